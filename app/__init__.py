@@ -1,0 +1,1 @@
+"""The service. Importing it does not import torch."""

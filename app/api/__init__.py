@@ -1,0 +1,1 @@
+"""Thin routes over the service, and one mapping from errors to responses."""

@@ -1,0 +1,1 @@
+"""One narrow protocol in front of the language model, and its calibration."""

@@ -1,0 +1,1 @@
+"""Books, their pages, outlines and passages, and the files behind them."""

@@ -1,0 +1,1 @@
+"""Reading PDFs. Only the child process ever parses one."""

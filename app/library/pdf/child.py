@@ -1,0 +1,44 @@
+"""The process that reads one PDF: a `ReadRequest` on standard input, `Report` lines on output."""
+
+import logging
+import math
+import sys
+
+from app.errors import UnreadableBookError
+from app.library.pdf.document import ReadRequest, Report
+from app.library.pdf.extract import extract
+
+_ADDRESS_SPACE_HEADROOM = 2 * 1024**3
+
+
+def main() -> None:
+    logging.disable()
+    request = ReadRequest.model_validate_json(sys.stdin.buffer.read())
+    _limit_resources(request)
+    try:
+        _send(Report(document=extract(request, lambda progress: _send(Report(progress=progress)))))
+    except UnreadableBookError as error:
+        _send(Report(error=str(error)))
+
+
+def _limit_resources(request: ReadRequest) -> None:
+    """A backstop, in case the parent, which enforces the real limits, dies or looks too late."""
+    if sys.platform == "linux":
+        import resource
+
+        for kind, limit in [
+            (resource.RLIMIT_AS, request.memory_bytes + _ADDRESS_SPACE_HEADROOM),
+            (resource.RLIMIT_CPU, math.ceil(2 * request.timeout_s) + 1),
+            (resource.RLIMIT_CORE, 0),
+        ]:
+            _, hard = resource.getrlimit(kind)
+            resource.setrlimit(kind, (limit if hard == resource.RLIM_INFINITY else min(limit, hard), hard))
+
+
+def _send(report: Report) -> None:
+    sys.stdout.buffer.write(report.model_dump_json().encode() + b"\n")
+    sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main()

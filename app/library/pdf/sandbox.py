@@ -1,0 +1,75 @@
+"""Read a PDF in a child process, under time and memory limits.
+
+PDFium is native code and not thread-safe, and a small file can ask it for unbounded work. A crash
+or a runaway must cost one book, not the server.
+"""
+
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+import psutil
+from pydantic import ValidationError
+
+from app.errors import UnreadableBookError
+from app.library.pdf.document import Document, ReadRequest, Report
+from app.settings import MEGABYTE
+
+_WATCH_INTERVAL_S = 0.05
+
+
+def read_pdf(request: ReadRequest, report: Callable[[float], None]) -> Document:
+    """Calls `report` with the fraction done, often. An exception from it stops the child."""
+    # -P keeps an `app` folder in the working directory from being imported instead of this one.
+    command = [sys.executable, "-P", "-m", "app.library.pdf.child"]
+    # In its own session, the child does not mistake the terminal's Ctrl-C for a fault in the file.
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True) as child:
+        assert child.stdin
+        assert child.stdout
+        latest: deque[bytes] = deque([Report(progress=0).model_dump_json().encode()], maxlen=1)
+        listener = threading.Thread(target=latest.extend, args=(child.stdout,), daemon=True)
+        listener.start()
+        try:
+            with child.stdin:
+                child.stdin.write(request.model_dump_json().encode())
+            _watch(child, request, lambda: report(_parse(latest[0]).progress))
+        finally:
+            child.kill()
+            listener.join()
+
+    last = _parse(latest[0])
+    if last.document:
+        return last.document
+    if last.error:
+        raise UnreadableBookError(last.error)
+    raise ChildProcessError(f"the PDF reader crashed on this file, with exit status {child.returncode}")
+
+
+def _watch(child: subprocess.Popen[bytes], request: ReadRequest, tick: Callable[[], None]) -> None:
+    deadline = time.monotonic() + request.timeout_s
+    process = psutil.Process(child.pid)
+    while child.poll() is None:
+        if time.monotonic() > deadline:
+            raise UnreadableBookError(
+                f"Reading the PDF took longer than the time limit of {request.timeout_s:g} s. "
+                "Export it again in a simpler form, or raise BOOKWARM_PARSE_TIMEOUT_S."
+            )
+        with suppress(psutil.NoSuchProcess):
+            if process.memory_info().rss > request.memory_bytes:
+                raise UnreadableBookError(
+                    f"Reading the PDF needed more than the memory limit of {request.memory_bytes // MEGABYTE} MB. "
+                    "Export it again in a simpler form, or raise BOOKWARM_PARSE_MEMORY_MB."
+                )
+        tick()
+        time.sleep(_WATCH_INTERVAL_S)
+
+
+def _parse(line: bytes) -> Report:
+    try:
+        return Report.model_validate_json(line)
+    except ValidationError:  # the child died in the middle of a line
+        return Report(progress=0)

@@ -1,0 +1,99 @@
+"""Title, page labels and outline. A fault in any of them costs that part alone, and a warning."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, BinaryIO, TypeVar
+
+from pypdf import PdfReader
+
+from app.library.pdf.document import Heading
+from app.library.text import one_line
+
+T = TypeVar("T")
+
+_PLACEHOLDER_TITLES = {"", "untitled", "(anonymous)", "unknown"}
+# How near the top of its page a section must start for the one before to have ended on the last.
+_TOP_OF_PAGE = 0.8
+
+
+@dataclass
+class Structure:
+    title: str | None = None
+    labels: list[str] | None = None
+    outline: list[Heading] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Bookmark:
+    title: str
+    level: int
+    page: int
+    starts_page: bool
+
+
+def read_structure(file: BinaryIO, password: str | None, page_count: int) -> Structure:
+    structure = Structure()
+
+    def attempt(part: str, read: Callable[[], T]) -> T | None:
+        try:
+            return read()
+        except MemoryError:
+            raise
+        except Exception:
+            structure.warnings.append(f"The file's {part} could not be read, so it was left out.")
+            return None
+
+    reader = attempt("table of contents and page labels", lambda: _open(file, password))
+    if reader is not None:
+        structure.title = attempt("title", lambda: _title(reader))
+        structure.labels = attempt("list of page labels", lambda: _labels(reader, page_count))
+        structure.outline = attempt("outline", lambda: _outline(reader, page_count)) or []
+    return structure
+
+
+def _open(file: BinaryIO, password: str | None) -> PdfReader:
+    reader = PdfReader(file)
+    if reader.is_encrypted and not reader.decrypt(password or ""):
+        reader.decrypt("")
+    return reader
+
+
+def _title(reader: PdfReader) -> str | None:
+    title = one_line(str(reader.metadata and reader.metadata.title or ""))  # noqa: RUF021
+    return None if title.lower() in _PLACEHOLDER_TITLES else title
+
+
+def _labels(reader: PdfReader, page_count: int) -> list[str] | None:
+    """None unless the labels say more than the pages' positions do."""
+    if "/PageLabels" not in reader.root_object:
+        return None
+    labels = [one_line(label) for label in reader.page_labels]
+    if len(labels) != page_count:
+        raise ValueError("the labels do not match the pages")
+    return None if labels == [str(n + 1) for n in range(page_count)] else labels
+
+
+def _outline(reader: PdfReader, page_count: int) -> list[Heading]:
+    bookmarks = [mark for mark in _bookmarks(reader, reader.outline, level=1) if mark.page <= page_count]
+    headings = [
+        Heading(title=mark.title, level=mark.level, first_page=mark.page, last_page=page_count)
+        for mark in bookmarks
+    ]
+    unfinished: list[Heading] = []
+    for mark, heading in zip(bookmarks, headings, strict=True):
+        while unfinished and unfinished[-1].level >= mark.level:
+            ended = unfinished.pop()
+            ended.last_page = max(ended.first_page, mark.page - mark.starts_page)
+        unfinished.append(heading)
+    return headings
+
+
+def _bookmarks(reader: PdfReader, items: list[Any], level: int) -> Iterator[_Bookmark]:
+    for item in items:
+        if isinstance(item, list):
+            yield from _bookmarks(reader, item, level + 1)
+        elif (index := reader.get_destination_page_number(item)) is not None:
+            height = float(reader.pages[index].mediabox.top)
+            starts_page = not isinstance(item.top, int | float) or item.top >= _TOP_OF_PAGE * height
+            yield _Bookmark(one_line(str(item.title or "")) or "Untitled", level, index + 1, starts_page)

@@ -1,0 +1,81 @@
+"""Make text safe to store, and cut it into sentences and passages.
+
+A span is a pair of character offsets, so whatever is cut out is always the page's own words.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+Span = tuple[int, int]
+
+_PASSAGE_WIDTH = 560  # about 90 English words
+_LONGEST_SENTENCE = 600
+_SHORTEST_SENTENCE = 20
+
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_SENTENCE_END = re.compile(r"""[.!?…؟।]+["'”’)\]]*(?=\s)|[。！？]+[」』）]*|(?=\n)""")  # noqa: RUF001
+_ABBREVIATION = re.compile(
+    r"(?<![\w'’])(?:[A-Z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|No|Vol|Fig|Eq|vs?|cf|ca?|al|pp?|e\.g|i\.e)\.$"  # noqa: RUF001
+)
+_NEXT_CHARACTER = re.compile(r"\s*(\S)")
+
+
+def storable(text: str) -> str:
+    """Without control characters and lone surrogates, and with accents composed."""
+    return unicodedata.normalize("NFC", _UNSTORABLE.sub("", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(storable(text).split())
+
+
+def sentences(text: str) -> list[Span]:
+    """Ordered, disjoint spans that cover everything but white space.
+
+    A line that ends no sentence, such as a heading or a line of code, joins what follows it.
+    """
+    spans: list[Span] = []
+    start = 0
+    for end in [*_sentence_ends(text), len(text)]:
+        if end == len(text) or len(text[start:end].strip()) >= _SHORTEST_SENTENCE:
+            spans.extend(_within_limit(text, start, end))
+            start = end
+    return spans
+
+
+def passages(text: str) -> list[Span]:
+    """Runs of whole sentences, of about equal length, that cover the page."""
+    spans = sentences(text)
+    if not spans:
+        return []
+    first, last = spans[0][0], spans[-1][1]
+    width = (last - first) / max(1, round((last - first) / _PASSAGE_WIDTH))
+    grouped: dict[int, Span] = {}
+    for start, end in spans:
+        group = int(((start + end) / 2 - first) // width)
+        grouped[group] = (grouped.get(group, (start, end))[0], end)
+    return list(grouped.values())
+
+
+def _sentence_ends(text: str) -> Iterator[int]:
+    for match in _SENTENCE_END.finditer(text):
+        end = match.end()
+        following = _NEXT_CHARACTER.match(text, end)
+        if not match.group() or not following:
+            continue
+        ends_line = text.startswith("\n", end)
+        if ends_line or not (following[1].islower() or _ABBREVIATION.search(text, max(0, end - 6), end)):
+            yield end
+
+
+def _within_limit(text: str, start: int, end: int) -> Iterator[Span]:
+    """Trim a span, and break an overlong one at the best place that it offers."""
+    while (first := _NEXT_CHARACTER.match(text, start, end)) is not None:
+        start, cut = first.start(1), end
+        if end - start > _LONGEST_SENTENCE:
+            limit = start + _LONGEST_SENTENCE
+            breaks = (text.rfind(mark, start + _LONGEST_SENTENCE // 3, limit) for mark in ("\n", "; ", ", ", " "))
+            cut = next((place + 1 for place in breaks if place >= 0), limit)
+        yield start, start + len(text[start:cut].rstrip())
+        start = cut

@@ -1,0 +1,1 @@
+"""Lexical and dense search, reranking, and the choice of evidence."""

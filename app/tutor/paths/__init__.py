@@ -1,0 +1,1 @@
+"""The three ways in which a book reaches the decoder."""

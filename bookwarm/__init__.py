@@ -1,0 +1,1 @@
+"""The command line, and the wiring that joins the service to its workers."""

@@ -1,0 +1,1 @@
+"""Tensors and tokens. Nothing here knows of HTTP, SQL or books."""

@@ -1,0 +1,77 @@
+"""Small bidirectional models: one embeds text, the other scores a text against a query."""
+
+import json
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+
+from models.errors import ModelError
+from models.hub import ModelFiles
+
+_MAX_TOKENS = 320
+
+
+class _Encoder:
+    def __init__(self, files: ModelFiles, device: torch.device, model_class: Any) -> None:
+        try:
+            self._tokenizer = AutoTokenizer.from_pretrained(files.folder, split_special_tokens=True)
+            self._model = model_class.from_pretrained(files.folder, dtype=torch.float32).to(device).eval()
+        except Exception as error:
+            raise ModelError(f"The model {files.name} cannot be loaded: {error}") from error
+        self.device = device
+        self._max_tokens = min(_MAX_TOKENS, self._tokenizer.model_max_length)
+        # On a CPU, padding costs more than small batches do.
+        self._batch_tokens = 512 if device.type == "cpu" else 16384
+        self._tokenizer_lock = threading.Lock()
+
+    @torch.inference_mode()
+    def _run(
+        self, inputs: Sequence[str] | Sequence[tuple[str, str]], head: Callable[[Any, torch.Tensor], torch.Tensor]
+    ) -> NDArray[np.float32]:
+        """Apply the model, then `head(output, mask)`, in batches of like length. Keeps the order."""
+        with self._tokenizer_lock:
+            encoded = self._tokenizer(list(inputs), truncation=True, max_length=self._max_tokens)
+        lengths = [len(ids) for ids in encoded["input_ids"]]
+        order = sorted(range(len(inputs)), key=lambda row: -lengths[row])
+        results: list[torch.Tensor] = []
+        start = 0
+        while start < len(order):
+            rows = order[start : start + max(1, self._batch_tokens // lengths[order[start]])]
+            columns = {name: [values[row] for row in rows] for name, values in encoded.items()}
+            batch = self._tokenizer.pad(columns, return_tensors="pt").to(self.device)
+            results.append(head(self._model(**batch), batch["attention_mask"]).cpu())
+            start += len(rows)
+        return torch.cat(results).numpy()[np.argsort(order)]
+
+
+class TextEmbedder(_Encoder):
+    """A sentence-transformers model with mean or first-token pooling."""
+
+    def __init__(self, files: ModelFiles, device: torch.device) -> None:
+        super().__init__(files, device, AutoModel)
+        pooling = files.folder / "1_Pooling" / "config.json"
+        self._first_token = pooling.is_file() and json.loads(pooling.read_text()).get("pooling_mode_cls_token")
+        self.width: int = self._model.config.hidden_size
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Unit vectors, [len(texts), width]."""
+        return self._run(texts, self._pool)
+
+    def _pool(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
+        states = output.last_hidden_state  # [batch, tokens, width]
+        pooled = states[:, 0] if self._first_token else (states * mask.unsqueeze(-1)).sum(dim=1)
+        return torch.nn.functional.normalize(pooled, dim=-1)
+
+
+class CrossEncoder(_Encoder):
+    def __init__(self, files: ModelFiles, device: torch.device) -> None:
+        super().__init__(files, device, AutoModelForSequenceClassification)
+
+    def score(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
+        """The logit that each text answers the query, [len(texts)]."""
+        return self._run([(query, text) for text in texts], lambda output, _: output.logits[:, -1])

@@ -1,0 +1,1 @@
+"""An inference engine that shares prefix KV caches between requests."""

@@ -1,0 +1,78 @@
+"""Find a model's files, downloading them at most once, and name them by their content."""
+
+import hashlib
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from huggingface_hub import snapshot_download
+
+from models.errors import ModelError
+
+# Safetensors only: pickled weights and remote code can run anything.
+_WANTED = ["*.json", "*.jinja", "*.model", "*.safetensors", "*.txt"]
+_UNWANTED = ["onnx/*", "openvino/*", "original/*", "runs/*", "consolidated*"]
+_SAMPLES_PER_FILE = 1024
+_SAMPLE_BYTES = 4096
+_download_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    name: str
+    folder: Path
+    fingerprint: str
+    """The same for the same weights, configuration and vocabulary, wherever they lie."""
+
+
+def locate(name: str) -> ModelFiles:
+    """Resolve a folder or a hub name. The hub is contacted only if the model is not on disk yet."""
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        with _download_lock:
+            folder = _cached(name) or _download(name)
+    if not _has_weights(folder):
+        raise ModelError(f"The model {name} needs a config.json and weights in safetensors format.")
+    return ModelFiles(name, folder, _fingerprint(folder))
+
+
+def _has_weights(folder: Path) -> bool:
+    return (folder / "config.json").is_file() and any(folder.glob("*.safetensors"))
+
+
+def _cached(name: str) -> Path | None:
+    try:
+        snapshot = snapshot_download(
+            name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, local_files_only=True
+        )
+    except (OSError, ValueError):
+        return None
+    return Path(snapshot) if _has_weights(Path(snapshot)) else None
+
+
+def _download(name: str) -> Path:
+    try:
+        return Path(snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED))
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"The model {name} is not a folder and could not be downloaded ({cause}). "
+            "Check the name and the network, or give the folder that holds it."
+        ) from error
+
+
+def _fingerprint(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for small in (folder / "config.json", folder / "tokenizer.json"):
+        if small.is_file():
+            digest.update(small.read_bytes())
+    # Training changes whole matrices, so evenly spread samples tell models apart without
+    # reading tens of gigabytes at every start.
+    for weights in sorted(folder.glob("*.safetensors")):
+        size = weights.stat().st_size
+        digest.update(str(size).encode())
+        with weights.open("rb") as file:
+            for offset in range(0, size, max(_SAMPLE_BYTES, size // _SAMPLES_PER_FILE)):
+                file.seek(offset)
+                digest.update(file.read(_SAMPLE_BYTES))
+    return digest.hexdigest()[:16]

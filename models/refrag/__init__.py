@@ -1,0 +1,1 @@
+"""REFRAG: one decoder input vector for each chunk of k tokens."""

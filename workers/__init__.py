@@ -1,0 +1,1 @@
+"""What runs off the request path: ingest stages and periodic upkeep."""
