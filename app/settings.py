@@ -39,7 +39,9 @@ class Settings(BaseSettings):
     chunk_encoder: str = Field(
         "sentence-transformers/all-MiniLM-L6-v2", description="Encodes chunks for the `refrag` path."
     )
-    device: str = Field("auto", description="`auto` (CUDA, then MPS, then CPU), `cpu`, `mps`, `cuda` or `cuda:N`.")
+    device: str = Field(
+        "auto", description="`auto` (CUDA, then MPS, then CPU), `cpu`, `mps`, `cuda` or `cuda:N`."
+    )
     kv_cache_mb: float | None = Field(
         None,
         gt=0,
@@ -48,18 +50,24 @@ class Settings(BaseSettings):
     )
 
     refrag: RefragMode = Field(
-        "when_fit", description="When the router picks `refrag` unasked: `when_fit`, `always`, or `off` altogether."
+        "when_fit",
+        description="When the router picks `refrag` unasked: `when_fit`, `always`, or `off` altogether.",
     )
     prewarm: PrewarmMode = Field(
-        "idle", description="Warm a book on `open`; also when `idle` after ingest; or `off`, on a question only."
+        "idle",
+        description="Warm a book on `open`; also when `idle` after ingest; or `off`, on a question only.",
     )
     reserve_tokens: int = Field(
-        1024, gt=0, description="Room kept beside the book for instructions, history, evidence, question and answer."
+        1024,
+        gt=0,
+        description="Room kept beside the book for instructions, history, evidence, question and answer.",
     )
     first_token_budget_s: float = Field(
         5.0, ge=0, description="A cold book predicted to take longer than this is answered by retrieval."
     )
-    idle_book_s: float = Field(1800, gt=0, description="A book unused for this long gives up its warm prefix.")
+    idle_book_s: float = Field(
+        1800, gt=0, description="A book unused for this long gives up its warm prefix."
+    )
 
     max_upload_mb: float = Field(500, gt=0, description="The largest file accepted.")
     max_pages: int = Field(5000, gt=0, description="The most pages in a book.")
@@ -86,6 +94,10 @@ class Settings(BaseSettings):
         if token and not all("!" <= character <= "~" for character in token.get_secret_value()):
             raise ValueError("a token may hold only printable ASCII, without spaces")
         return token
+
+    @property
+    def admin_token_text(self) -> str | None:
+        return self.admin_token.get_secret_value() if self.admin_token else None
 
     @property
     def max_upload_bytes(self) -> int:

@@ -12,6 +12,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 
 from models.errors import ModelError
 from models.hub import ModelFiles
+from models.linear import use_fastest_linear
 
 _MAX_TOKENS = 320
 
@@ -23,6 +24,7 @@ class _Encoder:
             self._model = model_class.from_pretrained(files.folder, dtype=torch.float32).to(device).eval()
         except Exception as error:
             raise ModelError(f"The model {files.name} cannot be loaded: {error}") from error
+        use_fastest_linear(self._model)
         self.device = device
         self._max_tokens = min(_MAX_TOKENS, self._tokenizer.model_max_length)
         # On a CPU, padding costs more than small batches do.
@@ -31,7 +33,9 @@ class _Encoder:
 
     @torch.inference_mode()
     def _run(
-        self, inputs: Sequence[str] | Sequence[tuple[str, str]], head: Callable[[Any, torch.Tensor], torch.Tensor]
+        self,
+        inputs: Sequence[str] | Sequence[tuple[str, str]],
+        head: Callable[[Any, torch.Tensor], torch.Tensor],
     ) -> NDArray[np.float32]:
         """Apply the model, then `head(output, mask)`, in batches of like length. Keeps the order."""
         with self._tokenizer_lock:
@@ -55,7 +59,9 @@ class TextEmbedder(_Encoder):
     def __init__(self, files: ModelFiles, device: torch.device) -> None:
         super().__init__(files, device, AutoModel)
         pooling = files.folder / "1_Pooling" / "config.json"
-        self._first_token = pooling.is_file() and json.loads(pooling.read_text()).get("pooling_mode_cls_token")
+        self._first_token = pooling.is_file() and json.loads(pooling.read_text()).get(
+            "pooling_mode_cls_token"
+        )
         self.width: int = self._model.config.hidden_size
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:

@@ -14,7 +14,7 @@ _LONGEST_SENTENCE = 600
 _SHORTEST_SENTENCE = 20
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-_SENTENCE_END = re.compile(r"""[.!?…؟।]+["'”’)\]]*(?=\s)|[。！？]+[」』）]*|(?=\n)""")  # noqa: RUF001
+_SENTENCE_END = re.compile(r"""[.!?…؟।]+["'”’)\]]*(?=\s)|[。！？]+[」』）]*""")  # noqa: RUF001
 _ABBREVIATION = re.compile(
     r"(?<![\w'’])(?:[A-Z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|No|Vol|Fig|Eq|vs?|cf|ca?|al|pp?|e\.g|i\.e)\.$"  # noqa: RUF001
 )
@@ -62,7 +62,7 @@ def _sentence_ends(text: str) -> Iterator[int]:
     for match in _SENTENCE_END.finditer(text):
         end = match.end()
         following = _NEXT_CHARACTER.match(text, end)
-        if not match.group() or not following:
+        if not following:
             continue
         ends_line = text.startswith("\n", end)
         if ends_line or not (following[1].islower() or _ABBREVIATION.search(text, max(0, end - 6), end)):
@@ -75,7 +75,9 @@ def _within_limit(text: str, start: int, end: int) -> Iterator[Span]:
         start, cut = first.start(1), end
         if end - start > _LONGEST_SENTENCE:
             limit = start + _LONGEST_SENTENCE
-            breaks = (text.rfind(mark, start + _LONGEST_SENTENCE // 3, limit) for mark in ("\n", "; ", ", ", " "))
+            breaks = (
+                text.rfind(mark, start + _LONGEST_SENTENCE // 3, limit) for mark in ("\n", "; ", ", ", " ")
+            )
             cut = next((place + 1 for place in breaks if place >= 0), limit)
         yield start, start + len(text[start:cut].rstrip())
         start = cut

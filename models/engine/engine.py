@@ -6,10 +6,10 @@ Live jobs share its time equally. Warm-ups run one at a time, in the gaps.
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from models.engine.jobs import EncodedPrefix, Job, Warming
+from models.engine.jobs import EncodedPrefix, Job, Steps, Warming
 from models.engine.prefix_cache import Lease, PrefixCache
 from models.engine.runner import Runner
 from models.errors import EngineBusyError, ModelError
@@ -18,6 +18,7 @@ _MAX_RUNNING = 4
 _MAX_WAITING = 64
 # Under constant load there are no gaps, and the book that would relieve the load would stay cold.
 _WARMING_PATIENCE_S = 10.0
+_GAP_POLL_S = 0.02
 
 
 @dataclass(frozen=True)
@@ -30,15 +31,19 @@ class PrefixProgress:
 class _Running:
     job: Job
     lease: Lease
-    steps: Iterator[None]
+    steps: Steps
     spent_s: float
 
 
 class Engine:
     """Every method is safe from any thread, and none waits for the model."""
 
-    def __init__(self, runner: Runner, budget_bytes: int) -> None:
+    def __init__(
+        self, runner: Runner, budget_bytes: int, others_busy: Callable[[], bool] = lambda: False
+    ) -> None:
+        """Warm-ups also hold back while `others_busy()`: a question's search needs the processor."""
         self.runner = runner
+        self._others_busy = others_busy
         self._cache = PrefixCache(budget_bytes)
         self._changed = threading.Condition()  # guards the cache and all below
         self._waiting: deque[Job] = deque()
@@ -116,7 +121,7 @@ class Engine:
         self._thread.join()
 
     def _check_fits(self, job: Job) -> None:
-        tokens = max(job.prefix.tokens, job.working_tokens)
+        tokens = max(job.prefix.capacity, job.working_tokens)
         if tokens > self.ceiling_tokens:
             raise ModelError(f"{tokens:,} tokens do not fit the ceiling of {self.ceiling_tokens:,}.")
 
@@ -136,12 +141,13 @@ class Engine:
                 self._admit_live()
                 self._admit_background()
                 now = time.monotonic()
-                if self._background and (not self._live or now > self._background_due):
+                gap = not self._live and not self._others_busy()
+                if self._background and (gap or now > self._background_due):
                     self._background_due = now + _WARMING_PATIENCE_S
                     return self._background
                 if self._live:
                     return min(self._live, key=lambda running: running.spent_s)
-                self._changed.wait()
+                self._changed.wait(_GAP_POLL_S if self._background else None)
             return None
 
     def _admit_live(self) -> None:
@@ -176,7 +182,7 @@ class Engine:
 
     def _start(self, job: Job, *, evict: bool) -> _Running | None:
         working_bytes = self.runner.kv_bytes(job.working_tokens) if job.working_tokens else 0
-        prefix_bytes = self.runner.kv_bytes(job.prefix.tokens)
+        prefix_bytes = self.runner.kv_bytes(job.prefix.capacity)
         lease = self._cache.acquire(job.prefix.key, prefix_bytes, working_bytes, evict=evict)
         if lease is None:
             return None
@@ -198,6 +204,7 @@ class Engine:
 
     def _retire(self, running: _Running) -> None:
         job = running.job
+        running.steps.close()
         with self._changed:
             self._cache.release(running.lease)
             if not isinstance(job, Warming):

@@ -3,15 +3,21 @@
 import random
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
+
+import torch
+from transformers.cache_utils import Cache
 
 from models.engine.prefix_cache import Entry
 from models.engine.runner import Runner
 from models.engine.sampling import sample
 from models.messages import Segment, Vectors, positions
+
+Steps = Generator[None, None, None]
 
 
 @dataclass(frozen=True)
@@ -19,10 +25,16 @@ class EncodedPrefix:
     key: str
     """Equal only for equal segments."""
     segments: list[Segment]
+    spare_tokens: int = 0
+    """Room kept after the prefix, in which one request at a time can run without copying it."""
 
     @property
     def tokens(self) -> int:
         return positions(self.segments)
+
+    @property
+    def capacity(self) -> int:
+        return self.tokens + self.spare_tokens
 
 
 @dataclass(frozen=True)
@@ -55,18 +67,18 @@ class Job(ABC):
         self.cancelled = True
 
     @abstractmethod
-    def run(self, runner: Runner, entry: Entry) -> Iterator[None]: ...
+    def run(self, runner: Runner, entry: Entry) -> Steps: ...
 
     @abstractmethod
     def fail(self, error: Exception) -> None: ...
 
-    def _fill_prefix(self, runner: Runner, entry: Entry) -> Iterator[None]:
+    def _fill_prefix(self, runner: Runner, entry: Entry) -> Steps:
         """Progress lives in the entry, so jobs that share a prefix share the work of reading it."""
         while (start := entry.filled_tokens) < self.prefix.tokens:
             end = min(start + runner.step_tokens, self.prefix.tokens)
             try:
                 if entry.state is None:
-                    entry.state = runner.start(self.prefix.tokens)
+                    entry.state = runner.start(self.prefix.capacity)
                 runner.extend(entry.state, window(self.prefix.segments, start, end))
             except Exception:
                 # Some layers may have taken the step and others not.
@@ -82,7 +94,7 @@ class Warming(Job):
         self.evict = evict
         self.error: Exception | None = None
 
-    def run(self, runner: Runner, entry: Entry) -> Iterator[None]:
+    def run(self, runner: Runner, entry: Entry) -> Steps:
         return self._fill_prefix(runner, entry)
 
     def fail(self, error: Exception) -> None:
@@ -110,15 +122,22 @@ class Generation(Job):
         self._stop_ids = stop_ids
         self._created = time.perf_counter()
 
-    def run(self, runner: Runner, entry: Entry) -> Iterator[None]:
+    def run(self, runner: Runner, entry: Entry) -> Steps:
         began, cached_tokens = time.perf_counter(), entry.filled_tokens
         yield from self._fill_prefix(runner, entry)
-        state = runner.fork(entry.state, self.working_tokens)
+        with _spare_room(entry) as granted:
+            state = runner.fork(entry.state, self.working_tokens, in_place=granted)
+            logits = yield from self._read_suffix(runner, state)
+            self._emit(Started(cached_tokens, began - self._created, time.perf_counter() - began))
+            yield from self._decode(runner, state, logits)
+
+    def _read_suffix(self, runner: Runner, state: Cache) -> Generator[None, None, torch.Tensor]:
         for start in range(0, positions(self._suffix), runner.step_tokens):
             yield
             logits = runner.extend(state, window(self._suffix, start, start + runner.step_tokens))
-        self._emit(Started(cached_tokens, began - self._created, time.perf_counter() - began))
+        return logits
 
+    def _decode(self, runner: Runner, state: Cache, logits: torch.Tensor) -> Steps:
         for remaining in reversed(range(self._max_tokens)):
             token = sample(logits, self._temperature)
             if token in self._stop_ids:
@@ -145,7 +164,7 @@ class SpeedProbe(Job):
         self.result: Future[list[tuple[int, float]]] = Future()
         """Pairs of tokens read and the seconds that took. Other jobs' turns are not counted."""
 
-    def run(self, runner: Runner, entry: Entry) -> Iterator[None]:
+    def run(self, runner: Runner, entry: Entry) -> Steps:
         curve: list[tuple[int, float]] = []
         spent, resumed = 0.0, time.perf_counter()
         for _ in self._fill_prefix(runner, entry):
@@ -159,6 +178,19 @@ class SpeedProbe(Job):
 
     def fail(self, error: Exception) -> None:
         self.result.set_exception(error)
+
+
+@contextmanager
+def _spare_room(entry: Entry) -> Iterator[bool]:
+    """Hold the room after the entry's prefix, and say so, unless another request has it."""
+    if entry.spare_room_taken:
+        yield False
+        return
+    entry.spare_room_taken = True
+    try:
+        yield True
+    finally:
+        entry.spare_room_taken = False
 
 
 def window(segments: list[Segment], start: int, end: int) -> list[Segment]:

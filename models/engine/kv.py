@@ -13,7 +13,7 @@ class _ReservedLayer(DynamicLayer):
     """Appends into room set aside once. The stock layer copies all it holds for every new token."""
 
     def __init__(self, capacity: int) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._capacity = capacity
 
     def update(
@@ -32,6 +32,14 @@ class _ReservedLayer(DynamicLayer):
         self.keys, self.values = self._key_room[:, :, :end], self._value_room[:, :, :end]
         return self.keys, self.values
 
+    def fork(self, capacity: int, in_place: bool) -> "_ReservedLayer":
+        if in_place and capacity <= self._capacity:
+            return copy.copy(self)
+        forked = _ReservedLayer(capacity)
+        if self.keys is not None and self.values is not None:
+            forked.update(self.keys, self.values)
+        return forked
+
 
 def empty(config: PreTrainedConfig, capacity: int) -> Cache:
     """State for up to `capacity` positions. Sliding and recurrent layers keep their stock form."""
@@ -42,19 +50,17 @@ def empty(config: PreTrainedConfig, capacity: int) -> Cache:
     return cache
 
 
-def fork(cache: Cache, capacity: int) -> Cache:
-    """A copy that can grow to `capacity` positions without touching the original."""
+def fork(cache: Cache, capacity: int, *, in_place: bool = False) -> Cache:
+    """A state that can grow to `capacity` positions without changing what the original holds.
+
+    With `in_place`, it grows into the original's unused room, if that is enough, and nothing is
+    copied. Only one such fork may be in use at a time, and the original may not grow meanwhile.
+    """
     forked = copy.copy(cache)
-    forked.layers = [_fork_layer(layer, capacity) for layer in cache.layers]
-    return forked
-
-
-def _fork_layer(layer: Any, capacity: int) -> Any:
-    if not isinstance(layer, _ReservedLayer):
-        return copy.deepcopy(layer)
-    forked = _ReservedLayer(capacity)
-    if layer.keys is not None and layer.values is not None:
-        forked.update(layer.keys, layer.values)
+    forked.layers = [
+        layer.fork(capacity, in_place) if isinstance(layer, _ReservedLayer) else copy.deepcopy(layer)
+        for layer in cache.layers
+    ]
     return forked
 
 

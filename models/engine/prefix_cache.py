@@ -16,6 +16,8 @@ class Entry:
     state: Any = None
     filled_tokens: int = 0
     leases: int = 0
+    spare_room_taken: bool = False
+    """Whether a request is writing in the room after the prefix."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,9 @@ class PrefixCache:
     def keys(self) -> list[str]:
         return list(self._entries)
 
-    def acquire(self, key: str, size_bytes: int, working_bytes: int = 0, *, evict: bool = True) -> Lease | None:
+    def acquire(
+        self, key: str, size_bytes: int, working_bytes: int = 0, *, evict: bool = True
+    ) -> Lease | None:
         """Hold a prefix, new if need be, plus working memory, until `release`.
 
         Evicts idle prefixes, least recently used first. If that would not make room, it changes

@@ -11,6 +11,7 @@ from models.devices import decoder_dtype
 from models.engine import kv
 from models.errors import ModelError
 from models.hub import ModelFiles
+from models.linear import use_fastest_linear
 from models.messages import Segment, Vectors
 
 _WEIGHING_TOKENS = 4
@@ -21,6 +22,7 @@ class Runner:
 
     def __init__(self, model: Any) -> None:
         self._model = model.eval()
+        use_fastest_linear(model)
         config = model.config.get_text_config(decoder=True)
         self.device: torch.device = model.device
         self.dtype: torch.dtype = model.dtype
@@ -47,8 +49,8 @@ class Runner:
         return kv.empty(self._model.config, capacity)
 
     @torch.inference_mode()
-    def fork(self, state: Cache, capacity: int) -> Cache:
-        return kv.fork(state, capacity)
+    def fork(self, state: Cache, capacity: int, *, in_place: bool = False) -> Cache:
+        return kv.fork(state, capacity, in_place=in_place)
 
     @torch.inference_mode()
     def extend(self, state: Cache, segments: Sequence[Segment]) -> torch.Tensor:

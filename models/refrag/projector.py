@@ -23,7 +23,9 @@ class Projector(nn.Module):
         vocabulary, hidden = embedding_table.shape
         self.register_buffer("table", embedding_table, persistent=False)
         self.centre = nn.Buffer(embedding_table.mean(dim=0, dtype=torch.float32))
-        self.usual_norm = nn.Buffer(torch.linalg.vector_norm(embedding_table, dim=1, dtype=torch.float32).median())
+        self.usual_norm = nn.Buffer(
+            torch.linalg.vector_norm(embedding_table, dim=1, dtype=torch.float32).median()
+        )
         # Subword vocabularies are numbered roughly by falling frequency, so an id stands in for a
         # rank, and Zipf's law for a corpus.
         rank = torch.arange(1, vocabulary + 1, dtype=torch.float32)

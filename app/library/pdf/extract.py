@@ -1,7 +1,7 @@
 """Read a PDF into a `Document`. Call it only in a process of its own: see `sandbox`."""
 
 import mmap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -50,16 +50,20 @@ def extract(request: ReadRequest, report: Callable[[float], None]) -> Document:
 
     with request.path.open("rb") as file:
         structure = read_structure(file, request.password, count)
-    labels = structure.labels or [body.printed_number for body in bodies]
+    labels: Sequence[str | None] = structure.labels or [body.printed_number for body in bodies]
     pages = [
         PageText(label=label or str(index + 1), text=reflow(body.lines))
         for index, (label, body) in enumerate(zip(labels, bodies, strict=True))
     ]
     warnings = structure.warnings
     if pictures:
-        warnings.append(f"Only pictures were found on {_name_pages(pictures)}. If the file is a scan: {_OCR_CURE}")
+        warnings.append(
+            f"Only pictures were found on {_name_pages(pictures)}. If the file is a scan: {_OCR_CURE}"
+        )
     if broken:
-        warnings.append(f"The file is damaged on {_name_pages(broken)}. Upload a fresh copy to include all of it.")
+        warnings.append(
+            f"The file is damaged on {_name_pages(broken)}. Upload a fresh copy to include all of it."
+        )
     return Document(title=structure.title, pages=pages, outline=structure.outline, warnings=warnings)
 
 

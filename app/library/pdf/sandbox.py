@@ -27,7 +27,9 @@ def read_pdf(request: ReadRequest, report: Callable[[float], None]) -> Document:
     # -P keeps an `app` folder in the working directory from being imported instead of this one.
     command = [sys.executable, "-P", "-m", "app.library.pdf.child"]
     # In its own session, the child does not mistake the terminal's Ctrl-C for a fault in the file.
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True) as child:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+    ) as child:
         assert child.stdin
         assert child.stdout
         latest: deque[bytes] = deque([Report(progress=0).model_dump_json().encode()], maxlen=1)
@@ -61,7 +63,8 @@ def _watch(child: subprocess.Popen[bytes], request: ReadRequest, tick: Callable[
         with suppress(psutil.NoSuchProcess):
             if process.memory_info().rss > request.memory_bytes:
                 raise UnreadableBookError(
-                    f"Reading the PDF needed more than the memory limit of {request.memory_bytes // MEGABYTE} MB. "
+                    f"Reading the PDF needed more than the memory limit of "
+                    f"{request.memory_bytes // MEGABYTE} MB. "
                     "Export it again in a simpler form, or raise BOOKWARM_PARSE_MEMORY_MB."
                 )
         tick()

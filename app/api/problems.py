@@ -1,0 +1,109 @@
+"""The one mapping from errors to `application/problem+json` responses (RFC 9457)."""
+
+import errno
+from http import HTTPStatus
+
+import structlog
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import Response
+from pydantic import BaseModel
+from sqlalchemy.exc import OperationalError
+from starlette.exceptions import HTTPException
+
+from app import errors
+from app.library.text import storable
+
+log = structlog.get_logger()
+
+MEDIA_TYPE = "application/problem+json"
+
+_STATUSES: dict[type[errors.BookwarmError], HTTPStatus] = {
+    errors.UnauthenticatedError: HTTPStatus.UNAUTHORIZED,
+    errors.ForbiddenError: HTTPStatus.FORBIDDEN,
+    errors.NotFoundError: HTTPStatus.NOT_FOUND,
+    errors.ConflictError: HTTPStatus.CONFLICT,
+    errors.TooLargeError: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    errors.InvalidInputError: HTTPStatus.UNPROCESSABLE_ENTITY,
+    errors.UnreadableBookError: HTTPStatus.UNPROCESSABLE_ENTITY,
+    errors.BusyError: HTTPStatus.SERVICE_UNAVAILABLE,
+    errors.DecoderError: HTTPStatus.SERVICE_UNAVAILABLE,
+    errors.StorageError: HTTPStatus.SERVICE_UNAVAILABLE,
+}
+_HEADERS: dict[int, dict[str, str]] = {
+    HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
+    HTTPStatus.SERVICE_UNAVAILABLE: {"Retry-After": "5"},
+}
+_ROUTING_DETAILS: dict[int, str] = {
+    HTTPStatus.NOT_FOUND: "There is no such route. /openapi.json lists the routes.",
+    HTTPStatus.METHOD_NOT_ALLOWED: "The route does not take this method. /openapi.json lists the routes.",
+}
+_MAX_DETAIL_CHARS = 1000
+
+
+class Problem(BaseModel):
+    title: str
+    status: int
+    detail: str
+    request_id: str | None
+
+
+def problem_for(error: Exception) -> Problem:
+    """Anything unforeseen is logged in full and reported without its message."""
+    status: int
+    match error:
+        case errors.BookwarmError():
+            status, detail = _STATUSES[type(error)], str(error)
+        case RequestValidationError():
+            status, detail = HTTPStatus.UNPROCESSABLE_ENTITY, _describe_invalid(error)
+        case HTTPException():
+            status, detail = error.status_code, _ROUTING_DETAILS.get(error.status_code, error.detail)
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
+            status, detail = (
+                HTTPStatus.INSUFFICIENT_STORAGE,
+                "The server's disk is full. Free some space and try again.",
+            )
+        case OperationalError():
+            log.error("database unavailable", exc_info=error)
+            status, detail = (
+                HTTPStatus.SERVICE_UNAVAILABLE,
+                f"The database is unavailable: {error.orig}. Try again.",
+            )
+        case _:
+            log.error("unexpected error", exc_info=error)
+            status, detail = (
+                HTTPStatus.INTERNAL_SERVER_ERROR,
+                "Bookwarm has a fault. Its log has the cause, under this request id.",
+            )
+    return Problem(
+        title=HTTPStatus(status).phrase,
+        status=status,
+        detail=storable(detail[:_MAX_DETAIL_CHARS]),
+        request_id=structlog.contextvars.get_contextvars().get("request_id"),
+    )
+
+
+def response_for(error: Exception) -> Response:
+    problem = problem_for(error)
+    headers = error.headers if isinstance(error, HTTPException) else _HEADERS.get(problem.status)
+    return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)
+
+
+def install(app: FastAPI) -> None:
+    """Other exceptions reach `RequestContext`, which answers them in the same way."""
+
+    async def handle(_request: Request, error: Exception) -> Response:
+        return response_for(error)
+
+    for kind in (errors.BookwarmError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, handle)
+
+
+def _describe_invalid(error: RequestValidationError) -> str:
+    faults = []
+    for fault in error.errors():
+        if fault["type"] == "json_invalid" or isinstance(fault.get("input"), bytes):
+            return "The body must be valid JSON, sent with Content-Type: application/json."
+        place = ".".join(map(str, fault["loc"][1:] or fault["loc"]))
+        faults.append(f"{place}: {fault['msg'].removeprefix('Value error, ')}")
+    return f"{'; '.join(faults)}."

@@ -1,0 +1,31 @@
+from fastapi import APIRouter, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from sqlmodel import select
+
+from app.api.dependencies import App
+from app.errors import DecoderError
+from app.library.tables import Book
+
+router = APIRouter(tags=["health"])
+
+
+@router.get("/healthz")
+async def alive() -> dict[str, str]:
+    """200 while the process serves requests."""
+    return {"status": "alive"}
+
+
+@router.get("/readyz")
+def ready(app: App) -> dict[str, str]:
+    """200 while the database and the decoder can answer."""
+    with app.core.database.session() as session:
+        session.exec(select(Book.id).limit(1)).first()
+    if not app.decoder.alive:
+        raise DecoderError("The decoder has stopped. Restart the server.")
+    return {"status": "ready"}
+
+
+@router.get("/metrics", response_class=Response)
+def metrics(app: App) -> Response:
+    """Prometheus text."""
+    return Response(app.metrics.render(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,0 +1,27 @@
+from http import HTTPStatus
+
+from fastapi import APIRouter, Response
+
+from app.api.dependencies import Admin, App, Caller
+from app.api.streaming import AnswerResponse
+from app.tutor.schemas import Answer, Opening, OpenRequest, Question
+
+router = APIRouter(prefix="/books/{book_id}", tags=["tutor"])
+
+
+@router.post("/open")
+def open_book(app: App, _: Caller, book_id: str, request: OpenRequest | None = None) -> Opening:
+    """Start warming the book, and return at once. Repeat the call to poll."""
+    return app.warmer.open(book_id, request or OpenRequest())
+
+
+@router.post("/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}})
+async def ask(app: App, caller: Caller, book_id: str, question: Question) -> Response:
+    """Answer a question. With `stream`: events `route`, `evidence`, `token`..., then `done` or `error`."""
+    return AnswerResponse(app.tutor.ask(caller.id, book_id, question), stream=question.stream)
+
+
+@router.delete("/cache", status_code=HTTPStatus.NO_CONTENT)
+def forget_cache(app: App, _: Admin, book_id: str) -> None:
+    """Forget the book's KV. It stays cold until it is opened or asked again."""
+    app.warmer.forget(app.core.library.book(book_id).id)

@@ -1,0 +1,141 @@
+"""How stored rows look to clients. The tutor's own requests and replies are in `app.tutor.schemas`."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from app.accounts.tables import Role
+from app.library.tables import BookStatus, StageName, StageState
+from app.telemetry.tables import Outcome, RequestRecord
+from app.tutor.schemas import Citation, PathName, Route, Timings, Usage
+
+
+class _View(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class StageView(_View):
+    name: StageName
+    state: StageState
+    progress: float
+    device: str | None
+    error: str | None
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class BookView(_View):
+    id: str
+    title: str
+    filename: str
+    status: BookStatus
+    answerable: bool = Field(description="True as soon as the text and its keyword index exist.")
+    progress: float
+    pages: int | None
+    tokens: int | None
+    warnings: list[str]
+    error: str | None
+    stages: list[StageView]
+    created_at: datetime
+
+    @field_validator("stages")
+    @classmethod
+    def _in_running_order(cls, stages: list[StageView]) -> list[StageView]:
+        return sorted(stages, key=lambda stage: list(StageName).index(stage.name))
+
+
+class SectionView(_View):
+    id: int
+    title: str
+    level: int
+    first_page: int
+    last_page: int
+
+
+class PageView(_View):
+    page: int
+    label: str
+    text: str
+
+
+class TurnView(_View):
+    id: str
+    question: str
+    answer: str
+    found: bool
+    citations: list[Citation]
+    created_at: datetime
+
+
+class ConversationView(_View):
+    id: str
+    book_id: str
+    created_at: datetime
+
+
+class Transcript(ConversationView):
+    turns: list[TurnView]
+
+
+class NewUser(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+    role: Role = Role.LEARNER
+
+
+class UserView(_View):
+    id: str
+    name: str
+    role: Role
+    created_at: datetime
+
+
+class UserWithToken(UserView):
+    token: str = Field(description="Shown only this once.")
+
+
+class RequestView(_View):
+    id: str
+    created_at: datetime
+    request_id: str | None
+    user_id: str
+    book_id: str
+    model: str
+    outcome: Outcome
+    error: str | None
+    found: bool | None
+    preferred_path: PathName | None
+    cache_hit: bool | None
+    route: Route | None = Field(description="Null for a request that ended before a path was chosen.")
+    usage: Usage
+    timings: Timings
+
+    @classmethod
+    def of(cls, record: RequestRecord) -> "RequestView":
+        flat = record.model_dump()
+        return cls.model_validate(
+            flat | {"route": flat if record.path else None, "usage": flat, "timings": flat}
+        )
+
+
+class RequestPage(BaseModel):
+    items: list[RequestView]
+    total: int
+
+
+class CurvePoint(BaseModel):
+    tokens: int
+    cold_ms: float
+
+
+class CalibrationView(_View):
+    model: str
+    model_fingerprint: str
+    runtime: str
+    ceiling_tokens: int
+    advertised_tokens: int
+    limited_by: str
+    kv_bytes_per_token: int | None
+    curve: list[CurvePoint]
+    measured_at: datetime

@@ -1,0 +1,35 @@
+"""The library and its accounts, opened without loading any model."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+from app.accounts.service import Accounts
+from app.activity import Activity
+from app.db import Database
+from app.jobs import RequestJob
+from app.library.recipes import Recipes
+from app.library.service import Library
+from app.library.store import FileStore
+from app.settings import Settings
+
+
+@dataclass(frozen=True)
+class Core:
+    """What a server and a worker both need."""
+
+    settings: Settings
+    database: Database
+    store: FileStore
+    recipes: Recipes
+    library: Library
+    accounts: Accounts
+    activity: Activity
+
+
+@contextmanager
+def open_core(settings: Settings, request_job: RequestJob = lambda _name: None) -> Iterator[Core]:
+    with closing(Database.open(settings)) as database:
+        store = FileStore(settings.data_dir)
+        library = Library(settings, database, store, request_job)
+        yield Core(settings, database, store, Recipes(settings), library, Accounts(database), Activity())

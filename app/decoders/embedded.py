@@ -1,0 +1,172 @@
+"""The decoder that runs in this process. Importing this module imports torch."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+
+import torch
+
+from app.activity import Activity
+from app.decoders.protocol import CacheState, DecoderInfo, Meter, Prefix, Sampling
+from app.errors import BusyError, DecoderError
+from app.settings import MEGABYTE, Settings
+from models.chat import ChatTokenizer
+from models.devices import default_kv_budget_bytes, pick_device
+from models.engine.engine import Engine
+from models.engine.jobs import EncodedPrefix, Finished, Generation, GenerationEvent, SpeedProbe, Started
+from models.engine.runner import Runner
+from models.errors import EngineBusyError, ModelError
+from models.hub import ModelFiles
+from models.messages import Message, positions
+
+_SPARE_TOKENS = 768  # history, evidence, question and answer of the usual sizes
+_PROBE_OWNER = "probe"
+# The router's question is whether a wait passes a few seconds, so that is the range to measure.
+_PROBE_S = 5.0
+_PROBE_MAX_TOKENS = 16384
+
+
+class EmbeddedDecoder:
+    def __init__(self, files: ModelFiles, settings: Settings, activity: Activity) -> None:
+        self._tokenizer = ChatTokenizer(files)
+        runner = Runner.load(files, pick_device(settings.device))
+        budget_mb = settings.kv_cache_mb
+        budget_bytes = int(budget_mb * MEGABYTE) if budget_mb else default_kv_budget_bytes(runner.device)
+        self._engine = Engine(runner, budget_bytes, others_busy=lambda: activity.questions > 0)
+        end_id = self._tokenizer.end_token_id
+        self._stop_ids = runner.stop_ids if end_id is None else runner.stop_ids | {end_id}
+        self._encode = lru_cache(maxsize=64)(self._encode_prefix)
+        ceiling = self._engine.ceiling_tokens
+        self.info = DecoderInfo(
+            model=files.name,
+            fingerprint=files.fingerprint,
+            runtime=_describe(runner),
+            takes_embeddings=True,
+            advertised_tokens=runner.window_tokens,
+            ceiling_tokens=ceiling,
+            limited_by="window" if ceiling == runner.window_tokens else "memory",
+            kv_bytes_per_token=runner.kv_bytes_per_token,
+        )
+
+    @property
+    def alive(self) -> bool:
+        return self._engine.alive
+
+    @property
+    def cache_bytes(self) -> int:
+        return self._engine.used_bytes
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._tokenizer.encode(text))
+
+    def count_prompt(self, prefix: Prefix, turns: Sequence[Message]) -> int:
+        return self._encode(prefix).tokens + positions(self._tokenizer.encode_suffix(prefix.messages, turns))
+
+    def cache_state(self, prefix: Prefix) -> CacheState:
+        progress = self._engine.progress(prefix.key)
+        return CacheState(self._encode(prefix).tokens, progress.filled_tokens, progress.warming)
+
+    def warm(self, prefix: Prefix, *, evict: bool) -> None:
+        with _translated():
+            self._engine.warm(self._encode(prefix), evict=evict)
+
+    def take_warming_error(self, prefix: Prefix) -> str | None:
+        error = self._engine.take_failure(prefix.key)
+        return _explain(error) if error else None
+
+    def forget(self, owner: str) -> None:
+        self._engine.forget(lambda key: key.startswith(f"{owner}/"))
+        self._encode.cache_clear()
+
+    async def generate(
+        self, prefix: Prefix, turns: Sequence[Message], sampling: Sampling, meter: Meter
+    ) -> AsyncGenerator[str, None]:
+        encoded = await asyncio.to_thread(self._encode, prefix)
+        suffix = await asyncio.to_thread(self._tokenizer.encode_suffix, prefix.messages, turns)
+        meter.prompt_tokens = encoded.tokens + positions(suffix)
+        loop, events = asyncio.get_running_loop(), asyncio.Queue[GenerationEvent]()
+
+        def emit(event: GenerationEvent) -> None:
+            with suppress(RuntimeError):  # the loop has closed, and nobody is listening
+                loop.call_soon_threadsafe(events.put_nowait, event)
+
+        job = Generation(
+            encoded,
+            suffix,
+            emit,
+            max_tokens=sampling.max_tokens,
+            temperature=sampling.temperature,
+            stop_ids=self._stop_ids,
+        )
+        with _translated():
+            self._engine.submit(job)
+        detokenize, prefilled_at = self._tokenizer.detokenizer(), 0.0
+        try:
+            while meter.finish_reason is None:
+                match await events.get():
+                    case Started(cached_tokens, queue_s, prefill_s):
+                        meter.cached_tokens, meter.queue_s, meter.prefill_s = (
+                            cached_tokens,
+                            queue_s,
+                            prefill_s,
+                        )
+                        meter.completion_tokens, prefilled_at = 0, time.perf_counter()
+                    case int(token):
+                        meter.completion_tokens = (meter.completion_tokens or 0) + 1
+                        if text := detokenize(token):
+                            meter.first_decode_s = meter.first_decode_s or time.perf_counter() - prefilled_at
+                            yield text
+                    case Finished(reason):
+                        meter.finish_reason = reason
+                    case Exception() as error:
+                        raise DecoderError(_explain(error)) from error
+        finally:
+            job.cancel()
+
+    def probe(self) -> list[tuple[int, float]]:
+        tokens = min(self.info.ceiling_tokens, _PROBE_MAX_TOKENS)
+        job = SpeedProbe(
+            f"{_PROBE_OWNER}/{time.time_ns()}", tokens, self._engine.runner.vocabulary_size, _PROBE_S
+        )
+        with _translated():
+            self._engine.submit(job)
+        try:
+            if error := job.result.exception():
+                raise DecoderError(_explain(error)) from error
+            return job.result.result()
+        finally:
+            self._engine.forget(lambda key: key == job.prefix.key)
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def _encode_prefix(self, prefix: Prefix) -> EncodedPrefix:
+        segments = self._tokenizer.encode_prefix(prefix.messages)
+        spare_tokens = min(_SPARE_TOKENS, self.info.ceiling_tokens - positions(segments))
+        return EncodedPrefix(prefix.key, segments, max(0, spare_tokens))
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except EngineBusyError as error:
+        raise BusyError(f"{error} Try again in a moment.") from error
+    except ModelError as error:
+        raise DecoderError(str(error)) from error
+
+
+def _explain(error: BaseException) -> str:
+    cure = "Lower BOOKWARM_KV_CACHE_MB." if "memory" in str(error).lower() else "Try again."
+    return f"The model failed: {str(error).rstrip('.')}. {cure}"
+
+
+def _describe(runner: Runner) -> str:
+    if runner.device.type == "cuda":
+        hardware = torch.cuda.get_device_name(runner.device)
+    else:
+        hardware = f"{torch.backends.cpu.get_cpu_capability()}, {torch.get_num_threads()} threads"
+    precision = str(runner.dtype).removeprefix("torch.")
+    return f"torch {torch.__version__}, {precision} on {runner.device} ({hardware})"

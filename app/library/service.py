@@ -1,0 +1,177 @@
+"""Add, look up and remove books."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from datetime import datetime
+from typing import BinaryIO
+
+from sqlalchemy import ColumnElement
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import Session, col, select, update
+
+from app.db import Database, new_id
+from app.errors import ConflictError, InvalidInputError, NotFoundError, TooLargeError, UnreadableBookError
+from app.jobs import RequestJob
+from app.library.store import FileStore
+from app.library.tables import UNFINISHED, Book, Page, Passage, Section, Stage, StageName, StageState
+from app.library.text import one_line
+from app.settings import Settings
+
+MAX_TITLE_CHARS = 300
+_HEADER_BYTES = 1024  # the format allows this much before its signature
+
+
+class Library:
+    def __init__(
+        self, settings: Settings, database: Database, store: FileStore, request_job: RequestJob
+    ) -> None:
+        self._settings = settings
+        self._database = database
+        self._store = store
+        self._request_job = request_job
+
+    def add(
+        self, upload: BinaryIO, filename: str, title: str | None = None, password: str | None = None
+    ) -> tuple[Book, bool]:
+        """Returns the book, and whether work was queued for it.
+
+        A file that is already held keeps its book, and any of its stages that failed are tried again.
+        """
+        title = one_line(title or "") or None
+        if title and len(title) > MAX_TITLE_CHARS:
+            raise InvalidInputError(f"The title is too long: the limit is {MAX_TITLE_CHARS} characters.")
+        if upload.seek(0, os.SEEK_END) > self._settings.max_upload_bytes:
+            raise too_large(self._settings)
+        _check_signature(upload)
+        book_id = new_id()
+        with ExitStack() as unless_kept:
+            unless_kept.callback(self._store.remove, book_id)
+            stored = self._store.save_source(book_id, upload)
+            if password:
+                self._store.save_password(book_id, password)
+            book = Book(
+                id=book_id,
+                sha256=stored.sha256,
+                size_bytes=stored.size_bytes,
+                filename=one_line(filename)[:MAX_TITLE_CHARS],
+                given_title=title,
+                stages=[Stage(book_id=book_id, name=name) for name in StageName],
+            )
+            try:
+                with self._database.session() as session:
+                    session.add(book)
+            except IntegrityError:
+                return self._add_again(stored.sha256, book_id, password)
+            unless_kept.pop_all()
+        self._request_job("ingest")
+        return book, True
+
+    def books(self) -> Sequence[Book]:
+        with self._database.session() as session:
+            return session.exec(select(Book).order_by(col(Book.created_at).desc())).all()
+
+    def book(self, book_id: str) -> Book:
+        with self._database.session() as session:
+            return _book(session, book_id)
+
+    def ready_since(self, moment: datetime) -> Sequence[str]:
+        """The ids of books uploaded since `moment` that have no ingest left to do."""
+        unfinished = select(Stage.book_id).where(col(Stage.state).in_(UNFINISHED))
+        query = select(Book.id).where(Book.created_at >= moment, col(Book.id).not_in(unfinished))
+        with self._database.session() as session:
+            return session.exec(query).all()
+
+    def remove(self, book_id: str) -> None:
+        with self._database.session() as session:
+            session.delete(_book(session, book_id))
+        self._store.remove(book_id)
+
+    def outline(self, book_id: str) -> Sequence[Section]:
+        with self._database.session() as session:
+            _book_with_text(session, book_id)
+            return session.exec(
+                select(Section).where(Section.book_id == book_id).order_by(col(Section.id))
+            ).all()
+
+    def page(self, book_id: str, page: int) -> Page:
+        with self._database.session() as session:
+            count = _book_with_text(session, book_id).pages or 0
+            if not 1 <= page <= count:
+                raise NotFoundError(f"There is no page {page}: the book has pages 1 to {count}.")
+            return session.get_one(Page, (book_id, page))
+
+    def pages(self, book_id: str) -> Sequence[Page]:
+        with self._database.session() as session:
+            return session.exec(select(Page).where(Page.book_id == book_id).order_by(col(Page.page))).all()
+
+    def passages(self, book_id: str) -> Sequence[Passage]:
+        with self._database.session() as session:
+            query = select(Passage).where(Passage.book_id == book_id).order_by(col(Passage.ordinal))
+            return session.exec(query).all()
+
+    def rebuild(self, book_id: str, name: StageName) -> None:
+        """Queue a finished stage again, because its output is missing or damaged."""
+        with self._database.session() as session:
+            _requeue(session, book_id, col(Stage.name) == name, col(Stage.state) == StageState.DONE)
+        self._request_job("ingest")
+
+    def _add_again(self, sha256: str, upload_id: str, password: str | None) -> tuple[Book, bool]:
+        with self._database.session() as session:
+            book_id = session.exec(select(Book.id).where(Book.sha256 == sha256)).one()
+            # The same bytes, unless the stored copy was lost or damaged.
+            self._store.move_source(upload_id, book_id)
+            retried = _requeue(session, book_id, col(Stage.state) == StageState.FAILED)
+            if password and _book(session, book_id).pages is None:
+                self._store.save_password(book_id, password)
+        self._request_job("ingest")
+        return self.book(book_id), retried
+
+
+def too_large(settings: Settings) -> TooLargeError:
+    return TooLargeError(
+        f"The file is too large: the limit is {settings.max_upload_mb:g} MB. "
+        "Split or compress it, or raise BOOKWARM_MAX_UPLOAD_MB."
+    )
+
+
+def require_answerable(book: Book) -> None:
+    if not book.answerable:
+        raise _not_yet(book)
+
+
+def _not_yet(book: Book) -> ConflictError:
+    if book.error:
+        return ConflictError(f"The book could not be read. {book.error}")
+    return ConflictError(f"The book is still {book.status}. Try again when `answerable` is true.")
+
+
+def _check_signature(upload: BinaryIO) -> None:
+    upload.seek(0)
+    head = upload.read(_HEADER_BYTES)
+    upload.seek(0)
+    if not head:
+        raise UnreadableBookError("The file is empty. Check that it was saved or downloaded in full.")
+    if b"%PDF-" not in head:
+        raise UnreadableBookError("The file is not a PDF. Export or print it as a PDF, and upload that.")
+
+
+def _book(session: Session, book_id: str) -> Book:
+    book = session.get(Book, book_id)
+    if book is None:
+        raise NotFoundError(f"There is no book with the id '{book_id}'. GET /v1/books lists the books.")
+    return book
+
+
+def _book_with_text(session: Session, book_id: str) -> Book:
+    book = _book(session, book_id)
+    if book.pages is None:
+        raise _not_yet(book)
+    return book
+
+
+def _requeue(session: Session, book_id: str, *conditions: ColumnElement[bool]) -> bool:
+    fresh = {"state": StageState.PENDING, "progress": 0.0, "attempts": 0, "error": None}
+    return bool(
+        session.exec(update(Stage).where(col(Stage.book_id) == book_id, *conditions).values(fresh)).rowcount
+    )

@@ -1,0 +1,159 @@
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from sqlalchemy import JSON
+from sqlmodel import Field, Relationship, SQLModel
+
+from app.db import new_id, now, text_enum
+
+BookStatus = Literal["queued", "processing", "ready", "failed"]
+
+
+class StageName(StrEnum):
+    """In the order in which they run."""
+
+    TEXT = "text"
+    TOKENS = "tokens"
+    LEXICAL = "lexical"
+    DENSE = "dense"
+    REFRAG = "refrag"
+
+
+ESSENTIAL_STAGES = (StageName.TEXT, StageName.TOKENS, StageName.LEXICAL)
+"""A book is answerable once these are done. The others improve it."""
+
+_LOST_WITHOUT = {
+    StageName.DENSE: "Search is by keywords only",
+    StageName.REFRAG: "The refrag path is unavailable",
+}
+
+
+class StageState(StrEnum):
+    PENDING = "pending"
+    RUNNING = "running"
+    DONE = "done"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+UNFINISHED = (StageState.PENDING, StageState.RUNNING)
+
+
+class Stage(SQLModel, table=True):
+    __tablename__ = "stages"
+
+    book_id: str = Field(foreign_key="books.id", ondelete="CASCADE", primary_key=True)
+    name: StageName = Field(sa_type=text_enum(StageName), primary_key=True)
+    state: StageState = Field(default=StageState.PENDING, sa_type=text_enum(StageState), index=True)
+    progress: float = 0.0
+    attempts: int = 0
+    recipe: str | None = None
+    """Names the code and models that made the stage's output. None until it has made any."""
+    device: str | None = None
+    error: str | None = None
+    started_at: datetime | None = None
+    finished_at: datetime | None = None
+
+
+class Book(SQLModel, table=True):
+    __tablename__ = "books"
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    sha256: str = Field(unique=True)
+    filename: str
+    size_bytes: int
+    given_title: str | None = None
+    file_title: str | None = None
+    pages: int | None = None
+    tokens: int | None = None
+    reading_warnings: list[str] = Field(default_factory=list, sa_type=JSON)
+    created_at: datetime = Field(default_factory=now)
+
+    stages: list[Stage] = Relationship(cascade_delete=True, sa_relationship_kwargs={"lazy": "selectin"})
+
+    def stage(self, name: StageName) -> Stage:
+        return next(stage for stage in self.stages if stage.name == name)
+
+    @property
+    def title(self) -> str:
+        return self.given_title or self.file_title or self.filename.removesuffix(".pdf") or "Untitled"
+
+    @property
+    def answerable(self) -> bool:
+        """It stays so while an index is being rebuilt."""
+        return all(self.stage(name).recipe for name in ESSENTIAL_STAGES)
+
+    @property
+    def error(self) -> str | None:
+        essential = (self.stage(name) for name in ESSENTIAL_STAGES)
+        return next((stage.error for stage in essential if stage.state == StageState.FAILED), None)
+
+    @property
+    def status(self) -> BookStatus:
+        if self.error:
+            return "failed"
+        if not any(stage.state in UNFINISHED for stage in self.stages):
+            return "ready"
+        return "processing" if any(stage.started_at for stage in self.stages) else "queued"
+
+    @property
+    def progress(self) -> float:
+        if self.status == "ready":
+            return 1.0
+        return sum(stage.progress for stage in self.stages) / len(self.stages)
+
+    @property
+    def warnings(self) -> list[str]:
+        losses = [
+            f"{loss}. {self.stage(name).error}"
+            for name, loss in _LOST_WITHOUT.items()
+            if self.stage(name).state == StageState.FAILED
+        ]
+        return self.reading_warnings + losses
+
+
+class Page(SQLModel, table=True):
+    __tablename__ = "pages"
+
+    book_id: str = Field(foreign_key="books.id", ondelete="CASCADE", primary_key=True)
+    page: int = Field(primary_key=True)
+    """The position in the file, from 1."""
+    label: str
+    """The number printed on the page."""
+    text: str
+    tokens: int | None = None
+    """Of `running_text`, by the decoder's tokenizer."""
+
+    @property
+    def running_text(self) -> str:
+        """The page as the decoder reads it, ready to be joined to the next."""
+        return f"{self.text}\n" if self.text else ""
+
+
+class Passage(SQLModel, table=True):
+    """A span of one page's text. Row n of each search index belongs to the passage with ordinal n."""
+
+    __tablename__ = "passages"
+
+    book_id: str = Field(foreign_key="books.id", ondelete="CASCADE", primary_key=True)
+    ordinal: int = Field(primary_key=True)
+    page: int
+    start_offset: int
+    end_offset: int
+
+    def text_in(self, pages: Sequence[Page]) -> str:
+        return pages[self.page - 1].text[self.start_offset : self.end_offset]
+
+
+class Section(SQLModel, table=True):
+    __tablename__ = "sections"
+
+    book_id: str = Field(foreign_key="books.id", ondelete="CASCADE", primary_key=True)
+    id: int = Field(primary_key=True)
+    """The place in the book's outline, from 1."""
+    title: str
+    level: int
+    first_page: int
+    last_page: int

@@ -1,0 +1,64 @@
+"""One book, held in memory for searching."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.library import text
+from app.library.tables import Page, Passage
+from app.search.lexical import LexicalIndex
+
+
+@dataclass(frozen=True, order=True)
+class Sentence:
+    """`text` is the stored page's text from `start` to `end`."""
+
+    page: int
+    start: int
+    end: int
+    label: str
+    text: str
+
+
+@dataclass(frozen=True)
+class BookIndex:
+    pages: Sequence[Page]
+    passages: Sequence[Passage]
+    lexical: LexicalIndex
+    dense: NDArray[np.float32] | None
+    """[passages, width]; None until the worker has made it."""
+
+    def rows(self, pages: range) -> range:
+        """The ordinals of the passages on a run of pages."""
+        return range(bisect_left(self._page_of_row, pages.start), bisect_left(self._page_of_row, pages.stop))
+
+    def text(self, row: int) -> str:
+        return self.passages[row].text_in(self.pages)
+
+    def sentences(self, row: int) -> list[Sentence]:
+        passage = self.passages[row]
+        return [
+            s for s in self._on_page(passage.page) if passage.start_offset <= s.start < passage.end_offset
+        ]
+
+    def around(self, sentence: Sentence, pages: range) -> list[Sentence]:
+        """A sentence between its neighbours, which may be on the next pages if those are in `pages`."""
+        near = range(max(pages.start, sentence.page - 1), min(pages.stop, sentence.page + 2))
+        run = [s for page in near for s in self._on_page(page)]
+        place = run.index(sentence)
+        return run[max(0, place - 1) : place + 2]
+
+    def _on_page(self, number: int) -> list[Sentence]:
+        page = self.pages[number - 1]
+        return [
+            Sentence(number, start, end, page.label, page.text[start:end])
+            for start, end in text.sentences(page.text)
+        ]
+
+    @cached_property
+    def _page_of_row(self) -> list[int]:
+        return [passage.page for passage in self.passages]

@@ -1,0 +1,82 @@
+"""The service's parts, built and joined. Nothing here knows of HTTP."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from app.core import Core
+from app.decoders.calibration import Calibrator
+from app.decoders.protocol import Decoder
+from app.errors import DecoderError
+from app.search.evidence import EvidenceFinder
+from app.telemetry.metrics import Metrics
+from app.telemetry.service import Telemetry
+from app.tutor.conversations import Conversations
+from app.tutor.paths import retrieval
+from app.tutor.planner import Planner
+from app.tutor.service import Tutor
+from app.tutor.shelf import Shelf
+from app.tutor.warmer import Warmer
+
+_SMALLEST_QUESTION_TOKENS = 256
+
+
+class Services:
+    """What answers questions. It may measure the decoder first, which takes a few seconds."""
+
+    def __init__(self, core: Core, decoder: Decoder, finder: EvidenceFinder) -> None:
+        _require_room(decoder)
+        self.core = core
+        self.decoder = decoder
+        self.calibrator = Calibrator(core.database, decoder)
+        self.metrics = Metrics()
+        self.telemetry = Telemetry(core.database, self.metrics)
+        self.conversations = Conversations(core.database)
+        self._shelf = Shelf(core.library, core.store, core.recipes, decoder.count_tokens)
+        planner = Planner(core.settings, core.library, self._shelf, core.recipes, decoder, self.calibrator)
+        self.warmer = Warmer(core.settings, core.library, planner, decoder)
+        self.tutor = Tutor(
+            planner, self.warmer, finder, decoder, self.conversations, self.telemetry, core.activity
+        )
+
+        self.metrics.gauge(
+            "ceiling_tokens", "The longest prompt and reply.", lambda: self.calibrator.current.ceiling_tokens
+        )
+        self.metrics.gauge("kv_cache_bytes", "Memory set aside for KV.", lambda: decoder.cache_bytes or 0)
+        self.metrics.gauge(
+            "questions_in_flight", "Questions being answered.", lambda: core.activity.questions
+        )
+
+    def delete_book(self, book_id: str) -> None:
+        """The file, everything made from it, and the conversations about it. Request records stay."""
+        self.core.library.remove(book_id)
+        self.warmer.forget(book_id)
+        self._shelf.drop(book_id)
+
+
+@contextmanager
+def open_services(core: Core) -> Iterator[Services]:
+    """Load the configured models, downloading them first if need be."""
+    # Here, not at the top: these bring in torch.
+    from app.decoders.embedded import EmbeddedDecoder
+    from models.devices import pick_device
+    from models.encoders import CrossEncoder, TextEmbedder
+
+    device = pick_device(core.settings.device)
+    finder = EvidenceFinder(
+        TextEmbedder(core.recipes.embedder, device), CrossEncoder(core.recipes.reranker, device)
+    )
+    with closing(EmbeddedDecoder(core.recipes.decoder, core.settings, core.activity)) as decoder:
+        yield Services(core, decoder, finder)
+
+
+def _require_room(decoder: Decoder) -> None:
+    info, needed = decoder.info, decoder.cache_state(retrieval.PREFIX).tokens + _SMALLEST_QUESTION_TOKENS
+    if info.ceiling_tokens < needed:
+        cure = (
+            "Raise BOOKWARM_KV_CACHE_MB."
+            if info.limited_by == "memory"
+            else "Choose a model with a longer window."
+        )
+        raise DecoderError(
+            f"{info.model} has room for {info.ceiling_tokens:,} tokens; a question needs {needed:,}. {cure}"
+        )

@@ -1,0 +1,51 @@
+from datetime import datetime
+from enum import StrEnum
+
+from sqlmodel import Field, SQLModel
+
+from app.db import new_id, now, text_enum
+
+
+class Outcome(StrEnum):
+    OK = "ok"
+    CANCELLED = "cancelled"
+    """The client left."""
+    REFUSED = "refused"
+    """The request could not be served as asked, and never reached the decoder."""
+    ERROR = "error"
+
+
+class RequestRecord(SQLModel, table=True):
+    """One question's way through the system, without its words. It outlives its book and its user."""
+
+    __tablename__ = "requests"
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    created_at: datetime = Field(default_factory=now, index=True)
+    request_id: str | None = None
+    user_id: str
+    book_id: str = Field(index=True)
+    model: str
+    outcome: Outcome = Field(default=Outcome.CANCELLED, sa_type=text_enum(Outcome))
+    error: str | None = None
+    found: bool | None = None
+
+    path: str | None = None
+    preferred_path: str | None = None
+    """Differs from `path` when retrieval stood in for a cold prefix."""
+    reason: str | None = None
+    scope_tokens: int | None = None
+    ceiling_tokens: int | None = None
+    cache_hit: bool | None = None
+    """Whether the whole prefix was cached."""
+
+    prompt_tokens: int | None = None
+    cached_tokens: int | None = None
+    completion_tokens: int | None = None
+
+    search_ms: float | None = None
+    queue_ms: float | None = None
+    prefill_ms: float | None = None
+    first_decode_ms: float | None = None
+    ttft_ms: float | None = None
+    total_ms: float | None = None

@@ -1,0 +1,96 @@
+"""From a book and a request to the pages meant, the route, and that route's prefix."""
+
+from dataclasses import dataclass, replace
+
+from app.decoders.calibration import Calibrator
+from app.decoders.protocol import Decoder, Prefix
+from app.errors import InvalidInputError, NotFoundError
+from app.library.recipes import Recipes
+from app.library.service import Library
+from app.settings import Settings
+from app.tutor import prompts, router
+from app.tutor.paths import refrag, retrieval, whole_book
+from app.tutor.schemas import OpenRequest, Question, Route, Scope
+from app.tutor.shelf import LoadedBook, Shelf
+
+_USUAL_EVIDENCE_TOKENS = 150
+
+
+@dataclass(frozen=True)
+class Plan:
+    book: LoadedBook
+    pages: range
+    route: Route
+    prefix: Prefix
+
+
+class Planner:
+    def __init__(
+        self,
+        settings: Settings,
+        library: Library,
+        shelf: Shelf,
+        recipes: Recipes,
+        decoder: Decoder,
+        calibrator: Calibrator,
+    ) -> None:
+        self._settings = settings
+        self._library = library
+        self._shelf = shelf
+        self._recipes = recipes
+        self._decoder = decoder
+        self._calibrator = calibrator
+
+    def when_warm(self, book_id: str, request: OpenRequest) -> Plan:
+        book = self._shelf.get(book_id)
+        pages = self._pages(book, request.scope)
+        situation = router.Situation(
+            scope_tokens=sum(book.tokens(pages)),
+            reserve_tokens=self._reserve(request),
+            ceiling_tokens=self._calibrator.current.ceiling_tokens,
+            refrag=refrag.offer(book, pages, self._recipes.adapter, self._decoder.info),
+            allow_unfit=self._settings.refrag == "always",
+        )
+        route = router.choose(situation, request.path)
+        match route.path:
+            case "whole_book":
+                prefix = whole_book.prefix(book, pages)
+            case "refrag":
+                prefix = refrag.prefix(book, pages, self._recipes.adapter)
+            case "retrieval":
+                prefix = retrieval.PREFIX
+        return Plan(book, pages, route, prefix)
+
+    def right_now(self, plan: Plan, question: Question) -> Plan:
+        """`plan`, unless its prefix is too cold to wait for. A forced path always waits."""
+        cache = self._decoder.cache_state(plan.prefix)
+        if cache.warm or question.path:
+            return plan
+        tokens = cache.tokens + _USUAL_EVIDENCE_TOKENS + self._decoder.count_tokens(question.question)
+        wait_s = self._calibrator.cost.seconds(tokens, cache.cached_tokens)
+        route = router.while_cold(plan.route, wait_s, self._settings.first_token_budget_s)
+        return plan if route.path == plan.route.path else replace(plan, route=route, prefix=retrieval.PREFIX)
+
+    def _reserve(self, request: OpenRequest) -> int:
+        """The configured reserve, or more for a question or an answer too long for it."""
+        reserve = min(self._settings.reserve_tokens, self._calibrator.current.ceiling_tokens)
+        if not isinstance(request, Question):
+            return reserve
+        bare = self._decoder.count_prompt(retrieval.PREFIX, [prompts.question_turn([], request.question)])
+        return max(reserve, bare + _USUAL_EVIDENCE_TOKENS + request.max_tokens)
+
+    def _pages(self, book: LoadedBook, scope: Scope | None) -> range:
+        count = len(book.page_tokens)
+        if scope is None:
+            return range(1, count + 1)
+        if scope.pages:
+            first, last = scope.pages
+            if not first <= last <= count:
+                raise InvalidInputError(
+                    f"Pages {first} to {last} are not a run of this book's pages, which go from 1 to {count}."
+                )
+            return range(first, last + 1)
+        for section in self._library.outline(book.id):
+            if section.id == scope.section:
+                return range(section.first_page, section.last_page + 1)
+        raise NotFoundError(f"The book has no section {scope.section}. Its outline lists the sections' ids.")

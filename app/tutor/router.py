@@ -1,0 +1,95 @@
+"""Choose a path. Pure functions of token counts, the ceiling, the adapter and the cache."""
+
+from dataclasses import dataclass
+
+from app.errors import ConflictError, InvalidInputError
+from app.tutor.schemas import PathName, Route
+
+
+@dataclass(frozen=True)
+class RefragOffer:
+    """The scope could be sent as this many vectors."""
+
+    vectors: int
+    k: int
+    unfit_because: str | None
+
+
+@dataclass(frozen=True)
+class Situation:
+    scope_tokens: int
+    reserve_tokens: int
+    ceiling_tokens: int
+    refrag: RefragOffer | str
+    """An offer, or why there is none."""
+    allow_unfit: bool = False
+
+
+def choose(situation: Situation, forced: PathName | None = None) -> Route:
+    """The path to take once its prefix is warm. Raises `ConflictError` if a forced one cannot serve."""
+    s = situation
+    if s.reserve_tokens > s.ceiling_tokens:
+        raise InvalidInputError(
+            f"The question and its answer need {s.reserve_tokens:,} tokens, over the ceiling of "
+            f"{s.ceiling_tokens:,}. Shorten the question, or lower max_tokens."
+        )
+    verdicts: dict[PathName, tuple[bool, str]] = {
+        "whole_book": _fits(s, s.scope_tokens, f"the text's {s.scope_tokens:,} tokens"),
+        "refrag": _refrag(s, forced=forced == "refrag"),
+        "retrieval": (True, "only the best passages are sent"),
+    }
+    if forced:
+        serves, why = verdicts[forced]
+        if not serves:
+            raise ConflictError(
+                f"The {forced} path cannot serve: {why}. Narrow the scope, or leave `path` out."
+            )
+        return _route(s, forced, ["forced by the request", why])
+
+    reasons = []
+    for path, (serves, why) in verdicts.items():
+        reasons.append(why)
+        if serves:
+            return _route(s, path, reasons)
+    raise AssertionError("retrieval always serves")
+
+
+def while_cold(route: Route, predicted_wait_s: float, budget_s: float) -> Route:
+    """The route to take now, given that the prefix of `route` is not warm yet."""
+    if route.path == "retrieval" or predicted_wait_s <= budget_s:
+        return route
+    reason = (
+        f"The {route.path} prefix is still cold, and the predicted wait of {predicted_wait_s:.1f} s is over "
+        f"the first-token budget of {budget_s:g} s; retrieval answers while it warms."
+    )
+    return route.model_copy(update={"path": "retrieval", "reason": reason})
+
+
+def _fits(s: Situation, positions: int, what: str) -> tuple[bool, str]:
+    fits = positions + s.reserve_tokens <= s.ceiling_tokens
+    verb = "fit" if fits else "exceed"
+    return fits, f"{what} and a reserve of {s.reserve_tokens:,} {verb} the ceiling of {s.ceiling_tokens:,}"
+
+
+def _refrag(s: Situation, *, forced: bool) -> tuple[bool, str]:
+    if isinstance(s.refrag, str):
+        return False, s.refrag
+    fits, why = _fits(s, s.refrag.vectors, f"{s.refrag.vectors:,} REFRAG vectors (k={s.refrag.k})")
+    if not fits or s.refrag.unfit_because is None:
+        return fits, why
+    unfit = f"{why}, but the adapter is not fit ({s.refrag.unfit_because})"
+    if forced:
+        return True, f"{unfit} and serves only because it was forced"
+    if s.allow_unfit:
+        return True, f"{unfit} and serves only because BOOKWARM_REFRAG=always"
+    return False, unfit
+
+
+def _route(s: Situation, path: PathName, reasons: list[str]) -> Route:
+    reason = "; ".join(reasons)
+    return Route(
+        path=path,
+        reason=f"{reason[0].upper()}{reason[1:]}.",
+        scope_tokens=s.scope_tokens,
+        ceiling_tokens=s.ceiling_tokens,
+    )

@@ -1,0 +1,120 @@
+"""What a learner sends and gets back. The API serves these as they are."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from app.library.text import storable
+
+PathName = Literal["whole_book", "refrag", "retrieval"]
+
+MAX_QUESTION_CHARS = 4000
+_Position = Annotated[int, Field(ge=1, le=2**31)]
+
+
+class _Request(BaseModel):
+    # A misspelt `scope` that was ignored would be answered from the wrong pages.
+    model_config = ConfigDict(extra="forbid")
+
+
+class Scope(_Request):
+    """A part of the book: one section of its outline, or a run of pages."""
+
+    model_config = ConfigDict(frozen=True)
+
+    section: _Position | None = None
+    pages: tuple[_Position, _Position] | None = Field(
+        None, description="First and last, by position in the file."
+    )
+
+    @model_validator(mode="after")
+    def _exactly_one(self) -> Self:
+        if (self.section is None) == (self.pages is None):
+            raise ValueError('give either {"section": id} or {"pages": [first, last]}')
+        return self
+
+
+class OpenRequest(_Request):
+    scope: Scope | None = None
+    path: PathName | None = Field(None, description="Forces a path. One that cannot serve is a 409.")
+
+
+class Question(OpenRequest):
+    question: str
+    conversation_id: str | None = Field(None, max_length=64)
+    max_tokens: int = Field(200, ge=1, le=4096)
+    temperature: float = Field(0.0, ge=0, le=2)
+    stream: bool = False
+
+    @field_validator("question")
+    @classmethod
+    def _within_limits(cls, question: str) -> str:
+        if len(question) > MAX_QUESTION_CHARS:
+            raise ValueError(f"the question is too long: the limit is {MAX_QUESTION_CHARS:,} characters")
+        if not (question := storable(question).strip()):
+            raise ValueError("the question is empty; write what you want to know")
+        return question
+
+
+class Opening(BaseModel):
+    path: PathName = Field(description="The path that questions take once the prefix is warm.")
+    reason: str
+    state: Literal["warming", "warm", "failed"]
+    progress: float
+    error: str | None = None
+
+
+class Citation(BaseModel):
+    page: int = Field(description="The position in the file, from 1.")
+    label: str = Field(description="The number printed on the page.")
+    quote: str = Field(description="The page's text from `start` to `end`, counted in code points.")
+    start: int
+    end: int
+
+
+class Evidence(BaseModel):
+    citations: list[Citation]
+
+
+class Token(BaseModel):
+    text: str
+
+
+class Route(BaseModel):
+    path: PathName
+    reason: str
+    scope_tokens: int
+    ceiling_tokens: int
+
+
+class Usage(BaseModel):
+    prompt_tokens: int | None = None
+    cached_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class Timings(BaseModel):
+    search_ms: float | None = None
+    queue_ms: float | None = None
+    prefill_ms: float | None = None
+    first_decode_ms: float | None = None
+    ttft_ms: float | None = Field(
+        None, description="From the request's arrival to the first text, search included."
+    )
+    total_ms: float | None = None
+
+
+class Answer(BaseModel):
+    id: str
+    conversation_id: str
+    answer: str
+    found: bool = Field(description="False when the book holds no evidence for an answer.")
+    citations: list[Citation] = Field(description="Best first.")
+    notes: list[str] = Field(description="Says so whenever text was left out or cut short.")
+    route: Route
+    usage: Usage
+    timings: Timings
+
+
+Event = Route | Evidence | Token | Answer
+"""In this order, with any number of tokens."""

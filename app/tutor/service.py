@@ -1,0 +1,152 @@
+"""A question's way: route, evidence, prompt, answer, record."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+
+import structlog
+
+from app.activity import Activity
+from app.db import new_id
+from app.decoders.protocol import Decoder, Meter, Sampling
+from app.errors import BookwarmError
+from app.search.evidence import EvidenceFinder
+from app.search.index import Sentence
+from app.telemetry.service import Telemetry
+from app.telemetry.tables import Outcome, RequestRecord
+from app.tutor import prompts
+from app.tutor.conversations import Conversations
+from app.tutor.follow_ups import search_query
+from app.tutor.planner import Plan, Planner
+from app.tutor.schemas import Answer, Citation, Event, Evidence, Question, Token
+from app.tutor.suffix import Suffix, compose
+from app.tutor.tables import Turn
+from app.tutor.trace import Trace
+from app.tutor.warmer import Warmer
+
+
+class Tutor:
+    def __init__(
+        self,
+        planner: Planner,
+        warmer: Warmer,
+        finder: EvidenceFinder,
+        decoder: Decoder,
+        conversations: Conversations,
+        telemetry: Telemetry,
+        activity: Activity,
+    ) -> None:
+        self._planner = planner
+        self._warmer = warmer
+        self._finder = finder
+        self._decoder = decoder
+        self._conversations = conversations
+        self._telemetry = telemetry
+        self._activity = activity
+        # Searches side by side would only slow each other, and fill the threads that all else needs.
+        self._search_turn = asyncio.Semaphore(1)
+
+    async def ask(self, user_id: str, book_id: str, question: Question) -> AsyncGenerator[Event, None]:
+        """A question that cannot be served raises before the first event. However it ends, it is recorded.
+
+        Closing the generator stops the work.
+        """
+        request_id = structlog.contextvars.get_contextvars().get("request_id")
+        record = RequestRecord(
+            request_id=request_id, user_id=user_id, book_id=book_id, model=self._decoder.info.model
+        )
+        trace = Trace(record)
+        try:
+            with self._activity.answering():
+                history, plan = await asyncio.to_thread(self._prepare, trace, question)
+                yield plan.route
+
+                quotes = await self._search(trace, plan, question, history)
+                citations = [_cite(quote) for quote in quotes]
+                yield Evidence(citations=citations)
+
+                suffix = await asyncio.to_thread(compose, self._decoder, plan, question, quotes, history)
+                text = ""
+                async with aclosing(self._write(plan, suffix, question, trace.meter)) as pieces:
+                    async for piece in pieces:
+                        if piece := piece if text else piece.lstrip():
+                            record.ttft_ms = record.ttft_ms or trace.elapsed_ms()
+                            text += piece
+                            yield Token(text=piece)
+            answer = _answer(trace, plan, question, text, citations, suffix.notes)
+            await asyncio.to_thread(self._conversations.append, user_id, book_id, question, answer)
+            record.outcome, record.found = Outcome.OK, answer.found
+        except Exception as error:
+            explained = isinstance(error, BookwarmError)
+            record.outcome = Outcome.REFUSED if explained and record.path is None else Outcome.ERROR
+            record.error = str(error) if explained else type(error).__name__
+            raise
+        finally:
+            trace.close()
+            await asyncio.shield(asyncio.to_thread(self._telemetry.record, record))
+        # Last of all, so that a client that has its answer also finds it stored and recorded.
+        yield answer
+
+    def _prepare(self, trace: Trace, question: Question) -> tuple[Sequence[Turn], Plan]:
+        user_id, book_id = trace.record.user_id, trace.record.book_id
+        preferred = self._planner.when_warm(book_id, question)
+        history = self._conversations.history(user_id, book_id, question.conversation_id)
+        plan = self._planner.right_now(preferred, question)
+        self._warmer.touch(book_id, question)
+        if plan.prefix != preferred.prefix:
+            self._decoder.warm(preferred.prefix, evict=True)
+        trace.routed(plan.route, preferred.route)
+        trace.prefix_tokens = self._decoder.cache_state(plan.prefix).tokens
+        return history, plan
+
+    async def _search(
+        self, trace: Trace, plan: Plan, question: Question, history: Sequence[Turn]
+    ) -> list[Sentence]:
+        began_ms = trace.elapsed_ms()
+        query = search_query(question.question, [turn.question for turn in history])
+        async with self._search_turn:
+            quotes = await asyncio.to_thread(self._finder.find, plan.book.index, query, plan.pages)
+        trace.record.search_ms = round(trace.elapsed_ms() - began_ms, 2)
+        return quotes
+
+    def _write(
+        self, plan: Plan, suffix: Suffix, question: Question, meter: Meter
+    ) -> AsyncGenerator[str, None]:
+        # With neither the book nor a quote before it, the decoder could only make something up.
+        if plan.route.path == "retrieval" and not suffix.has_evidence:
+            return _say(prompts.NOTHING_FOUND)
+        return self._decoder.generate(
+            plan.prefix, suffix.turns, Sampling(question.max_tokens, question.temperature), meter
+        )
+
+
+async def _say(text: str) -> AsyncGenerator[str, None]:
+    yield text
+
+
+def _cite(quote: Sentence) -> Citation:
+    return Citation(page=quote.page, label=quote.label, quote=quote.text, start=quote.start, end=quote.end)
+
+
+def _answer(
+    trace: Trace, plan: Plan, question: Question, text: str, citations: list[Citation], notes: list[str]
+) -> Answer:
+    notes = list(notes)
+    if trace.meter.finish_reason == "length":
+        notes.append(f"The answer was cut short at max_tokens={question.max_tokens}.")
+    if not text:
+        notes.append("The model gave no reply.")
+    elif not citations and text != prompts.NOTHING_FOUND:
+        notes.append("Nothing in the book matched the question, so no quote supports this reply.")
+    usage, timings = trace.close()
+    return Answer(
+        id=trace.record.id,
+        conversation_id=question.conversation_id or new_id(),
+        answer=text,
+        found=bool(citations),
+        citations=citations,
+        notes=notes,
+        route=plan.route,
+        usage=usage,
+        timings=timings,
+    )

@@ -1,0 +1,99 @@
+"""Keep recently used books in memory, and mend their derived files when those are found wanting."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import structlog
+from numpy.typing import NDArray
+
+from app.library.arrays import read_vectors
+from app.library.recipes import Recipes
+from app.library.service import Library, require_answerable
+from app.library.store import FileStore
+from app.library.tables import Book, Page, StageName, StageState
+from app.search.index import BookIndex
+from app.search.lexical import LexicalIndex
+
+log = structlog.get_logger()
+
+_BOOKS_HELD = 32
+
+
+@dataclass(frozen=True)
+class LoadedBook:
+    id: str
+    index: BookIndex
+    page_tokens: list[int]
+    chunk_vectors: NDArray[np.float16] | None
+    """[chunks, hidden], page after page; None until the worker has made them for this adapter."""
+
+    def pages(self, numbers: range) -> Sequence[Page]:
+        return self.index.pages[numbers.start - 1 : numbers.stop - 1]
+
+    def tokens(self, numbers: range) -> list[int]:
+        return self.page_tokens[numbers.start - 1 : numbers.stop - 1]
+
+
+class Shelf:
+    def __init__(
+        self, library: Library, store: FileStore, recipes: Recipes, count_tokens: Callable[[str], int]
+    ) -> None:
+        self._library = library
+        self._store = store
+        self._recipes = recipes
+        self._count_tokens = count_tokens
+        self._held: OrderedDict[str, tuple[object, LoadedBook]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, book_id: str) -> LoadedBook:
+        """Raises unless the book exists and is answerable."""
+        book = self._library.book(book_id)
+        require_answerable(book)
+        version = {stage.name: stage.finished_at for stage in book.stages}
+        with self._lock:
+            held = self._held.get(book_id)
+        loaded = held[1] if held and held[0] == version else self._load(book)
+        with self._lock:
+            self._held[book_id] = (version, loaded)
+            self._held.move_to_end(book_id)
+            if len(self._held) > _BOOKS_HELD:
+                self._held.popitem(last=False)
+        return loaded
+
+    def drop(self, book_id: str) -> None:
+        with self._lock:
+            self._held.pop(book_id, None)
+
+    def _load(self, book: Book) -> LoadedBook:
+        """Token counts and BM25 are quick to make, so the book stays answerable while they are stale."""
+        pages, passages = self._library.pages(book.id), self._library.passages(book.id)
+        counted = book.stage(StageName.TOKENS).recipe == self._recipes.of(StageName.TOKENS)
+        tokens = [
+            p.tokens if counted and p.tokens is not None else self._count_tokens(p.running_text)
+            for p in pages
+        ]
+
+        if folder := self._output(book, StageName.LEXICAL):
+            lexical = LexicalIndex.load(folder)
+        else:
+            lexical = LexicalIndex.build([passage.text_in(pages) for passage in passages])
+        dense = chunk_vectors = None
+        if folder := self._output(book, StageName.DENSE):
+            dense = np.array(read_vectors(folder, len(passages)), dtype=np.float32)
+        if (card := self._recipes.adapter) and (folder := self._output(book, StageName.REFRAG)):
+            chunk_vectors = read_vectors(folder, sum(map(card.vectors_for, tokens)))
+        return LoadedBook(book.id, BookIndex(pages, passages, lexical, dense), tokens, chunk_vectors)
+
+    def _output(self, book: Book, name: StageName) -> Path | None:
+        stage = book.stage(name)
+        if stage.state != StageState.DONE or not stage.recipe or stage.recipe != self._recipes.of(name):
+            return None
+        folder = self._store.intact(book.id, name, stage.recipe)
+        if folder is None:
+            log.warning("rebuilding a missing or damaged index", book_id=book.id, stage=name.value)
+            self._library.rebuild(book.id, name)
+        return folder

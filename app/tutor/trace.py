@@ -1,0 +1,43 @@
+"""Gather what happens to one question, for both its answer and its request record."""
+
+import time
+from dataclasses import dataclass, field
+
+from app.decoders.protocol import Meter
+from app.telemetry.tables import RequestRecord
+from app.tutor.schemas import Route, Timings, Usage
+
+
+@dataclass
+class Trace:
+    record: RequestRecord
+    meter: Meter = field(default_factory=Meter)
+    prefix_tokens: int | None = None
+    _began: float = field(default_factory=time.perf_counter)
+
+    def elapsed_ms(self) -> float:
+        return round((time.perf_counter() - self._began) * 1000, 2)
+
+    def routed(self, route: Route, preferred: Route) -> None:
+        self.record.sqlmodel_update(route.model_dump() | {"preferred_path": preferred.path})
+
+    def close(self) -> tuple[Usage, Timings]:
+        """Copy the meter into the record, and stop the clock. Later calls change nothing."""
+        record, meter = self.record, self.meter
+        if record.total_ms is None:
+            record.total_ms = self.elapsed_ms()
+            record.prompt_tokens = meter.prompt_tokens
+            record.cached_tokens = meter.cached_tokens
+            record.completion_tokens = meter.completion_tokens
+            record.queue_ms = _ms(meter.queue_s)
+            record.prefill_ms = _ms(meter.prefill_s)
+            record.first_decode_ms = _ms(meter.first_decode_s)
+            if meter.cached_tokens is not None and self.prefix_tokens is not None:
+                record.cache_hit = meter.cached_tokens >= self.prefix_tokens
+        return Usage.model_validate(record, from_attributes=True), Timings.model_validate(
+            record, from_attributes=True
+        )
+
+
+def _ms(seconds: float | None) -> float | None:
+    return None if seconds is None else round(seconds * 1000, 2)

@@ -1,0 +1,3 @@
+from bookwarm.cli import main
+
+main()

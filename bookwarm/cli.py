@@ -1,0 +1,44 @@
+"""The `bookwarm` command."""
+
+import signal
+import sys
+
+import typer
+from pydantic import ValidationError
+
+from app.errors import BookwarmError
+from app.settings import Settings
+from bookwarm.commands.add import add
+from bookwarm.commands.ask import ask
+from bookwarm.commands.calibrate import calibrate
+from bookwarm.commands.serve import serve, worker
+from bookwarm.commands.users import users
+from bookwarm.terminal import status
+from models.errors import ModelError
+
+cli = typer.Typer(
+    help="A self-hosted tutor for books.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (serve, worker, add, ask, calibrate):
+    cli.command()(command)
+cli.add_typer(users, name="users")
+
+
+def main() -> None:
+    # A service manager's stop then unwinds as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        cli(prog_name="bookwarm")
+    except (BookwarmError, ModelError) as error:
+        status.print(f"Error: {error}", style="red")
+        sys.exit(1)
+    except ValidationError as error:
+        if error.title != Settings.__name__:
+            raise
+        for fault in error.errors():
+            cause = fault["msg"].removeprefix("Value error, ")
+            status.print(f"Error: BOOKWARM_{str(fault['loc'][0]).upper()}: {cause}.", style="red")
+        sys.exit(1)

@@ -1,0 +1,69 @@
+"""`add`: upload books and follow their ingest."""
+
+import time
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from app.errors import BookwarmError
+from app.settings import Settings
+from bookwarm.client import Client, connect
+from bookwarm.commands.options import BearerToken, Url
+from bookwarm.terminal import output, progress_bars, status
+
+POLL_S = 0.3
+
+
+def add(
+    pdfs: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False)],
+    title: Annotated[str | None, typer.Option(help="By default, the file's own title or its name.")] = None,
+    password: Annotated[str | None, typer.Option(help="For an encrypted PDF.")] = None,
+    url: Url = None,
+    token: BearerToken = None,
+) -> None:
+    """Add books, wait until they are ready, and print their ids."""
+    if title and len(pdfs) > 1:
+        raise typer.BadParameter("a title names one book, so give one file with it", param_hint="--title")
+    failed = False
+    with connect(Settings(), url, token) as client:
+        for pdf in pdfs:
+            try:
+                book = ingest(client, pdf, title=title, password=password)
+            except BookwarmError as error:
+                status.print(f"{pdf}: {error}", style="red")
+                failed = True
+            else:
+                output.print(
+                    f"{book['id']}  {book['title']}  ({book['pages']:,} pages, {book['tokens']:,} tokens)"
+                )
+    if failed:
+        raise typer.Exit(1)
+
+
+def ingest(
+    client: Client, pdf: Path, *, until_answerable: bool = False, **form: str | None
+) -> dict[str, Any]:
+    """Upload a file and follow it until it is ready. Raises if it fails."""
+    with progress_bars() as bars:
+        bar = bars.add_task(f"{pdf.name}: uploading")
+        with bars.open(pdf, "rb", task_id=bar) as file:
+            fields = {name: value for name, value in form.items() if value}
+            book: dict[str, Any] = client.call(
+                "POST", "/books", files={"file": (pdf.name, file)}, data=fields
+            )
+        bars.reset(bar, total=1)
+        while True:
+            doing = next(
+                (stage["name"] for stage in book["stages"] if stage["state"] == "running"), book["status"]
+            )
+            bars.update(bar, description=f"{pdf.name}: {doing}", completed=book["progress"])
+            if book["status"] in ("ready", "failed") or (until_answerable and book["answerable"]):
+                break
+            time.sleep(POLL_S)
+            book = client.call("GET", f"/books/{book['id']}")
+    if book["error"]:
+        raise BookwarmError(book["error"])
+    for warning in book["warnings"]:
+        status.print(f"Warning: {warning}", style="yellow")
+    return book

@@ -1,0 +1,104 @@
+"""`ask`: one question, with its evidence, its streamed answer and its path."""
+
+import json
+import re
+import time
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from app.errors import BookwarmError
+from app.library.text import one_line, storable
+from app.settings import Settings
+from app.tutor.schemas import PathName
+from bookwarm.client import Client, connect
+from bookwarm.commands.add import POLL_S, ingest
+from bookwarm.commands.options import BearerToken, Url
+from bookwarm.terminal import output, progress_bars
+
+
+def ask(
+    book: Annotated[str, typer.Argument(help="An id, part of a title, or a PDF, which is added first.")],
+    question: str,
+    pages: Annotated[
+        str | None, typer.Option(metavar="FIRST-LAST", help="Only these pages of the file.")
+    ] = None,
+    section: Annotated[int | None, typer.Option(help="Only this section of the outline.")] = None,
+    path: Annotated[PathName | None, typer.Option(help="Force a path.")] = None,
+    warm: Annotated[bool, typer.Option(help="Open the book, and wait until it is warm.")] = False,
+    conversation: Annotated[str | None, typer.Option(help="Follow up in this conversation.")] = None,
+    max_tokens: int | None = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the whole answer as JSON.")] = False,
+    url: Url = None,
+    token: BearerToken = None,
+) -> None:
+    """Ask a book a question."""
+    opening = {"scope": _scope(pages, section), "path": path}
+    body = {"question": question, "conversation_id": conversation, "max_tokens": max_tokens, **opening}
+    with connect(Settings(), url, token) as client:
+        route = f"/books/{_book_id(client, book, fully_ingested=path == 'refrag')}"
+        if warm or path:
+            _warm(client, route, opening)
+        for name, data in client.events(f"{route}/ask", {k: v for k, v in body.items() if v is not None}):
+            if not as_json:
+                _show(name, data)
+            elif name == "done":
+                output.print(json.dumps(data, ensure_ascii=False, indent=2))
+
+
+def _scope(pages: str | None, section: int | None) -> dict[str, Any] | None:
+    if pages is None:
+        return None if section is None else {"section": section}
+    if not (run := re.fullmatch(r"(\d+)(?:-(\d+))?", pages)) or section is not None:
+        raise typer.BadParameter("give a page or a run such as 12-20, and no --section", param_hint="--pages")
+    return {"pages": [int(run[1]), int(run[2] or run[1])]}
+
+
+def _book_id(client: Client, wanted: str, *, fully_ingested: bool) -> str:
+    if wanted.lower().endswith(".pdf") and Path(wanted).is_file():
+        return str(ingest(client, Path(wanted), until_answerable=not fully_ingested)["id"])
+    books, folded = client.call("GET", "/books"), wanted.casefold()
+    exact = [b for b in books if folded in (b["id"], b["title"].casefold(), b["filename"].casefold())]
+    matches = exact or [b for b in books if folded in b["title"].casefold()]
+    if len(matches) == 1:
+        return str(matches[0]["id"])
+    choices = "".join(f"\n  {b['id']}  {b['title']}" for b in matches or books)
+    fault = "Several books match" if matches else "No book matches"
+    raise BookwarmError(
+        f"{fault} '{wanted}'. " + (f"Choose from:{choices}" if choices else "Add one with `bookwarm add`.")
+    )
+
+
+def _warm(client: Client, route: str, body: dict[str, Any]) -> None:
+    with progress_bars() as bars:
+        bar = bars.add_task("warming", total=1)
+        while True:
+            opening = client.call("POST", f"{route}/open", json=body)
+            bars.update(bar, description=f"warming {opening['path']}", completed=opening["progress"])
+            if opening["state"] != "warming":
+                break
+            time.sleep(POLL_S)
+    if opening["error"]:
+        raise BookwarmError(opening["error"])
+
+
+def _show(event: str, data: dict[str, Any]) -> None:
+    if event == "evidence":
+        for citation in data["citations"]:
+            output.print(f"p. {citation['label']}: {one_line(citation['quote'])}\n", style="cyan")
+    elif event == "token":
+        output.print(storable(data["text"]), end="", style="bold")
+    elif event == "done":
+        output.print("\n")
+        for note in data["notes"]:
+            output.print(f"Note: {note}", style="yellow")
+        usage, ttft_ms = data["usage"], data["timings"]["ttft_ms"]
+        facts = [
+            data["route"]["path"],
+            f"{usage['cached_tokens']} of {usage['prompt_tokens']} prompt tokens cached",
+        ]
+        if ttft_ms is not None:
+            facts.append(f"first token in {ttft_ms / 1000:.1f} s")
+        output.print(f"{', '.join(facts)}. {data['route']['reason']}", style="dim")
+        output.print(f"Follow up with --conversation {data['conversation_id']}", style="dim")

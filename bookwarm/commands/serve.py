@@ -1,0 +1,85 @@
+"""`serve` and `worker`: the two long-running processes."""
+
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import structlog
+import typer
+
+from app.core import open_core
+from app.errors import BookwarmError
+from app.services import Services
+from app.settings import Settings
+from app.telemetry.logs import configure_logging
+from bookwarm.discovery import advertised
+from bookwarm.terminal import output
+
+log = structlog.get_logger()
+
+
+def serve(
+    pdfs: Annotated[
+        list[Path] | None, typer.Argument(exists=True, dir_okay=False, help="Books to add first.")
+    ] = None,
+    host: Annotated[str, typer.Option(help="Use 0.0.0.0 to serve other machines.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    worker: Annotated[bool, typer.Option(help="Ingest books in this process.")] = True,
+) -> None:
+    """Run the server."""
+    from bookwarm import wiring
+
+    settings = Settings()
+    configure_logging(settings.log_format)
+    with wiring.bind(host, port) as listener:
+        new_token = _prepare_library(settings, pdfs or [])
+        if new_token:
+            output.print(f"Admin token, shown only this once: {new_token}", style="bold")
+        url = wiring.url_of(listener)
+        with (
+            wiring.serving(settings, listener, worker=worker) as services,
+            advertised(settings.data_dir, url),
+        ):
+            _greet(services, url)
+            _until_interrupted()
+
+
+def worker(
+    device: Annotated[str | None, typer.Option(help="auto, cpu, mps, cuda or cuda:N.")] = None,
+) -> None:
+    """Ingest books, beside `serve --no-worker` on the same data folder."""
+    from bookwarm import wiring
+
+    settings = Settings(device=device) if device else Settings()
+    configure_logging(settings.log_format)
+    with wiring.working(settings):
+        log.info("worker started", data_dir=str(settings.data_dir))
+        _until_interrupted()
+
+
+def _prepare_library(settings: Settings, pdfs: list[Path]) -> str | None:
+    """Returns the admin token, if one had to be made."""
+    with open_core(settings) as core:
+        for pdf in pdfs:
+            with pdf.open("rb") as file:
+                try:
+                    book, _ = core.library.add(file, pdf.name)
+                except BookwarmError as error:
+                    raise BookwarmError(f"{pdf}: {error}") from error
+            log.info("book added", book_id=book.id, title=book.title)
+        return core.accounts.ensure_admin_token(settings.admin_token_text)
+
+
+def _greet(services: Services, url: str) -> None:
+    calibration = services.calibrator.current
+    output.print(f"Bookwarm is ready at {url}", style="bold green")
+    output.print(f"  library  {services.core.settings.data_dir}")
+    output.print(f"  decoder  {calibration.model}, {calibration.runtime}")
+    output.print(f"  ceiling  {calibration.ceiling_tokens:,} tokens, limited by {calibration.limited_by}")
+
+
+def _until_interrupted() -> None:
+    with suppress(KeyboardInterrupt):
+        threading.Event().wait()
+    log.info("stopping")

@@ -1,0 +1,58 @@
+"""When background work runs."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import partial
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from app.jobs import JobName
+from app.tutor.warmer import Warmer
+from workers.ingest import QUEUES, Ingest
+
+_INGEST_SWEEP_S = 1.0
+_NEW_BOOKS_S = 1.0
+_UPKEEP_S = 10.0
+
+
+class Scheduler:
+    def __init__(self) -> None:
+        self._scheduler = BackgroundScheduler(
+            executors={"default": ThreadPoolExecutor(len(QUEUES) + 3)},
+            # One run of a job at a time; one that comes due meanwhile is dropped, not saved up.
+            job_defaults={"max_instances": 1, "coalesce": True, "misfire_grace_time": None},
+            timezone=UTC,
+        )
+        self._ingest: Ingest | None = None
+
+    def add_ingest(self, ingest: Ingest) -> None:
+        """The sweep finds new uploads, and resumes stages that stalled or are to be tried again."""
+        self._ingest = ingest
+        ingest.requeue_stale()
+        for queue in QUEUES:
+            self._every(_INGEST_SWEEP_S, f"ingest:{queue}", partial(ingest.drain, queue))
+
+    def add_upkeep(self, warmer: Warmer, idle_book_s: float) -> None:
+        """Only for a server, whose process holds the cache."""
+        interval_s = min(_UPKEEP_S, idle_book_s / 2)
+        self._every(_NEW_BOOKS_S, "warm_new_books", warmer.warm_new_books)
+        self._every(interval_s, "keep_warm", warmer.keep_warm)
+        self._every(interval_s, "expire_idle", warmer.expire_idle)
+
+    def request(self, name: JobName) -> None:
+        for job in self._scheduler.get_jobs():
+            if job.id.startswith(f"{name}:"):
+                job.modify(next_run_time=datetime.now(UTC))
+
+    def start(self) -> None:
+        self._scheduler.start()
+
+    def close(self) -> None:
+        if self._ingest:
+            self._ingest.stop()
+        if self._scheduler.running:
+            self._scheduler.shutdown(wait=True)
+
+    def _every(self, seconds: float, job_id: str, work: Callable[[], None]) -> None:
+        self._scheduler.add_job(work, "interval", seconds=seconds, id=job_id, next_run_time=datetime.now(UTC))
