@@ -1,0 +1,121 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests import books
+from tests.support import problem
+
+
+def stored_books(api):
+    return [path.name for path in (api.services.core.settings.data_dir / "books").glob("*")]
+
+
+def test_an_upload_becomes_a_ready_book(api):
+    accepted = api.upload(books.MEDIUM, name="Coast.pdf")
+    assert accepted.status_code == 202
+    book = api.settled(accepted.json()["id"])
+
+    expected = {
+        "title": "Coast",
+        "status": "ready",
+        "answerable": True,
+        "progress": 1.0,
+        "pages": 20,
+        "error": None,
+    }
+    assert {key: book[key] for key in expected} == expected
+    assert [(s["name"], s["state"], s["device"]) for s in book["stages"]] == [
+        (name, "done", "cpu") for name in ("text", "tokens", "lexical", "dense", "refrag")
+    ]
+    pages = [api.json(f"/v1/books/{book['id']}/pages/{n}") for n in range(1, 21)]
+    assert books.fact(7) in pages[6]["text"]
+    assert book["tokens"] == sum(api.services.decoder.count_tokens(page["text"] + "\n") for page in pages)
+    south = {"id": 4, "title": "South", "level": 1, "first_page": 11, "last_page": 20}
+    assert api.json(f"/v1/books/{book['id']}/outline")[-1] == south
+    assert api.json("/v1/books") == [book]
+
+
+def test_a_given_title_beats_the_files_own_and_stays_text(api, small):
+    assert small["title"] == "Three Lighthouses"
+    book = api.add(books.book(1), name="../../x.pdf", title="<b>Ünï</b>'; --\0\n two")
+    assert book["title"] == "<b>Ünï</b>'; -- two"
+    assert sorted(stored_books(api)) == sorted([small["id"], book["id"]])
+
+
+def test_the_same_file_is_held_once_even_when_sent_at_once(api):
+    with ThreadPoolExecutor(4) as pool:
+        replies = list(pool.map(api.upload, [books.SMALL] * 4))
+    assert sorted(reply.status_code for reply in replies) == [200, 200, 200, 202]
+    (book_id,) = {reply.json()["id"] for reply in replies}
+    assert api.settled(book_id)["status"] == "ready"
+    assert stored_books(api) == [book_id]
+
+
+def test_a_locked_book_fails_and_is_mended_by_sending_its_password(api):
+    locked = books.book(2, password="sesame")
+    failed = api.add(locked)
+    assert (failed["status"], failed["answerable"]) == ("failed", False)
+    assert "password" in failed["error"]
+    assert "password" in problem(api.try_ask(failed, "Why?"), 409)
+
+    mended = api.add(locked, password="sesame")
+    assert (mended["id"], mended["status"], mended["error"]) == (failed["id"], "ready", None)
+
+
+def test_bad_uploads_are_refused_and_leave_nothing(serve):
+    api = serve(max_upload_mb=0.1)
+    assert "empty" in problem(api.upload(b""), 422)
+    assert "not a PDF" in problem(api.upload(b"PK\x03\x04 an essay"), 422)
+    assert "title is too long" in problem(api.upload(books.SMALL, title="x" * 301), 422)
+    assert "`file`" in problem(api.post("/v1/books", json={"file": "x"}), 422)
+    form = {"Content-Type": "multipart/form-data; boundary=x"}
+    assert "multipart" in problem(api.post("/v1/books", content=b"nonsense", headers=form), 400)
+    for excess in (110_000, 400_000):
+        assert "limit is 0.1 MB" in problem(api.upload(books.SMALL + bytes(excess)), 413)
+    undeclared = iter(
+        [b'--x\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n', bytes(400_000)]
+    )
+    assert "limit is 0.1 MB" in problem(api.post("/v1/books", content=undeclared, headers=form), 413)
+    assert api.json("/v1/books") == stored_books(api) == []
+
+
+def test_a_full_disk_is_named_and_leaves_nothing(api, monkeypatch):
+    def full(_descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    assert "disk is full" in problem(api.upload(books.SMALL), 507)
+    assert api.json("/v1/books") == stored_books(api) == []
+
+
+def test_unknown_ids_are_named(api, small):
+    for method, route in [
+        ("GET", ""),
+        ("DELETE", ""),
+        ("GET", "/outline"),
+        ("GET", "/pages/1"),
+        ("POST", "/open"),
+        ("DELETE", "/cache"),
+    ]:
+        assert "no book with the id 'nope'" in problem(api.request(method, f"/v1/books/nope{route}"), 404)
+    for page in (0, 4, 10**30):
+        assert "pages 1 to 3" in problem(api.get(f"/v1/books/{small['id']}/pages/{page}"), 404)
+    assert "no such route" in problem(api.get("/v1/shelves"), 404)
+
+
+@pytest.mark.parametrize(("method", "route"), [("POST", "open"), ("GET", "outline"), ("GET", "pages/1")])
+def test_a_book_that_no_worker_has_reached_says_so(serve, method, route):
+    api = serve(worker=False)
+    book = api.upload(books.SMALL).json()
+    assert "still queued" in problem(api.request(method, f"/v1/books/{book['id']}/{route}"), 409)
+
+
+def test_deleting_a_book_removes_all_but_its_telemetry(api, small):
+    api.ask(small, books.question(1), path="retrieval")
+    without_book = api.services.decoder.cache_bytes
+    api.warm(small)
+
+    assert api.delete(f"/v1/books/{small['id']}").status_code == 204
+    assert api.json("/v1/books") == api.json("/v1/conversations") == stored_books(api) == []
+    assert api.services.decoder.cache_bytes <= without_book
+    assert len(api.records(book_id=small["id"])) == 1

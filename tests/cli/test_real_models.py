@@ -1,0 +1,27 @@
+import pytest
+
+from tests import books
+from tests.support import ADMIN_TOKEN, Api
+
+pytestmark = pytest.mark.real_models
+
+PAGES = [
+    "Bees visit flowers to gather nectar. A hive can hold fifty thousand of them in summer.",
+    "The village of Orlesk lies in a deep valley. Its stone bridge was built by Marta Quill. Carts still use it.",
+    "Glass is made by melting sand. The furnace must stay hot for days on end.",
+]
+
+
+def test_real_models_answer_from_the_book_on_every_path(real_terminal):
+    server = real_terminal.serve(admin_token=ADMIN_TOKEN)
+    with Api(server.url) as api:
+        book = api.add(books.pdf(PAGES))
+        for path in ("whole_book", "refrag", "retrieval"):
+            api.warm(book, path=path)
+            answer = api.ask(book, "Who built the stone bridge?", path=path, max_tokens=40)
+            assert "Marta Quill" in answer["answer"], path
+            assert answer["citations"][0]["quote"] == "Its stone bridge was built by Marta Quill."
+            assert (answer["citations"][0]["page"], answer["notes"]) == (2, [])
+
+        assert not api.ask(book, "Who won the 1998 football World Cup?", path="retrieval")["found"]
+    real_terminal.stop(server)

@@ -1,0 +1,87 @@
+import os
+from contextlib import ExitStack, contextmanager
+
+import hypothesis
+import pytest
+import torch
+
+from app.core import open_core
+from app.settings import Settings
+from bookwarm import wiring
+from models.engine.runner import Runner
+from models.messages import positions
+from tests import books, tiny_models
+from tests.support import ADMIN_TOKEN, Api, Gate
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+for name in [name for name in os.environ if name.startswith("BOOKWARM_")]:
+    del os.environ[name]
+# Tiny models gain nothing from threads, and spinning ones starve the server under test.
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """Settings that name the tiny models."""
+    folder = tmp_path_factory.mktemp("models")
+    encoder = str(tiny_models.save_encoder(folder / "encoder"))
+    return {
+        "model": str(tiny_models.save_decoder(folder / "decoder")),
+        "embedder": encoder,
+        "chunk_encoder": encoder,
+        "reranker": str(tiny_models.save_encoder(folder / "reranker", scoring=True)),
+        "device": "cpu",
+    }
+
+
+@pytest.fixture
+def settings(tiny, tmp_path):
+    defaults = {**tiny, "data_dir": tmp_path / "data", "admin_token": ADMIN_TOKEN, "prewarm": "open"}
+    return lambda **changes: Settings(**defaults | changes)
+
+
+@pytest.fixture
+def core(settings):
+    with open_core(settings()) as core:
+        yield core
+
+
+@contextmanager
+def running(settings, *, worker=True):
+    """A real server on a loopback port, and an admin's client of it."""
+    listener = wiring.bind("127.0.0.1", 0)
+    with wiring.serving(settings, listener, worker=worker) as services:
+        services.core.accounts.ensure_admin_token(settings.admin_token_text)
+        with Api(wiring.url_of(listener), services=services) as api:
+            yield api
+
+
+@pytest.fixture
+def serve(settings):
+    with ExitStack() as stack:
+        yield lambda worker=True, **changes: stack.enter_context(running(settings(**changes), worker=worker))
+
+
+@pytest.fixture
+def api(serve):
+    return serve()
+
+
+@pytest.fixture
+def small(api):
+    return api.add(books.SMALL)
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Ask for it after the server, so that it is released before the server stops."""
+    gate, extend = Gate(), Runner.extend
+
+    def gated(runner, state, segments):
+        gate.enter(positions(segments))
+        return extend(runner, state, segments)
+
+    monkeypatch.setattr(Runner, "extend", gated)
+    yield gate
+    gate.release()

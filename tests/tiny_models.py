@@ -1,0 +1,89 @@
+"""Randomly initialised models, a few layers deep, saved as the hub would hold them."""
+
+import torch
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForCausalLM,
+    AutoModelForSequenceClassification,
+    BertConfig,
+    PreTrainedTokenizerFast,
+)
+
+from app.tutor import prompts
+from tests import books
+
+WINDOW = 2048
+CHATML = (
+    "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
+    "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+)
+ARCHITECTURES = {
+    "llama": {},
+    "gemma3_text": {"sliding_window": 16, "layer_types": ["sliding_attention", "full_attention"]},
+    "lfm2": {"layer_types": ["conv", "full_attention"]},
+}
+
+
+def tokenizer(chat_template=CHATML):
+    backend = Tokenizer(models.BPE())
+    backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    backend.decoder = decoders.ByteLevel()
+    corpus = [books.page_text(page) for page in range(1, 10)]
+    corpus += [part for message in prompts.opening(None) for part in message.parts]
+    trainer = trainers.BpeTrainer(
+        vocab_size=1000,
+        special_tokens=["<|pad|>", "<|im_start|>", "<|im_end|>"],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    backend.train_from_iterator(corpus, trainer)
+    backend.add_tokens(["<think>"])  # a control token that is not marked special, as in Qwen
+    return PreTrainedTokenizerFast(
+        tokenizer_object=backend, eos_token="<|im_end|>", pad_token="<|pad|>", chat_template=chat_template
+    )
+
+
+def save_decoder(folder, architecture="llama", *, seed=0, chat_template=CHATML):
+    words = tokenizer(chat_template)
+    config = AutoConfig.for_model(
+        architecture,
+        vocab_size=len(words),
+        hidden_size=32,
+        intermediate_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=4,
+        num_key_value_heads=2,
+        head_dim=8,
+        max_position_embeddings=WINDOW,
+        # Large enough that every token of context moves the logits.
+        initializer_range=0.3,
+        bos_token_id=None,
+        eos_token_id=words.eos_token_id,
+        pad_token_id=words.pad_token_id,
+        **ARCHITECTURES[architecture],
+    )
+    torch.manual_seed(seed)
+    model = AutoModelForCausalLM.from_config(config)
+    # A reply then never ends by chance, so tests can count its tokens.
+    model.get_output_embeddings().weight.data[words.eos_token_id] = 0
+    model.save_pretrained(folder)
+    words.save_pretrained(folder)
+    return folder
+
+
+def save_encoder(folder, *, scoring=False, seed=0):
+    words = tokenizer()
+    config = BertConfig(
+        vocab_size=len(words),
+        hidden_size=16,
+        intermediate_size=32,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        num_labels=1,
+    )
+    torch.manual_seed(seed)
+    (AutoModelForSequenceClassification if scoring else AutoModel).from_config(config).save_pretrained(folder)
+    words.save_pretrained(folder)
+    return folder

@@ -1,0 +1,209 @@
+import io
+import shutil
+
+import numpy as np
+import pytest
+
+from app.core import open_core
+from app.library.arrays import read_vectors, write_vectors
+from app.library.tables import StageName
+from models.encoders import TextEmbedder
+from tests import books, tiny_models
+from tests.conftest import running
+from tests.support import eventually, problem
+from workers.ingest import MAX_ATTEMPTS, QUEUES, Ingest
+from workers.stages import Stages
+
+
+class Killed(BaseException):
+    """Unwinds past every handler, and so leaves the database as a dead process would."""
+
+
+def add(core, content=books.MEDIUM):
+    return core.library.add(io.BytesIO(content), "book.pdf")[0].id
+
+
+def drain(core, queues=QUEUES):
+    """One sweep by a newly started worker."""
+    ingest = Ingest(core, Stages(core))
+    ingest.requeue_stale()
+    for queue in queues:
+        ingest.drain(queue)
+
+
+def outputs(core, book_id):
+    folder = core.store.source(book_id).parent
+    return {
+        "pages": [page.model_dump(exclude={"book_id"}) for page in core.library.pages(book_id)],
+        "passages": [passage.model_dump(exclude={"book_id"}) for passage in core.library.passages(book_id)],
+        "vectors": {path.parent.name: path.read_bytes() for path in folder.glob("*/vectors.f16")},
+    }
+
+
+def before_embedding(monkeypatch, act):
+    """Call `act(n)` before the nth batch. Returns the batches' sizes."""
+    sizes, embed = [], TextEmbedder.embed
+
+    def spy(embedder, texts):
+        act(len(sizes))
+        sizes.append(len(texts))
+        return embed(embedder, texts)
+
+    monkeypatch.setattr(TextEmbedder, "embed", spy)
+    return sizes
+
+
+def raising(error):
+    def act(*_):
+        raise error
+
+    return act
+
+
+def test_a_book_is_answerable_before_any_vector_exists(serve):
+    api = serve(worker=False, refrag="always")
+    core = api.services.core
+    book = {"id": add(core)}
+    drain(core, ["cpu"])
+    state = api.json(f"/v1/books/{book['id']}")
+    assert (state["status"], state["answerable"], state["progress"]) == (
+        "processing",
+        True,
+        pytest.approx(0.6),
+    )
+    answer = api.ask(book, books.question(12))
+    assert (answer["route"]["path"], answer["citations"][0]["page"]) == ("retrieval", 12)
+    assert "has not made" in problem(api.try_ask(book, "Why?", path="refrag"), 409)
+
+    drain(core, ["gpu"])
+    assert api.ask(book, books.question(12))["route"]["path"] == "refrag"
+
+
+def test_running_a_stage_again_changes_nothing(core):
+    book_id = add(core)
+    drain(core)
+    first = outputs(core, book_id)
+    for name in StageName:
+        core.library.rebuild(book_id, name)
+    drain(core)
+    assert outputs(core, book_id) == first
+    assert len(first["vectors"]) == 2
+
+
+@pytest.mark.parametrize("fatal_batch", [1, 4], ids=["dense", "refrag"])
+def test_a_killed_stage_goes_on_from_its_last_batch(core, settings, tmp_path, monkeypatch, fatal_batch):
+    deaths = []
+
+    def die_once(batch):
+        if batch == fatal_batch and deaths:
+            raise deaths.pop()
+
+    sizes = before_embedding(monkeypatch, die_once)
+    with open_core(settings(data_dir=tmp_path / "calm")) as calm:
+        calm_id = add(calm)
+        drain(calm)
+        expected, expected_sizes = outputs(calm, calm_id), list(sizes)
+
+    sizes.clear()
+    deaths.append(Killed)
+    book_id = add(core)
+    with pytest.raises(Killed):
+        drain(core)
+    assert "running" in [stage.state for stage in core.library.book(book_id).stages]
+    drain(core)
+    assert core.library.book(book_id).status == "ready"
+    assert (outputs(core, book_id), sizes) == (expected, expected_sizes)
+
+
+def test_half_a_row_from_a_crash_is_written_again(tmp_path):
+    def write(items):
+        write_vectors(
+            tmp_path, items, lambda b: np.outer(b, [1, 2]), width=2, batch_size=2, report=lambda _: None
+        )
+
+    write([1, 2, 3])
+    (path,) = tmp_path.iterdir()
+    path.write_bytes(path.read_bytes()[:-1])
+    write([1, 2, 3, 4])
+    assert read_vectors(tmp_path, 4).tolist() == [[1, 2], [2, 4], [3, 6], [4, 8]]
+
+
+def test_a_book_that_always_kills_its_worker_ends_failed(core, monkeypatch):
+    book_id = add(core)
+    monkeypatch.setattr("workers.stages.read_pdf", raising(Killed))
+    for _ in range(MAX_ATTEMPTS):
+        with pytest.raises(Killed):
+            drain(core)
+    drain(core)
+    book = core.library.book(book_id)
+    assert book.status == "failed"
+    assert "worker died" in book.error
+
+
+def test_failed_vectors_leave_a_ready_book_with_a_warning_until_it_is_sent_again(core, monkeypatch):
+    book_id = add(core)
+    with monkeypatch.context() as patch:
+        before_embedding(patch, raising(RuntimeError("no driver")))
+        for _ in range(2 * MAX_ATTEMPTS + 1):
+            drain(core)
+    book = core.library.book(book_id)
+    assert (book.status, book.answerable) == ("ready", True)
+    assert book.warnings[0].startswith(
+        "Search is by keywords only. The dense stage failed 5 times: no driver."
+    )
+
+    add(core)
+    drain(core)
+    book = core.library.book(book_id)
+    assert (book.status, book.warnings) == ("ready", [])
+
+
+def test_a_clean_stop_costs_no_attempt(core, monkeypatch):
+    book_id, ingest = add(core), Ingest(core, Stages(core))
+    before_embedding(monkeypatch, lambda _: ingest.stop())
+    for queue in QUEUES:
+        ingest.drain(queue)
+    stage = core.library.book(book_id).stage(StageName.DENSE)
+    assert (stage.state, stage.attempts) == ("pending", 0)
+
+
+def test_a_book_that_another_worker_holds_is_left_to_it(core):
+    held, free = add(core), add(core, books.SMALL)
+    with core.store.lock(held, "cpu"):
+        drain(core)
+    assert [core.library.book(book_id).status for book_id in (held, free)] == ["queued", "ready"]
+
+
+def test_a_book_deleted_during_ingest_leaves_nothing(core, monkeypatch):
+    book_id = add(core)
+    before_embedding(monkeypatch, lambda batch: batch == 1 and core.library.remove(book_id))
+    drain(core)
+    assert core.library.books() == []
+    assert not core.store.source(book_id).parent.exists()
+
+
+def test_a_new_decoder_rebuilds_only_what_depends_on_it(settings, tmp_path):
+    with running(settings()) as api:
+        before = api.add(books.MEDIUM)
+    other = settings(model=str(tiny_models.save_decoder(tmp_path / "other", seed=1)))
+    with running(other, worker=False) as api:
+        assert api.ask(before, books.question(3))["citations"][0]["page"] == 3
+        problem(api.try_ask(before, "Why?", path="refrag"), 409)
+    with running(other) as api:
+        after = api.settled(before["id"])
+        assert api.ask(after, books.question(3), path="refrag")["answer"]
+    redone = [new["name"] for old, new in zip(before["stages"], after["stages"], strict=True) if old != new]
+    assert redone == ["tokens", "refrag"]
+
+
+def test_damaged_and_missing_indexes_are_rebuilt_while_the_book_answers(api):
+    book, core = api.add(books.MEDIUM), api.services.core
+    whole, folder = outputs(core, book["id"]), core.store.source(book["id"]).parent
+    shutil.rmtree(next(folder.glob("lexical-*")))
+    for path in folder.glob("*/vectors.f16"):
+        path.write_bytes(bytes(path.stat().st_size))
+
+    assert api.ask(book, books.question(3))["citations"][0]["page"] == 3
+    eventually(lambda: api.settled(book["id"])["stages"][-1] != book["stages"][-1])
+    assert outputs(core, book["id"]) == whole
+    assert any(folder.glob("lexical-*"))
