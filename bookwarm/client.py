@@ -26,7 +26,8 @@ class Client:
         self._http = http
 
     def call(self, method: str, route: str, **options: Any) -> Any:
-        return _checked(self._http.request(method, f"/v1{route}", **options)).json()
+        response = _checked(self._http.request(method, f"/v1{route}", **options))
+        return response.json() if response.content else None
 
     def events(self, route: str, body: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         """Pairs of an event's name and its data, of which the last is `done`."""

@@ -7,7 +7,6 @@ has no control tokens. So no book or question can end a turn or start one.
 import json
 import re
 from collections.abc import Callable, Sequence
-from datetime import date
 
 from jinja2 import TemplateError
 from tokenizers import Tokenizer
@@ -22,7 +21,7 @@ _SLOT = "\ue000{}\ue001"
 _SLOT_PATTERN = "\ue000(\\d+)\ue001"
 _BOUNDARY = "\ue002"
 # Some templates print today's date, which would turn every cached prefix cold at midnight.
-_TEMPLATE_DATE = date(2025, 1, 1)
+_FIXED_DATE = "{% macro strftime_now(format) %}2025-01-01{% endmacro %}"
 
 
 class ChatTokenizer:
@@ -119,7 +118,7 @@ class ChatTokenizer:
                 tokenize=False,
                 add_generation_prompt=True,
                 enable_thinking=False,
-                strftime_now=_TEMPLATE_DATE.strftime,
+                chat_template=_FIXED_DATE + self._template.get_chat_template(),
             )
         )
 

@@ -39,7 +39,7 @@ def ask(
     with connect(Settings(), url, token) as client:
         route = f"/books/{_book_id(client, book, fully_ingested=path == 'refrag')}"
         if warm or path:
-            _warm(client, route, opening)
+            wait_until_warm(client, route, opening)
         for name, data in client.events(f"{route}/ask", {k: v for k, v in body.items() if v is not None}):
             if not as_json:
                 _show(name, data)
@@ -70,7 +70,7 @@ def _book_id(client: Client, wanted: str, *, fully_ingested: bool) -> str:
     )
 
 
-def _warm(client: Client, route: str, body: dict[str, Any]) -> None:
+def wait_until_warm(client: Client, route: str, body: dict[str, Any]) -> None:
     with progress_bars() as bars:
         bar = bars.add_task("warming", total=1)
         while True:

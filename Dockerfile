@@ -1,0 +1,22 @@
+FROM python:3.11-slim
+
+# For CUDA: --build-arg TORCH_INDEX=https://pypi.org/simple
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+WORKDIR /src
+COPY constraints.txt .
+RUN pip install --no-cache-dir --index-url "$TORCH_INDEX" "$(grep '^torch==' constraints.txt)"
+COPY . .
+RUN pip install --no-cache-dir -c constraints.txt . \
+    && useradd --create-home bookwarm \
+    && install -d -o bookwarm /data
+
+USER bookwarm
+WORKDIR /data
+ENV BOOKWARM_DATA_DIR=/data/library HF_HOME=/data/models
+VOLUME /data
+EXPOSE 8000
+# The first start downloads the models.
+HEALTHCHECK --start-period=15m \
+    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz')"]
+ENTRYPOINT ["bookwarm"]
+CMD ["serve", "--host", "0.0.0.0"]
