@@ -59,9 +59,8 @@ def main(
 
     for name, runs in times.items():
         ratio = median(runs) / median(times["warm"])
-        print(
-            f"{name:<10} median {median(runs):6.2f} s  ({min(runs):.2f} to {max(runs):.2f})  {ratio:5.2f} x warm"
-        )
+        spread = f"{min(runs):.2f} to {max(runs):.2f}"
+        print(f"{name:<10} median {median(runs):6.2f} s  ({spread})  {ratio:5.2f} x warm")
 
 
 if __name__ == "__main__":

@@ -14,10 +14,15 @@ _LONGEST_SENTENCE = 600
 _SHORTEST_SENTENCE = 20
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-_SENTENCE_END = re.compile(r"""[.!?…؟।]+["'”’)\]]*(?=\s)|[。！？]+[」』）]*""")  # noqa: RUF001
-_ABBREVIATION = re.compile(
-    r"(?<![\w'’])(?:[A-Z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|No|Vol|Fig|Eq|vs?|cf|ca?|al|pp?|e\.g|i\.e)\.$"  # noqa: RUF001
+_STOPS, _UNSPACED_STOPS = ".!?…؟।", "。！？"
+_CLOSERS = "\"'”’)]」』）"
+_SENTENCE_END = re.compile(
+    rf"[{_STOPS}]++[{re.escape(_CLOSERS)}]*+(?=\s)|[{_UNSPACED_STOPS}]+[{re.escape(_CLOSERS)}]*"
 )
+_ABBREVIATION = re.compile(
+    r"(?<![\w'’])(?:[A-Z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|No|Vol|Fig|Eq|vs?|cf|ca?|al|pp?|e\.g|i\.e)\.$"
+)
+_NUMBERED_HEADING = re.compile(r"\n\d+(\.\d+)+\.? [^\W\d]")
 _NEXT_CHARACTER = re.compile(r"\s*(\S)")
 
 
@@ -30,6 +35,10 @@ def one_line(text: str) -> str:
     return " ".join(storable(text).split())
 
 
+def ends_sentence(text: str) -> bool:
+    return text.rstrip(_CLOSERS).endswith(tuple(_STOPS + _UNSPACED_STOPS))
+
+
 def sentences(text: str) -> list[Span]:
     """Ordered, disjoint spans that cover everything but white space.
 
@@ -37,7 +46,8 @@ def sentences(text: str) -> list[Span]:
     """
     spans: list[Span] = []
     start = 0
-    for end in [*_sentence_ends(text), len(text)]:
+    headings = (heading.start() for heading in _NUMBERED_HEADING.finditer(text))
+    for end in sorted({*_sentence_ends(text), *headings, len(text)}):
         if end == len(text) or len(text[start:end].strip()) >= _SHORTEST_SENTENCE:
             spans.extend(_within_limit(text, start, end))
             start = end

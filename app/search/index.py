@@ -1,5 +1,6 @@
 """One book, held in memory for searching."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,10 @@ from numpy.typing import NDArray
 from app.library import text
 from app.library.tables import Page, Passage
 from app.search.lexical import LexicalIndex
+
+_OPENING_PRONOUN = re.compile(
+    r"\W*(that|(\w+,? ){0,3}(he|she|it|they|this|these|his|her|their|its))\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, order=True)
@@ -45,12 +50,17 @@ class BookIndex:
             s for s in self._on_page(passage.page) if passage.start_offset <= s.start < passage.end_offset
         ]
 
-    def around(self, sentence: Sentence, pages: range) -> list[Sentence]:
-        """A sentence between its neighbours, which may be on the next pages if those are in `pages`."""
+    def made_whole(self, sentence: Sentence, pages: range) -> list[Sentence]:
+        """A sentence with the neighbours that it cannot do without, as far as `pages` hold them.
+
+        Those are the rest of it, across a page break, and what its opening pronoun stands for. Any
+        other neighbours mislead a small model more often than they help it.
+        """
         near = range(max(pages.start, sentence.page - 1), min(pages.stop, sentence.page + 2))
         run = [s for page in near for s in self._on_page(page)]
         place = run.index(sentence)
-        return run[max(0, place - 1) : place + 2]
+        leans_back = sentence.text[0].islower() or bool(_OPENING_PRONOUN.match(sentence.text))
+        return run[max(0, place - leans_back) : place + 1 + (not text.ends_sentence(sentence.text))]
 
     def _on_page(self, number: int) -> list[Sentence]:
         page = self.pages[number - 1]

@@ -9,13 +9,15 @@ from collections.abc import Sequence
 from models.messages import Message, Vectors
 
 NOTHING_FOUND = "I found nothing in the book about that. Try other words, or a wider scope."
+UNSUPPORTED = "No passage in the book matches that, so do not rely on this: "
 
 _INSTRUCTIONS = (
     "You are a tutor. Answer each question from the book's excerpts that come with it. Be brief and exact."
 )
 
 # A small model follows examples better than instructions, and in the cached prefix they cost
-# nothing per question. The facts in them are made up or commonplace.
+# nothing per question. Their facts are made up or commonplace. None shows a refusal, because the
+# default model then refuses questions that its excerpts do answer.
 _EXAMPLES = [
     (
         [
@@ -23,7 +25,29 @@ _EXAMPLES = [
             "A storm destroyed the old pier in 1790.",
         ],
         "Who finished the harbour wall?",
-        "Ada Thorne.",
+        "Ada Thorne finished it.",
+    ),
+    (
+        [
+            "Yeast feeds on the sugar in dough and gives off carbon dioxide. "
+            "The gas is trapped by gluten, so the dough swells.",
+            "Salt slows the yeast down.",
+        ],
+        "Why does dough rise?",
+        "Yeast gives off carbon dioxide, and gluten traps the gas.",
+    ),
+    (
+        ["Of the 640 seedlings planted, 410 survived the first winter, and 95 of those bore fruit."],
+        "How many seedlings survived the winter?",
+        "410 of them survived.",
+    ),
+    (
+        [
+            "A queue is a collection in which items leave in the order that they arrived.",
+            "Printers keep their jobs in a queue.",
+        ],
+        "What is a queue?",
+        "It is a collection in which items leave in the order that they arrived.",
     ),
 ]
 
@@ -38,7 +62,8 @@ def opening(book: str | Vectors | None) -> tuple[Message, ...]:
 
 
 def question_turn(excerpts: Sequence[str], question: str) -> Message:
-    quoted = "\n".join(excerpts) or "(none)"
+    """`excerpts` come best first. The best is put last, where a small model heeds it most."""
+    quoted = "\n".join(reversed(excerpts)) or "(none)"
     return Message.of("user", f"Excerpts:\n{quoted}\n\nQuestion: {question}")
 
 

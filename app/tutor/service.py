@@ -69,10 +69,9 @@ class Tutor:
                 text = ""
                 async with aclosing(self._write(plan, suffix, question, trace.meter)) as pieces:
                     async for piece in pieces:
-                        if piece := piece if text else piece.lstrip():
-                            record.ttft_ms = record.ttft_ms or trace.elapsed_ms()
-                            text += piece
-                            yield Token(text=piece)
+                        record.ttft_ms = record.ttft_ms or trace.elapsed_ms()
+                        text += piece
+                        yield Token(text=piece)
             answer = _answer(trace, plan, question, text, citations, suffix.notes)
             await asyncio.to_thread(self._conversations.append, user_id, book_id, question, answer)
             record.outcome, record.found = Outcome.OK, answer.found
@@ -109,19 +108,23 @@ class Tutor:
         trace.record.search_ms = round(trace.elapsed_ms() - began_ms, 2)
         return quotes
 
-    def _write(
+    async def _write(
         self, plan: Plan, suffix: Suffix, question: Question, meter: Meter
     ) -> AsyncGenerator[str, None]:
         # With neither the book nor a quote before it, the decoder could only make something up.
         if plan.route.path == "retrieval" and not suffix.has_evidence:
-            return _say(prompts.NOTHING_FOUND)
-        return self._decoder.generate(
-            plan.prefix, suffix.turns, Sampling(question.max_tokens, question.temperature), meter
-        )
-
-
-async def _say(text: str) -> AsyncGenerator[str, None]:
-    yield text
+            yield prompts.NOTHING_FOUND
+            return
+        # With the book it may still answer "what is this about?", which no one passage matches.
+        lead: str | None = "" if suffix.has_evidence else prompts.UNSUPPORTED
+        sampling = Sampling(question.max_tokens, question.temperature)
+        async with aclosing(self._decoder.generate(plan.prefix, suffix.turns, sampling, meter)) as pieces:
+            async for piece in pieces:
+                if lead is None:
+                    yield piece
+                elif piece.strip():
+                    yield lead + piece.lstrip()
+                    lead = None
 
 
 def _cite(quote: Sentence) -> Citation:
@@ -136,8 +139,6 @@ def _answer(
         notes.append(f"The answer was cut short at max_tokens={question.max_tokens}.")
     if not text:
         notes.append("The model gave no reply.")
-    elif not citations and text != prompts.NOTHING_FOUND:
-        notes.append("Nothing in the book matched the question, so no quote supports this reply.")
     usage, timings = trace.close()
     return Answer(
         id=trace.record.id,

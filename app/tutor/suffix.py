@@ -65,8 +65,8 @@ def _recent(decoder: Decoder, history: Sequence[Turn]) -> list[Turn]:
 
 
 def _excerpts(plan: Plan, quotes: list[Sentence]) -> list[str]:
-    """Best first. The best quote brings its neighbours, which often hold what its pronouns stand for."""
+    """Best first."""
     if not quotes:
         return []
-    context = plan.book.index.around(quotes[0], plan.pages)
-    return [" ".join(s.text for s in context), *(quote.text for quote in quotes if quote not in context)]
+    best = plan.book.index.made_whole(quotes[0], plan.pages)
+    return [" ".join(s.text for s in best), *(quote.text for quote in quotes if quote not in best)]

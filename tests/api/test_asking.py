@@ -2,7 +2,7 @@ import httpx
 import pytest
 
 from app.decoders.embedded import EmbeddedDecoder
-from app.tutor.prompts import NOTHING_FOUND
+from app.tutor.prompts import NOTHING_FOUND, UNSUPPORTED
 from tests import books
 from tests.support import eventually, problem
 from tests.tiny_models import WINDOW
@@ -195,6 +195,13 @@ def test_without_evidence_retrieval_says_so_and_invents_nothing(api, prompts):
     answer = api.ask(book, "Who won the cup?")
     assert (answer["answer"], answer["found"], answer["citations"], prompts) == (NOTHING_FOUND, False, [], [])
     assert answer["usage"] == {"prompt_tokens": None, "cached_tokens": None, "completion_tokens": None}
+
+
+def test_without_evidence_a_reply_from_the_whole_book_is_marked_as_unsupported(api, small):
+    api.services.tutor._finder.find = lambda *_: []
+    answer = api.ask(small, "What is this about?")
+    assert answer["answer"].startswith(UNSUPPORTED)
+    assert (answer["found"], answer["usage"]["completion_tokens"]) == (False, 8)
 
 
 def test_bad_questions_are_refused_with_their_cause(api, small):

@@ -7,7 +7,7 @@ pytestmark = pytest.mark.real_models
 
 PAGES = [
     "Bees visit flowers to gather nectar. A hive can hold fifty thousand of them in summer.",
-    "The village of Orlesk lies in a deep valley. Its stone bridge was built by Marta Quill. Carts still use it.",
+    "The village of Orlesk lies in a deep valley. Its stone bridge was built by Marta Quill.",
     "Glass is made by melting sand. The furnace must stay hot for days on end.",
 ]
 

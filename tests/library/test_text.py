@@ -49,6 +49,11 @@ def test_sentences_end_where_a_reader_would_end_them(expected):
     assert cut(text.sentences, " ".join(expected)) == expected
 
 
+def test_a_numbered_heading_ends_the_code_before_it_and_joins_the_text_after():
+    expected = ["Otherwise you get:\n>>> fruit[1.5]", "8.2. len\nIt returns the length."]
+    assert cut(text.sentences, "\n".join(expected)) == expected
+
+
 @given(st.text(st.characters(exclude_categories=())))
 def test_storable_text_encodes_and_has_no_nul(raw):
     assert b"\0" not in text.storable(raw).encode()

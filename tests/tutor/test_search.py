@@ -68,13 +68,15 @@ def test_shared_words_are_evidence_in_a_language_the_reranker_lacks(texts):
     assert find(index, "灯台は島のどこ", "nothing scores")[0].page == 30
 
 
-def test_neighbours_cross_pages_but_not_the_scope():
-    index = index_of(
-        ["The keeper climbed the stair and", "lit the lamp as night fell. Then he slept until dawn."]
-    )
-    sentence = index.sentences(1)[0]
-    assert [s.page for s in index.around(sentence, range(1, 3))] == [1, 2, 2]
-    assert [s.page for s in index.around(sentence, range(2, 3))] == [2, 2]
+def test_a_quote_is_made_whole_across_pages_but_not_beyond_the_scope():
+    rest = "lit the lamp as night fell. Then he slept until dawn. Gulls circled the tower."
+    index = index_of(["The keeper climbed the stair and", rest])
+    opening, ending, leaning, standalone = index.sentences(0) + index.sentences(1)
+    both_pages = range(1, 3)
+    assert index.made_whole(opening, both_pages) == index.made_whole(ending, both_pages) == [opening, ending]
+    assert index.made_whole(leaning, both_pages) == [ending, leaning]
+    assert index.made_whole(standalone, both_pages) == [standalone]
+    assert index.made_whole(ending, range(2, 3)) == [ending]
 
 
 def test_keywords_ignore_case_accents_and_endings():

@@ -5,15 +5,14 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import pairwise
 
-from app.library.text import storable
+from app.library.text import ends_sentence, storable
 
 # PDFium joins a line that ends in a hyphen to the next, and leaves this in the hyphen's place.
 _LINE_END_HYPHEN = "\ufffe"
 _BROKEN_WORD = re.compile(rf"(\w*){_LINE_END_HYPHEN}(\w*)")
 _WORD = re.compile(r"\w+(?:-\w+)?")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_ITEM_OR_HEADING = re.compile(r"[•◦▪‣*]|[-–] |>>> |\(?\d{1,2}[.)] |\d+(\.\d+)+\.? [A-Z][a-z]")  # noqa: RUF001
-_ENDS_SENTENCE = re.compile(r"""[.!?。！？]["'”’)]*$""")  # noqa: RUF001
+_ITEM_OR_HEADING = re.compile(r"[•◦▪‣*]|[-–] |>>> |\(?\d{1,2}[.)] |\d+(\.\d+)+\.? [A-Z][a-z]")
 _MIN_PROSE_WIDTH = 30
 
 
@@ -50,7 +49,7 @@ def reflow(lines: list[str]) -> str:
 
 def _joint(line: str, following: str, full_width: int) -> str:
     width_with_next_word = len(line) + 1 + len(following.partition(" ")[0][:20])
-    needed = 0.95 if _ENDS_SENTENCE.search(line) else 0.8
+    needed = 0.95 if ends_sentence(line) else 0.8
     if width_with_next_word < needed * full_width or line.endswith(":") or _ITEM_OR_HEADING.match(following):
         return "\n"
     unspaced_script = unicodedata.east_asian_width(line[-1]) == "W"

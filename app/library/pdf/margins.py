@@ -63,7 +63,7 @@ def _mostly_sparse(pages: list[list[str]], index: int) -> bool:
 def _numbers(lines: list[str], index: int) -> list[_Number]:
     found = []
     for n in _edges(lines):
-        words = re.sub(r" of \d+$", "", lines[n]).strip("-–—|[] ").split()  # noqa: RUF001
+        words = re.sub(r" of \d+$", "", lines[n]).strip("-–—|[] ").split()
         for word in dict.fromkeys(words[:1] + words[-1:]):
             if word.isdecimal() and len(word) <= 4:
                 found.append(_Number(n, word, (True, int(word) - index)))
