@@ -31,10 +31,17 @@ def pick_device(wanted: str = "auto") -> torch.device:
 
 
 def decoder_dtype(device: torch.device) -> torch.dtype:
-    """Half precision on accelerators. On most CPUs it decodes more slowly than float32."""
+    """Half precision wherever the hardware has it."""
+    if has_bfloat16(device):
+        return torch.bfloat16
+    return torch.float32 if device.type == "cpu" else torch.float16
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """In its instructions. Emulated, it is slower than float32."""
     if device.type == "cuda":
-        return torch.bfloat16 if torch.cuda.is_bf16_supported() else torch.float16
-    return torch.float16 if device.type == "mps" else torch.float32
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def default_kv_budget_bytes(device: torch.device) -> int:

@@ -13,11 +13,13 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 from models.errors import ModelError
 from models.hub import ModelFiles
 from models.linear import use_fastest_linear
+from models.threads import briefly_computing
 
 _MAX_TOKENS = 320
 
 
 class _Encoder:
+    @briefly_computing()
     def __init__(self, files: ModelFiles, device: torch.device, model_class: Any) -> None:
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(files.folder, split_special_tokens=True)
@@ -31,6 +33,7 @@ class _Encoder:
         self._batch_tokens = 512 if device.type == "cpu" else 16384
         self._tokenizer_lock = threading.Lock()
 
+    @briefly_computing()
     @torch.inference_mode()
     def _run(
         self,

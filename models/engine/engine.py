@@ -13,6 +13,7 @@ from models.engine.jobs import EncodedPrefix, Job, Steps, Warming
 from models.engine.prefix_cache import Lease, PrefixCache
 from models.engine.runner import Runner
 from models.errors import EngineBusyError, ModelError
+from models.threads import dismiss_helpers
 
 _MAX_RUNNING = 4
 _MAX_WAITING = 64
@@ -147,6 +148,7 @@ class Engine:
                     return self._background
                 if self._live:
                     return min(self._live, key=lambda running: running.spent_s)
+                dismiss_helpers()
                 self._changed.wait(_GAP_POLL_S if self._background else None)
             return None
 
