@@ -10,6 +10,7 @@ from app.errors import DecoderError
 from app.search.evidence import EvidenceFinder
 from app.telemetry.metrics import Metrics
 from app.telemetry.service import Telemetry
+from app.tutor.chooser import EvidenceChooser, LoadedPolicy
 from app.tutor.conversations import Conversations
 from app.tutor.paths import retrieval
 from app.tutor.planner import Planner
@@ -23,7 +24,7 @@ _SMALLEST_QUESTION_TOKENS = 256
 class Services:
     """What answers questions. It may measure the decoder first, which takes a few seconds."""
 
-    def __init__(self, core: Core, decoder: Decoder, finder: EvidenceFinder) -> None:
+    def __init__(self, core: Core, decoder: Decoder, chooser: EvidenceChooser) -> None:
         _require_room(decoder)
         self.core = core
         self.decoder = decoder
@@ -35,7 +36,7 @@ class Services:
         planner = Planner(core.settings, core.library, self._shelf, core.recipes, decoder, self.calibrator)
         self.warmer = Warmer(core.settings, core.library, planner, decoder)
         self.tutor = Tutor(
-            planner, self.warmer, finder, decoder, self.conversations, self.telemetry, core.activity
+            planner, self.warmer, chooser, decoder, self.conversations, self.telemetry, core.activity
         )
 
         self.metrics.gauge(
@@ -60,13 +61,20 @@ def open_services(core: Core) -> Iterator[Services]:
     from app.decoders.embedded import EmbeddedDecoder
     from models.devices import pick_device
     from models.encoders import CrossEncoder, TextEmbedder
+    from models.refrag.policy import Policy
 
-    device = pick_device(core.settings.device)
-    finder = EvidenceFinder(
-        TextEmbedder(core.recipes.embedder, device), CrossEncoder(core.recipes.reranker, device)
-    )
-    with closing(EmbeddedDecoder(core.recipes.decoder, core.settings, core.activity)) as decoder:
-        yield Services(core, decoder, finder)
+    recipes, device = core.recipes, pick_device(core.settings.device)
+    embedder = TextEmbedder(recipes.embedder, device)
+    finder = EvidenceFinder(embedder, CrossEncoder(recipes.reranker, device))
+    policies = {}
+    if choosing := [a for a in recipes.adapters if a.card.has_policy_for(recipes.reranker.fingerprint)]:
+        shared = recipes.chunk_encoder.fingerprint == recipes.embedder.fingerprint
+        encoder = embedder if shared else TextEmbedder(recipes.chunk_encoder, device)
+        policies = {
+            a.card.name: LoadedPolicy(encoder, Policy.load(a.weights_file("policy")).choose) for a in choosing
+        }
+    with closing(EmbeddedDecoder(recipes.decoder, core.settings, core.activity)) as decoder:
+        yield Services(core, decoder, EvidenceChooser(finder, policies, decoder.count_tokens))
 
 
 def _require_room(decoder: Decoder) -> None:

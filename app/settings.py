@@ -42,6 +42,9 @@ class Settings(BaseSettings):
     device: str = Field(
         "auto", description="`auto` (CUDA, then MPS, then CPU), `cpu`, `mps`, `cuda` or `cuda:N`."
     )
+    precision: Literal["auto", "float32"] = Field(
+        "auto", description="The decoder's arithmetic. `auto` is half precision where the hardware has it."
+    )
     kv_cache_mb: float | None = Field(
         None,
         gt=0,
@@ -52,6 +55,11 @@ class Settings(BaseSettings):
     refrag: RefragMode = Field(
         "when_fit",
         description="When the router picks `refrag` unasked: `when_fit`, `always`, or `off` altogether.",
+    )
+    adapters: str | None = Field(
+        None,
+        description="Folders of REFRAG adapters, separated by colons. "
+        "Defaults to those under `adapters` in the data folder, and the shipped one.",
     )
     prewarm: PrewarmMode = Field(
         "idle",
@@ -98,6 +106,10 @@ class Settings(BaseSettings):
     @property
     def admin_token_text(self) -> str | None:
         return self.admin_token.get_secret_value() if self.admin_token else None
+
+    @property
+    def adapters_dir(self) -> Path:
+        return self.data_dir / "adapters"
 
     @property
     def max_upload_bytes(self) -> int:

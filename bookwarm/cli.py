@@ -11,7 +11,9 @@ from app.settings import Settings
 from bookwarm.commands.add import add
 from bookwarm.commands.ask import ask
 from bookwarm.commands.calibrate import calibrate
+from bookwarm.commands.evaluate import evaluate
 from bookwarm.commands.serve import serve, worker
+from bookwarm.commands.train import train
 from bookwarm.commands.users import users
 from bookwarm.terminal import status
 from models.errors import ModelError
@@ -22,8 +24,9 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, worker, add, ask, calibrate):
+for command in (serve, worker, add, ask, calibrate, train):
     cli.command()(command)
+cli.command("eval")(evaluate)
 cli.add_typer(users, name="users")
 
 

@@ -1,5 +1,7 @@
 """Results go to standard output; progress and errors to standard error. Neither reads text as markup."""
 
+from collections.abc import Iterator
+
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -15,3 +17,9 @@ def progress_bars() -> Progress:
         TimeElapsedColumn(),
     )
     return Progress(*columns, console=status)
+
+
+def track(name: str, items: range) -> Iterator[int]:
+    if items:
+        with progress_bars() as bars:
+            yield from bars.track(items, description=name)

@@ -57,6 +57,9 @@ class ChatTokenizer:
         ids: list[int] = self._plain.encode(text, add_special_tokens=False).ids
         return ids
 
+    def count(self, text: str) -> int:
+        return len(self.encode(text))
+
     def decode(self, ids: Sequence[int]) -> str:
         text: str = self._full.decode(list(ids), skip_special_tokens=True)
         return text

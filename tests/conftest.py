@@ -32,6 +32,7 @@ def tiny(tmp_path_factory):
         "chunk_encoder": encoder,
         "reranker": str(tiny_models.save_encoder(folder / "reranker", scoring=True)),
         "device": "cpu",
+        "precision": "float32",
     }
 
 

@@ -31,7 +31,7 @@ def tokenizer(chat_template=CHATML):
     backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     backend.decoder = decoders.ByteLevel()
     corpus = [books.page_text(page) for page in range(1, 10)]
-    corpus += [part for message in prompts.opening(None) for part in message.parts]
+    corpus += [part for message in prompts.opening() for part in message.parts]
     trainer = trainers.BpeTrainer(
         vocab_size=1000,
         special_tokens=["<|pad|>", "<|im_start|>", "<|im_end|>"],

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from sqlmodel import col, delete, insert, update
 
@@ -19,8 +19,6 @@ from models.chat import ChatTokenizer
 from models.devices import pick_device
 from models.encoders import TextEmbedder
 from models.refrag.compressor import Compressor
-from models.refrag.embedding_table import load_embedding_table
-from models.refrag.projector import Projector
 
 # A batch is the longest that ingest can keep a question waiting for the processor.
 _CPU_BATCH = {StageName.DENSE: 16, StageName.REFRAG: 96}
@@ -117,18 +115,23 @@ class Stages:
             )
 
     def _compress_chunks(self, run: StageRun) -> None:
-        compressor = self._compressor
-        # No chunk crosses a page, so any run of pages is a run of rows.
-        chunks = [c for page in self._library.pages(run.book_id) for c in compressor.chunk(page.running_text)]
+        pages, compressors = self._library.pages(run.book_id), self._compressors
+
+        def report(adapters_done: int, fraction: float) -> None:
+            run.report((adapters_done + fraction) / len(compressors))
+
         with self._store.building(run.book_id, run.name, run.recipe) as folder:
-            write_vectors(
-                folder,
-                chunks,
-                compressor.compress,
-                width=compressor.width,
-                batch_size=self._batch(run),
-                report=run.report,
-            )
+            for done, (fingerprint, compressor) in enumerate(compressors.items()):
+                write_vectors(
+                    folder,
+                    # No chunk crosses a page, so any run of pages is a run of rows.
+                    [chunk for page in pages for chunk in compressor.chunk(page.running_text)],
+                    compressor.compress,
+                    width=compressor.width,
+                    batch_size=self._batch(run),
+                    report=partial(report, done),
+                    name=fingerprint,
+                )
 
     def _passage_texts(self, book_id: str) -> list[str]:
         pages = self._library.pages(book_id)
@@ -146,10 +149,9 @@ class Stages:
         return TextEmbedder(self._recipes.embedder, self._device)
 
     @cached_property
-    def _compressor(self) -> Compressor:
-        card, files = self._recipes.adapter, self._recipes.chunk_encoder
-        assert card, "the stage is skipped when there is no adapter"
-        shared = files.fingerprint == self._recipes.embedder.fingerprint
-        encoder = self._embedder if shared else TextEmbedder(files, self._device)
-        projector = Projector(load_embedding_table(self._recipes.decoder), encoder.width)
-        return Compressor(self._tokenizer, encoder, projector, card.k)
+    def _compressors(self) -> dict[str, Compressor]:
+        """By adapter fingerprint."""
+        recipes = self._recipes
+        shared = recipes.chunk_encoder.fingerprint == recipes.embedder.fingerprint
+        encoder = self._embedder if shared else TextEmbedder(recipes.chunk_encoder, self._device)
+        return {a.card.fingerprint: Compressor.load(a, recipes.decoder, encoder) for a in recipes.adapters}

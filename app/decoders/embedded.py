@@ -31,7 +31,8 @@ _PROBE_MAX_TOKENS = 16384
 class EmbeddedDecoder:
     def __init__(self, files: ModelFiles, settings: Settings, activity: Activity) -> None:
         self._tokenizer = ChatTokenizer(files)
-        runner = Runner.load(files, pick_device(settings.device))
+        dtype = torch.float32 if settings.precision == "float32" else None
+        runner = Runner.load(files, pick_device(settings.device), dtype)
         budget_mb = settings.kv_cache_mb
         budget_bytes = int(budget_mb * MEGABYTE) if budget_mb else default_kv_budget_bytes(runner.device)
         self._engine = Engine(runner, budget_bytes, others_busy=lambda: activity.questions > 0)
@@ -145,7 +146,7 @@ class EmbeddedDecoder:
     def _encode_prefix(self, prefix: Prefix) -> EncodedPrefix:
         segments = self._tokenizer.encode_prefix(prefix.messages)
         spare_tokens = min(_SPARE_TOKENS, self.info.ceiling_tokens - positions(segments))
-        return EncodedPrefix(prefix.key, segments, max(0, spare_tokens))
+        return EncodedPrefix(prefix.key, segments, max(0, spare_tokens), prefix.lora)
 
 
 @contextmanager

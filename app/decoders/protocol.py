@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, Protocol
 
 from models.messages import Message
@@ -18,10 +19,12 @@ class Prefix:
     owner: str
     """What it is forgotten with: a book's id, or a name for what all books share."""
     messages: tuple[Message, ...]
+    lora: Path | None = None
+    """A change to the model, in force for this prefix and whatever follows it."""
 
     @cached_property
     def key(self) -> str:
-        return f"{self.owner}/{hashlib.sha256(repr(self.messages).encode()).hexdigest()[:32]}"
+        return f"{self.owner}/{hashlib.sha256(repr((self.messages, self.lora)).encode()).hexdigest()[:32]}"
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 T = TypeVar("T")
 
-_VECTORS = "vectors.f16"
+_USUAL_NAME = "vectors"
 
 
 def write_vectors(
@@ -21,10 +21,11 @@ def write_vectors(
     width: int,
     batch_size: int,
     report: Callable[[float], None],
+    name: str = _USUAL_NAME,
 ) -> None:
     """Write one row for each item, going on after whatever whole rows the folder already holds."""
     row_bytes = width * np.dtype(np.float16).itemsize
-    with (folder / _VECTORS).open("ab") as file:
+    with (folder / f"{name}.f16").open("ab") as file:
         done = file.tell() // row_bytes
         file.truncate(done * row_bytes)
         for start in range(done, len(items), batch_size):
@@ -36,6 +37,6 @@ def write_vectors(
             report((start + len(batch)) / len(items))
 
 
-def read_vectors(folder: Path, rows: int) -> NDArray[np.float16]:
+def read_vectors(folder: Path, rows: int, name: str = _USUAL_NAME) -> NDArray[np.float16]:
     """[rows, width]"""
-    return np.memmap(folder / _VECTORS, dtype="<f2", mode="r").reshape(rows, -1)
+    return np.memmap(folder / f"{name}.f16", dtype="<f2", mode="r").reshape(rows, -1)

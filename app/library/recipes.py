@@ -1,12 +1,14 @@
 """Name what each stage's output is made with, so that a server and a worker agree on what is stale."""
 
+import hashlib
 from functools import cached_property
 
+from app.library.adapters import find_adapters
 from app.library.tables import StageName
 from app.search import lexical
 from app.settings import Settings
 from models.hub import ModelFiles, locate
-from models.refrag.card import AdapterCard, starter_card
+from models.refrag.adapter import Adapter
 
 TEXT_VERSION = "pdf1"
 """Change it when pages or passages would come out differently, and every book is read again."""
@@ -35,11 +37,11 @@ class Recipes:
         return locate(self._settings.chunk_encoder)
 
     @cached_property
-    def adapter(self) -> AdapterCard | None:
-        """None when the refrag path is off."""
+    def adapters(self) -> list[Adapter]:
+        """Smallest k first. Empty when the refrag path is off."""
         if self._settings.refrag == "off":
-            return None
-        return starter_card(self.decoder.fingerprint, self.chunk_encoder.fingerprint)
+            return []
+        return find_adapters(self._settings, self.decoder, self.chunk_encoder)
 
     def of(self, stage: StageName) -> str | None:
         """None for a stage that is switched off."""
@@ -53,4 +55,7 @@ class Recipes:
             case StageName.DENSE:
                 return f"{TEXT_VERSION}-{self.embedder.fingerprint}"
             case StageName.REFRAG:
-                return f"{TEXT_VERSION}-{self.adapter.fingerprint}" if self.adapter else None
+                joined = " ".join(sorted(adapter.card.fingerprint for adapter in self.adapters))
+                return (
+                    f"{TEXT_VERSION}-{hashlib.sha256(joined.encode()).hexdigest()[:16]}" if joined else None
+                )

@@ -28,6 +28,11 @@ class Sentence:
     label: str
     text: str
 
+    @property
+    def leans_back(self) -> bool:
+        """Whether it needs the sentence before it."""
+        return self.text[0].islower() or bool(_OPENING_PRONOUN.match(self.text))
+
 
 @dataclass(frozen=True)
 class BookIndex:
@@ -56,11 +61,15 @@ class BookIndex:
         Those are the rest of it, across a page break, and what its opening pronoun stands for. Any
         other neighbours mislead a small model more often than they help it.
         """
+        around = self.around(sentence, pages)
+        wanted = [-1] * sentence.leans_back + [0] + [1] * (not text.ends_sentence(sentence.text))
+        return [around[offset] for offset in wanted if offset in around]
+
+    def around(self, sentence: Sentence, pages: range) -> dict[int, Sentence]:
+        """The sentences on its page and the two beside it, by how far they come after it."""
         near = range(max(pages.start, sentence.page - 1), min(pages.stop, sentence.page + 2))
         run = [s for page in near for s in self._on_page(page)]
-        place = run.index(sentence)
-        leans_back = sentence.text[0].islower() or bool(_OPENING_PRONOUN.match(sentence.text))
-        return run[max(0, place - leans_back) : place + 1 + (not text.ends_sentence(sentence.text))]
+        return dict(enumerate(run, start=-run.index(sentence)))
 
     def _on_page(self, number: int) -> list[Sentence]:
         page = self.pages[number - 1]

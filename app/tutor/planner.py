@@ -1,5 +1,6 @@
 """From a book and a request to the pages meant, the route, and that route's prefix."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from app.decoders.calibration import Calibrator
@@ -7,11 +8,13 @@ from app.decoders.protocol import Decoder, Prefix
 from app.errors import InvalidInputError, NotFoundError
 from app.library.recipes import Recipes
 from app.library.service import Library
+from app.search.index import Sentence
 from app.settings import Settings
 from app.tutor import prompts, router
 from app.tutor.paths import refrag, retrieval, whole_book
 from app.tutor.schemas import OpenRequest, Question, Route, Scope
 from app.tutor.shelf import LoadedBook, Shelf
+from models.refrag.adapter import Adapter
 
 _USUAL_EVIDENCE_TOKENS = 150
 
@@ -22,6 +25,8 @@ class Plan:
     pages: range
     route: Route
     prefix: Prefix
+    refrag: router.RefragOffer | None = None
+    """The offer that was taken, on that path."""
 
 
 class Planner:
@@ -48,17 +53,13 @@ class Planner:
             scope_tokens=sum(book.tokens(pages)),
             reserve_tokens=self._reserve(request),
             ceiling_tokens=self._calibrator.current.ceiling_tokens,
-            refrag=refrag.offer(book, pages, self._recipes.adapter, self._decoder.info),
+            refrag=refrag.offers(book, pages, request.refrag, self._recipes, self._decoder.info),
             allow_unfit=self._settings.refrag == "always",
         )
         route = router.choose(situation, request.path)
-        match route.path:
-            case "whole_book":
-                prefix = whole_book.prefix(book, pages)
-            case "refrag":
-                prefix = refrag.prefix(book, pages, self._recipes.adapter)
-            case "retrieval":
-                prefix = retrieval.PREFIX
+        if route.path == "refrag" and (offer := router.best_offer(situation)):
+            return Plan(book, pages, route, refrag.prefix(book, pages, self._adapter(offer)), offer)
+        prefix = whole_book.prefix(book, pages) if route.path == "whole_book" else retrieval.PREFIX
         return Plan(book, pages, route, prefix)
 
     def right_now(self, plan: Plan, question: Question) -> Plan:
@@ -69,7 +70,17 @@ class Planner:
         tokens = cache.tokens + _USUAL_EVIDENCE_TOKENS + self._decoder.count_tokens(question.question)
         wait_s = self._calibrator.cost.seconds(tokens, cache.cached_tokens)
         route = router.while_cold(plan.route, wait_s, self._settings.first_token_budget_s)
-        return plan if route.path == plan.route.path else replace(plan, route=route, prefix=retrieval.PREFIX)
+        return plan if route.path == plan.route.path else Plan(plan.book, plan.pages, route, retrieval.PREFIX)
+
+    def expanded_in_place(self, plan: Plan, quotes: Sequence[Sentence]) -> Plan:
+        assert plan.refrag, "only the refrag path has this layout"
+        adapter, count = self._adapter(plan.refrag), self._decoder.count_tokens
+        return replace(
+            plan, prefix=refrag.prefix_with_expansions(plan.book, plan.pages, adapter, quotes, count)
+        )
+
+    def _adapter(self, offer: router.RefragOffer) -> Adapter:
+        return next(adapter for adapter in self._recipes.adapters if adapter.card.name == offer.adapter)
 
     def _reserve(self, request: OpenRequest) -> int:
         """The configured reserve, or more for a question or an answer too long for it."""

@@ -52,9 +52,9 @@ _EXAMPLES = [
 ]
 
 
-def opening(book: str | Vectors | None) -> tuple[Message, ...]:
+def opening(*book: str | Vectors) -> tuple[Message, ...]:
     """The instructions, the book as text, as vectors or not at all, and the worked examples."""
-    system = (_INSTRUCTIONS,) if book is None else (_INSTRUCTIONS, "\n\nThe book:\n", book)
+    system = (_INSTRUCTIONS, "\n\nThe book:\n", *book) if book else (_INSTRUCTIONS,)
     messages = [Message("system", system)]
     for excerpts, question, answer in _EXAMPLES:
         messages += [question_turn(excerpts, question), Message.of("assistant", answer)]
@@ -67,6 +67,10 @@ def question_turn(excerpts: Sequence[str], question: str) -> Message:
     return Message.of("user", f"Excerpts:\n{quoted}\n\nQuestion: {question}")
 
 
+def bare_question(question: str) -> Message:
+    return Message.of("user", f"Question: {question}")
+
+
 def past_turn(question: str, answer: str) -> list[Message]:
     """Without its excerpts, which would cost many times as much as what was made of them."""
-    return [Message.of("user", f"Question: {question}"), Message.of("assistant", answer)]
+    return [bare_question(question), Message.of("assistant", answer)]

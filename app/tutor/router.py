@@ -1,18 +1,22 @@
 """Choose a path. Pure functions of token counts, the ceiling, the adapter and the cache."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.errors import ConflictError, InvalidInputError
 from app.tutor.schemas import PathName, Route
+from models.refrag.card import Expander
 
 
 @dataclass(frozen=True)
 class RefragOffer:
-    """The scope could be sent as this many vectors."""
+    """An adapter could send the scope as this many vectors."""
 
     vectors: int
     k: int
     unfit_because: str | None
+    adapter: str
+    expander: Expander = "reranker"
 
 
 @dataclass(frozen=True)
@@ -20,8 +24,8 @@ class Situation:
     scope_tokens: int
     reserve_tokens: int
     ceiling_tokens: int
-    refrag: RefragOffer | str
-    """An offer, or why there is none."""
+    refrag: Sequence[RefragOffer] | str
+    """At least one offer, or why there is none."""
     allow_unfit: bool = False
 
 
@@ -54,6 +58,16 @@ def choose(situation: Situation, forced: PathName | None = None) -> Route:
     raise AssertionError("retrieval always serves")
 
 
+def best_offer(situation: Situation) -> RefragOffer | None:
+    """The smallest k that fits, preferring fit adapters. If nothing fits, what comes nearest."""
+    if isinstance(offers := situation.refrag, str):
+        return None
+    fitting = [o for o in offers if o.vectors + situation.reserve_tokens <= situation.ceiling_tokens]
+    if not fitting:
+        return min(offers, key=lambda offer: offer.vectors)
+    return min(fitting, key=lambda offer: (offer.unfit_because is not None, offer.k))
+
+
 def while_cold(route: Route, predicted_wait_s: float, budget_s: float) -> Route:
     """The route to take now, given that the prefix of `route` is not warm yet."""
     if route.path == "retrieval" or predicted_wait_s <= budget_s:
@@ -72,12 +86,14 @@ def _fits(s: Situation, positions: int, what: str) -> tuple[bool, str]:
 
 
 def _refrag(s: Situation, *, forced: bool) -> tuple[bool, str]:
-    if isinstance(s.refrag, str):
-        return False, s.refrag
-    fits, why = _fits(s, s.refrag.vectors, f"{s.refrag.vectors:,} REFRAG vectors (k={s.refrag.k})")
-    if not fits or s.refrag.unfit_because is None:
+    if (offer := best_offer(s)) is None:
+        return False, str(s.refrag)
+    by_policy = ", expanded by its policy" * (offer.expander == "policy")
+    what = f"{offer.vectors:,} REFRAG vectors (k={offer.k}, adapter {offer.adapter}{by_policy})"
+    fits, why = _fits(s, offer.vectors, what)
+    if not fits or offer.unfit_because is None:
         return fits, why
-    unfit = f"{why}, but the adapter is not fit ({s.refrag.unfit_because})"
+    unfit = f"{why}, but the adapter is not fit ({offer.unfit_because})"
     if forced:
         return True, f"{unfit} and serves only because it was forced"
     if s.allow_unfit:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from app.library.text import storable
+from models.refrag.card import Expander
 
 PathName = Literal["whole_book", "refrag", "retrieval"]
 
@@ -34,9 +35,28 @@ class Scope(_Request):
         return self
 
 
+class RefragOptions(_Request):
+    """For comparing the refrag path's variants. By default the server chooses by what was measured."""
+
+    model_config = ConfigDict(frozen=True)
+
+    adapter: str | None = Field(None, max_length=100, description="An adapter's name.")
+    expander: Expander | None = Field(None, description="What chooses the evidence.")
+    layout: Literal["appended", "in_place"] = Field(
+        "appended", description="`in_place` reads the compressed book again for every question."
+    )
+
+
 class OpenRequest(_Request):
     scope: Scope | None = None
     path: PathName | None = Field(None, description="Forces a path. One that cannot serve is a 409.")
+    refrag: RefragOptions = RefragOptions()
+
+    @model_validator(mode="after")
+    def _options_need_their_path(self) -> Self:
+        if self.refrag != RefragOptions() and self.path != "refrag":
+            raise ValueError('`refrag` options need "path": "refrag"')
+        return self
 
 
 class Question(OpenRequest):

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from contextlib import ExitStack, aclosing
 
 import structlog
 
@@ -10,11 +10,12 @@ from app.activity import Activity
 from app.db import new_id
 from app.decoders.protocol import Decoder, Meter, Sampling
 from app.errors import BookwarmError
-from app.search.evidence import EvidenceFinder
+from app.search.evidence import Selection
 from app.search.index import Sentence
 from app.telemetry.service import Telemetry
 from app.telemetry.tables import Outcome, RequestRecord
 from app.tutor import prompts
+from app.tutor.chooser import EvidenceChooser
 from app.tutor.conversations import Conversations
 from app.tutor.follow_ups import search_query
 from app.tutor.planner import Plan, Planner
@@ -30,7 +31,7 @@ class Tutor:
         self,
         planner: Planner,
         warmer: Warmer,
-        finder: EvidenceFinder,
+        chooser: EvidenceChooser,
         decoder: Decoder,
         conversations: Conversations,
         telemetry: Telemetry,
@@ -38,7 +39,7 @@ class Tutor:
     ) -> None:
         self._planner = planner
         self._warmer = warmer
-        self._finder = finder
+        self._chooser = chooser
         self._decoder = decoder
         self._conversations = conversations
         self._telemetry = telemetry
@@ -57,15 +58,20 @@ class Tutor:
         )
         trace = Trace(record)
         try:
-            with self._activity.answering():
+            with self._activity.answering(), ExitStack() as afterwards:
                 history, plan = await asyncio.to_thread(self._prepare, trace, question)
                 yield plan.route
 
-                quotes = await self._search(trace, plan, question, history)
-                citations = [_cite(quote) for quote in quotes]
+                evidence = await self._search(trace, plan, question, history)
+                citations = [_cite(quote) for quote in evidence.quotes]
                 yield Evidence(citations=citations)
 
-                suffix = await asyncio.to_thread(compose, self._decoder, plan, question, quotes, history)
+                if question.refrag.layout == "in_place":
+                    plan = await asyncio.to_thread(self._planner.expanded_in_place, plan, evidence.quotes)
+                    afterwards.callback(self._decoder.forget, plan.prefix.owner)
+                suffix = await asyncio.to_thread(
+                    compose, self._decoder, plan, question, evidence.excerpts, history
+                )
                 text = ""
                 async with aclosing(self._write(plan, suffix, question, trace.meter)) as pieces:
                     async for piece in pieces:
@@ -100,13 +106,13 @@ class Tutor:
 
     async def _search(
         self, trace: Trace, plan: Plan, question: Question, history: Sequence[Turn]
-    ) -> list[Sentence]:
+    ) -> Selection:
         began_ms = trace.elapsed_ms()
         query = search_query(question.question, [turn.question for turn in history])
         async with self._search_turn:
-            quotes = await asyncio.to_thread(self._finder.find, plan.book.index, query, plan.pages)
+            evidence = await asyncio.to_thread(self._chooser.choose, plan, query)
         trace.record.search_ms = round(trace.elapsed_ms() - began_ms, 2)
-        return quotes
+        return evidence
 
     async def _write(
         self, plan: Plan, suffix: Suffix, question: Question, meter: Meter

@@ -28,8 +28,8 @@ class LoadedBook:
     id: str
     index: BookIndex
     page_tokens: list[int]
-    chunk_vectors: NDArray[np.float16] | None
-    """[chunks, hidden], page after page; None until the worker has made them for this adapter."""
+    chunk_vectors: dict[str, NDArray[np.float16]]
+    """By adapter fingerprint: [chunks, hidden], page after page. Empty until the worker has made them."""
 
     def pages(self, numbers: range) -> Sequence[Page]:
         return self.index.pages[numbers.start - 1 : numbers.stop - 1]
@@ -81,11 +81,13 @@ class Shelf:
             lexical = LexicalIndex.load(folder)
         else:
             lexical = LexicalIndex.build([passage.text_in(pages) for passage in passages])
-        dense = chunk_vectors = None
+        dense, chunk_vectors = None, {}
         if folder := self._output(book, StageName.DENSE):
             dense = np.array(read_vectors(folder, len(passages)), dtype=np.float32)
-        if (card := self._recipes.adapter) and (folder := self._output(book, StageName.REFRAG)):
-            chunk_vectors = read_vectors(folder, sum(map(card.vectors_for, tokens)))
+        if folder := self._output(book, StageName.REFRAG):
+            for card in (adapter.card for adapter in self._recipes.adapters):
+                rows = sum(map(card.vectors_for, tokens))
+                chunk_vectors[card.fingerprint] = read_vectors(folder, rows, card.fingerprint)
         return LoadedBook(book.id, BookIndex(pages, passages, lexical, dense), tokens, chunk_vectors)
 
     def _output(self, book: Book, name: StageName) -> Path | None:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.decoders.protocol import Decoder
-from app.search.index import Sentence
 from app.tutor import prompts
 from app.tutor.planner import Plan
 from app.tutor.schemas import Question
@@ -24,17 +23,21 @@ class Suffix:
 
 
 def compose(
-    decoder: Decoder, plan: Plan, question: Question, quotes: list[Sentence], history: Sequence[Turn]
+    decoder: Decoder, plan: Plan, question: Question, wanted: list[str], history: Sequence[Turn]
 ) -> Suffix:
-    """When room is short, old turns go first, then the weaker excerpts, then the end of the best."""
+    """`wanted` are the excerpts, best first.
+
+    When room is short, old turns go first, then the weaker excerpts, then the end of the best.
+    """
     room = plan.route.ceiling_tokens - question.max_tokens
     recent = _recent(decoder, history)
-    wanted = _excerpts(plan, quotes)
-    excerpts = list(wanted)
+    in_place = question.refrag.layout == "in_place"
+    excerpts = [] if in_place else list(wanted)
 
     def turns() -> list[Message]:
         past = [message for turn in recent for message in prompts.past_turn(turn.question, turn.answer)]
-        return [*past, prompts.question_turn(excerpts, question.question)]
+        text = question.question
+        return [*past, prompts.bare_question(text) if in_place else prompts.question_turn(excerpts, text)]
 
     while (recent or excerpts) and decoder.count_prompt(plan.prefix, turns()) > room:
         if recent:
@@ -47,9 +50,9 @@ def compose(
     notes = []
     if left_out := len(history) - len(recent):
         notes.append(f"The earliest {left_out} of this conversation's {len(history)} turns were left out.")
-    if excerpts != wanted:
+    if excerpts != wanted and not in_place:
         notes.append("Not all of the quoted evidence fitted in the prompt.")
-    return Suffix(turns(), bool(excerpts), notes)
+    return Suffix(turns(), bool(wanted if in_place else excerpts), notes)
 
 
 def _recent(decoder: Decoder, history: Sequence[Turn]) -> list[Turn]:
@@ -62,11 +65,3 @@ def _recent(decoder: Decoder, history: Sequence[Turn]) -> list[Turn]:
             break
         kept.insert(0, turn)
     return kept
-
-
-def _excerpts(plan: Plan, quotes: list[Sentence]) -> list[str]:
-    """Best first."""
-    if not quotes:
-        return []
-    best = plan.book.index.made_whole(quotes[0], plan.pages)
-    return [" ".join(s.text for s in best), *(quote.text for quote in quotes if quote not in best)]

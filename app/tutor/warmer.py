@@ -15,7 +15,7 @@ from app.library.service import Library
 from app.settings import Settings
 from app.tutor.paths import retrieval
 from app.tutor.planner import Planner
-from app.tutor.schemas import Opening, OpenRequest, PathName, Scope
+from app.tutor.schemas import Opening, OpenRequest, PathName, RefragOptions, Scope
 
 log = structlog.get_logger()
 
@@ -24,6 +24,7 @@ class _Use(NamedTuple):
     book_id: str
     scope: Scope | None
     path: PathName | None
+    refrag: RefragOptions
 
 
 class Warmer:
@@ -68,7 +69,7 @@ class Warmer:
     def touch(self, book_id: str, request: OpenRequest) -> None:
         with self._lock:
             self._seen_books.add(book_id)
-            self._last_used[_Use(book_id, request.scope, request.path)] = self._clock()
+            self._last_used[_Use(book_id, request.scope, request.path, request.refrag)] = self._clock()
 
     def forget(self, book_id: str) -> None:
         """Close a book and drop its prefixes. It stays cold until it is opened or asked again."""
@@ -89,7 +90,8 @@ class Warmer:
             uses = sorted(self._last_used, key=lambda use: -self._last_used[use])
         for use in uses:
             with suppress(BookwarmError):  # the book is gone, or the forced path no longer serves
-                plan = self._planner.when_warm(use.book_id, OpenRequest(scope=use.scope, path=use.path))
+                request = OpenRequest(scope=use.scope, path=use.path, refrag=use.refrag)
+                plan = self._planner.when_warm(use.book_id, request)
                 with self._lock:
                     if use in self._last_used:
                         self._decoder.warm(plan.prefix, evict=False)

@@ -37,7 +37,7 @@ def ask(
     opening = {"scope": _scope(pages, section), "path": path}
     body = {"question": question, "conversation_id": conversation, "max_tokens": max_tokens, **opening}
     with connect(Settings(), url, token) as client:
-        route = f"/books/{_book_id(client, book, fully_ingested=path == 'refrag')}"
+        route = f"/books/{find_book(client, book, fully_ingested=path == 'refrag')}"
         if warm or path:
             wait_until_warm(client, route, opening)
         for name, data in client.events(f"{route}/ask", {k: v for k, v in body.items() if v is not None}):
@@ -55,13 +55,16 @@ def _scope(pages: str | None, section: int | None) -> dict[str, Any] | None:
     return {"pages": [int(run[1]), int(run[2] or run[1])]}
 
 
-def _book_id(client: Client, wanted: str, *, fully_ingested: bool) -> str:
+def find_book(client: Client, wanted: str, *, fully_ingested: bool) -> str:
     if wanted.lower().endswith(".pdf") and Path(wanted).is_file():
         return str(ingest(client, Path(wanted), until_answerable=not fully_ingested)["id"])
     books, folded = client.call("GET", "/books"), wanted.casefold()
     exact = [b for b in books if folded in (b["id"], b["title"].casefold(), b["filename"].casefold())]
     matches = exact or [b for b in books if folded in b["title"].casefold()]
     if len(matches) == 1:
+        while fully_ingested and matches[0]["status"] in ("queued", "processing"):
+            time.sleep(POLL_S)
+            matches[0] = client.call("GET", f"/books/{matches[0]['id']}")
         return str(matches[0]["id"])
     choices = "".join(f"\n  {b['id']}  {b['title']}" for b in matches or books)
     fault = "Several books match" if matches else "No book matches"

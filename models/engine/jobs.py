@@ -7,13 +7,13 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import torch
-from transformers.cache_utils import Cache
 
 from models.engine.prefix_cache import Entry
-from models.engine.runner import Runner
+from models.engine.runner import Runner, State
 from models.engine.sampling import sample
 from models.messages import Segment, Vectors, positions
 
@@ -27,6 +27,7 @@ class EncodedPrefix:
     segments: list[Segment]
     spare_tokens: int = 0
     """Room kept after the prefix, in which one request at a time can run without copying it."""
+    lora: Path | None = None
 
     @property
     def tokens(self) -> int:
@@ -78,7 +79,7 @@ class Job(ABC):
             end = min(start + runner.step_tokens, self.prefix.tokens)
             try:
                 if entry.state is None:
-                    entry.state = runner.start(self.prefix.capacity)
+                    entry.state = runner.start(self.prefix.capacity, self.prefix.lora)
                 runner.extend(entry.state, window(self.prefix.segments, start, end))
             except Exception:
                 # Some layers may have taken the step and others not.
@@ -131,13 +132,13 @@ class Generation(Job):
             self._emit(Started(cached_tokens, began - self._created, time.perf_counter() - began))
             yield from self._decode(runner, state, logits)
 
-    def _read_suffix(self, runner: Runner, state: Cache) -> Generator[None, None, torch.Tensor]:
+    def _read_suffix(self, runner: Runner, state: State) -> Generator[None, None, torch.Tensor]:
         for start in range(0, positions(self._suffix), runner.step_tokens):
             yield
             logits = runner.extend(state, window(self._suffix, start, start + runner.step_tokens))
         return logits
 
-    def _decode(self, runner: Runner, state: Cache, logits: torch.Tensor) -> Steps:
+    def _decode(self, runner: Runner, state: State, logits: torch.Tensor) -> Steps:
         for remaining in reversed(range(self._max_tokens)):
             token = sample(logits, self._temperature)
             if token in self._stop_ids:

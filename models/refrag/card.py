@@ -1,26 +1,119 @@
-"""What a router needs to know about an adapter, without loading it."""
+"""What an adapter is, how it was made and what it was measured to be worth, without loading it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, computed_field
+
+ChunkTokens = Literal[4, 8, 16, 32]
+Expander = Literal["reranker", "policy"]
+Part = Literal["projector", "lora", "policy"]
+
+FIT_QUESTIONS = 200
+FIT_POINTS_UNDER = 5
 
 
-@dataclass(frozen=True)
-class AdapterCard:
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Estimate(_Frozen):
+    """A mean and its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+class Source(_Frozen):
     name: str
-    k: int
+    fingerprint: str
+
+
+class Evaluation(_Frozen):
+    """The refrag path against retrieval, on the same questions about one book."""
+
+    book: Source
+    day: date
+    questions: int = Field(gt=0)
+    lead: dict[Expander, Estimate]
+    """The share of right answers, less retrieval's, for each way of choosing the expansions."""
+    report: dict[str, Any] = {}
+
+
+class AdapterCard(_Frozen):
+    format: Literal[1] = 1
+    name: str
+    k: ChunkTokens
     """Tokens per vector."""
-    decoder_fingerprint: str
-    encoder_fingerprint: str
-    unfit_because: str | None
-    """None only if the adapter has been measured to do no harm."""
+    decoder: Source
+    encoder: Source
+    stem_layers: int = Field(ge=0)
+    """How many of the decoder's own layers read a chunk before the projector does."""
+    weights: dict[Part, str] = {}
+    """The SHA-256 of each part's file."""
+    policy_reranker: Source | None = None
+    """The reranker whose scores the policy learnt to read."""
+    data: str = ""
+    command: str = ""
+    probes: dict[str, dict[str, Estimate]] = {}
+    """Measured after training, on text and questions that were held back."""
+    evaluations: list[Evaluation] = []
 
     @property
     def fingerprint(self) -> str:
-        return f"{self.name}-k{self.k}-{self.decoder_fingerprint}-{self.encoder_fingerprint}"
+        """Equal only for adapters that make the same vectors."""
+        return self.weights.get("projector", f"k{self.k}-{self.decoder.fingerprint}")[:24]
 
     def vectors_for(self, tokens: int) -> int:
         return -(-tokens // self.k)
 
+    def has_policy_for(self, reranker_fingerprint: str) -> bool:
+        return bool(self.policy_reranker and self.policy_reranker.fingerprint == reranker_fingerprint)
 
-def starter_card(decoder_fingerprint: str, encoder_fingerprint: str) -> AdapterCard:
-    """The untrained adapter, which can be made for any decoder."""
-    return AdapterCard("starter", 16, decoder_fingerprint, encoder_fingerprint, "it is untrained")
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def expander(self) -> Expander:
+        """Whichever measured better: by answers if they were compared, and else by likelihood."""
+        if compared := [e for e in self.evaluations if "policy" in e.lead]:
+            return "policy" if _pooled(compared, "policy") > _pooled(compared, "reranker") else "reranker"
+        lead = self.probes.get("expansion", {}).get("policy over reranker")
+        return "policy" if lead and lead.mean > 0 and not self.evaluations else "reranker"
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def fit(self) -> bool:
+        """Measured to do no harm. That is not to say that it does good."""
+        return self.unfit_because(self.expander) is None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def vectors_add_a_measured_gain(self) -> bool:
+        """Given the same evidence, the path beat retrieval clearly on some book, and lost clearly on none."""
+        leads = [e.lead["reranker"] for e in self.evaluations if "reranker" in e.lead]
+        return any(lead.low > 0 for lead in leads) and not any(lead.high < 0 for lead in leads)
+
+    def unfit_because(self, expander: Expander) -> str | None:
+        if not self.weights:
+            return "it is untrained"
+        measured = [e for e in self.evaluations if expander in e.lead]
+        questions = sum(e.questions for e in measured)
+        if questions < FIT_QUESTIONS:
+            return f"`bookwarm eval` has tried it on {questions} questions, and {FIT_QUESTIONS} are needed"
+        points_under = round(-100 * _pooled(measured, expander), 6)
+        if points_under > FIT_POINTS_UNDER:
+            return f"it scored {points_under:.1f} points under retrieval over {questions} questions"
+        return None
+
+    def with_evaluation(self, new: Evaluation) -> "AdapterCard":
+        """A book counts once. A quick look at it does not displace a fuller measurement."""
+        old = next((e for e in self.evaluations if e.book.fingerprint == new.book.fingerprint), None)
+        if old and new.questions < min(old.questions, FIT_QUESTIONS):
+            return self
+        return self.model_copy(update={"evaluations": [*(e for e in self.evaluations if e is not old), new]})
+
+
+def _pooled(evaluations: Sequence[Evaluation], expander: Expander) -> float:
+    total = sum(e.questions for e in evaluations)
+    return sum(e.lead[expander].mean * e.questions for e in evaluations) / total

@@ -1,36 +1,78 @@
-"""Text in, chunk vectors out: tokenizer, chunk encoder and projector joined up."""
+"""Text in, chunk vectors out: tokenizer, decoder stem, chunk encoder and projector joined up."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch.nn.utils.rnn import pad_sequence
+from safetensors.torch import load_file
 
 from models.chat import ChatTokenizer
 from models.encoders import TextEmbedder
+from models.hub import ModelFiles
+from models.refrag.adapter import Adapter
 from models.refrag.projector import Projector
+from models.refrag.stem import Stem
+from models.threads import briefly_computing
+
+Chunk = tuple[int, ...]
+"""Up to k of the decoder's tokens, which become one vector."""
+
+
+def chunked(ids: Sequence[int], k: int) -> list[Chunk]:
+    """The last may be shorter."""
+    return [tuple(ids[start : start + k]) for start in range(0, len(ids), k)]
 
 
 class Compressor:
-    def __init__(self, tokenizer: ChatTokenizer, encoder: TextEmbedder, projector: Projector, k: int) -> None:
+    def __init__(self, tokenizer: ChatTokenizer, stem: Stem, encoder: TextEmbedder, k: int) -> None:
+        """Its projector is new: load weights into it, or call `start`."""
         self._tokenizer = tokenizer
+        self._stem = stem
         self._encoder = encoder
-        self._projector = projector.to(encoder.device).eval()
-        self._k = k
-        self.width = projector.table.shape[1]
+        self._newline = tokenizer.encode("\n")[-1]
+        self.width = stem.width
+        self.projector = Projector(stem.width, encoder.width, k).to(encoder.device)
 
-    def chunk(self, text: str) -> list[list[int]]:
-        """Runs of k decoder tokens. The last may be shorter."""
-        ids = self._tokenizer.encode(text)
-        return [ids[start : start + self._k] for start in range(0, len(ids), self._k)]
+    @classmethod
+    @briefly_computing()
+    def load(cls, adapter: Adapter, decoder: ModelFiles, encoder: TextEmbedder) -> "Compressor":
+        card = adapter.card
+        stem = Stem(decoder, card.stem_layers, encoder.device)
+        compressor = cls(ChatTokenizer(decoder), stem, encoder, card.k)
+        if card.weights:
+            compressor.projector.load_state_dict(load_file(adapter.weights_file("projector")))
+        else:
+            compressor.start()
+        return compressor
 
-    @torch.inference_mode()
-    def compress(self, chunks: Sequence[list[int]]) -> NDArray[np.float16]:
-        """[len(chunks), width]. A vector does not depend on the rest of its batch."""
-        device = self._encoder.device
+    def start(self, sample: Sequence[Chunk] = ()) -> None:
+        """Set the projector to its untrained state. A stem with layers needs a `sample` of real text."""
+        if self._stem.layers:
+            ids, states = self._read(sample)
+            self.projector.start_from_states(ids[ids >= 0], states[ids >= 0])
+        else:
+            vocabulary = torch.arange(self._stem.embeddings.num_embeddings, device=self._encoder.device)
+            self.projector.start_from_embeddings(self._stem.states(vocabulary))
+
+    def chunk(self, text: str) -> list[Chunk]:
+        return chunked(self._tokenizer.encode(text), self.projector.k)
+
+    def project(self, chunks: Sequence[Chunk]) -> torch.Tensor:
+        """[len(chunks), width], with gradients. A vector does not depend on the rest of its batch."""
         encoded = torch.from_numpy(self._encoder.embed([self._tokenizer.decode(chunk) for chunk in chunks]))
-        ids = pad_sequence([torch.tensor(chunk) for chunk in chunks], batch_first=True)  # [chunks, k]
-        mask = torch.arange(ids.shape[1]) < torch.tensor([len(chunk) for chunk in chunks]).unsqueeze(1)
-        vectors: torch.Tensor = self._projector(ids.to(device), mask.to(device), encoded.to(device))
-        return vectors.half().cpu().numpy()
+        vectors: torch.Tensor = self.projector(*self._read(chunks), encoded.to(self._encoder.device))
+        return vectors
+
+    @briefly_computing()
+    @torch.inference_mode()
+    def compress(self, chunks: Sequence[Chunk]) -> NDArray[np.float16]:
+        """`project`, as it is stored."""
+        return self.project(chunks).half().cpu().numpy()
+
+    def _read(self, chunks: Sequence[Chunk]) -> tuple[torch.Tensor, torch.Tensor]:
+        """The ids, [chunks, k], negative where padded, and their states, [chunks, k, width]."""
+        # Every chunk follows at least one newline, as a decoder treats its first position unlike any other.
+        rows = [[-1] * (self.projector.k + 1 - len(chunk)) + list(chunk) for chunk in chunks]
+        ids = torch.tensor(rows, device=self._encoder.device)
+        return ids[:, 1:], self._stem.states(ids.masked_fill(ids < 0, self._newline))[:, 1:]

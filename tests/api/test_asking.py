@@ -191,14 +191,14 @@ def test_a_long_answer_moves_a_book_that_would_crowd_it_to_retrieval(api, small)
 
 def test_without_evidence_retrieval_says_so_and_invents_nothing(api, prompts):
     book = api.add(books.MEDIUM)
-    api.services.tutor._finder.find = lambda *_: []
+    api.services.tutor._chooser._finder.rank = lambda *_: []
     answer = api.ask(book, "Who won the cup?")
     assert (answer["answer"], answer["found"], answer["citations"], prompts) == (NOTHING_FOUND, False, [], [])
     assert answer["usage"] == {"prompt_tokens": None, "cached_tokens": None, "completion_tokens": None}
 
 
 def test_without_evidence_a_reply_from_the_whole_book_is_marked_as_unsupported(api, small):
-    api.services.tutor._finder.find = lambda *_: []
+    api.services.tutor._chooser._finder.rank = lambda *_: []
     answer = api.ask(small, "What is this about?")
     assert answer["answer"].startswith(UNSUPPORTED)
     assert (answer["found"], answer["usage"]["completion_tokens"]) == (False, 8)

@@ -23,7 +23,7 @@ A, B, C = (EncodedPrefix(key, [ids(key, 600)], spare_tokens=100) for key in "abc
 
 @pytest.fixture
 def start(tiny):
-    runner = Runner.load(locate(tiny["model"]), torch.device("cpu"))
+    runner = Runner.load(locate(tiny["model"]), torch.device("cpu"), torch.float32)
     with ExitStack() as stack:
 
         def start(budget_tokens=100_000, **options):

@@ -8,7 +8,7 @@ from app.tutor.router import RefragOffer, Situation, choose, while_cold
 
 
 def situation(tokens, *, unfit=None, refrag=None, allow_unfit=False, reserve=1024):
-    offer = refrag or RefragOffer(-(-tokens // 16), 16, unfit)
+    offer = refrag or [RefragOffer(-(-tokens // 16), 16, unfit, "k16")]
     return Situation(tokens, reserve, 8192, offer, allow_unfit)
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from app.library import text
 from app.library.tables import Page, Passage
-from app.search.evidence import EvidenceFinder
+from app.search.evidence import EvidenceFinder, select
 from app.search.index import BookIndex
 from app.search.lexical import LexicalIndex
 from app.tutor.follow_ups import search_query
@@ -34,7 +34,8 @@ def index_of(texts, *, dense=False):
 
 
 def find(index, query, relevant_word, pages=EVERY_PAGE):
-    return EvidenceFinder(Models(relevant_word), Models(relevant_word)).find(index, query, pages)
+    ranked = EvidenceFinder(Models(relevant_word), Models(relevant_word)).rank(index, query, pages)
+    return select(index, ranked, pages).quotes
 
 
 @pytest.fixture(scope="module")

@@ -36,7 +36,7 @@ def outputs(core, book_id):
     return {
         "pages": [page.model_dump(exclude={"book_id"}) for page in core.library.pages(book_id)],
         "passages": [passage.model_dump(exclude={"book_id"}) for passage in core.library.passages(book_id)],
-        "vectors": {path.parent.name: path.read_bytes() for path in folder.glob("*/vectors.f16")},
+        "vectors": {path.parent.name: path.read_bytes() for path in folder.glob("*/*.f16")},
     }
 
 
@@ -200,7 +200,7 @@ def test_damaged_and_missing_indexes_are_rebuilt_while_the_book_answers(api):
     book, core = api.add(books.MEDIUM), api.services.core
     whole, folder = outputs(core, book["id"]), core.store.source(book["id"]).parent
     shutil.rmtree(next(folder.glob("lexical-*")))
-    for path in folder.glob("*/vectors.f16"):
+    for path in folder.glob("*/*.f16"):
         path.write_bytes(bytes(path.stat().st_size))
 
     assert api.ask(book, books.question(3))["citations"][0]["page"] == 3

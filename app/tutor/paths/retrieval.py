@@ -3,4 +3,4 @@
 from app.decoders.protocol import Prefix
 from app.tutor import prompts
 
-PREFIX = Prefix("retrieval", prompts.opening(None))
+PREFIX = Prefix("retrieval", prompts.opening())

@@ -1,0 +1,72 @@
+"""Mark a reply against known answers, by the words that they share."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from app.evaluation.questions import KnownQuestion
+from app.tutor.schemas import Answer
+
+# Chinese and Japanese mark no words, so each character is one.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
+_ARTICLES = {"a", "an", "the"}
+_ENOUGH_OF_THE_ANSWER = 0.8
+_LOOP_WORDS, _LOOP_REPEATS = 3, 4
+
+
+@dataclass(frozen=True)
+class Marks:
+    right: bool
+    f1: float
+    """Unlike `right`, it falls when a reply rambles."""
+    first_quote_right: bool
+    first_page_right: bool | None
+    """None if the question does not say where its answer is."""
+    evidence_right: bool
+    """Whether the quotes, taken together, hold the answer."""
+    degenerate: bool
+
+
+def mark(known: KnownQuestion, reply: Answer) -> Marks:
+    """A reply that found nothing earns nothing."""
+    said, quotes = reply.answer * reply.found, [citation.quote for citation in reply.citations]
+    first_page = reply.citations[0].page if quotes else None
+    return Marks(
+        right=holds(said, known.answers),
+        f1=max(_f1(said, answer) for answer in known.answers),
+        first_quote_right=holds(" ".join(quotes[:1]), known.answers),
+        first_page_right=first_page in known.pages if known.pages else None,
+        evidence_right=holds(" ".join(quotes), known.answers),
+        degenerate=is_degenerate(reply.answer),
+    )
+
+
+def holds(text: str, answers: Sequence[str]) -> bool:
+    """Whether the text has four fifths of the words of one of the answers."""
+    present = set(_words(text))
+    return any(
+        sum(word in present for word in words) >= _ENOUGH_OF_THE_ANSWER * len(words)
+        if (words := _words(answer))
+        else answer.casefold() in re.split(r"[\s.,]+", text.casefold())  # such as "A", or "%"
+        for answer in answers
+    )
+
+
+def is_degenerate(text: str) -> bool:
+    """Empty, wordless, or caught in a loop."""
+    words = _WORD.findall(text.casefold())
+    phrases = Counter(tuple(words[n : n + _LOOP_WORDS]) for n in range(len(words) - _LOOP_WORDS + 1))
+    return not words or max(phrases.values(), default=0) >= _LOOP_REPEATS
+
+
+def _f1(text: str, answer: str) -> float:
+    said, wanted = Counter(_words(text)), Counter(_words(answer))
+    shared = (said & wanted).total()
+    return shared and 2 * shared / (said.total() + wanted.total())
+
+
+def _words(text: str) -> list[str]:
+    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    return [word for word in words if word not in _ARTICLES]

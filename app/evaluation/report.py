@@ -1,0 +1,98 @@
+"""Compare several ways of answering the same questions, each against retrieval."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+
+from pydantic import BaseModel
+
+from app.evaluation.intervals import estimate, lead
+from app.evaluation.marks import Marks, mark
+from app.evaluation.questions import KnownQuestion
+from app.tutor.schemas import Answer
+from models.refrag.card import Estimate
+
+BASELINE = "retrieval"
+ALL = "all"
+_MISSED = "search missed"
+_SMALLEST_GROUP = 5
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One way of answering: its replies, in the questions' order, with its prefix warm."""
+
+    replies: Sequence[Answer]
+    cold: Answer | None = None
+
+
+class TrialReport(BaseModel):
+    right: Estimate
+    lead: dict[str, Estimate]
+    """In right answers over retrieval, for each group of questions."""
+    f1: float
+    first_quote_right: float
+    first_page_right: float | None
+    degenerate: float
+    cold_first_token_s: float | None
+    warm_first_token_s: float | None
+    kv_bytes: int | None
+    """What stays cached between questions."""
+
+
+class Report(BaseModel):
+    groups: dict[str, int]
+    """How many questions are in each."""
+    trials: dict[str, TrialReport]
+
+    @classmethod
+    def of(
+        cls, questions: Sequence[KnownQuestion], trials: dict[str, Trial], kv_bytes_per_token: int | None
+    ) -> "Report":
+        marks = {name: list(map(mark, questions, trial.replies)) for name, trial in trials.items()}
+        groups = _groups(questions, marks[BASELINE])
+        return cls(
+            groups={name: len(rows) for name, rows in groups.items()},
+            trials={
+                name: _summary(trial, marks[name], marks[BASELINE], groups, kv_bytes_per_token)
+                for name, trial in trials.items()
+            },
+        )
+
+
+def _groups(questions: Sequence[KnownQuestion], baseline: Sequence[Marks]) -> dict[str, list[int]]:
+    """Compression can only beat retrieval where the evidence does not already hold the answer."""
+    groups = {_MISSED: [n for n, marks in enumerate(baseline) if not marks.evidence_right]}
+    for n, question in enumerate(questions):
+        if question.kind:
+            groups.setdefault(f"kind {question.kind}", []).append(n)
+    telling = {name: rows for name, rows in groups.items() if _SMALLEST_GROUP <= len(rows) < len(questions)}
+    return {ALL: list(range(len(questions)))} | telling
+
+
+def _summary(
+    trial: Trial,
+    marks: Sequence[Marks],
+    baseline: Sequence[Marks],
+    groups: dict[str, list[int]],
+    kv_bytes_per_token: int | None,
+) -> TrialReport:
+    paged = [m.first_page_right for m in marks if m.first_page_right is not None]
+    decoded = [reply for reply in trial.replies if reply.usage.prompt_tokens]
+    waits_ms = [reply.timings.ttft_ms for reply in decoded if reply.timings.ttft_ms]
+    cached = [reply.usage.cached_tokens for reply in decoded if reply.usage.cached_tokens is not None]
+    cold_ms = trial.cold.timings.ttft_ms if trial.cold else None
+    return TrialReport(
+        right=estimate([m.right for m in marks]),
+        lead={
+            name: lead([marks[n].right for n in rows], [baseline[n].right for n in rows])
+            for name, rows in groups.items()
+        },
+        f1=round(fmean(m.f1 for m in marks), 4),
+        first_quote_right=round(fmean(m.first_quote_right for m in marks), 4),
+        first_page_right=round(fmean(paged), 4) if paged else None,
+        degenerate=round(fmean(m.degenerate for m in marks), 4),
+        cold_first_token_s=round(cold_ms / 1000, 3) if cold_ms else None,
+        warm_first_token_s=round(median(waits_ms) / 1000, 3) if waits_ms else None,
+        kv_bytes=int(median(cached)) * kv_bytes_per_token if cached and kv_bytes_per_token else None,
+    )

@@ -1,0 +1,47 @@
+"""Which REFRAG adapters serve this decoder."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import structlog
+
+from app.settings import Settings
+from models.errors import ModelError
+from models.hub import ModelFiles
+from models.refrag.adapter import CARD, SHIPPED, Adapter
+
+log = structlog.get_logger()
+
+
+def find_adapters(settings: Settings, decoder: ModelFiles, encoder: ModelFiles) -> list[Adapter]:
+    """Smallest k first, and among equals the admin's own first. With none, the untrained one.
+
+    An adapter that the settings name must be usable. One that is merely lying in the data folder may be
+    left from another model, and must not stop the server.
+    """
+    found: list[Adapter] = []
+    if settings.adapters:
+        for folder in filter(None, settings.adapters.split(os.pathsep)):
+            found.append(Adapter.open(Path(folder).expanduser()))
+            found[-1].require_match(decoder, encoder)
+    else:
+        for card in sorted(settings.adapters_dir.glob(f"*/{CARD}")):
+            try:
+                adapter = Adapter.open(card.parent)
+                adapter.require_match(decoder, encoder)
+            except ModelError as error:
+                log.warning("adapter refused", cause=str(error))
+            else:
+                found.append(adapter)
+        for card in sorted(SHIPPED.glob(f"*/{CARD}")):
+            # The package may be read-only, so this library's own results are kept in its data folder.
+            adapter = Adapter.open(card.parent, settings.adapters_dir / f"{card.parent.name}.{CARD}")
+            with suppress(ModelError):
+                adapter.require_match(decoder, encoder)
+                found.append(adapter)
+    by_name: dict[str, Adapter] = {}
+    for adapter in found:
+        if by_name.setdefault(adapter.card.name, adapter) is not adapter:
+            log.warning("adapter refused", cause=f"Another is already named {adapter.card.name}.")
+    return sorted(by_name.values(), key=lambda a: a.card.k) or [Adapter.starter(decoder, encoder)]

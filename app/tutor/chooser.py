@@ -1,0 +1,34 @@
+"""Search, then choose the evidence: by the reranker's scores, or by an adapter's expansion policy."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from app.search.evidence import Embedder, EvidenceFinder, Selection, select
+from app.search.menu import Menu
+from app.tutor.planner import Plan
+from models.refrag.choices import Choices
+
+
+@dataclass(frozen=True)
+class LoadedPolicy:
+    encoder: Embedder
+    choose: Callable[[Choices], list[int]]
+
+
+class EvidenceChooser:
+    def __init__(
+        self, finder: EvidenceFinder, policies: Mapping[str, LoadedPolicy], count_tokens: Callable[[str], int]
+    ) -> None:
+        """`policies` are by their adapters' names."""
+        self._finder = finder
+        self._policies = policies
+        self._count_tokens = count_tokens
+
+    def choose(self, plan: Plan, query: str) -> Selection:
+        index, pages = plan.book.index, plan.pages
+        ranked = self._finder.rank(index, query, pages)
+        if not (ranked and plan.refrag and plan.refrag.expander == "policy"):
+            return select(index, ranked, pages)
+        policy = self._policies[plan.refrag.adapter]
+        menu = Menu.of(index, query, ranked, pages, policy.encoder, self._count_tokens)
+        return menu.selection(policy.choose(menu.choices))

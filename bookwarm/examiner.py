@@ -1,0 +1,60 @@
+"""Put questions to a server, one way of answering at a time, keeping each reply as it comes."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from app.evaluation.questions import KnownQuestion
+from app.evaluation.report import Trial
+from app.tutor.schemas import Answer
+from bookwarm.client import Client
+from bookwarm.commands.ask import wait_until_warm
+from bookwarm.terminal import track
+
+
+class Examiner:
+    def __init__(self, client: Client, book_id: str, log: Path, conditions: object, *, resume: bool) -> None:
+        """With `resume`, a logged reply to the same request under the same `conditions` is used again."""
+        self._client = client
+        self._route = f"/books/{book_id}"
+        self._log = log
+        self._conditions = conditions
+        self._known: dict[str, Answer] = {}
+        lines = log.read_bytes().splitlines() if resume and log.exists() else []
+        with log.open("wb") as file:
+            for line in lines:
+                with suppress(KeyError, TypeError, ValueError):  # such as a line that a crash cut short
+                    entry = json.loads(line)
+                    self._known[entry["key"]] = Answer.model_validate(entry["reply"])
+                    file.write(line + b"\n")
+
+    def trial(
+        self, name: str, way: dict[str, Any], questions: Sequence[KnownQuestion], max_tokens: int
+    ) -> Trial:
+        """`way` holds the request's fields that choose the path."""
+        bodies = [
+            {"question": q.question, "max_tokens": max_tokens, "temperature": 0, **way} for q in questions
+        ]
+        cold = None
+        # Retrieval's short prefix is shared by every book, and is never cold in use.
+        if way["path"] != "retrieval":
+            self._client.call("DELETE", f"{self._route}/cache")
+            cold = self._ask(f"{name}, cold", bodies[0] | {"max_tokens": 4})
+        wait_until_warm(self._client, self._route, way)
+        replies = [self._ask(name, bodies[n]) for n in track(name, range(len(bodies)))]
+        was_cold = cold and cold.usage.prompt_tokens and not cold.usage.cached_tokens
+        return Trial(replies, cold if was_cold else None)
+
+    def _ask(self, trial: str, body: dict[str, Any]) -> Answer:
+        key = hashlib.sha256(json.dumps([self._conditions, trial, body]).encode()).hexdigest()[:16]
+        if key not in self._known:
+            reply = self._client.call("POST", f"{self._route}/ask", json=body)
+            self._client.call("DELETE", f"/conversations/{reply['conversation_id']}")
+            with self._log.open("a", encoding="utf-8") as file:
+                entry = {"trial": trial, "question": body["question"], "reply": reply, "key": key}
+                file.write(json.dumps(entry, ensure_ascii=False) + "\n")
+            self._known[key] = Answer.model_validate(reply)
+        return self._known[key]

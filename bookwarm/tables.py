@@ -1,0 +1,59 @@
+"""Measurements, laid out for a terminal."""
+
+from collections.abc import Callable
+
+from rich.table import Column, Table
+from rich.text import Text
+
+from app.evaluation.report import BASELINE, Report, TrialReport
+from app.settings import MEGABYTE
+from bookwarm.terminal import output
+from models.refrag.card import AdapterCard, Estimate
+
+_UNKNOWN = "-"
+
+
+def show_probes(card: AdapterCard) -> None:
+    for probe, results in card.probes.items():
+        table = Table(probe, Column("mean", justify="right"), Column("95% interval", justify="right"))
+        for name, result in results.items():
+            table.add_row(name, f"{result.mean:.3f}", f"{result.low:.3f} to {result.high:.3f}")
+        output.print(table)
+
+
+def show_report(report: Report) -> None:
+    table = Table("", *(Column(name, justify="right") for name in report.trials))
+
+    def row(label: str, value: Callable[[TrialReport], float | None], form: str = ".2f") -> None:
+        values = map(value, report.trials.values())
+        table.add_row(label, *(_UNKNOWN if v is None else format(v, form) for v in values))
+
+    row("Right answers", lambda trial: trial.right.mean, ".1%")
+    for group, count in report.groups.items():
+        leads = (_points(t.lead[group]) if name != BASELINE else "" for name, t in report.trials.items())
+        table.add_row(Text(f"Points over retrieval: {group} ({count})"), *leads)
+    row("Answer F1", lambda trial: trial.f1)
+    row("First quote right", lambda trial: trial.first_quote_right, ".1%")
+    row("First page right", lambda trial: trial.first_page_right, ".1%")
+    row("Empty or looping", lambda trial: trial.degenerate, ".1%")
+    row("First token cold, s", lambda trial: trial.cold_first_token_s)
+    row("First token warm, s", lambda trial: trial.warm_first_token_s)
+    row("Cached KV, MB", lambda trial: trial.kv_bytes and trial.kv_bytes / MEGABYTE, ".1f")
+    output.print(table)
+
+
+def show_verdict(card: AdapterCard) -> None:
+    if cause := card.unfit_because(card.expander):
+        output.print(
+            f"The adapter {card.name} is not fit: {cause}. It serves only when asked for.", style="bold"
+        )
+    else:
+        output.print(
+            f"The adapter {card.name} is fit, with evidence chosen by the {card.expander}.", style="bold"
+        )
+    gain = "a measured gain" if card.vectors_add_a_measured_gain else "no measured gain"
+    output.print(f"Given the same evidence, its vectors add {gain} over retrieval.")
+
+
+def _points(lead: Estimate) -> str:
+    return f"{100 * lead.mean:+.1f}\n({100 * lead.low:+.1f} to {100 * lead.high:+.1f})"

@@ -1,0 +1,1 @@
+"""Train a REFRAG adapter and its expansion policy from books and questions."""

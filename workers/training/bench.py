@@ -1,0 +1,34 @@
+"""The models that training needs, loaded once."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from app.library.recipes import Recipes
+from app.search.evidence import EvidenceFinder
+from models.chat import ChatTokenizer
+from models.devices import pick_device
+from models.encoders import CrossEncoder, TextEmbedder
+from models.refrag.compressor import Chunk, Compressor
+from models.refrag.stem import Stem
+from models.refrag.training.reader import Reader
+from workers.training.template import Template
+
+
+class Bench:
+    def __init__(self, recipes: Recipes, device: str) -> None:
+        self.recipes = recipes
+        self._device = pick_device(device)
+        self.tokenizer = ChatTokenizer(recipes.decoder)
+        self.template = Template(self.tokenizer)
+        self.reader = Reader(recipes.decoder, self._device)
+        self.encoder = TextEmbedder(recipes.chunk_encoder, self._device)
+
+    @cached_property
+    def finder(self) -> EvidenceFinder:
+        return EvidenceFinder(self.encoder, CrossEncoder(self.recipes.reranker, self._device))
+
+    def untrained(self, k: int, stem_layers: int, sample: Sequence[Chunk] = ()) -> Compressor:
+        stem = Stem(self.recipes.decoder, stem_layers, self._device)
+        compressor = Compressor(self.tokenizer, stem, self.encoder, k)
+        compressor.start(sample)
+        return compressor

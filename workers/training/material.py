@@ -1,0 +1,83 @@
+"""Documents as the decoder's tokens, from which passages and questions are drawn."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.library import text
+from app.search.lexical import LexicalIndex
+from models.chat import ChatTokenizer
+from workers.training.corpus import Asked, Document
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A stretch of one document, and the questions that it answers."""
+
+    source: int
+    """Which document it is from."""
+    paragraphs: list[str]
+    ids: list[int]
+    questions: list[Asked]
+
+    def keyword_evidence(self, question: str, count: int) -> list[str]:
+        """Best first. It stands in for real search, which would cost as much as the lesson."""
+        scores = self._index.scores(question)
+        return [self._sentences[n] for n in np.argsort(-scores, kind="stable")[:count]]
+
+    @cached_property
+    def _sentences(self) -> list[str]:
+        return [p[start:end] for p in self.paragraphs for start, end in text.sentences(p)]
+
+    @cached_property
+    def _index(self) -> LexicalIndex:
+        return LexicalIndex.build(self._sentences)
+
+
+class Material:
+    def __init__(self, documents: Sequence[Document], tokenizer: ChatTokenizer) -> None:
+        self._documents = documents
+        self._ids: list[NDArray[np.int32]] = []
+        self._starts: list[list[int]] = []  # of each paragraph, then the end
+        for document in documents:
+            paragraphs = [tokenizer.encode(f"{paragraph}\n") for paragraph in document.paragraphs]
+            self._ids.append(np.array([token for ids in paragraphs for token in ids], dtype=np.int32))
+            self._starts.append(list(accumulate(map(len, paragraphs), initial=0)))
+        self._joined = np.concatenate([np.empty(0, dtype=np.int32), *self._ids])
+        self._asked = [(n, asked) for n, document in enumerate(documents) for asked in document.questions]
+        self.tokens = len(self._joined)
+        self.questions = len(self._asked)
+
+    def passage(self, rng: random.Random, tokens: int) -> list[int]:
+        """From anywhere. It runs on into the next document only if none is long enough to hold it."""
+        long_enough = [ids for ids in self._ids if len(ids) >= tokens] or [self._joined]
+        (ids,) = rng.choices(long_enough, weights=[len(ids) - tokens + 1 for ids in long_enough])
+        start = rng.randrange(len(ids) - tokens + 1)
+        passage: list[int] = ids[start : start + tokens].tolist()
+        return passage
+
+    def excerpt(self, rng: random.Random, tokens: int) -> Excerpt:
+        """Whole paragraphs around a random question, which comes first, up to about `tokens`."""
+        source, asked = rng.choice(self._asked)
+        document, starts = self._documents[source], self._starts[source]
+        first, stop = asked.paragraphs.start, asked.paragraphs.stop
+        while wider := [
+            (a, b)
+            for a, b in ((first - 1, stop), (first, stop + 1))
+            if a >= 0 and b < len(starts) and starts[b] - starts[a] <= tokens
+        ]:
+            first, stop = rng.choice(wider)
+        others = [
+            q
+            for q in document.questions
+            if q is not asked and first <= q.paragraphs[0] <= q.paragraphs[-1] < stop
+        ]
+        rng.shuffle(others)
+        # An answer spread over a whole story must not set the size of a lesson.
+        ids = self._ids[source][starts[first] : min(starts[stop], starts[first] + 2 * tokens)]
+        return Excerpt(source, document.paragraphs[first:stop], ids.tolist(), [asked, *others])
