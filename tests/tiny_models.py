@@ -73,6 +73,20 @@ def save_decoder(folder, architecture="llama", *, seed=0, chat_template=CHATML):
     return folder
 
 
+def save_literate_decoder(folder):
+    """One that has learnt the made-up books' sentences, so that what it has read matters to it."""
+    words, model = tokenizer(), AutoModelForCausalLM.from_pretrained(save_decoder(folder))
+    ids = torch.tensor(words.encode("\n".join(map(books.page_text, range(1, 40)))))
+    optimizer = torch.optim.AdamW(model.parameters(), lr=0.01)
+    for _ in range(150):
+        batch = torch.stack([ids[start : start + 96] for start in torch.randint(len(ids) - 96, (4,))])
+        model(batch, labels=batch).loss.backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    model.save_pretrained(folder)
+    return folder
+
+
 def save_encoder(folder, *, scoring=False, seed=0):
     words = tokenizer()
     config = BertConfig(

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,11 @@ class KnownQuestion(BaseModel):
     @classmethod
     def _tidy(cls, text: object) -> object:
         return one_line(text) if isinstance(text, str) else text
+
+    @field_validator("kind")
+    @classmethod
+    def _folded(cls, kind: str) -> str:
+        return unicodedata.normalize("NFKC", kind).casefold().rstrip(".")
 
     @field_validator("answers", mode="before")
     @classmethod

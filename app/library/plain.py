@@ -1,21 +1,27 @@
-"""Read a text file however it was saved."""
+"""Read a text file as editors and spreadsheets save it: Unicode of any kind, or Windows Western."""
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from app.errors import InvalidInputError
 
-# A free choice among all code pages misreads short files. These are what editors and spreadsheets write.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_WESTERN = "cp1252"
+# No Western language has this many accents. It is another code page, which would be misread.
+_MOST_ACCENTED = 0.3
 
 
 def read_text(path: Path) -> str:
     """With every kind of line ending as a newline."""
     try:
-        match = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=0.5).best()
+        content = path.read_bytes()
     except OSError as error:
         raise InvalidInputError(f"{path} cannot be read: {error.strerror}.") from error
-    if match is None or "\0" in (text := str(match)):
-        raise InvalidInputError(f"{path} is not a text file. Save it as text or CSV, in UTF-8.")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if not content:
+        return ""
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", _WESTERN])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    western = encoding == _WESTERN and sum(not c.isascii() for c in text) <= _MOST_ACCENTED * len(text)
+    if "\0" in text or decoded.contains_replacement_characters or not (western or encoding.startswith("utf")):
+        raise InvalidInputError(f"{path} is not a text file in a known encoding. Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

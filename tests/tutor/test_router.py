@@ -35,6 +35,17 @@ def test_an_unfit_adapter_serves_only_on_demand_and_the_reason_says_so(allow_unf
     assert excuse in route.reason
 
 
+@pytest.mark.parametrize(
+    ("tokens", "unfit", "k"),
+    [(20_000, None, 4), (20_000, 4, 8), (50_000, None, 8), (100_000, None, 32), (100_000, 32, None)],
+)
+def test_the_smallest_fit_k_that_holds_the_scope_is_taken(tokens, unfit, k):
+    offers = [RefragOffer(tokens // n, n, "it is poor" if n == unfit else None, f"k{n}") for n in (32, 4, 8)]
+    route = choose(situation(tokens, refrag=offers))
+    assert route.path == ("refrag" if k else "retrieval")
+    assert (f"k={k}," if k else "it is poor") in route.reason
+
+
 def test_the_reason_says_why_refrag_is_unavailable():
     without = situation(68_000, refrag="REFRAG is off")
     assert "REFRAG is off" in choose(without).reason

@@ -1,0 +1,37 @@
+import json
+
+from tests import books
+from tests.support import ADMIN_TOKEN, Api
+
+
+def test_train_on_the_library_then_judge_the_adapter(terminal):
+    pdf = terminal.file("book.pdf", books.book(56))
+    rows = "".join(f"{books.question(page)};{20 + page} metres;{page}\n" for page in range(1, 57))
+    questions = terminal.file("quiz.csv", f"Question;Answer;Page\n{rows}".encode("utf-16"))
+    server = terminal.serve(pdf, admin_token=ADMIN_TOKEN)
+    terminal.run("add", pdf)
+
+    training = ("train", questions, "--library", "--k", "32", "--scale", "0.01", "--name", "mine")
+    assert "share of gap closed" in terminal.run(*training).stdout
+    assert "already holds an adapter" in terminal.run(*training, succeeds=False).stderr
+    assert "Restart the server" in terminal.run("eval", pdf, questions, succeeds=False).stderr
+    terminal.stop(server)
+
+    server = terminal.serve(admin_token=ADMIN_TOKEN)
+    judging = ("eval", "book", questions, "--in-place", "--max-tokens", "4", "--out", "results")
+    assert "tried it on 6 questions, and 200 are needed" in terminal.run(*judging, "-n", "6").stdout
+    with Api(server.url) as api:
+        asked = api.json("/v1/telemetry/requests")["total"]
+        terminal.run(*judging, "-n", "7", "--resume")
+        assert api.json("/v1/telemetry/requests")["total"] == asked + 4
+        assert api.json("/v1/conversations") == []
+        (card,) = api.json("/v1/adapters")
+
+    results = terminal.settings["data_dir"].parent / "results"
+    report = json.loads((results / "report.json").read_text())
+    assert [(each["questions"], each["report"]) for each in card["evaluations"]] == [(7, report)]
+    assert list(report["trials"]) == ["retrieval", "refrag", "refrag, policy", "refrag, in place"]
+    assert report["trials"]["retrieval"]["first_page_right"] > 0.5
+    assert report["trials"]["refrag"]["kv_bytes"] > report["trials"]["retrieval"]["kv_bytes"]
+    assert report["trials"]["refrag"]["cold_first_token_s"] > 0
+    assert (results / "report.png").read_bytes().startswith(b"\x89PNG")

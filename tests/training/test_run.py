@@ -1,0 +1,135 @@
+import random
+import shutil
+from statistics import fmean
+
+import pytest
+import torch
+
+from app.errors import ConflictError
+from app.library.recipes import Recipes
+from app.tutor import prompts
+from models.errors import ModelError
+from models.refrag.adapter import CARD, Adapter
+from models.refrag.compressor import Compressor
+from models.refrag.training.teacher import Teacher
+from tests import adapters, tiny_models
+from workers.training.bench import Bench
+from workers.training.lessons import Lessons
+from workers.training.material import Material
+from workers.training.run import PLOT
+
+
+@pytest.fixture
+def bench(settings):
+    return Bench(Recipes(settings()), "cpu")
+
+
+def test_every_stage_learns_something_that_holds_on_unseen_lessons(settings, tmp_path):
+    literate = settings(model=str(tiny_models.save_literate_decoder(tmp_path / "decoder")))
+    bench = Bench(Recipes(literate), "cpu")
+
+    def unseen_losses(name, **steps):
+        nothing = dict.fromkeys(
+            ["reconstruction_steps", "distillation_steps", "serving_steps", "policy_rounds"], 0
+        )
+        adapters.train(literate, tmp_path / name, **nothing | {"reconstruction_steps": 1} | steps)
+        compressor = Compressor.load(Adapter.open(tmp_path / name), bench.recipes.decoder, bench.encoder)
+
+        def loss(lesson):
+            return teacher.loss(lesson, bench.reader.logits(lesson.student, compressor.project)).item()
+
+        return {kind: fmean(map(loss, examples)) for kind, examples in unseen.items()}
+
+    lessons = Lessons(Material(adapters.corpus().held_out, bench.tokenizer), bench.template, 16)
+    teacher, rng = Teacher(bench.reader, tmp_path), random.Random(0)
+    unseen = {
+        "reconstruction": [lessons.reconstruction(rng, 0.5) for _ in range(8)],
+        "continuation": [lessons.continuation(rng, rng) for _ in range(8)],
+        "whole book": [lessons.whole_book(rng, 3, 800, 128) for _ in range(8)],
+    }
+    before = unseen_losses("before")
+    for kind, stage in zip(
+        unseen, ["reconstruction_steps", "distillation_steps", "serving_steps"], strict=True
+    ):
+        after = unseen_losses(stage, **{stage: 80})
+        assert after[kind] < 0.995 * before[kind], kind
+
+
+def test_a_run_leaves_an_adapter_its_card_and_a_plot(settings, tmp_path):
+    card = adapters.train(settings(), tmp_path / "k8", k=8, lora_rank=4)
+    assert set(card.weights) == {"projector", "lora", "policy"}
+    assert set(card.probes) == {"continuation", "withheld evidence", "expansion"}
+    assert Adapter.open(tmp_path / "k8").card == card
+    assert (tmp_path / "k8" / PLOT).read_bytes().startswith(b"\x89PNG")
+    assert not card.fit
+
+
+@pytest.mark.parametrize("stopped_in", ["distillation", "expansion policy"])
+def test_a_run_that_is_stopped_and_moved_ends_as_an_unbroken_one(settings, tmp_path, monkeypatch, stopped_in):
+    monkeypatch.setattr("workers.training.run._CHECKPOINT_EVERY_S", 0)
+    monkeypatch.setattr("workers.training.progress.Checkpoint.plot", lambda *_: None)
+    unbroken = adapters.train(settings(), tmp_path / "unbroken")
+
+    def stopping(name, items):
+        for n, item in enumerate(items):
+            if (name, n) == (stopped_in, 1):
+                raise KeyboardInterrupt
+            yield item
+
+    with pytest.raises(KeyboardInterrupt):
+        adapters.train(settings(), tmp_path / "here", track=stopping)
+    shutil.move(tmp_path / "here", tmp_path / "there")
+    left = {}
+    resumed = adapters.train(
+        settings(), tmp_path / "there", track=lambda name, items: left.setdefault(name, items)
+    )
+    assert (resumed.weights, resumed.probes) == (unbroken.weights, unbroken.probes)
+    assert not left["reconstruction"]
+
+    with pytest.raises(ConflictError, match="differs in: seed"):
+        adapters.train(settings(), tmp_path / "there", seed=1)
+
+
+def test_a_nan_stops_the_run_and_leaves_no_adapter(settings, tmp_path, monkeypatch):
+    monkeypatch.setattr(Teacher, "loss", lambda _self, _lesson, logits: logits.sum() * torch.nan)
+    with pytest.raises(ModelError, match="after 0 steps: the reconstruction loss or its gradient is NaN"):
+        adapters.train(settings(), tmp_path / "broken")
+    assert not (tmp_path / "broken" / CARD).exists()
+
+
+@pytest.mark.parametrize("architecture", ["gemma3_text", "lfm2"])
+def test_sliding_and_hybrid_decoders_can_be_trained_for(settings, tmp_path, architecture):
+    model = str(tiny_models.save_decoder(tmp_path / "decoder", architecture))
+    card = adapters.train(settings(model=model), tmp_path / "adapter", k=32, lora_rank=2)
+    assert (card.decoder.name, card.k) == ("decoder", 32)
+    assert card.probes["continuation"]["vectors"] != card.probes["continuation"]["untrained vectors"]
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+def test_an_adapter_trains_on_cuda(settings, tmp_path):
+    card = adapters.train(settings(device="cuda"), tmp_path / "adapter", lora_rank=2)
+    assert set(card.weights) == {"projector", "lora", "policy"}
+
+
+def test_a_lesson_is_in_the_very_tokens_that_are_served(bench):
+    tokenizer, opening = bench.tokenizer, prompts.opening("Fog.")
+    branch = bench.template.question(["Best.", "Next."], "Why?", "because")
+    tree = bench.template.around([], [branch])
+    taught = [*tree.trunk[0].slots, *tokenizer.encode("Fog."), *tree.trunk[1].slots, *branch.prompt]
+    turn = prompts.question_turn(["Best.", "Next."], "Why?")
+    (prefix,), (suffix,) = tokenizer.encode_prefix(opening), tokenizer.encode_suffix(opening, [turn])
+    assert taught == prefix + suffix
+    assert branch.target == [*tokenizer.encode("Because."), tokenizer.end_token_id]
+
+
+@pytest.mark.parametrize("k", [4, 8, 16, 32])
+def test_a_student_is_taught_what_follows_exactly_what_it_has_seen(bench, k):
+    lessons = Lessons(Material(adapters.corpus().training, bench.tokenizer), bench.template, k)
+    for seed in range(10):
+        lesson = lessons.continuation(random.Random(seed), random.Random(seed))
+        passage, head = lesson.teacher.targets, len(bench.template.head.slots)
+        assert [passage[row] for row in lesson.teacher_rows] == lesson.student.targets
+        for branch in lesson.student.branches:
+            slots = lesson.student.trunk_slots[head : branch.after]
+            seen = [token for slot in slots for token in (slot if isinstance(slot, tuple) else [slot])]
+            assert seen + branch.target == passage[: len(seen) + len(branch.target)]
