@@ -29,7 +29,7 @@ class Core:
 
 @contextmanager
 def open_core(settings: Settings, request_job: RequestJob = lambda _name: None) -> Iterator[Core]:
-    with closing(Database.open(settings)) as database:
+    with closing(Database.open(settings)) as database, closing(Recipes(settings)) as recipes:
         store = FileStore(settings.data_dir)
         library = Library(settings, database, store, request_job)
-        yield Core(settings, database, store, Recipes(settings), library, Accounts(database), Activity())
+        yield Core(settings, database, store, recipes, library, Accounts(database), Activity())

@@ -41,5 +41,18 @@ class DecoderError(BookwarmError):
     pass
 
 
+class PromptTooLongError(DecoderError):
+    def __init__(self, message: str, limit_tokens: int | None) -> None:
+        super().__init__(message)
+        self.limit_tokens = limit_tokens
+        """What the refusal says the limit is."""
+        self.prompt_tokens = 0
+        """The size of what was refused, as the decoder counts it."""
+
+
 class BusyError(BookwarmError):
     """Trying again shortly should work."""
+
+    def __init__(self, message: str, retry_after_s: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after_s = retry_after_s

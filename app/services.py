@@ -1,15 +1,17 @@
 """The service's parts, built and joined. Nothing here knows of HTTP."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
+from app.calibration.service import Calibrator
 from app.core import Core
-from app.decoders.calibration import Calibrator
+from app.decoders.opening import open_decoders
 from app.decoders.protocol import Decoder
 from app.errors import DecoderError
 from app.search.evidence import EvidenceFinder
 from app.telemetry.metrics import Metrics
 from app.telemetry.service import Telemetry
+from app.tutor.backends import Backends
 from app.tutor.chooser import EvidenceChooser, LoadedPolicy
 from app.tutor.conversations import Conversations
 from app.tutor.paths import retrieval
@@ -19,33 +21,42 @@ from app.tutor.shelf import Shelf
 from app.tutor.warmer import Warmer
 
 _SMALLEST_QUESTION_TOKENS = 256
+_IDLE_S = 600
 
 
 class Services:
     """What answers questions. It may measure the decoder first, which takes a few seconds."""
 
-    def __init__(self, core: Core, decoder: Decoder, chooser: EvidenceChooser) -> None:
+    def __init__(
+        self, core: Core, decoder: Decoder, refrag_decoder: Decoder, chooser: EvidenceChooser
+    ) -> None:
         _require_room(decoder)
         self.core = core
         self.decoder = decoder
-        self.calibrator = Calibrator(core.database, decoder)
+        text = Calibrator(core.settings, core.database, decoder)
+        shared = refrag_decoder is decoder
+        self.backends = Backends(
+            text, text if shared else Calibrator(core.settings, core.database, refrag_decoder)
+        )
         self.metrics = Metrics()
         self.telemetry = Telemetry(core.database, self.metrics)
         self.conversations = Conversations(core.database)
         self._shelf = Shelf(core.library, core.store, core.recipes, decoder.count_tokens)
-        planner = Planner(core.settings, core.library, self._shelf, core.recipes, decoder, self.calibrator)
-        self.warmer = Warmer(core.settings, core.library, planner, decoder)
+        planner = Planner(core.settings, core.library, self._shelf, core.recipes, self.backends)
+        self.warmer = Warmer(core.settings, core.library, planner, self.backends)
         self.tutor = Tutor(
-            planner, self.warmer, chooser, decoder, self.conversations, self.telemetry, core.activity
+            planner, self.warmer, chooser, self.backends, self.conversations, self.telemetry, core.activity
         )
 
-        self.metrics.gauge(
-            "ceiling_tokens", "The longest prompt and reply.", lambda: self.calibrator.current.ceiling_tokens
-        )
+        self.metrics.gauge("ceiling_tokens", "The longest prompt and reply.", lambda: text.ceiling_tokens)
         self.metrics.gauge("kv_cache_bytes", "Memory set aside for KV.", lambda: decoder.cache_bytes or 0)
         self.metrics.gauge(
             "questions_in_flight", "Questions being answered.", lambda: core.activity.questions
         )
+
+    def keep_calibrated(self) -> None:
+        for backend in self.backends.distinct:
+            backend.keep_current(idle=self.core.activity.idle_s > _IDLE_S)
 
     def delete_book(self, book_id: str) -> None:
         """The file, everything made from it, and the conversations about it. Request records stay."""
@@ -58,7 +69,6 @@ class Services:
 def open_services(core: Core) -> Iterator[Services]:
     """Load the configured models, downloading them first if need be."""
     # Here, not at the top: these bring in torch.
-    from app.decoders.embedded import EmbeddedDecoder
     from models.devices import pick_device
     from models.encoders import CrossEncoder, TextEmbedder
     from models.refrag.policy import Policy
@@ -73,17 +83,17 @@ def open_services(core: Core) -> Iterator[Services]:
         policies = {
             a.card.name: LoadedPolicy(encoder, Policy.load(a.weights_file("policy")).choose) for a in choosing
         }
-    with closing(EmbeddedDecoder(recipes.decoder, core.settings, core.activity)) as decoder:
-        yield Services(core, decoder, EvidenceChooser(finder, policies, decoder.count_tokens))
+    with open_decoders(core) as (decoder, refrag_decoder):
+        yield Services(core, decoder, refrag_decoder, EvidenceChooser(finder, policies))
 
 
 def _require_room(decoder: Decoder) -> None:
     info, needed = decoder.info, decoder.cache_state(retrieval.PREFIX).tokens + _SMALLEST_QUESTION_TOKENS
-    if info.ceiling_tokens < needed:
+    if info.ceiling_tokens is not None and info.ceiling_tokens < needed:
         cure = (
             "Raise BOOKWARM_KV_CACHE_MB."
             if info.limited_by == "memory"
-            else "Choose a model with a longer window."
+            else "Choose a longer window or context."
         )
         raise DecoderError(
             f"{info.model} has room for {info.ceiling_tokens:,} tokens; a question needs {needed:,}. {cure}"

@@ -1,7 +1,9 @@
 """Configuration, read from `BOOKWARM_*` environment variables."""
 
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, field_validator
@@ -11,6 +13,20 @@ MEGABYTE = 1024 * 1024
 
 RefragMode = Literal["when_fit", "always", "off"]
 PrewarmMode = Literal["idle", "open", "off"]
+ServerKind = Literal["auto", "vllm", "sglang", "llama.cpp", "ollama", "openai", "openrouter", "anthropic"]
+
+
+@dataclass(frozen=True)
+class RemoteSettings:
+    """How to reach one pool of servers."""
+
+    urls: tuple[str, ...]
+    model: str | None
+    api_key: str | None = field(repr=False)
+    kind: ServerKind
+    context_tokens: int | None
+    timeout_s: float
+    warm_tokens_per_day: int
 
 
 class Settings(BaseSettings):
@@ -28,7 +44,9 @@ class Settings(BaseSettings):
     )
 
     model: str = Field(
-        "HuggingFaceTB/SmolLM2-360M-Instruct", description="The decoder: a chat model's hub name or folder."
+        "HuggingFaceTB/SmolLM2-360M-Instruct",
+        description="The decoder: a chat model's hub name or folder. With `BOOKWARM_LLM_URL`, "
+        "the served model's name, needed only if there are several.",
     )
     embedder: str = Field(
         "sentence-transformers/all-MiniLM-L6-v2", description="Embeds passages for dense search."
@@ -52,6 +70,37 @@ class Settings(BaseSettings):
         "Defaults to a quarter of RAM, or 60% of the free memory of a CUDA device.",
     )
 
+    llm_url: str | None = Field(
+        None,
+        description="A server to use as the decoder: its base URL, ending in `/v1`. Commas part replicas.",
+    )
+    llm_api_key: SecretStr | None = Field(None, description="That server's key.")
+    llm_kind: ServerKind = Field(
+        "auto",
+        description="`auto`, `vllm`, `sglang`, `llama.cpp`, `ollama`, `openai`, `openrouter` or `anthropic`.",
+    )
+    llm_context_tokens: int | None = Field(
+        None,
+        gt=0,
+        description="The most to send it, for a server that does not say. Ollama is set to this size.",
+    )
+    llm_timeout_s: float = Field(
+        600, gt=0, description="The longest that it may be silent, or spend loading."
+    )
+    tokenizer: str | None = Field(
+        None, description="A hub name or folder to count tokens with, for a server that cannot."
+    )
+    warm_tokens_per_day: int = Field(
+        1_000_000, ge=0, description="The most prompt tokens that warm-ups send to a paid API in 24 hours."
+    )
+    route_on: Literal["hard", "usable"] = Field(
+        "hard",
+        description="The ceiling to route on: `hard`, or `usable` once a full calibration has found it.",
+    )
+    recalibrate_hours: float = Field(
+        24, ge=0, description="An idle decoder that costs nothing is measured again this often. 0 is never."
+    )
+
     refrag: RefragMode = Field(
         "when_fit",
         description="When the router picks `refrag` unasked: `when_fit`, `always`, or `off` altogether.",
@@ -60,6 +109,14 @@ class Settings(BaseSettings):
         None,
         description="Folders of REFRAG adapters, separated by colons. "
         "Defaults to those under `adapters` in the data folder, and the shipped one.",
+    )
+    refrag_url: str | None = Field(
+        None, description="A server for the `refrag` path alone, written as `BOOKWARM_LLM_URL` is."
+    )
+    refrag_model: str | None = Field(None, description="That server's model, if it has several.")
+    refrag_api_key: SecretStr | None = Field(None, description="That server's key.")
+    refrag_weights: str | None = Field(
+        None, description="The hub name or folder of the served model that is to take REFRAG vectors."
     )
     prewarm: PrewarmMode = Field(
         "idle",
@@ -96,7 +153,12 @@ class Settings(BaseSettings):
             raise ValueError("only a SQLite file is supported, as in sqlite:////srv/bookwarm.db")
         return url
 
-    @field_validator("admin_token")
+    @field_validator("llm_url", "refrag_url")
+    @classmethod
+    def _base_urls(cls, urls: str | None) -> str | None:
+        return urls and ",".join(dict.fromkeys(map(_base_url, urls.split(","))))
+
+    @field_validator("admin_token", "llm_api_key", "refrag_api_key")
     @classmethod
     def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
         if token and not all("!" <= character <= "~" for character in token.get_secret_value()):
@@ -105,7 +167,21 @@ class Settings(BaseSettings):
 
     @property
     def admin_token_text(self) -> str | None:
-        return self.admin_token.get_secret_value() if self.admin_token else None
+        return _revealed(self.admin_token)
+
+    @property
+    def llm(self) -> RemoteSettings | None:
+        """None when the decoder is embedded."""
+        model = self.model if "model" in self.model_fields_set else None
+        return self._remote(self.llm_url, model, self.llm_api_key) if self.llm_url else None
+
+    @property
+    def refrag_llm(self) -> RemoteSettings | None:
+        """None when the refrag path shares the decoder of the others."""
+        if not self.refrag_url or self.refrag == "off":
+            return None
+        remote = self._remote(self.refrag_url, self.refrag_model, self.refrag_api_key)
+        return replace(remote, kind="auto", context_tokens=None)
 
     @property
     def adapters_dir(self) -> Path:
@@ -114,3 +190,27 @@ class Settings(BaseSettings):
     @property
     def max_upload_bytes(self) -> int:
         return int(self.max_upload_mb * MEGABYTE)
+
+    def _remote(self, urls: str, model: str | None, api_key: SecretStr | None) -> RemoteSettings:
+        return RemoteSettings(
+            urls=tuple(urls.split(",")),
+            model=model,
+            api_key=_revealed(api_key),
+            kind=self.llm_kind,
+            context_tokens=self.llm_context_tokens,
+            timeout_s=self.llm_timeout_s,
+            warm_tokens_per_day=self.warm_tokens_per_day,
+        )
+
+
+def _revealed(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None
+
+
+def _base_url(written: str) -> str:
+    url = urlsplit(written.strip())
+    if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
+        raise ValueError("give a base URL such as http://127.0.0.1:8080/v1")
+    if "@" in url.netloc or url.query or url.fragment:
+        raise ValueError("a URL is logged, so it may hold no password or query; set the API key instead")
+    return url._replace(path=url.path.rstrip("/") or "/v1").geturl()

@@ -29,6 +29,9 @@ class Client:
         response = _checked(self._http.request(method, f"/v1{route}", **options))
         return response.json() if response.content else None
 
+    def metrics(self) -> str:
+        return _checked(self._http.get("/metrics")).text
+
     def events(self, route: str, body: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         """Pairs of an event's name and its data, of which the last is `done`."""
         with connect_sse(self._http, "POST", f"/v1{route}", json=body | {"stream": True}) as source:

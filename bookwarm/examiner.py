@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,16 @@ from app.tutor.schemas import Answer
 from bookwarm.client import Client
 from bookwarm.commands.ask import wait_until_warm
 from bookwarm.terminal import track
+
+
+@dataclass(frozen=True)
+class Way:
+    """One way of answering."""
+
+    fields: dict[str, Any]
+    """Of the request."""
+    weights: Sequence[str] = ()
+    """The checksums of the adapter's parts that it uses."""
 
 
 class Examiner:
@@ -31,25 +42,25 @@ class Examiner:
                     self._known[entry["key"]] = Answer.model_validate(entry["reply"])
                     file.write(line + b"\n")
 
-    def trial(
-        self, name: str, way: dict[str, Any], questions: Sequence[KnownQuestion], max_tokens: int
-    ) -> Trial:
-        """`way` holds the request's fields that choose the path."""
+    def trial(self, name: str, way: Way, questions: Sequence[KnownQuestion], max_tokens: int) -> Trial:
         bodies = [
-            {"question": q.question, "max_tokens": max_tokens, "temperature": 0, **way} for q in questions
+            {"question": q.question, "max_tokens": max_tokens, "temperature": 0, **way.fields}
+            for q in questions
         ]
         cold = None
         # Retrieval's short prefix is shared by every book, and is never cold in use.
-        if way["path"] != "retrieval":
+        if way.fields["path"] != "retrieval":
             self._client.call("DELETE", f"{self._route}/cache")
-            cold = self._ask(f"{name}, cold", bodies[0] | {"max_tokens": 4})
-        wait_until_warm(self._client, self._route, way)
-        replies = [self._ask(name, bodies[n]) for n in track(name, range(len(bodies)))]
+            cold = self._ask(f"{name}, cold", way, bodies[0] | {"max_tokens": 4})
+        wait_until_warm(self._client, self._route, way.fields)
+        replies = [self._ask(name, way, bodies[n]) for n in track(name, range(len(bodies)))]
         was_cold = cold and cold.usage.prompt_tokens and not cold.usage.cached_tokens
         return Trial(replies, cold if was_cold else None)
 
-    def _ask(self, trial: str, body: dict[str, Any]) -> Answer:
-        key = hashlib.sha256(json.dumps([self._conditions, trial, body]).encode()).hexdigest()[:16]
+    def _ask(self, trial: str, way: Way, body: dict[str, Any]) -> Answer:
+        key = hashlib.sha256(json.dumps([self._conditions, trial, way.weights, body]).encode()).hexdigest()[
+            :16
+        ]
         if key not in self._known:
             reply = self._client.call("POST", f"{self._route}/ask", json=body)
             self._client.call("DELETE", f"/conversations/{reply['conversation_id']}")

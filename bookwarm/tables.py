@@ -1,16 +1,42 @@
 """Measurements, laid out for a terminal."""
 
 from collections.abc import Callable
+from statistics import fmean
 
 from rich.table import Column, Table
 from rich.text import Text
 
+from app.calibration.findings import Findings
 from app.evaluation.report import BASELINE, Report, TrialReport
 from app.settings import MEGABYTE
 from bookwarm.terminal import output
 from models.refrag.card import AdapterCard, Estimate
 
 _UNKNOWN = "-"
+
+
+def show_findings(found: Findings) -> None:
+    advertised = f" of {found.advertised_tokens:,} advertised" if found.advertised_tokens else ""
+    output.print(f"{found.model}, {found.runtime}")
+    output.print(f"Ceiling: {found.ceiling_tokens:,} tokens{advertised}, limited by {found.limited_by}")
+    recall = {row.tokens: row.found for row in found.survey.recall} if found.survey else {}
+    table = _numbers("Prompt tokens", "Cold, s", "Warm, s", "Cached tokens", "Facts found")
+    for point in found.curve:
+        facts = f"{fmean(recall[point.tokens].values()):.0%}" if point.tokens in recall else _UNKNOWN
+        cached = _UNKNOWN if point.cached_tokens is None else f"{point.cached_tokens:,}"
+        table.add_row(f"{point.tokens:,}", _seconds(point.cold_ms), _seconds(point.warm_ms), cached, facts)
+    output.print(table)
+    cost = found.cost
+    output.print(
+        f"Cold prefill starts at {1 / cost.linear:,.0f} tokens/s, after {cost.overhead:.2f} s of overhead."
+    )
+    if found.survey:
+        table = _numbers("Learners at once", "Median first token, s", "Worst, s", "Refused")
+        for crowd in found.survey.crowds:
+            table.add_row(
+                str(crowd.learners), _seconds(crowd.median_ms), _seconds(crowd.worst_ms), str(crowd.refused)
+            )
+        output.print(table)
 
 
 def show_probes(card: AdapterCard) -> None:
@@ -53,6 +79,14 @@ def show_verdict(card: AdapterCard) -> None:
         )
     gain = "a measured gain" if card.vectors_add_a_measured_gain else "no measured gain"
     output.print(f"Given the same evidence, its vectors add {gain} over retrieval.")
+
+
+def _numbers(*headings: str) -> Table:
+    return Table(*(Column(heading, justify="right") for heading in headings))
+
+
+def _seconds(ms: float) -> str:
+    return f"{ms / 1000:.2f}"
 
 
 def _points(lead: Estimate) -> str:

@@ -54,6 +54,8 @@ def serving(settings: Settings, listener: socket.socket, *, worker: bool = True)
         closing(scheduler),
     ):
         scheduler.add_upkeep(services.warmer, settings.idle_book_s)
+        scheduler.add_decoder_check("calibration", services.keep_calibrated)
+        scheduler.add_decoder_check("recipes", core.recipes.refresh)
         if worker:
             scheduler.add_ingest(Ingest(core, Stages(core)))
         scheduler.start()
@@ -65,6 +67,7 @@ def serving(settings: Settings, listener: socket.socket, *, worker: bool = True)
 def working(settings: Settings) -> Iterator[None]:
     """Run ingest, and nothing else, for as long as the block lasts."""
     with open_core(settings) as core, closing(Scheduler()) as scheduler:
+        scheduler.add_decoder_check("recipes", core.recipes.refresh)
         scheduler.add_ingest(Ingest(core, Stages(core)))
         scheduler.start()
         yield

@@ -5,13 +5,15 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
+from tokenizers import Tokenizer
 
 from models.errors import ModelError
 
 # Safetensors only: pickled weights and remote code can run anything.
 _WANTED = ["*.json", "*.jinja", "*.model", "*.safetensors", "*.txt"]
 _UNWANTED = ["onnx/*", "openvino/*", "original/*", "runs/*", "consolidated*"]
+_TOKENIZER = "tokenizer.json"
 _SAMPLES_PER_FILE = 1024
 _SAMPLE_BYTES = 4096
 _download_lock = threading.Lock()
@@ -34,6 +36,29 @@ def locate(name: str) -> ModelFiles:
     if not _has_weights(folder):
         raise ModelError(f"The model {name} needs a config.json and weights in safetensors format.")
     return ModelFiles(name, folder, _fingerprint(folder))
+
+
+class TokenizerFile:
+    """Counts a text's tokens when called. Only the tokenizer is downloaded, not its model."""
+
+    def __init__(self, name: str) -> None:
+        path = Path(name).expanduser() / _TOKENIZER
+        try:
+            if not path.parent.is_dir():
+                cached = try_to_load_from_cache(name, _TOKENIZER)
+                path = Path(cached if isinstance(cached, str) else hf_hub_download(name, _TOKENIZER))
+            self._tokenizer = Tokenizer.from_file(str(path))
+        except Exception as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise ModelError(
+                f"The {_TOKENIZER} of {name} cannot be loaded ({cause}). Check the name."
+            ) from error
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        self.fingerprint = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+
+    def __call__(self, text: str) -> int:
+        return len(self._tokenizer.encode(text, add_special_tokens=False))
 
 
 def _has_weights(folder: Path) -> bool:
@@ -63,7 +88,7 @@ def _download(name: str) -> Path:
 
 def _fingerprint(folder: Path) -> str:
     digest = hashlib.sha256()
-    for small in (folder / "config.json", folder / "tokenizer.json"):
+    for small in (folder / "config.json", folder / _TOKENIZER):
         if small.is_file():
             digest.update(small.read_bytes())
     # Training changes whole matrices, so evenly spread samples tell models apart without

@@ -19,6 +19,7 @@ for name in [name for name in os.environ if name.startswith("BOOKWARM_")]:
     del os.environ[name]
 # Tiny models gain nothing from threads, and spinning ones starve the server under test.
 torch.set_num_threads(1)
+os.environ["OMP_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(scope="session")

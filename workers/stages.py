@@ -8,14 +8,13 @@ from sqlmodel import col, delete, insert, update
 
 from app.core import Core
 from app.library import text
-from app.library.arrays import write_vectors
+from app.library.arrays import PagedVectors, write_vectors
 from app.library.pdf.document import ReadRequest
 from app.library.pdf.sandbox import read_pdf
 from app.library.service import MAX_TITLE_CHARS
 from app.library.tables import Book, Page, Passage, Section, StageName
 from app.search.lexical import LexicalIndex
 from app.settings import MEGABYTE
-from models.chat import ChatTokenizer
 from models.devices import pick_device
 from models.encoders import TextEmbedder
 from models.refrag.compressor import Compressor
@@ -91,7 +90,7 @@ class Stages:
     def _count_tokens(self, run: StageRun) -> None:
         pages = self._library.pages(run.book_id)
         for page in pages:
-            page.tokens = len(self._tokenizer.encode(page.running_text))
+            page.tokens = self._recipes.page_counter.count(page.running_text)
             run.report(page.page / len(pages))
         with self._database.session() as session:
             session.add_all(pages)
@@ -122,10 +121,11 @@ class Stages:
 
         with self._store.building(run.book_id, run.name, run.recipe) as folder:
             for done, (fingerprint, compressor) in enumerate(compressors.items()):
+                chunks = [compressor.chunk(page.running_text) for page in pages]
+                PagedVectors.write_starts(folder, fingerprint, map(len, chunks))
                 write_vectors(
                     folder,
-                    # No chunk crosses a page, so any run of pages is a run of rows.
-                    [chunk for page in pages for chunk in compressor.chunk(page.running_text)],
+                    [chunk for of_page in chunks for chunk in of_page],
                     compressor.compress,
                     width=compressor.width,
                     batch_size=self._batch(run),
@@ -141,17 +141,14 @@ class Stages:
         return _CPU_BATCH[run.name] if self._device.type == "cpu" else _ACCELERATOR_BATCH
 
     @cached_property
-    def _tokenizer(self) -> ChatTokenizer:
-        return ChatTokenizer(self._recipes.decoder)
-
-    @cached_property
     def _embedder(self) -> TextEmbedder:
         return TextEmbedder(self._recipes.embedder, self._device)
 
     @cached_property
     def _compressors(self) -> dict[str, Compressor]:
         """By adapter fingerprint."""
-        recipes = self._recipes
+        recipes, decoder = self._recipes, self._recipes.refrag_decoder
+        assert decoder, "without one there are no adapters, and the stage is skipped"
         shared = recipes.chunk_encoder.fingerprint == recipes.embedder.fingerprint
         encoder = self._embedder if shared else TextEmbedder(recipes.chunk_encoder, self._device)
-        return {a.card.fingerprint: Compressor.load(a, recipes.decoder, encoder) for a in recipes.adapters}
+        return {a.card.fingerprint: Compressor.load(a, decoder, encoder) for a in recipes.adapters}

@@ -27,13 +27,7 @@ def upgrade() -> None:
         "calibrations",
         sa.Column("model_fingerprint", sa.String(), nullable=False),
         sa.Column("runtime", sa.String(), nullable=False),
-        sa.Column("model", sa.String(), nullable=False),
-        sa.Column("advertised_tokens", sa.Integer(), nullable=False),
-        sa.Column("ceiling_tokens", sa.Integer(), nullable=False),
-        sa.Column("limited_by", sa.String(), nullable=False),
-        sa.Column("kv_bytes_per_token", sa.Integer(), nullable=True),
-        sa.Column("curve", sa.JSON(), nullable=False),
-        sa.Column("measured_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("findings", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("model_fingerprint", "runtime", name=op.f("pk_calibrations")),
     )
     op.create_table(

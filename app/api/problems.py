@@ -1,6 +1,7 @@
 """The one mapping from errors to `application/problem+json` responses (RFC 9457)."""
 
 import errno
+import math
 from http import HTTPStatus
 
 import structlog
@@ -53,7 +54,8 @@ def problem_for(error: Exception) -> Problem:
     status: int
     match error:
         case errors.BookwarmError():
-            status, detail = _STATUSES[type(error)], str(error)
+            status = next(code for kind, code in _STATUSES.items() if isinstance(error, kind))
+            detail = str(error)
         case RequestValidationError():
             status, detail = HTTPStatus.UNPROCESSABLE_ENTITY, _describe_invalid(error)
         case HTTPException():
@@ -86,6 +88,8 @@ def problem_for(error: Exception) -> Problem:
 def response_for(error: Exception) -> Response:
     problem = problem_for(error)
     headers = error.headers if isinstance(error, HTTPException) else _HEADERS.get(problem.status)
+    if isinstance(error, errors.BusyError) and error.retry_after_s:
+        headers = {"Retry-After": str(math.ceil(error.retry_after_s))}
     return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)
 
 

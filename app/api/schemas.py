@@ -5,6 +5,8 @@ from datetime import datetime
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from app.accounts.tables import Role
+from app.calibration.advice import advise
+from app.calibration.findings import Depth, Findings
 from app.library.tables import BookStatus, StageName, StageState
 from app.telemetry.tables import Outcome, RequestRecord
 from app.tutor.schemas import Citation, PathName, Route, Timings, Usage
@@ -124,18 +126,17 @@ class RequestPage(BaseModel):
     total: int
 
 
-class CurvePoint(BaseModel):
-    tokens: int
-    cold_ms: float
+class CalibrationRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    depth: Depth = Field(
+        "standard", description="`full` can take many minutes, and on a paid API costs money."
+    )
 
 
-class CalibrationView(_View):
-    model: str
-    model_fingerprint: str
-    runtime: str
-    ceiling_tokens: int
-    advertised_tokens: int
-    limited_by: str
-    kv_bytes_per_token: int | None
-    curve: list[CurvePoint]
-    measured_at: datetime
+class CalibrationView(Findings):
+    advice: list[str]
+
+    @classmethod
+    def of(cls, found: Findings) -> "CalibrationView":
+        return cls(**dict(found), advice=advise(found))

@@ -1,1 +1,1 @@
-"""One narrow protocol in front of the language model, and its calibration."""
+"""One narrow protocol in front of the language model, whether it runs here or on a server."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Iterator, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 
@@ -10,25 +10,23 @@ import torch
 
 from app.activity import Activity
 from app.decoders.protocol import CacheState, DecoderInfo, Meter, Prefix, Sampling
-from app.errors import BusyError, DecoderError
+from app.errors import BusyError, DecoderError, PromptTooLongError
 from app.settings import MEGABYTE, Settings
 from models.chat import ChatTokenizer
 from models.devices import default_kv_budget_bytes, pick_device
 from models.engine.engine import Engine
-from models.engine.jobs import EncodedPrefix, Finished, Generation, GenerationEvent, SpeedProbe, Started
+from models.engine.jobs import EncodedPrefix, Finished, Generation, GenerationEvent, Started
 from models.engine.runner import Runner
 from models.errors import EngineBusyError, ModelError
 from models.hub import ModelFiles
 from models.messages import Message, positions
 
 _SPARE_TOKENS = 768  # history, evidence, question and answer of the usual sizes
-_PROBE_OWNER = "probe"
-# The router's question is whether a wait passes a few seconds, so that is the range to measure.
-_PROBE_S = 5.0
-_PROBE_MAX_TOKENS = 16384
 
 
 class EmbeddedDecoder:
+    token_scale = 1.0
+
     def __init__(self, files: ModelFiles, settings: Settings, activity: Activity) -> None:
         self._tokenizer = ChatTokenizer(files)
         dtype = torch.float32 if settings.precision == "float32" else None
@@ -44,10 +42,11 @@ class EmbeddedDecoder:
             model=files.name,
             fingerprint=files.fingerprint,
             runtime=_describe(runner),
-            takes_embeddings=True,
+            refuses_embeddings=None,
             advertised_tokens=runner.window_tokens,
             ceiling_tokens=ceiling,
             limited_by="window" if ceiling == runner.window_tokens else "memory",
+            in_process=True,
             kv_bytes_per_token=runner.kv_bytes_per_token,
         )
 
@@ -58,6 +57,12 @@ class EmbeddedDecoder:
     @property
     def cache_bytes(self) -> int:
         return self._engine.used_bytes
+
+    def refresh(self) -> None:
+        """Nothing about it can change."""
+
+    def on_warming_overflow(self, listener: Callable[[PromptTooLongError], bool]) -> None:
+        """Its ceiling is exact, so the router never sends it too much."""
 
     def count_tokens(self, text: str) -> int:
         return len(self._tokenizer.encode(text))
@@ -108,11 +113,8 @@ class EmbeddedDecoder:
             while meter.finish_reason is None:
                 match await events.get():
                     case Started(cached_tokens, queue_s, prefill_s):
-                        meter.cached_tokens, meter.queue_s, meter.prefill_s = (
-                            cached_tokens,
-                            queue_s,
-                            prefill_s,
-                        )
+                        meter.cached_tokens, meter.cache_hit = cached_tokens, cached_tokens >= encoded.tokens
+                        meter.queue_s, meter.prefill_s, meter.reading_s = queue_s, prefill_s, prefill_s
                         meter.completion_tokens, prefilled_at = 0, time.perf_counter()
                     case int(token):
                         meter.completion_tokens = (meter.completion_tokens or 0) + 1
@@ -126,26 +128,12 @@ class EmbeddedDecoder:
         finally:
             job.cancel()
 
-    def probe(self) -> list[tuple[int, float]]:
-        tokens = min(self.info.ceiling_tokens, _PROBE_MAX_TOKENS)
-        job = SpeedProbe(
-            f"{_PROBE_OWNER}/{time.time_ns()}", tokens, self._engine.runner.vocabulary_size, _PROBE_S
-        )
-        with _translated():
-            self._engine.submit(job)
-        try:
-            if error := job.result.exception():
-                raise DecoderError(_explain(error)) from error
-            return job.result.result()
-        finally:
-            self._engine.forget(lambda key: key == job.prefix.key)
-
     def close(self) -> None:
         self._engine.close()
 
     def _encode_prefix(self, prefix: Prefix) -> EncodedPrefix:
         segments = self._tokenizer.encode_prefix(prefix.messages)
-        spare_tokens = min(_SPARE_TOKENS, self.info.ceiling_tokens - positions(segments))
+        spare_tokens = min(_SPARE_TOKENS, self._engine.ceiling_tokens - positions(segments))
         return EncodedPrefix(prefix.key, segments, max(0, spare_tokens), prefix.lora)
 
 

@@ -1,15 +1,19 @@
 """All that the tutor asks of a language model."""
 
 import hashlib
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, Protocol
 
+from app.errors import PromptTooLongError
 from models.messages import Message
 
 FinishReason = Literal["stop", "length"]
+
+PROBE_OWNER = "probe"
+"""Begins the owner of a prefix that is sent only to measure the decoder."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,13 @@ class Meter:
     prefill_s: float | None = None
     first_decode_s: float | None = None
     finish_reason: FinishReason | None = None
+    cache_hit: bool | None = None
+    """Whether the prefix was found cached."""
+    reading_s: float | None = None
+    """The wait for the first token, thought or answer, less any queueing that the decoder knows of."""
+    truncated: bool = False
+    """Whether the decoder read much less than it was sent."""
+    served_by: str | None = None
 
 
 @dataclass(frozen=True)
@@ -66,15 +77,20 @@ class DecoderInfo:
     fingerprint: str
     runtime: str
     """Whatever, besides the model, decides its speed."""
-    takes_embeddings: bool
-    advertised_tokens: int
-    ceiling_tokens: int
+    refuses_embeddings: str | None
+    """Why it cannot be given vectors, as a clause. None if it can."""
+    advertised_tokens: int | None
+    ceiling_tokens: int | None
+    """What it says that it holds, prompt and reply together."""
     limited_by: str
-    kv_bytes_per_token: int | None
+    in_process: bool = False
+    """Then its ceiling is known without a search, and it can be given a LoRA."""
+    charges: bool = False
+    kv_bytes_per_token: int | None = None
 
 
 class Decoder(Protocol):
-    """Safe to call from any thread. Only `generate` and `probe` wait for the model."""
+    """Safe to call from any thread. Only `generate` and `refresh` wait for the model."""
 
     @property
     def info(self) -> DecoderInfo: ...
@@ -86,9 +102,21 @@ class Decoder(Protocol):
     def cache_bytes(self) -> int | None:
         """The KV memory set aside for prefixes and running replies."""
 
-    def count_tokens(self, text: str) -> int: ...
+    @property
+    def token_scale(self) -> float:
+        """What turns `count_tokens` into the model's tokens. It is 1 unless those are only estimated."""
 
-    def count_prompt(self, prefix: Prefix, turns: Sequence[Message]) -> int: ...
+    def refresh(self) -> None:
+        """Bring `info` up to date, as a server may have been restarted with another model or size."""
+
+    def on_warming_overflow(self, listener: Callable[[PromptTooLongError], bool]) -> None:
+        """Whom to tell when a warm-up is refused as too long. It returns whether it could act on that."""
+
+    def count_tokens(self, text: str) -> int:
+        """In the unit of a page's stored count."""
+
+    def count_prompt(self, prefix: Prefix, turns: Sequence[Message]) -> int:
+        """In the model's tokens."""
 
     def cache_state(self, prefix: Prefix) -> CacheState: ...
 
@@ -106,10 +134,7 @@ class Decoder(Protocol):
     ) -> AsyncGenerator[str, None]:
         """Stream the reply, caching the prefix on the way. Closing the stream stops the work.
 
-        Raises `BusyError` or `DecoderError`.
+        Raises `BusyError` or `DecoderError`; `PromptTooLongError` only before any text.
         """
-
-    def probe(self) -> list[tuple[int, float]]:
-        """Measure cold prefill for a few seconds: pairs of prompt tokens and seconds, ascending."""
 
     def close(self) -> None: ...

@@ -1,7 +1,10 @@
 """A stage's vectors on disk: half precision, memory-mapped, and resumable while being written."""
 
+import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,3 +43,24 @@ def write_vectors(
 def read_vectors(folder: Path, rows: int, name: str = _USUAL_NAME) -> NDArray[np.float16]:
     """[rows, width]"""
     return np.memmap(folder / f"{name}.f16", dtype="<f2", mode="r").reshape(rows, -1)
+
+
+@dataclass(frozen=True)
+class PagedVectors:
+    """Vectors made page by page, so that any run of pages is a run of rows."""
+
+    rows: NDArray[np.float16]
+    starts: list[int]
+    """Each page's first row, and then the number of rows."""
+
+    @classmethod
+    def read(cls, folder: Path, name: str) -> "PagedVectors":
+        starts = json.loads((folder / f"{name}.json").read_text())
+        return cls(read_vectors(folder, starts[-1], name), starts)
+
+    @staticmethod
+    def write_starts(folder: Path, name: str, rows_of_each_page: Iterable[int]) -> None:
+        (folder / f"{name}.json").write_text(json.dumps(list(accumulate(rows_of_each_page, initial=0))))
+
+    def rows_of(self, pages: range) -> range:
+        return range(self.starts[pages.start - 1], self.starts[pages.stop - 1])

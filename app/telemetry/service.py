@@ -64,7 +64,7 @@ class PathSummary(BaseModel):
     count: int
     errors: int
     cancelled: int
-    fallbacks: int = Field(description="Questions served in place of a path whose prefix was cold.")
+    fallbacks: int = Field(description="Questions served in place of a path that was cold or too long.")
     cache_hit_rate: float | None = Field(
         description="The share of prefills that found their whole prefix cached."
     )

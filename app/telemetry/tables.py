@@ -32,12 +32,12 @@ class RequestRecord(SQLModel, table=True):
 
     path: str | None = None
     preferred_path: str | None = None
-    """Differs from `path` when retrieval stood in for a cold prefix."""
+    """Differs from `path` when that path's prefix was cold, or its prompt was refused as too long."""
     reason: str | None = None
     scope_tokens: int | None = None
     ceiling_tokens: int | None = None
     cache_hit: bool | None = None
-    """Whether the whole prefix was cached."""
+    """Whether the prefix was found cached."""
 
     prompt_tokens: int | None = None
     cached_tokens: int | None = None

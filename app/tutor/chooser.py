@@ -16,13 +16,10 @@ class LoadedPolicy:
 
 
 class EvidenceChooser:
-    def __init__(
-        self, finder: EvidenceFinder, policies: Mapping[str, LoadedPolicy], count_tokens: Callable[[str], int]
-    ) -> None:
+    def __init__(self, finder: EvidenceFinder, policies: Mapping[str, LoadedPolicy]) -> None:
         """`policies` are by their adapters' names."""
         self._finder = finder
         self._policies = policies
-        self._count_tokens = count_tokens
 
     def choose(self, plan: Plan, query: str) -> Selection:
         index, pages = plan.book.index, plan.pages
@@ -30,5 +27,5 @@ class EvidenceChooser:
         if not (ranked and plan.refrag and plan.refrag.expander == "policy"):
             return select(index, ranked, pages)
         policy = self._policies[plan.refrag.adapter]
-        menu = Menu.of(index, query, ranked, pages, policy.encoder, self._count_tokens)
+        menu = Menu.of(index, query, ranked, pages, policy.encoder, plan.decoder.count_tokens)
         return menu.selection(policy.choose(menu.choices))

@@ -27,6 +27,13 @@ class Situation:
     refrag: Sequence[RefragOffer] | str
     """At least one offer, or why there is none."""
     allow_unfit: bool = False
+    refrag_ceiling_tokens: int | None = None
+    """Where that path has a decoder of its own."""
+    refused: frozenset[PathName] = frozenset()
+    """Paths whose prompt the decoder has just refused as too long, whatever the counts say."""
+
+    def ceiling_of(self, path: PathName) -> int:
+        return (path == "refrag" and self.refrag_ceiling_tokens) or self.ceiling_tokens
 
 
 def choose(situation: Situation, forced: PathName | None = None) -> Route:
@@ -38,7 +45,7 @@ def choose(situation: Situation, forced: PathName | None = None) -> Route:
             f"{s.ceiling_tokens:,}. Shorten the question, or lower max_tokens."
         )
     verdicts: dict[PathName, tuple[bool, str]] = {
-        "whole_book": _fits(s, s.scope_tokens, f"the text's {s.scope_tokens:,} tokens"),
+        "whole_book": _fits(s, "whole_book", s.scope_tokens, f"the text's {s.scope_tokens:,} tokens"),
         "refrag": _refrag(s, forced=forced == "refrag"),
         "retrieval": (True, "only the best passages are sent"),
     }
@@ -62,10 +69,15 @@ def best_offer(situation: Situation) -> RefragOffer | None:
     """The smallest k that fits, preferring fit adapters. If nothing fits, what comes nearest."""
     if isinstance(offers := situation.refrag, str):
         return None
-    fitting = [o for o in offers if o.vectors + situation.reserve_tokens <= situation.ceiling_tokens]
+    fitting = [o for o in offers if o.vectors + situation.reserve_tokens <= situation.ceiling_of("refrag")]
     if not fitting:
         return min(offers, key=lambda offer: offer.vectors)
     return min(fitting, key=lambda offer: (offer.unfit_because is not None, offer.k))
+
+
+def after_refusal(route: Route, refused: PathName) -> Route:
+    reason = f"The decoder refused the {refused} prompt as too long, so this is a fallback. {route.reason}"
+    return route.model_copy(update={"reason": reason})
 
 
 def while_cold(route: Route, predicted_wait_s: float, budget_s: float) -> Route:
@@ -79,10 +91,13 @@ def while_cold(route: Route, predicted_wait_s: float, budget_s: float) -> Route:
     return route.model_copy(update={"path": "retrieval", "reason": reason})
 
 
-def _fits(s: Situation, positions: int, what: str) -> tuple[bool, str]:
-    fits = positions + s.reserve_tokens <= s.ceiling_tokens
+def _fits(s: Situation, path: PathName, positions: int, what: str) -> tuple[bool, str]:
+    ceiling = s.ceiling_of(path)
+    fits = positions + s.reserve_tokens <= ceiling
+    if fits and path in s.refused:
+        return False, f"{what} were too many for the decoder"
     verb = "fit" if fits else "exceed"
-    return fits, f"{what} and a reserve of {s.reserve_tokens:,} {verb} the ceiling of {s.ceiling_tokens:,}"
+    return fits, f"{what} and a reserve of {s.reserve_tokens:,} {verb} the ceiling of {ceiling:,}"
 
 
 def _refrag(s: Situation, *, forced: bool) -> tuple[bool, str]:
@@ -90,7 +105,7 @@ def _refrag(s: Situation, *, forced: bool) -> tuple[bool, str]:
         return False, str(s.refrag)
     by_policy = ", expanded by its policy" * (offer.expander == "policy")
     what = f"{offer.vectors:,} REFRAG vectors (k={offer.k}, adapter {offer.adapter}{by_policy})"
-    fits, why = _fits(s, offer.vectors, what)
+    fits, why = _fits(s, "refrag", offer.vectors, what)
     if not fits or offer.unfit_because is None:
         return fits, why
     unfit = f"{why}, but the adapter is not fit ({offer.unfit_because})"
@@ -107,5 +122,5 @@ def _route(s: Situation, path: PathName, reasons: list[str]) -> Route:
         path=path,
         reason=f"{reason[0].upper()}{reason[1:]}.",
         scope_tokens=s.scope_tokens,
-        ceiling_tokens=s.ceiling_tokens,
+        ceiling_tokens=s.ceiling_of(path),
     )

@@ -8,18 +8,19 @@ import structlog
 
 from app.activity import Activity
 from app.db import new_id
-from app.decoders.protocol import Decoder, Meter, Sampling
-from app.errors import BookwarmError
+from app.decoders.protocol import Meter, Sampling
+from app.errors import BookwarmError, PromptTooLongError
 from app.search.evidence import Selection
 from app.search.index import Sentence
 from app.telemetry.service import Telemetry
 from app.telemetry.tables import Outcome, RequestRecord
 from app.tutor import prompts
+from app.tutor.backends import Backends
 from app.tutor.chooser import EvidenceChooser
 from app.tutor.conversations import Conversations
 from app.tutor.follow_ups import search_query
 from app.tutor.planner import Plan, Planner
-from app.tutor.schemas import Answer, Citation, Event, Evidence, Question, Token
+from app.tutor.schemas import Answer, Citation, Event, Evidence, PathName, Question, Token
 from app.tutor.suffix import Suffix, compose
 from app.tutor.tables import Turn
 from app.tutor.trace import Trace
@@ -32,7 +33,7 @@ class Tutor:
         planner: Planner,
         warmer: Warmer,
         chooser: EvidenceChooser,
-        decoder: Decoder,
+        backends: Backends,
         conversations: Conversations,
         telemetry: Telemetry,
         activity: Activity,
@@ -40,7 +41,7 @@ class Tutor:
         self._planner = planner
         self._warmer = warmer
         self._chooser = chooser
-        self._decoder = decoder
+        self._backends = backends
         self._conversations = conversations
         self._telemetry = telemetry
         self._activity = activity
@@ -54,11 +55,11 @@ class Tutor:
         """
         request_id = structlog.contextvars.get_contextvars().get("request_id")
         record = RequestRecord(
-            request_id=request_id, user_id=user_id, book_id=book_id, model=self._decoder.info.model
+            request_id=request_id, user_id=user_id, book_id=book_id, model=self._backends.text.current.model
         )
         trace = Trace(record)
         try:
-            with self._activity.answering(), ExitStack() as afterwards:
+            with self._activity.answering():
                 history, plan = await asyncio.to_thread(self._prepare, trace, question)
                 yield plan.route
 
@@ -66,19 +67,19 @@ class Tutor:
                 citations = [_cite(quote) for quote in evidence.quotes]
                 yield Evidence(citations=citations)
 
-                if question.refrag.layout == "in_place":
-                    plan = await asyncio.to_thread(self._planner.expanded_in_place, plan, evidence.quotes)
-                    afterwards.callback(self._decoder.forget, plan.prefix.owner)
-                suffix = await asyncio.to_thread(
-                    compose, self._decoder, plan, question, evidence.excerpts, history
-                )
-                text = ""
-                async with aclosing(self._write(plan, suffix, question, trace.meter)) as pieces:
-                    async for piece in pieces:
-                        record.ttft_ms = record.ttft_ms or trace.elapsed_ms()
-                        text += piece
-                        yield Token(text=piece)
-            answer = _answer(trace, plan, question, text, citations, suffix.notes)
+                text, refused = "", list[PathName]()
+                while True:
+                    try:
+                        async with aclosing(self._reply(trace, plan, question, evidence, history)) as pieces:
+                            async for piece in pieces:
+                                record.ttft_ms = record.ttft_ms or trace.elapsed_ms()
+                                text += piece
+                                yield Token(text=piece)
+                        break
+                    except PromptTooLongError as error:
+                        plan = await asyncio.to_thread(self._fall_back, trace, plan, question, error, refused)
+                        yield plan.route
+            answer = _answer(trace, plan, question, text, citations)
             await asyncio.to_thread(self._conversations.append, user_id, book_id, question, answer)
             record.outcome, record.found = Outcome.OK, answer.found
         except Exception as error:
@@ -99,10 +100,22 @@ class Tutor:
         plan = self._planner.right_now(preferred, question)
         self._warmer.touch(book_id, question)
         if plan.prefix != preferred.prefix:
-            self._decoder.warm(preferred.prefix, evict=True)
-        trace.routed(plan.route, preferred.route)
-        trace.prefix_tokens = self._decoder.cache_state(plan.prefix).tokens
+            preferred.decoder.warm(preferred.prefix, evict=True)
+        trace.record.preferred_path = preferred.route.path
+        trace.routed(plan.route, plan.backend.current.model)
         return history, plan
+
+    def _fall_back(
+        self, trace: Trace, plan: Plan, question: Question, error: PromptTooLongError, refused: list[PathName]
+    ) -> Plan:
+        """Adds the plan's path to `refused`. Retrieval gets a second try, to fit the lower ceiling."""
+        plan.backend.lower(error)
+        if plan.route.path in refused or trace.record.ttft_ms:
+            raise error
+        refused.append(plan.route.path)
+        plan = self._planner.after_refusals(plan.book.id, question, refused)
+        trace.routed(plan.route, plan.backend.current.model)
+        return plan
 
     async def _search(
         self, trace: Trace, plan: Plan, question: Question, history: Sequence[Turn]
@@ -114,6 +127,20 @@ class Tutor:
         trace.record.search_ms = round(trace.elapsed_ms() - began_ms, 2)
         return evidence
 
+    async def _reply(
+        self, trace: Trace, plan: Plan, question: Question, evidence: Selection, history: Sequence[Turn]
+    ) -> AsyncGenerator[str, None]:
+        with ExitStack() as afterwards:
+            if question.refrag.layout == "in_place":
+                plan = await asyncio.to_thread(self._planner.expanded_in_place, plan, evidence.quotes)
+                afterwards.callback(plan.decoder.forget, plan.prefix.owner)
+            suffix = await asyncio.to_thread(compose, plan, question, evidence.excerpts, history)
+            trace.meter, trace.notes = Meter(), suffix.notes
+            async with aclosing(self._write(plan, suffix, question, trace.meter)) as pieces:
+                async for piece in pieces:
+                    yield piece
+        await asyncio.to_thread(plan.backend.observe, trace.meter)
+
     async def _write(
         self, plan: Plan, suffix: Suffix, question: Question, meter: Meter
     ) -> AsyncGenerator[str, None]:
@@ -124,7 +151,7 @@ class Tutor:
         # With the book it may still answer "what is this about?", which no one passage matches.
         lead: str | None = "" if suffix.has_evidence else prompts.UNSUPPORTED
         sampling = Sampling(question.max_tokens, question.temperature)
-        async with aclosing(self._decoder.generate(plan.prefix, suffix.turns, sampling, meter)) as pieces:
+        async with aclosing(plan.decoder.generate(plan.prefix, suffix.turns, sampling, meter)) as pieces:
             async for piece in pieces:
                 if lead is None:
                     yield piece
@@ -137,10 +164,10 @@ def _cite(quote: Sentence) -> Citation:
     return Citation(page=quote.page, label=quote.label, quote=quote.text, start=quote.start, end=quote.end)
 
 
-def _answer(
-    trace: Trace, plan: Plan, question: Question, text: str, citations: list[Citation], notes: list[str]
-) -> Answer:
-    notes = list(notes)
+def _answer(trace: Trace, plan: Plan, question: Question, text: str, citations: list[Citation]) -> Answer:
+    notes = list(trace.notes)
+    if trace.meter.truncated:
+        notes.append("The model's server read only part of the prompt. Ask again, and it will be sent less.")
     if trace.meter.finish_reason == "length":
         notes.append(f"The answer was cut short at max_tokens={question.max_tokens}.")
     if not text:

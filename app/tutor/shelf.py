@@ -8,9 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import structlog
-from numpy.typing import NDArray
 
-from app.library.arrays import read_vectors
+from app.library.arrays import PagedVectors, read_vectors
 from app.library.recipes import Recipes
 from app.library.service import Library, require_answerable
 from app.library.store import FileStore
@@ -28,8 +27,8 @@ class LoadedBook:
     id: str
     index: BookIndex
     page_tokens: list[int]
-    chunk_vectors: dict[str, NDArray[np.float16]]
-    """By adapter fingerprint: [chunks, hidden], page after page. Empty until the worker has made them."""
+    chunk_vectors: dict[str, PagedVectors]
+    """By adapter fingerprint. Empty until the worker has made them."""
 
     def pages(self, numbers: range) -> Sequence[Page]:
         return self.index.pages[numbers.start - 1 : numbers.stop - 1]
@@ -53,7 +52,10 @@ class Shelf:
         """Raises unless the book exists and is answerable."""
         book = self._library.book(book_id)
         require_answerable(book)
-        version = {stage.name: stage.finished_at for stage in book.stages}
+        version = [
+            self._recipes.of(StageName.TOKENS),
+            {stage.name: stage.finished_at for stage in book.stages},
+        ]
         with self._lock:
             held = self._held.get(book_id)
         loaded = held[1] if held and held[0] == version else self._load(book)
@@ -86,8 +88,7 @@ class Shelf:
             dense = np.array(read_vectors(folder, len(passages)), dtype=np.float32)
         if folder := self._output(book, StageName.REFRAG):
             for card in (adapter.card for adapter in self._recipes.adapters):
-                rows = sum(map(card.vectors_for, tokens))
-                chunk_vectors[card.fingerprint] = read_vectors(folder, rows, card.fingerprint)
+                chunk_vectors[card.fingerprint] = PagedVectors.read(folder, card.fingerprint)
         return LoadedBook(book.id, BookIndex(pages, passages, lexical, dense), tokens, chunk_vectors)
 
     def _output(self, book: Book, name: StageName) -> Path | None:

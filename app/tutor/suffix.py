@@ -22,13 +22,12 @@ class Suffix:
     """For the learner: what did not fit."""
 
 
-def compose(
-    decoder: Decoder, plan: Plan, question: Question, wanted: list[str], history: Sequence[Turn]
-) -> Suffix:
+def compose(plan: Plan, question: Question, wanted: list[str], history: Sequence[Turn]) -> Suffix:
     """`wanted` are the excerpts, best first.
 
     When room is short, old turns go first, then the weaker excerpts, then the end of the best.
     """
+    decoder = plan.decoder
     room = plan.route.ceiling_tokens - question.max_tokens
     recent = _recent(decoder, history)
     in_place = question.refrag.layout == "in_place"

@@ -12,14 +12,14 @@ from app.tutor.schemas import Route, Timings, Usage
 class Trace:
     record: RequestRecord
     meter: Meter = field(default_factory=Meter)
-    prefix_tokens: int | None = None
+    notes: list[str] = field(default_factory=list)
     _began: float = field(default_factory=time.perf_counter)
 
     def elapsed_ms(self) -> float:
         return round((time.perf_counter() - self._began) * 1000, 2)
 
-    def routed(self, route: Route, preferred: Route) -> None:
-        self.record.sqlmodel_update(route.model_dump() | {"preferred_path": preferred.path})
+    def routed(self, route: Route, model: str) -> None:
+        self.record.sqlmodel_update(route.model_dump() | {"model": model})
 
     def close(self) -> tuple[Usage, Timings]:
         """Copy the meter into the record, and stop the clock. Later calls change nothing."""
@@ -32,8 +32,7 @@ class Trace:
             record.queue_ms = _ms(meter.queue_s)
             record.prefill_ms = _ms(meter.prefill_s)
             record.first_decode_ms = _ms(meter.first_decode_s)
-            if meter.cached_tokens is not None and self.prefix_tokens is not None:
-                record.cache_hit = meter.cached_tokens >= self.prefix_tokens
+            record.cache_hit = meter.cache_hit
         return Usage.model_validate(record, from_attributes=True), Timings.model_validate(
             record, from_attributes=True
         )

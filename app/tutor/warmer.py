@@ -9,10 +9,10 @@ from typing import NamedTuple
 import structlog
 
 from app.db import now
-from app.decoders.protocol import Decoder
 from app.errors import BookwarmError
 from app.library.service import Library
 from app.settings import Settings
+from app.tutor.backends import Backends
 from app.tutor.paths import retrieval
 from app.tutor.planner import Planner
 from app.tutor.schemas import Opening, OpenRequest, PathName, RefragOptions, Scope
@@ -33,13 +33,13 @@ class Warmer:
         settings: Settings,
         library: Library,
         planner: Planner,
-        decoder: Decoder,
+        backends: Backends,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._settings = settings
         self._library = library
         self._planner = planner
-        self._decoder = decoder
+        self._backends = backends
         self._clock = clock
         self._started = now()
         # Also held while upkeep starts a warm-up, so that it cannot undo a `forget`.
@@ -56,13 +56,13 @@ class Warmer:
                 " There is nothing to wait for: with BOOKWARM_PREWARM=off, only a question fills the cache."
             )
             return Opening(path=path, reason=reason, state="warm", progress=1.0)
-        if error := self._decoder.take_warming_error(plan.prefix):
+        if error := plan.decoder.take_warming_error(plan.prefix):
             return Opening(path=path, reason=reason, state="failed", progress=0.0, error=error)
         self.touch(book_id, request)
         if path == "retrieval":
             return Opening(path=path, reason=reason, state="warm", progress=1.0)
-        self._decoder.warm(plan.prefix, evict=True)
-        cache = self._decoder.cache_state(plan.prefix)
+        plan.decoder.warm(plan.prefix, evict=True)
+        cache = plan.decoder.cache_state(plan.prefix)
         state = "warm" if cache.warm else "warming"
         return Opening(path=path, reason=reason, state=state, progress=cache.cached_tokens / cache.tokens)
 
@@ -76,7 +76,7 @@ class Warmer:
         with self._lock:
             self._seen_books.add(book_id)
             self._last_used = {use: at for use, at in self._last_used.items() if use.book_id != book_id}
-            self._decoder.forget(book_id)
+            self._backends.forget(book_id)
 
     def keep_warm(self) -> None:
         """Bring back what open books have lost, or have only now become able to use.
@@ -85,7 +85,7 @@ class Warmer:
         """
         if self._settings.prewarm == "off":
             return
-        self._decoder.warm(retrieval.PREFIX, evict=False)
+        self._backends.text.decoder.warm(retrieval.PREFIX, evict=False)
         with self._lock:
             uses = sorted(self._last_used, key=lambda use: -self._last_used[use])
         for use in uses:
@@ -94,7 +94,7 @@ class Warmer:
                 plan = self._planner.when_warm(use.book_id, request)
                 with self._lock:
                     if use in self._last_used:
-                        self._decoder.warm(plan.prefix, evict=False)
+                        plan.decoder.warm(plan.prefix, evict=False)
 
     def expire_idle(self) -> None:
         with self._lock:
@@ -103,7 +103,7 @@ class Warmer:
             self._last_used = {use: at for use, at in self._last_used.items() if at > oldest}
             for book_id in was_open - {use.book_id for use in self._last_used}:
                 log.info("idle book expired", book_id=book_id)
-                self._decoder.forget(book_id)
+                self._backends.forget(book_id)
 
     def warm_new_books(self) -> None:
         """Open each book whose ingest has just ended, since a first learner usually follows."""

@@ -34,7 +34,7 @@ def ask(
     token: BearerToken = None,
 ) -> None:
     """Ask a book a question."""
-    opening = {"scope": _scope(pages, section), "path": path}
+    opening = {"scope": parse_scope(pages, section), "path": path}
     body = {"question": question, "conversation_id": conversation, "max_tokens": max_tokens, **opening}
     with connect(Settings(), url, token) as client:
         route = f"/books/{find_book(client, book, fully_ingested=path == 'refrag')}"
@@ -47,7 +47,7 @@ def ask(
                 output.print(json.dumps(data, ensure_ascii=False, indent=2))
 
 
-def _scope(pages: str | None, section: int | None) -> dict[str, Any] | None:
+def parse_scope(pages: str | None, section: int | None) -> dict[str, Any] | None:
     if pages is None:
         return None if section is None else {"section": section}
     if not (run := re.fullmatch(r"(\d+)(?:-(\d+))?", pages)) or section is not None:

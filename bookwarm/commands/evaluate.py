@@ -17,7 +17,7 @@ from app.library.tables import Book
 from app.settings import Settings
 from bookwarm.client import Client, connect
 from bookwarm.commands.ask import find_book
-from bookwarm.examiner import Examiner
+from bookwarm.examiner import Examiner, Way
 from bookwarm.tables import show_report, show_verdict
 from bookwarm.terminal import output, status
 from models.refrag.adapter import Adapter
@@ -62,10 +62,7 @@ def evaluate(
         folder = out or settings.data_dir / "evals" / stored.id
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            weights = judged.card.weights if judged else None
-            examiner = Examiner(
-                client, stored.id, folder / "replies.jsonl", [*conditions, weights], resume=resume
-            )
+            examiner = Examiner(client, stored.id, folder / "replies.jsonl", conditions, resume=resume)
             trials = {name: examiner.trial(name, way, known, max_tokens) for name, way in ways.items()}
             report = Report.of(known, trials, calibration["kv_bytes_per_token"])
             show_report(report)
@@ -116,10 +113,10 @@ def _adapter_to_judge(client: Client, recipes: Recipes, book: Book, name: str | 
 
 def _ways(
     client: Client, book: Book, adapter: Adapter | None, recipes: Recipes, *, in_place: bool
-) -> dict[str, dict[str, Any]]:
-    ways: dict[str, dict[str, Any]] = {BASELINE: {"path": "retrieval"}}
+) -> dict[str, Way]:
+    ways = {BASELINE: Way({"path": "retrieval"})}
     if _refusal(client, book, {"path": "whole_book"}) is None:
-        ways["whole_book"] = {"path": "whole_book"}
+        ways["whole_book"] = Way({"path": "whole_book"})
     if adapter:
         variants: dict[str, dict[str, str]] = {_TRIAL_OF["reranker"]: {"expander": "reranker"}}
         if adapter.card.has_policy_for(recipes.reranker.fingerprint):
@@ -127,7 +124,12 @@ def _ways(
         if in_place:
             variants["refrag, in place"] = {"expander": "reranker", "layout": "in_place"}
         for trial, options in variants.items():
-            ways[trial] = {"path": "refrag", "refrag": {"adapter": adapter.card.name, **options}}
+            used = [
+                sha
+                for part, sha in adapter.card.weights.items()
+                if part != "policy" or part in options.values()
+            ]
+            ways[trial] = Way({"path": "refrag", "refrag": {"adapter": adapter.card.name, **options}}, used)
     return ways
 
 

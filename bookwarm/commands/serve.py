@@ -72,7 +72,7 @@ def _prepare_library(settings: Settings, pdfs: list[Path]) -> str | None:
 
 
 def _greet(services: Services, url: str) -> None:
-    calibration = services.calibrator.current
+    calibration = services.backends.text.current
     output.print(f"Bookwarm is ready at {url}", style="bold green")
     output.print(f"  library  {services.core.settings.data_dir}")
     output.print(f"  decoder  {calibration.model}, {calibration.runtime}")

@@ -46,7 +46,8 @@ def train(
     from workers.training.corpus import Corpus, read_sources
 
     settings, sources = Settings(), sources or []
-    name = name or re.sub(r"[^\w.-]+", "-", f"{Path(settings.model).name}-k{k}".lower()).lstrip(".-")
+    model = settings.refrag_weights or settings.model
+    name = name or re.sub(r"[^\w.-]+", "-", f"{Path(model).name}-k{k}".lower()).lstrip(".-")
     if not re.fullmatch(r"\w[\w.-]{0,99}", name):
         raise typer.BadParameter("use letters, digits, dots and dashes", param_hint="--name")
     folder = out or settings.adapters_dir / name
@@ -70,7 +71,7 @@ def train(
             (folder / CARD).unlink(missing_ok=True)
             shutil.rmtree(folder / WORK_FOLDER, ignore_errors=True)
         training = Training(bench, corpus, plan, folder, track)
-        status.print(f"Training {name} for {settings.model}. Losses are plotted in {folder / PLOT}")
+        status.print(f"Training {name} for {bench.decoder.name}. Losses are plotted in {folder / PLOT}")
         card = training.run(name, f"bookwarm train {shlex.join(arguments)} {options}")
     except OSError as error:
         raise StorageError(

@@ -1,10 +1,8 @@
-"""The engine's three kinds of work. Each is a generator that yields after every forward pass."""
+"""The engine's two kinds of work. Each is a generator that yields after every forward pass."""
 
-import random
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -152,33 +150,6 @@ class Generation(Job):
 
     def fail(self, error: Exception) -> None:
         self._emit(error)
-
-
-class SpeedProbe(Job):
-    """Times a cold prefill of random tokens, until `seconds` are spent or the tokens run out."""
-
-    _MIN_STEPS = 3
-
-    def __init__(self, key: str, tokens: int, vocabulary_size: int, seconds: float) -> None:
-        super().__init__(EncodedPrefix(key, [random.Random(0).choices(range(vocabulary_size), k=tokens)]))
-        self._seconds = seconds
-        self.result: Future[list[tuple[int, float]]] = Future()
-        """Pairs of tokens read and the seconds that took. Other jobs' turns are not counted."""
-
-    def run(self, runner: Runner, entry: Entry) -> Steps:
-        curve: list[tuple[int, float]] = []
-        spent, resumed = 0.0, time.perf_counter()
-        for _ in self._fill_prefix(runner, entry):
-            spent += time.perf_counter() - resumed
-            curve.append((entry.filled_tokens, spent))
-            if spent > self._seconds and len(curve) >= self._MIN_STEPS:
-                break
-            yield
-            resumed = time.perf_counter()
-        self.result.set_result(curve)
-
-    def fail(self, error: Exception) -> None:
-        self.result.set_exception(error)
 
 
 @contextmanager

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from app.decoders.embedded import EmbeddedDecoder
+from app.decoders.protocol import PROBE_OWNER
 from app.settings import Settings
 from models.errors import ModelError
 from models.messages import Vectors
@@ -39,7 +40,8 @@ def prompts(monkeypatch):
     seen, generate = [], EmbeddedDecoder.generate
 
     def spy(decoder, prefix, turns, *rest):
-        seen.append((prefix, turns))
+        if not prefix.owner.startswith(PROBE_OWNER):
+            seen.append((prefix, turns))
         return generate(decoder, prefix, turns, *rest)
 
     monkeypatch.setattr(EmbeddedDecoder, "generate", spy)

@@ -103,9 +103,8 @@ def test_calibration_is_stored_and_measured_again_on_request(settings):
         WINDOW,
         "window",
     )
-    times = [point["cold_ms"] for point in first["curve"]]
-    assert len(times) >= 3
-    assert times == sorted(times)
+    assert len(first["curve"]) >= 3
+    assert all(point["cached_tokens"] > 0.8 * point["tokens"] for point in first["curve"])
 
     with running(settings()) as api:
         assert api.json("/v1/calibration") == first

@@ -19,7 +19,7 @@ def test_a_first_start_shows_a_token_and_commands_find_the_server(terminal):
     asked = terminal.run("ask", "lights", books.question(2), "--warm", "--max-tokens", "4").stdout
     assert asked.startswith("p. 2: ")
     assert "whole_book, " in asked
-    assert "Cold prefill" in terminal.run("calibrate").stdout
+    assert "books of 1,024 tokens stay warm" in terminal.run("calibrate").stdout
 
     learner = terminal.run("users", "add", "ada").stdout.strip()
     as_learner = ("--url", server.url, "--token", learner)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.decoders.calibration import PrefillCost
+from app.calibration.cost import PrefillCost
 from app.errors import ConflictError, InvalidInputError
 from app.tutor.router import RefragOffer, Situation, choose, while_cold
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from app.errors import InvalidInputError
 from app.library.recipes import Recipes
 from app.search.evidence import EvidenceFinder
 from models.chat import ChatTokenizer
@@ -16,11 +17,16 @@ from workers.training.template import Template
 
 class Bench:
     def __init__(self, recipes: Recipes, device: str) -> None:
+        if recipes.refrag_decoder is None:
+            raise InvalidInputError(
+                "Training needs the served model's files. Name them in BOOKWARM_REFRAG_WEIGHTS."
+            )
         self.recipes = recipes
+        self.decoder = recipes.refrag_decoder
         self._device = pick_device(device)
-        self.tokenizer = ChatTokenizer(recipes.decoder)
+        self.tokenizer = ChatTokenizer(self.decoder)
         self.template = Template(self.tokenizer)
-        self.reader = Reader(recipes.decoder, self._device)
+        self.reader = Reader(self.decoder, self._device)
         self.encoder = TextEmbedder(recipes.chunk_encoder, self._device)
 
     @cached_property
@@ -28,7 +34,7 @@ class Bench:
         return EvidenceFinder(self.encoder, CrossEncoder(self.recipes.reranker, self._device))
 
     def untrained(self, k: int, stem_layers: int, sample: Sequence[Chunk] = ()) -> Compressor:
-        stem = Stem(self.recipes.decoder, stem_layers, self._device)
+        stem = Stem(self.decoder, stem_layers, self._device)
         compressor = Compressor(self.tokenizer, stem, self.encoder, k)
         compressor.start(sample)
         return compressor

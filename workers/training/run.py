@@ -51,7 +51,7 @@ class Training:
         recipes = bench.recipes
         identity = asdict(plan) | {
             "data": corpus.digest,
-            "decoder": recipes.decoder.fingerprint,
+            "decoder": bench.decoder.fingerprint,
             "chunk encoder": recipes.chunk_encoder.fingerprint,
             "reranker": recipes.reranker.fingerprint,
         }
@@ -86,7 +86,7 @@ class Training:
         card = AdapterCard(
             name=name,
             k=self._plan.k,
-            decoder=source(recipes.decoder),
+            decoder=source(self._bench.decoder),
             encoder=source(recipes.chunk_encoder),
             stem_layers=_STEM_LAYERS,
             weights={part: self._export(part, module) for part, module in parts.items() if module},

@@ -1,18 +1,21 @@
 from fastapi import APIRouter
 
 from app.api.dependencies import Admin, App, Caller
-from app.api.schemas import CalibrationView
+from app.api.schemas import CalibrationRequest, CalibrationView
+from app.tutor.schemas import PathName
 
 router = APIRouter(prefix="/calibration", tags=["calibration"])
 
 
 @router.get("")
-def get_calibration(app: App, _: Caller) -> CalibrationView:
-    """The ceiling and the cold prefill curve that the router uses."""
-    return CalibrationView.model_validate(app.calibrator.current)
+def get_calibration(app: App, _: Caller, path: PathName = "whole_book") -> CalibrationView:
+    """What the router knows of the decoder. `path` matters only if `refrag` has a server of its own."""
+    return CalibrationView.of(app.backends.of(path).current)
 
 
 @router.post("")
-def calibrate(app: App, _: Admin) -> CalibrationView:
-    """Measure again. This takes several seconds, and is truest on a quiet server."""
-    return CalibrationView.model_validate(app.calibrator.measure())
+def calibrate(
+    app: App, _: Admin, request: CalibrationRequest | None = None, path: PathName = "whole_book"
+) -> CalibrationView:
+    """Measure again, and reply when done. It is truest on a quiet server, and may evict warm books."""
+    return CalibrationView.of(app.backends.of(path).measure((request or CalibrationRequest()).depth))

@@ -21,7 +21,7 @@ def ready(app: App) -> dict[str, str]:
     with app.core.database.session() as session:
         session.exec(select(Book.id).limit(1)).first()
     if not app.decoder.alive:
-        raise DecoderError("The decoder has stopped. Restart the server.")
+        raise DecoderError("The decoder has stopped or cannot be reached. The log has the cause.")
     return {"status": "ready"}
 
 

@@ -23,11 +23,11 @@ def offers(
     book: LoadedBook, pages: range, wanted: RefragOptions, recipes: Recipes, decoder: DecoderInfo
 ) -> list[RefragOffer] | str:
     """What each adapter could do for the scope, or why none can do anything."""
-    cards = [adapter.card for adapter in recipes.adapters]
+    if decoder.refuses_embeddings:
+        return f"REFRAG is off, as {decoder.refuses_embeddings}"
+    cards = [a.card for a in recipes.adapters if decoder.in_process or "lora" not in a.card.weights]
     if not cards:
-        return "REFRAG is switched off by BOOKWARM_REFRAG=off"
-    if not decoder.takes_embeddings:
-        return "the decoder does not take embeddings, which REFRAG needs"
+        return "every adapter has a LoRA, which only the embedded decoder can apply"
     if not book.chunk_vectors:
         return "the worker has not made this book's REFRAG vectors yet"
     if wanted.adapter not in (None, *(card.name for card in cards)):
@@ -38,14 +38,14 @@ def offers(
         has_policy = card.has_policy_for(recipes.reranker.fingerprint)
         expander = wanted.expander or (card.expander if has_policy else "reranker")
         if has_policy or expander == "reranker":
-            vectors = _count(book, pages, card)
+            vectors = len(book.chunk_vectors[card.fingerprint].rows_of(pages))
             found.append(RefragOffer(vectors, card.k, card.unfit_because(expander), card.name, expander))
     return found or "no adapter has an expansion policy that was trained with this reranker"
 
 
 def prefix(book: LoadedBook, pages: range, adapter: Adapter) -> Prefix:
-    start = _count(book, range(1, pages.start), adapter.card)
-    vectors = _rows(book, adapter.card, start, start + _count(book, pages, adapter.card))
+    rows = book.chunk_vectors[adapter.card.fingerprint].rows_of(pages)
+    vectors = _rows(book, adapter.card, rows.start, rows.stop)
     return Prefix(book.id, prompts.opening(vectors), adapter.lora_file)
 
 
@@ -60,23 +60,22 @@ def prefix_with_expansions(
 
     A chunk that a quote only partly covers is kept, so that nothing of the book is lost.
     """
-    card = adapter.card
-    row = _count(book, range(1, pages.start), card)
-    end = row + _count(book, pages, card)
+    card, stored = adapter.card, book.chunk_vectors[adapter.card.fingerprint]
+    row = stored.rows_of(pages).start
     parts: list[str | Vectors] = []
     for quote in sorted(quotes):
-        text, page_row = book.index.pages[quote.page - 1].text, _count(book, range(1, quote.page), card)
-        first = max(row, page_row + card.vectors_for(count_tokens(text[: quote.start].rstrip())))
+        text, on_page = (
+            book.index.pages[quote.page - 1].text,
+            stored.rows_of(range(quote.page, quote.page + 1)),
+        )
+        covered = on_page[card.vectors_for(count_tokens(text[: quote.start].rstrip())) :]
+        first = max(row, covered.start)
         parts += [_rows(book, card, row, first), f" {quote.text} "]
-        row = max(first, page_row + count_tokens(text[: quote.end]) // card.k)
-    parts.append(_rows(book, card, row, end))
+        row = max(first, on_page[: count_tokens(text[: quote.end]) // card.k].stop)
+    parts.append(_rows(book, card, row, stored.rows_of(pages).stop))
     return Prefix(f"{book.id}/{new_id()}", prompts.opening(*filter(len, parts)), adapter.lora_file)
 
 
 def _rows(book: LoadedBook, card: AdapterCard, start: int, end: int) -> Vectors:
-    rows = book.chunk_vectors[card.fingerprint][start:end]
+    rows = book.chunk_vectors[card.fingerprint].rows[start:end]
     return Vectors(f"{book.id}/{card.fingerprint}/{start}:{end}", rows)
-
-
-def _count(book: LoadedBook, pages: range, card: AdapterCard) -> int:
-    return sum(map(card.vectors_for, book.tokens(pages)))

@@ -1,0 +1,171 @@
+"""Measure a decoder: its ceiling and its curve, and at full depth its recall, capacity and crowds."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import ExitStack
+from statistics import fmean, median
+
+from app.calibration.ceiling import Ceiling, find_ceiling
+from app.calibration.findings import Capacity, Crowd, CurvePoint, Depth, Findings, Recall, Survey
+from app.calibration.probing import DEPTHS, Prober, Reading, Text
+from app.decoders.protocol import Decoder, DecoderInfo
+from app.errors import BusyError
+
+Report = Callable[[str], object]
+"""Is told what is being measured."""
+
+_ASSUMED_TOKENS = 32_768
+# The router's question is whether a wait passes a few seconds, so a short curve covers that range.
+_SHORT_CURVE_S = 5.0
+_SHORT_CURVE_SIZES = (256, 512, 1024, 2048, 4096, 8192, 16384)
+_LONGEST_PAID_SHORT_CURVE = 4096
+_FEWEST_POINTS = 3
+_REPEATS = 3
+_ANSWER_TOKENS = 24
+_USABLE_RECALL = 2 / 3
+_CONTEXTS = 8
+_LONGEST_CONTEXT = 32_768
+_CROWDS = (1, 2, 4, 8)
+
+
+async def measure(decoder: Decoder, depth: Depth, report: Report = lambda _: None) -> Findings:
+    info, prober = decoder.info, Prober(decoder)
+    report("the ceiling")
+    ceiling = await _ceiling(info, prober, depth)
+    # Short of the ceiling, since a made-up text is not exactly the size that was asked for.
+    longest = int(0.96 * ceiling.tokens) - _ANSWER_TOKENS
+    survey = None
+    if depth == "full":
+        curve, recall = await _full_curve(prober, longest, report)
+        size = min(longest, max(1024, longest // 2), _LONGEST_CONTEXT)
+        report("how many long contexts stay warm")
+        capacity = await _capacity(prober, size)
+        report("learners who ask at once")
+        crowds = await _crowds(prober, size)
+        survey = Survey(
+            usable_tokens=_usable(recall, ceiling), recall=recall, capacity=capacity, crowds=crowds
+        )
+    else:
+        report("the first token")
+        curve = await _short_curve(
+            prober, min(longest, _LONGEST_PAID_SHORT_CURVE) if info.charges else longest
+        )
+    return Findings(
+        model=info.model,
+        model_fingerprint=info.fingerprint,
+        runtime=info.runtime,
+        depth=depth,
+        advertised_tokens=info.advertised_tokens,
+        claimed_tokens=info.ceiling_tokens,
+        ceiling_tokens=ceiling.tokens,
+        limited_by=ceiling.limited_by or info.limited_by,
+        truncates=ceiling.truncates,
+        ceiling_requests=ceiling.requests,
+        refuses_embeddings=info.refuses_embeddings,
+        charges=info.charges,
+        kv_bytes_per_token=info.kv_bytes_per_token,
+        curve=curve,
+        survey=survey,
+    )
+
+
+async def _ceiling(info: DecoderInfo, prober: Prober, depth: Depth) -> Ceiling:
+    claimed, configured = info.ceiling_tokens, info.limited_by == "setting"
+    if claimed and info.in_process:
+        return Ceiling(claimed, None, truncates=False, requests=0)
+    # On a paid API a prompt that is accepted costs money, and with no limit claimed, any may be accepted.
+    too_dear = info.charges and (depth == "quick" or (depth == "standard" and not claimed))
+    if too_dear or (depth == "quick" and configured):
+        return Ceiling(
+            claimed or _ASSUMED_TOKENS, None if claimed else "assumption", truncates=None, requests=0
+        )
+    trusting = depth == "quick" or (depth == "standard" and info.charges)
+    return await find_ceiling(prober.send_words, claimed, trust_refusal=trusting, exceed_claim=not configured)
+
+
+async def _short_curve(prober: Prober, longest: int) -> list[CurvePoint]:
+    curve: list[CurvePoint] = []
+    for size in sorted({min(size, longest) for size in _SHORT_CURVE_SIZES}):
+        with prober.text(size) as text:
+            curve.append(_point(size, [await _read(prober, text, max_tokens=1)]))
+        # The next would take as long as all of these together.
+        if len(curve) >= _FEWEST_POINTS and 2 * sum(p.cold_ms for p in curve) > 1000 * _SHORT_CURVE_S:
+            break
+    return curve
+
+
+async def _full_curve(prober: Prober, longest: int, report: Report) -> tuple[list[CurvePoint], list[Recall]]:
+    doubled = [1024 << n for n in range(12) if 1.4 * (1024 << n) < longest]
+    sizes = [*doubled, longest] if len(doubled) > 1 else [longest // 4, longest // 2, longest]
+    curve, recall = [], []
+    for size in sizes:
+        report(f"{size:,} tokens")
+        runs, found = [], dict.fromkeys(DEPTHS, 0)
+        for _ in range(_REPEATS):
+            with prober.text(size) as text:
+                runs.append(await _read(prober, text, _ANSWER_TOKENS))
+                for fact, reading in zip(text.facts, runs[-1], strict=True):
+                    found[fact.place] += fact.answer in reading.reply.replace(",", "")
+        curve.append(_point(size, runs))
+        shares = {place: round(count / _REPEATS, 3) for place, count in found.items()}
+        recall.append(Recall(tokens=curve[-1].tokens, found=shares))
+    return curve, recall
+
+
+async def _read(prober: Prober, text: Text, max_tokens: int) -> list[Reading]:
+    """The first question is cold, and the last is warm even where a model needs two to make a checkpoint."""
+    return [await prober.ask(text.prefix, fact.question, max_tokens) for fact in text.facts]
+
+
+def _point(size: int, runs: list[list[Reading]]) -> CurvePoint:
+    cached = [run[-1].meter.cached_tokens for run in runs if run[-1].meter.cached_tokens is not None]
+    return CurvePoint(
+        tokens=round(median(run[0].meter.prompt_tokens or size for run in runs)),
+        cold_ms=median(run[0].ms for run in runs),
+        warm_ms=median(run[-1].ms for run in runs),
+        cached_tokens=round(median(cached)) if cached else None,
+    )
+
+
+def _usable(recall: list[Recall], ceiling: Ceiling) -> int | None:
+    usable = None
+    for row in recall:
+        if fmean(row.found.values()) < _USABLE_RECALL - 0.01:
+            return usable
+        usable = row.tokens
+    return ceiling.tokens
+
+
+async def _capacity(prober: Prober, size: int) -> Capacity:
+    """Warm several texts, then go back through them until one is found cold."""
+    with ExitStack() as stack:
+        texts = [stack.enter_context(prober.text(size)) for _ in range(_CONTEXTS)]
+        cold_ms = median([(await _read(prober, text, max_tokens=1))[0].ms for text in texts])
+        warm = 0
+        for text in reversed(texts):
+            again = await prober.ask(text.prefix, "Are you still there?")
+            if not (again.ms < cold_ms / 2 if again.meter.cache_hit is None else again.meter.cache_hit):
+                break
+            warm += 1
+    return Capacity(context_tokens=size, tried=_CONTEXTS, stayed_warm=warm)
+
+
+async def _crowds(prober: Prober, size: int) -> list[Crowd]:
+    async def wait_ms(question: str) -> float | None:
+        try:
+            return (await prober.ask(text.prefix, question, _ANSWER_TOKENS)).ms
+        except BusyError:
+            return None
+
+    crowds = []
+    with prober.text(size) as text:
+        await _read(prober, text, max_tokens=1)
+        for learners in _CROWDS:
+            questions = [f"Learner {n} of {learners} asks: what do the notes say?" for n in range(learners)]
+            waits = [ms for ms in await asyncio.gather(*map(wait_ms, questions)) if ms is not None]
+            if waits:
+                refused = learners - len(waits)
+                crowds.append(
+                    Crowd(learners=learners, median_ms=median(waits), worst_ms=max(waits), refused=refused)
+                )
+    return crowds

@@ -1,0 +1,46 @@
+"""Load or reach the decoders that the settings name."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from app.core import Core
+from app.decoders.protocol import Decoder
+from app.decoders.remote.decoder import RemoteDecoder
+from app.decoders.remote.dialects.sglang import Sglang
+from app.decoders.remote.service import Service
+from app.library.recipes import Recipes
+
+
+@contextmanager
+def open_decoders(core: Core) -> Iterator[tuple[Decoder, Decoder]]:
+    """The one for text, and the one for the refrag path, which may be the same."""
+    recipes, apart = core.recipes, core.settings.refrag_llm
+    with ExitStack() as stack:
+        text: Decoder
+        if recipes.service:
+            width = None if apart else _ready_for_vectors(recipes.service, recipes)
+            text = RemoteDecoder(recipes.service, recipes.tokenizer, width)
+        else:
+            # Here, not at the top: it brings in torch.
+            from app.decoders.embedded import EmbeddedDecoder
+
+            text = EmbeddedDecoder(recipes.decoder, core.settings, core.activity)
+        stack.callback(text.close)
+        if apart is None:
+            yield text, text
+            return
+        service = stack.enter_context(closing(Service.find(apart)))
+        with closing(RemoteDecoder(service, vector_width=_ready_for_vectors(service, recipes))) as refrag:
+            yield text, refrag
+
+
+def _ready_for_vectors(service: Service, recipes: Recipes) -> int | None:
+    """Returns the width of the served model's vectors, if it is to be sent any."""
+    if service.dialect.embeddings_cure is None or not recipes.adapters or not recipes.refrag_decoder:
+        return None
+    from models.refrag.prompt_embedder import PromptEmbedder
+
+    embedder = PromptEmbedder(recipes.refrag_decoder)
+    if isinstance(service.dialect, Sglang):
+        service.dialect.embed_prompt = embedder.embed
+    return embedder.width

@@ -1,0 +1,1 @@
+"""Decoders behind HTTP: the servers that people already run, and hosted APIs."""

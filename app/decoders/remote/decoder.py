@@ -1,0 +1,247 @@
+"""A model on another server, behind the same protocol as the embedded one."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
+from functools import lru_cache
+
+import numpy as np
+import structlog
+
+from app.decoders.protocol import PROBE_OWNER, CacheState, DecoderInfo, Meter, Prefix, Sampling
+from app.decoders.remote.counting import Counter
+from app.decoders.remote.dialects.base import Call, text_of
+from app.decoders.remote.faults import RejectedError
+from app.decoders.remote.loop import BackgroundLoop
+from app.decoders.remote.pool import Pool
+from app.decoders.remote.service import Service
+from app.decoders.remote.thinking import CLOSES, OPENS, ThinkingFilter
+from app.decoders.remote.warming import Warming
+from app.decoders.remote.warmth import DailyBudget, Warmth
+from app.errors import DecoderError, PromptTooLongError
+from models.messages import Message, Vectors
+
+log = structlog.get_logger()
+
+_TEMPLATE_TOKENS_PER_MESSAGE = 5
+# Hosted APIs cache nothing shorter, and on a server with one slot, warming it would displace a book.
+_SMALLEST_WORTH_WARMING = 1024
+# Servers cache in blocks, some of a thousand tokens, so a hit is seldom the whole prefix.
+_HIT_SHARE = 0.5
+_WORST_UNDERESTIMATE = 2
+_GREETING_TOKENS = 200
+# A hosted API seldom changes, and its list of models can be a megabyte.
+_HOSTED_REFRESH_S = 3600
+
+
+class RemoteDecoder:
+    cache_bytes = None
+
+    def __init__(
+        self, service: Service, tokenizer: Callable[[str], int] | None = None, vector_width: int | None = None
+    ) -> None:
+        """Asks the server one short question, and with a `vector_width`, whether it takes vectors."""
+        self._service = service
+        self._description, self._described_at = service.describe(), time.monotonic()
+        self._counter = Counter(service, tokenizer)
+        self._count_prefix = lru_cache(maxsize=64)(lambda prefix: self._count(prefix.messages))
+        self._warmth = Warmth(service.dialect.cache_lifetime_s)
+        self._pool = Pool(service)
+        self._loop = BackgroundLoop("decoder")
+        budget = DailyBudget(service.settings.warm_tokens_per_day) if service.charges else None
+        self._warming = Warming(self._loop, self._complete, self._warmth, budget)
+        self._thinks_unmarked = False
+        self._vector_width = vector_width
+        try:
+            self._greet()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def info(self) -> DecoderInfo:
+        described, service = self._description, self._service
+        configured = (
+            described.declared_tokens and described.declared_tokens == service.settings.context_tokens
+        )
+        return DecoderInfo(
+            model=described.model,
+            fingerprint=service.fingerprint(described.model),
+            runtime=f"{service.dialect.name} at {', '.join(sorted(e.url for e in service.endpoints))}",
+            refuses_embeddings=self._refuses_embeddings,
+            advertised_tokens=described.advertised_tokens,
+            ceiling_tokens=described.declared_tokens or described.advertised_tokens,
+            limited_by="setting" if configured else "server" if described.declared_tokens else "window",
+            charges=service.charges,
+        )
+
+    @property
+    def alive(self) -> bool:
+        return not all(endpoint.is_down for endpoint in self._service.endpoints)
+
+    @property
+    def token_scale(self) -> float:
+        return self._counter.scale
+
+    def refresh(self) -> None:
+        if self._service.charges and time.monotonic() < self._described_at + _HOSTED_REFRESH_S:
+            return
+        described, self._described_at = self._service.describe(), time.monotonic()
+        if described != self._description:
+            log.info("the decoder has changed", model=described.model, context=described.declared_tokens)
+            self._description = described
+            self._count_prefix.cache_clear()
+            self._warmth.forget(lambda _: True)
+            self._greet()
+
+    def on_warming_overflow(self, listener: Callable[[PromptTooLongError], bool]) -> None:
+        self._warming.on_overflow = listener
+
+    def count_tokens(self, text: str) -> int:
+        return self._counter.count(self._description.model, text)
+
+    def count_prompt(self, prefix: Prefix, turns: Sequence[Message]) -> int:
+        return math.ceil(self.token_scale * (self._count_prefix(prefix) + self._count(turns)))
+
+    def cache_state(self, prefix: Prefix) -> CacheState:
+        tokens = math.ceil(self.token_scale * self._count_prefix(prefix))
+        if not self._worth_warming(prefix):
+            return CacheState(tokens, tokens, warming=False)
+        warm = self._warmth.is_warm(prefix.key, self._replica(prefix))
+        return CacheState(tokens, tokens * warm, self._warming.is_running(prefix.key))
+
+    def warm(self, prefix: Prefix, *, evict: bool) -> None:
+        """The server alone decides what is evicted. Without `evict` this is upkeep, done only when due."""
+        key, replica = prefix.key, self._replica(prefix)
+        wanted = not self._warmth.is_warm(key, replica) if evict else self._warmth.is_due(key, replica)
+        if wanted and self._worth_warming(prefix):
+            self._warming.start(prefix, self.cache_state(prefix).tokens, replica)
+
+    def take_warming_error(self, prefix: Prefix) -> str | None:
+        return self._warming.take_failure(prefix.key)
+
+    def forget(self, owner: str) -> None:
+        """The server keeps what it has, but is no longer asked to."""
+        self._warming.stop(lambda key: key.startswith(f"{owner}/"))
+        self._warmth.forget(lambda key: key.startswith(f"{owner}/"))
+
+    def generate(
+        self, prefix: Prefix, turns: Sequence[Message], sampling: Sampling, meter: Meter
+    ) -> AsyncGenerator[str, None]:
+        return self._loop.relay(self._answer(Call(prefix, turns, sampling), meter))
+
+    def close(self) -> None:
+        self._loop.close(self._pool.close())
+
+    async def _answer(self, call: Call, meter: Meter) -> AsyncGenerator[str, None]:
+        thinking = ThinkingFilter(unmarked=self._thinks_unmarked)
+        async with aclosing(self._stream(call, meter)) as pieces:
+            async for piece in pieces:
+                if text := thinking.feed(piece):
+                    yield text
+        if text := thinking.rest(complete=meter.finish_reason == "stop"):
+            yield text
+        prefix, replica = call.prefix, meter.served_by or ""
+        if _is_probe(prefix) or not await asyncio.to_thread(self._worth_warming, prefix):
+            return
+        if self._warmth.used(prefix.key, replica, hit=meter.cache_hit):
+            log.info("a warm prefix had been evicted", book_id=prefix.owner, replica=replica)
+            # The question has read it again, but that leaves a hybrid model no checkpoint to resume at.
+            if not self._service.charges:
+                self._warming.start(prefix, meter.prompt_tokens or 0, replica)
+
+    async def _complete(self, call: Call) -> Meter:
+        meter = Meter()
+        async for _ in self._stream(call, meter):
+            pass
+        return meter
+
+    async def _stream(self, call: Call, meter: Meter) -> AsyncGenerator[str, None]:
+        """The reply as it comes, thoughts and all. What it shows of the prompt and the cache is noted."""
+        prefix, size, prefix_size = call.prefix, 0, 0
+        # A probe's size is what is being measured, and made-up text would teach the estimate nothing.
+        if not _is_probe(prefix):
+            prefix_size = await asyncio.to_thread(self._count_prefix, prefix)
+            size = prefix_size + await asyncio.to_thread(self._count, call.turns)
+        owner = _book_of(prefix) if _is_probe(prefix) or prefix_size >= _SMALLEST_WORTH_WARMING else None
+        began = time.perf_counter()
+        try:
+            async with aclosing(self._pool.stream(self._description.model, call, owner, meter)) as pieces:
+                async for piece in pieces:
+                    meter.reading_s = meter.reading_s or time.perf_counter() - began
+                    yield piece
+        except PromptTooLongError as error:
+            if size:
+                self._learn_from_refusal(error, size, call.sampling.max_tokens)
+            raise
+        meter.reading_s = meter.reading_s or time.perf_counter() - began
+        if meter.prompt_tokens:
+            # An estimate can be twice the truth, so there only a far smaller report is a sure sign.
+            meter.truncated = meter.prompt_tokens < size * (0.9 if self._counter.exact else 0.3) - 64
+            if not meter.truncated:
+                self._counter.correct(size, meter.prompt_tokens)
+            if meter.cached_tokens is not None:
+                prefix_tokens = meter.prompt_tokens * (prefix_size / size if size else 1)
+                meter.cache_hit = meter.cached_tokens >= _HIT_SHARE * prefix_tokens
+
+    def _learn_from_refusal(self, error: PromptTooLongError, size: int, max_tokens: int) -> None:
+        """A prompt that seemed to be within the named limit shows that one of the two figures is wrong."""
+        room = (error.limit_tokens or 0) - max_tokens
+        if not self._counter.exact and size * self.token_scale <= room <= _WORST_UNDERESTIMATE * size:
+            self._counter.correct(size, room)
+        elif size * self.token_scale <= 0.95 * room:
+            error.limit_tokens = None
+        error.prompt_tokens = math.ceil(size * self.token_scale)
+
+    def _greet(self) -> None:
+        text = self._reply_to_greeting(Message.of("system", "Be brief."), _GREETING_TOKENS)
+        self._thinks_unmarked = CLOSES in text and not text.lstrip().startswith(OPENS)
+
+        self._refuses_embeddings = self._try_vectors()
+
+    def _try_vectors(self) -> str | None:
+        """Why the server cannot be sent any, if it cannot."""
+        dialect = self._service.dialect
+        if dialect.embeddings_cure is None:
+            return f"{dialect.name} servers take no embeddings, which REFRAG needs"
+        if self._vector_width is None:
+            return "BOOKWARM_REFRAG_WEIGHTS does not name the served model's files"
+        row = Vectors(f"greeting/{self._vector_width}", np.full((1, self._vector_width), 0.01, np.float16))
+        try:
+            self._reply_to_greeting(Message.of("system", row), max_tokens=1)
+        except DecoderError as error:
+            said = error.said if isinstance(error, RejectedError) else str(error).rstrip(".")
+            return f"the server refused embeddings ({said}): {dialect.embeddings_cure}"
+        return None
+
+    def _reply_to_greeting(self, system: Message, max_tokens: int) -> str:
+        async def reply() -> str:
+            call = Call(
+                Prefix(PROBE_OWNER, (system,)), [Message.of("user", "Say OK.")], Sampling(max_tokens, 0)
+            )
+            return "".join([piece async for piece in self._stream(call, Meter())])
+
+        return self._loop.start(reply()).result()
+
+    def _count(self, messages: Sequence[Message]) -> int:
+        vectors = sum(
+            len(part) for message in messages for part in message.parts if isinstance(part, Vectors)
+        )
+        words = self.count_tokens("\n".join(map(text_of, messages)))
+        return words + vectors + _TEMPLATE_TOKENS_PER_MESSAGE * len(messages)
+
+    def _worth_warming(self, prefix: Prefix) -> bool:
+        return self._description.caches and self._count_prefix(prefix) >= _SMALLEST_WORTH_WARMING
+
+    def _replica(self, prefix: Prefix) -> str:
+        return self._pool.replicas(_book_of(prefix))[0].url
+
+
+def _is_probe(prefix: Prefix) -> bool:
+    return _book_of(prefix) == PROBE_OWNER
+
+
+def _book_of(prefix: Prefix) -> str:
+    return prefix.owner.partition("/")[0]

@@ -1,0 +1,144 @@
+"""The OpenAI chat protocol, which is also what the other dialects differ from."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from app.decoders.protocol import FinishReason, Meter, Prefix, Sampling
+from app.decoders.remote.endpoint import Endpoint
+from app.errors import DecoderError
+from models.messages import Message, Vectors
+
+Json = dict[str, Any]
+
+# A server renders the template and then tokenises the whole, so text that spells a control token
+# would become one. A zero-width space after its first character keeps it text.
+_CONTROL_TOKEN = re.compile(
+    r"<(?=[|｜][^<>\s]{0,40}>|\w{1,30}\|>|/?(?:s|bos|eos|pad|unk|think|tool_\w+|\w+_of_\w+|<?/?SYS>)>)"
+    r"|\[(?=/?(?:INST|SYSTEM_PROMPT|THINK|TOOL_\w+|AVAILABLE_TOOLS)\])"
+)
+_MODELS_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Description:
+    """What a server says of itself."""
+
+    model: str
+    advertised_tokens: int | None = None
+    declared_tokens: int | None = None
+    """The limit that it is configured with, where it tells that apart from the model's window."""
+    caches: bool = True
+
+
+@dataclass(frozen=True)
+class Call:
+    prefix: Prefix
+    turns: Sequence[Message]
+    sampling: Sampling
+    background: bool = False
+
+    @property
+    def has_vectors(self) -> bool:
+        return any(isinstance(part, Vectors) for message in self.prefix.messages for part in message.parts)
+
+
+@dataclass(frozen=True)
+class Request:
+    route: str
+    """After the server's root."""
+    body: Json
+    read: Callable[[Json, Meter], str]
+    """Takes each event of the reply, notes its figures in the meter, and returns its text."""
+    wishes: Json = field(default_factory=dict)
+    """More fields of the body, each of which is given up if the server objects to it."""
+
+
+class Dialect:
+    """Any server that speaks the OpenAI protocol, and OpenAI itself."""
+
+    name: ClassVar[str] = "openai"
+    cache_lifetime_s: ClassVar[float | None] = 300
+    """How long a prefix lasts unused. None where it lasts until something displaces it."""
+    may_charge: ClassVar[bool] = True
+    embeddings_cure: ClassVar[str | None] = None
+    """How to make the server take vectors. None if it never does."""
+
+    def __init__(self, context_tokens: int | None = None) -> None:
+        self.context_tokens = context_tokens
+
+    def recognises(self, endpoint: Endpoint) -> bool:
+        return True
+
+    def headers(self, endpoint: Endpoint) -> dict[str, str]:
+        return endpoint.headers
+
+    def describe(self, endpoint: Endpoint, wanted: str | None) -> Description:
+        entry = self.model_entry(endpoint, wanted)
+        sizes = (entry.get(key) for key in ("max_model_len", "context_length", "max_input_tokens"))
+        return Description(entry["id"], next((size for size in sizes if isinstance(size, int)), None))
+
+    def count(self, endpoint: Endpoint, model: str, text: str) -> int | None:
+        """None if the server cannot count."""
+        return None
+
+    def request(self, model: str, call: Call) -> Request:
+        body = {
+            "model": model,
+            "messages": self.messages(call),
+            "max_tokens": call.sampling.max_tokens,
+            "stream": True,
+        }
+        wishes = {"temperature": call.sampling.temperature, "stream_options": {"include_usage": True}}
+        return Request("/v1/chat/completions", body, read_chat_event, wishes | self.wishes(call))
+
+    def wishes(self, call: Call) -> Json:
+        return {"reasoning_effort": "none", "prompt_cache_key": call.prefix.key[-32:]}
+
+    def messages(self, call: Call) -> list[Json]:
+        return [{"role": m.role, "content": text_of(m)} for m in (*call.prefix.messages, *call.turns)]
+
+    def models(self, endpoint: Endpoint) -> list[Json]:
+        listed = endpoint.get(f"{endpoint.url}/models", self.headers(endpoint)).get("data")
+        return [entry for entry in listed if isinstance(entry, dict) and "id" in entry] if listed else []
+
+    def model_entry(self, endpoint: Endpoint, wanted: str | None) -> Json:
+        entries = {entry["id"]: entry for entry in self.models(endpoint)}
+        if wanted:
+            # An alias may be served without being listed. If not, the first request says so.
+            return entries.get(wanted, {"id": wanted})
+        if len(entries) == 1:
+            return next(iter(entries.values()))
+        if not entries:
+            raise DecoderError(f"{endpoint.url}/models lists no model. Check the URL, or set BOOKWARM_MODEL.")
+        names = ", ".join(list(entries)[:_MODELS_NAMED]) + ", ..." * (len(entries) > _MODELS_NAMED)
+        raise DecoderError(f"{endpoint.url} serves several models ({names}). Name one in BOOKWARM_MODEL.")
+
+
+def defused(text: str) -> str:
+    return _CONTROL_TOKEN.sub(lambda match: f"{match[0]}\u200b", text)
+
+
+def text_of(message: Message) -> str:
+    return defused("".join(part for part in message.parts if isinstance(part, str)))
+
+
+def finish_reason(said: str | None) -> FinishReason | None:
+    if said in ("abort", "error"):
+        raise DecoderError("The model's server broke off the reply. Try again, or see that server's log.")
+    return None if not said else "length" if said in ("length", "max_tokens") else "stop"
+
+
+def read_chat_event(event: Json, meter: Meter) -> str:
+    """Reasoning comes in fields of its own, which are not read."""
+    if usage := event.get("usage"):
+        meter.prompt_tokens = usage.get("prompt_tokens")
+        meter.completion_tokens = usage.get("completion_tokens")
+        meter.cached_tokens = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
+    if timings := event.get("timings"):  # llama.cpp
+        meter.cached_tokens = timings.get("cache_n", meter.cached_tokens)
+        meter.prefill_s = timings["prompt_ms"] / 1000 if "prompt_ms" in timings else None
+    choice = (event.get("choices") or [{}])[0]
+    meter.finish_reason = meter.finish_reason or finish_reason(choice.get("finish_reason"))
+    return str((choice.get("delta") or {}).get("content") or "")

@@ -1,0 +1,23 @@
+from app.decoders.remote.dialects.base import Call, Description, Dialect, Json
+from app.decoders.remote.endpoint import Endpoint
+
+
+class LlamaCpp(Dialect):
+    name = "llama.cpp"
+    cache_lifetime_s = None
+    may_charge = False
+
+    def recognises(self, endpoint: Endpoint) -> bool:
+        return "default_generation_settings" in endpoint.get(f"{endpoint.root}/props")
+
+    def describe(self, endpoint: Endpoint, wanted: str | None) -> Description:
+        entry, props = self.model_entry(endpoint, wanted), endpoint.get(f"{endpoint.root}/props")
+        per_slot = props.get("default_generation_settings", {}).get("n_ctx")
+        return Description(entry["id"], (entry.get("meta") or {}).get("n_ctx_train"), per_slot or None)
+
+    def count(self, endpoint: Endpoint, model: str, text: str) -> int | None:
+        tokens = endpoint.post(f"{endpoint.root}/tokenize", {"model": model, "content": text}).get("tokens")
+        return None if tokens is None else len(tokens)
+
+    def wishes(self, call: Call) -> Json:
+        return {"chat_template_kwargs": {"enable_thinking": False}, "cache_prompt": True}

@@ -1,0 +1,62 @@
+"""Through its native API: only that can be told not to cut a long prompt silently."""
+
+from app.decoders.protocol import Meter
+from app.decoders.remote.dialects.base import Call, Description, Dialect, Json, Request, finish_reason
+from app.decoders.remote.endpoint import Endpoint
+from app.errors import DecoderError
+
+_LOADING_S = 600
+_KEEP_ALIVE_S = 1800
+
+
+class Ollama(Dialect):
+    name = "ollama"
+    cache_lifetime_s = _KEEP_ALIVE_S
+    may_charge = False
+
+    _context_when_loaded: int | None = None
+
+    def recognises(self, endpoint: Endpoint) -> bool:
+        return "models" in endpoint.get(f"{endpoint.root}/api/ps")
+
+    def describe(self, endpoint: Endpoint, wanted: str | None) -> Description:
+        model = self.model_entry(endpoint, wanted)["id"]
+        if not (shown := endpoint.post(f"{endpoint.root}/api/show", {"model": model})):
+            raise DecoderError(f"{endpoint.url} has no model {model}. Fetch it with `ollama pull`.")
+        windows = (
+            size for key, size in shown.get("model_info", {}).items() if key.endswith(".context_length")
+        )
+        # The real context is known only of a loaded model. It is loaded once, and then left to lapse.
+        if self._context_when_loaded is None:
+            endpoint.post(
+                f"{endpoint.root}/api/chat", self._body(model, [], {}) | {"stream": False}, _LOADING_S
+            )
+        for loaded in endpoint.get(f"{endpoint.root}/api/ps").get("models") or []:
+            if loaded.get("name") in (model, f"{model}:latest"):
+                self._context_when_loaded = loaded.get("context_length", 0)
+        return Description(model, next(windows, None), self._context_when_loaded or None)
+
+    def request(self, model: str, call: Call) -> Request:
+        options = {"num_predict": call.sampling.max_tokens, "temperature": call.sampling.temperature}
+        return Request("/api/chat", self._body(model, self.messages(call), options), _read, {"think": False})
+
+    def _body(self, model: str, messages: list[Json], options: Json) -> Json:
+        # A change of `shift` or `num_ctx` would reload the model, so every request has the same.
+        context = {"num_ctx": self.context_tokens} if self.context_tokens else {}
+        return {
+            "model": model,
+            "messages": messages,
+            "options": options | context,
+            "truncate": False,
+            "shift": False,
+            "keep_alive": _KEEP_ALIVE_S,
+        }
+
+
+def _read(event: Json, meter: Meter) -> str:
+    if event.get("done"):
+        meter.finish_reason = finish_reason(event.get("done_reason") or "stop")
+        meter.prompt_tokens, meter.completion_tokens = event.get("prompt_eval_count"), event.get("eval_count")
+        meter.cached_tokens = event.get("prompt_eval_cached_count")
+        meter.prefill_s = event["prompt_eval_duration"] / 1e9 if "prompt_eval_duration" in event else None
+    return str((event.get("message") or {}).get("content") or "")

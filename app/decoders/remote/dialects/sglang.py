@@ -1,0 +1,74 @@
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.decoders.protocol import Meter
+from app.decoders.remote.dialects.base import Call, Description, Dialect, Json, Request, finish_reason
+from app.decoders.remote.dialects.vllm import THINKING_OFF
+from app.decoders.remote.endpoint import Endpoint
+from app.errors import DecoderError
+from models.messages import Message
+
+EmbedPrompt = Callable[[Sequence[Message], Sequence[Message]], NDArray[np.floating[Any]]]
+"""A prefix's messages and the turns after it, to the decoder's whole input, [positions, hidden]."""
+
+
+class Sglang(Dialect):
+    name = "sglang"
+    cache_lifetime_s = None
+    may_charge = False
+    embeddings_cure = "run a second SGLang with --disable-radix-cache, and name it in BOOKWARM_REFRAG_URL"
+
+    embed_prompt: EmbedPrompt | None = None
+    _streams_increments = False
+
+    def recognises(self, endpoint: Endpoint) -> bool:
+        return "max_req_input_len" in _server_info(endpoint)
+
+    def describe(self, endpoint: Endpoint, wanted: str | None) -> Description:
+        listed, info = super().describe(endpoint, wanted), _server_info(endpoint)
+        self._streams_increments = bool(info.get("incremental_streaming_output"))
+        caches = not info.get("disable_radix_cache")
+        return Description(listed.model, listed.advertised_tokens, info.get("max_req_input_len"), caches)
+
+    def count(self, endpoint: Endpoint, model: str, text: str) -> int | None:
+        body = {"model": model, "prompt": text, "add_special_tokens": False}
+        return endpoint.post(f"{endpoint.root}/tokenize", body).get("count")
+
+    def wishes(self, call: Call) -> Json:
+        # Higher runs first. With priorities on, a request without one runs last, so each has one.
+        return THINKING_OFF | {"priority": 0 if call.background else 10}
+
+    def request(self, model: str, call: Call) -> Request:
+        """Vectors go only to the native route, and then the whole prompt must be vectors."""
+        if not call.has_vectors:
+            return super().request(model, call)
+        if self.embed_prompt is None:
+            raise DecoderError("SGLang needs the model's embeddings. Set BOOKWARM_REFRAG_WEIGHTS.")
+        sampling = {"max_new_tokens": call.sampling.max_tokens, "temperature": call.sampling.temperature}
+        rows = self.embed_prompt(call.prefix.messages, call.turns)
+        # Written in full, a half-precision number takes three times the room that it needs.
+        embeds = rows.astype(np.float64).round(5).tolist()
+        body = {"input_embeds": embeds, "sampling_params": sampling, "stream": True}
+        return Request("/generate", body, _NativeReader(self._streams_increments))
+
+
+class _NativeReader:
+    def __init__(self, increments: bool) -> None:
+        self._increments = increments
+        self._given = 0
+
+    def __call__(self, event: Json, meter: Meter) -> str:
+        info = event.get("meta_info") or {}
+        meter.prompt_tokens, meter.cached_tokens = info.get("prompt_tokens"), info.get("cached_tokens")
+        meter.completion_tokens = info.get("completion_tokens")
+        meter.finish_reason = finish_reason((info.get("finish_reason") or {}).get("type"))
+        text = str(event.get("text") or "")
+        new, self._given = text if self._increments else text[self._given :], max(self._given, len(text))
+        return new
+
+
+def _server_info(endpoint: Endpoint) -> Json:
+    return endpoint.get(f"{endpoint.root}/server_info") or endpoint.get(f"{endpoint.root}/get_server_info")

@@ -1,0 +1,49 @@
+import base64
+import io
+from functools import lru_cache
+
+from app.decoders.remote.dialects.base import Call, Dialect, Json, defused
+from app.decoders.remote.endpoint import Endpoint
+from models.messages import Vectors
+
+THINKING_OFF = {"chat_template_kwargs": {"enable_thinking": False, "thinking": False}}
+
+
+class Vllm(Dialect):
+    name = "vllm"
+    cache_lifetime_s = None
+    may_charge = False
+    embeddings_cure = "start vLLM with --enable-prompt-embeds"
+
+    def recognises(self, endpoint: Endpoint) -> bool:
+        return any(entry.get("owned_by") == self.name for entry in self.models(endpoint))
+
+    def count(self, endpoint: Endpoint, model: str, text: str) -> int | None:
+        body = {"model": model, "prompt": text, "add_special_tokens": False}
+        return endpoint.post(f"{endpoint.root}/tokenize", body).get("count")
+
+    def wishes(self, call: Call) -> Json:
+        # Lower runs first.
+        return THINKING_OFF | ({"priority": 10} if call.background else {})
+
+    def messages(self, call: Call) -> list[Json]:
+        messages = super().messages(call)
+        for sent, message in zip(messages, call.prefix.messages, strict=False):
+            if any(isinstance(part, Vectors) for part in message.parts):
+                sent["content"] = [
+                    {"type": "text", "text": defused(part)}
+                    if isinstance(part, str)
+                    else {"type": "prompt_embeds", "data": _serialised(part)}
+                    for part in message.parts
+                ]
+        return messages
+
+
+@lru_cache(maxsize=8)
+def _serialised(vectors: Vectors) -> str:
+    """The stored rows as they are: the server's prefix cache knows them by their bytes."""
+    import torch
+
+    buffer = io.BytesIO()
+    torch.save(torch.tensor(vectors.rows), buffer)
+    return base64.b64encode(buffer.getvalue()).decode()

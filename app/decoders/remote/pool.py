@@ -1,0 +1,165 @@
+"""Stream one reply from whichever replica should give it, trying again while nothing has been said."""
+
+import asyncio
+import hashlib
+import json
+import random
+import re
+from collections import Counter
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+
+import httpx
+import structlog
+
+from app.decoders.protocol import Meter
+from app.decoders.remote.dialects.base import Call, Json, Request
+from app.decoders.remote.endpoint import Endpoint
+from app.decoders.remote.faults import RejectedError, UnreachableError, fault_in, fault_of, lost
+from app.decoders.remote.service import Service
+from app.errors import BusyError, DecoderError
+
+log = structlog.get_logger()
+
+_RETRIES = 3
+_FIRST_BACKOFF_S = 0.5
+# A learner is waiting. Past this it is kinder to say so.
+_LONGEST_BACKOFF_S = 15.0
+_CONNECT_S = 5.0
+# `str.splitlines`, which httpx uses, also breaks at characters that JSON leaves unescaped.
+_LINE_END = re.compile(rb"\r?\n")
+_RENAMED = {"max_tokens": "max_completion_tokens"}
+
+
+class Pool:
+    """For one event loop."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._http = httpx.AsyncClient(
+            timeout=httpx.Timeout(service.settings.timeout_s, connect=_CONNECT_S),
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=64),
+            trust_env=not all(endpoint.is_loopback for endpoint in service.endpoints),
+        )
+        self._in_flight: Counter[str] = Counter()
+        self._unwelcome: set[str] = set()
+
+    def replicas(self, owner: str | None) -> list[Endpoint]:
+        """In order of preference. With no `owner`, the least busy comes first.
+
+        Rendezvous hashing: every Bookwarm picks the same replica for a book, and when one is lost only
+        its own books move.
+        """
+
+        def preference(endpoint: Endpoint) -> tuple[bool, bytes | int]:
+            if owner is None:
+                return endpoint.is_down, self._in_flight[endpoint.url]
+            return endpoint.is_down, hashlib.sha256(f"{owner} {endpoint.url}".encode()).digest()
+
+        return sorted(self._service.endpoints, key=preference)
+
+    async def stream(
+        self, model: str, call: Call, owner: str | None, meter: Meter
+    ) -> AsyncGenerator[str, None]:
+        """Pieces of text, none empty. It ends only after the server has said why the reply did."""
+        replicas, failures = self.replicas(owner), 0
+        while True:
+            endpoint, spoken = replicas[failures % len(replicas)], False
+            request = await asyncio.to_thread(self._service.dialect.request, model, call)
+            meter.served_by, meter.finish_reason = endpoint.url, None
+            try:
+                async with aclosing(self._stream_from(endpoint, request, meter)) as pieces:
+                    async for piece in pieces:
+                        spoken = True
+                        yield piece
+                return
+            except RejectedError as error:
+                if spoken or not self._give_up_field(request, error.said):
+                    raise
+            except (BusyError, UnreachableError) as error:
+                if isinstance(error, UnreachableError):
+                    endpoint.mark_down()
+                failures += 1
+                wait_s = _backoff_s(error, failures, len(replicas))
+                if spoken or wait_s is None:
+                    raise
+                log.warning("trying the decoder again", cause=str(error), wait_s=round(wait_s, 2))
+                await asyncio.sleep(wait_s)
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def _stream_from(
+        self, endpoint: Endpoint, request: Request, meter: Meter
+    ) -> AsyncGenerator[str, None]:
+        content = await asyncio.to_thread(json.dumps, self._body(request))
+        headers = self._service.dialect.headers(endpoint) | {"Content-Type": "application/json"}
+        url, key = endpoint.address(request.route), endpoint.api_key
+        self._in_flight[endpoint.url] += 1
+        try:
+            async with self._http.stream("POST", url, content=content, headers=headers) as response:
+                if not response.is_success:
+                    await response.aread()
+                    raise fault_of(response, endpoint.url, key)
+                async for event in _events(response):
+                    if event.get("error") or event.get("object") == "error":
+                        raise fault_in(event, response.status_code, endpoint.url, key, httpx.Headers())
+                    if text := request.read(event, meter):
+                        yield text
+        except httpx.HTTPError as error:
+            raise lost(error, endpoint.url) from error
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise DecoderError(
+                f"{endpoint.url} sent a reply that is not in the {self._service.dialect.name} protocol. "
+                "Check the URL, or set BOOKWARM_LLM_KIND."
+            ) from error
+        finally:
+            self._in_flight[endpoint.url] -= 1
+        if meter.finish_reason is None:
+            raise UnreachableError(f"{endpoint.url} stopped before the reply was complete. Ask again.")
+        endpoint.mark_up()
+
+    def _body(self, request: Request) -> Json:
+        body = {_RENAMED.get(k, k) if k in self._unwelcome else k: v for k, v in request.body.items()}
+        return body | {k: v for k, v in request.wishes.items() if k not in self._unwelcome}
+
+    def _give_up_field(self, request: Request, complaint: str) -> bool:
+        """Servers and models differ in which fields they take, and say so by naming them."""
+        negotiable = {*request.wishes, *(_RENAMED.keys() & request.body.keys())} - self._unwelcome
+        named = {name for name in negotiable if re.search(rf"\b{name}\b", complaint, re.IGNORECASE)}
+        named -= {old for old, new in _RENAMED.items() if new not in complaint}
+        if named:
+            log.info("the decoder does not take some fields", fields=sorted(named))
+        self._unwelcome |= named
+        return bool(named)
+
+
+def _backoff_s(error: Exception, failures: int, replicas: int) -> float | None:
+    """None to give up. Every replica is tried before any is waited for."""
+    if failures < replicas:
+        return 0.0
+    retry = failures - replicas
+    if retry >= _RETRIES or isinstance(error.__cause__, httpx.ReadTimeout):
+        return None
+    asked_s = error.retry_after_s if isinstance(error, BusyError) else None
+    wait_s: float = _FIRST_BACKOFF_S * 2**retry * random.uniform(0.5, 1) if asked_s is None else asked_s
+    return wait_s if wait_s <= _LONGEST_BACKOFF_S else None
+
+
+async def _events(response: httpx.Response) -> AsyncGenerator[Json, None]:
+    """The JSON objects of a stream of server-sent events, or of one with an object on each line."""
+    pending = b""
+    async for block in response.aiter_bytes():
+        *lines, pending = _LINE_END.split(pending + block)
+        for event in filter(None, map(_parsed, lines)):
+            yield event
+    with suppress(ValueError):  # cut off in the middle, which the missing finish will tell
+        if last := _parsed(pending):
+            yield last
+
+
+def _parsed(line: bytes) -> Json | None:
+    if line.startswith(b"error:"):  # older llama.cpp
+        return {"error": json.loads(line.removeprefix(b"error:"))}
+    data = line.removeprefix(b"data:").strip()
+    return dict(json.loads(data)) if data.startswith(b"{") else None

@@ -1,0 +1,100 @@
+import asyncio
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from app.calibration.advice import advise
+from app.calibration.ceiling import find_ceiling
+from app.calibration.cost import PrefillCost
+from app.calibration.survey import measure
+from app.errors import PromptTooLongError
+from tests.cli.conftest import Terminal
+from tests.decoders.stand_ins import OpenAi, Vllm
+
+
+class Terse(Vllm):
+    def too_long(self, tokens):
+        return self.error("The prompt is too long.")
+
+
+@pytest.mark.parametrize("depth", ["quick", "standard"])
+@pytest.mark.parametrize(
+    ("kind", "cuts_to"),
+    [(Vllm, None), (Terse, None), (OpenAi, None), (Vllm, 1.0), (Vllm, 0.5)],
+    ids=["names its limit", "names none", "advertises none", "cuts to its limit", "cuts to half"],
+)
+def test_a_ceiling_far_under_the_advertised_window_is_found(start, reach, monkeypatch, kind, cuts_to, depth):
+    monkeypatch.setattr("app.calibration.survey._SHORT_CURVE_SIZES", [256])
+    server = start(kind, advertised=262_144, limit=93_100, cuts_to=cuts_to)
+    decoder = reach(server)
+    server.requests.clear()
+    found = asyncio.run(measure(decoder, depth))
+    assert 0.99 * 93_100 <= found.ceiling_tokens <= 93_100
+    assert found.truncates == (cuts_to is not None)
+    assert found.ceiling_requests < len(server.requests) <= 25
+
+
+@settings(max_examples=500)
+@given(
+    limit=st.integers(1500, 400_000),
+    excess=st.sampled_from([1, 1, 1.004, 1.3, 3, 16]),
+    per_word=st.sampled_from([1, 1, 4 / 3.7, 2]),
+    manner=st.sampled_from(["names it", "names none", "names the claim", "cuts", "halves"]),
+)
+def test_the_search_ends_within_one_percent_and_never_above(limit, excess, per_word, manner):
+    claimed = int(limit * excess)
+
+    async def send(words):
+        tokens = 17 + int(words * per_word)
+        if tokens <= limit or manner in ("cuts", "halves"):
+            return tokens if tokens <= limit else limit if manner == "cuts" else limit // 2
+        raise PromptTooLongError("", {"names it": limit, "names the claim": claimed}.get(manner))
+
+    found = asyncio.run(find_ceiling(send, claimed, trust_refusal=False, exceed_claim=True))
+    assert 0.99 * limit <= found.tokens <= limit + 16
+    assert found.requests <= 25
+
+
+def test_a_survey_finds_what_the_model_can_use_and_what_stays_warm(start, reach):
+    server = start(Vllm, finds_facts_within=3000, holds=3, seconds_per_token=2e-5, hybrid=True)
+    found = asyncio.run(measure(reach(server), "full"))
+    assert [round(point.tokens, -3) for point in found.curve] == [1000, 2000, 4000, 8000]
+    assert all(point.cached_tokens > 0.9 * point.tokens for point in found.curve)
+    assert found.survey.usable_tokens == found.curve[1].tokens
+    assert [crowd.learners for crowd in found.survey.crowds] == [1, 2, 4, 8]
+    assert "BOOKWARM_ROUTE_ON=usable" in " ".join(advise(found))
+
+    server.model.hybrid = False
+    assert asyncio.run(measure(reach(server), "full")).survey.capacity.stayed_warm == 3
+
+
+def test_a_paid_api_is_not_sent_a_long_prompt_unasked(start, reach):
+    server = start(OpenAi, key="key", limit=400_000)
+    found = asyncio.run(measure(reach(server), "standard"))
+    assert (found.ceiling_tokens, found.limited_by) == (32_768, "assumption")
+    assert max(len(server.prompt(chat)) for chat in server.chats) < 4500
+    configured = asyncio.run(measure(reach(server, llm_context_tokens=200_000), "quick"))
+    assert (configured.ceiling_tokens, configured.limited_by) == (200_000, "setting")
+
+
+def test_overhead_and_rate_are_told_apart():
+    cost = PrefillCost.fit([(tokens, 0.3 + tokens / 8000) for tokens in (1000, 4000, 16_000, 74_000)])
+    assert (cost.overhead, 1 / cost.linear) == (pytest.approx(0.3), pytest.approx(8000))
+    assert cost.seconds(74_000, cached_tokens=73_900) == pytest.approx(0.3125)
+
+
+def test_calibrate_measures_a_server_with_no_library(start, stack, tmp_path):
+    terminal, server = Terminal(tmp_path, stack, {}), start(Vllm, limit=5000)
+    printed = terminal.run("calibrate", "--url", server.url).stdout
+    assert "Ceiling: 5,000 tokens of 8,192 advertised" in printed
+    assert "REFRAG" in printed
+    assert json.loads((tmp_path / "calibration.json").read_text())["ceiling_tokens"] == 5000
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["calibration.json", "calibration.png"]
+
+    server.close()
+    assert "cannot be reached" in terminal.run("calibrate", "--url", server.url, succeeds=False).stderr
+    leaked = terminal.run("calibrate", "--url", "http://ada:secret@127.0.0.1/v1", succeeds=False).stderr
+    assert "may hold no password" in leaked
+    assert "secret" not in leaked
