@@ -23,6 +23,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _serve(self, body):
         status, content, *headers = self.server.stand_in.respond(self.path, body, self.headers)
+        if status is None:
+            return
         with suppress(ConnectionError):
             self.send_response(status)
             for header in headers:
@@ -38,7 +40,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class OpenAi:
-    """`faults` are played on the coming replies, one each: busy, error, stop, hang, endless or a response."""
+    """`faults` are played on the coming replies, one each: busy, error, stop, hang, endless or a response.
+
+    A response whose status is None closes the connection unanswered.
+    """
 
     kind = "openai"
     counts = False

@@ -129,6 +129,14 @@ def test_a_book_sticks_to_one_replica_and_only_a_lost_ones_books_move(start, rea
     assert decoder.alive
 
 
+def test_a_connection_closed_between_requests_does_not_move_a_book(start, reach):
+    servers = [start(LlamaCpp), start(LlamaCpp)]
+    decoder = reach(*servers)
+    home = ask(decoder, BOOK)[1].served_by
+    next(server for server in servers if server.url == home).faults.append((None, None))
+    assert ask(decoder, BOOK)[1].served_by == home
+
+
 def test_a_pool_of_different_models_is_refused(start, reach):
     with pytest.raises(DecoderError, match="different models: one, two"):
         reach(start(Vllm, name="one"), start(Vllm, name="two"))

@@ -12,6 +12,12 @@ from app.db import now
 from app.errors import BusyError, DecoderError, PromptTooLongError
 from app.library.text import one_line
 
+STALE_CONNECTION = (httpx.ReadError, httpx.RemoteProtocolError, httpx.WriteError)
+"""Before any reply, these mean only that a kept connection was closed, as llama.cpp often does.
+
+The request is sent once more, and the server is not thought the worse of.
+"""
+
 _MAX_MESSAGE_CHARS = 300
 _BUSY_STATUSES = {408, 409, 429, 503, 529}
 _BUSY = re.compile(

@@ -15,7 +15,14 @@ import structlog
 from app.decoders.protocol import Meter
 from app.decoders.remote.dialects.base import Call, Json, Request
 from app.decoders.remote.endpoint import Endpoint
-from app.decoders.remote.faults import RejectedError, UnreachableError, fault_in, fault_of, lost
+from app.decoders.remote.faults import (
+    STALE_CONNECTION,
+    RejectedError,
+    UnreachableError,
+    fault_in,
+    fault_of,
+    lost,
+)
 from app.decoders.remote.service import Service
 from app.errors import BusyError, DecoderError
 
@@ -97,7 +104,7 @@ class Pool:
         url, key = endpoint.address(request.route), endpoint.api_key
         self._in_flight[endpoint.url] += 1
         try:
-            async with self._http.stream("POST", url, content=content, headers=headers) as response:
+            async with aclosing(await self._post(url, content, headers)) as response:
                 if not response.is_success:
                     await response.aread()
                     raise fault_of(response, endpoint.url, key)
@@ -118,6 +125,12 @@ class Pool:
         if meter.finish_reason is None:
             raise UnreachableError(f"{endpoint.url} stopped before the reply was complete. Ask again.")
         endpoint.mark_up()
+
+    async def _post(self, url: str, content: str, headers: dict[str, str]) -> httpx.Response:
+        request = self._http.build_request("POST", url, content=content, headers=headers)
+        with suppress(*STALE_CONNECTION):
+            return await self._http.send(request, stream=True)
+        return await self._http.send(request, stream=True)
 
     def _body(self, request: Request) -> Json:
         body = {_RENAMED.get(k, k) if k in self._unwelcome else k: v for k, v in request.body.items()}
