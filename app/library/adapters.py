@@ -1,7 +1,6 @@
 """Which REFRAG adapters serve this decoder."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 import structlog
@@ -26,19 +25,16 @@ def find_adapters(settings: Settings, decoder: ModelFiles, encoder: ModelFiles) 
             found.append(Adapter.open(Path(folder).expanduser()))
             found[-1].require_match(decoder, encoder)
     else:
-        for card in sorted(settings.adapters_dir.glob(f"*/{CARD}")):
+        own = [(card.parent, card) for card in sorted(settings.adapters_dir.glob(f"*/{CARD}"))]
+        # The package may be read-only, so this library's own results are kept in its data folder.
+        shipped = [(f, settings.adapters_dir / f"{f.name}.{CARD}") for f in sorted(SHIPPED.glob("*/"))]
+        for place, card_file in own + shipped:
             try:
-                adapter = Adapter.open(card.parent)
+                adapter = Adapter.open(place, card_file)
                 adapter.require_match(decoder, encoder)
             except ModelError as error:
                 log.warning("adapter refused", cause=str(error))
             else:
-                found.append(adapter)
-        for card in sorted(SHIPPED.glob(f"*/{CARD}")):
-            # The package may be read-only, so this library's own results are kept in its data folder.
-            adapter = Adapter.open(card.parent, settings.adapters_dir / f"{card.parent.name}.{CARD}")
-            with suppress(ModelError):
-                adapter.require_match(decoder, encoder)
                 found.append(adapter)
     by_name: dict[str, Adapter] = {}
     for adapter in found:

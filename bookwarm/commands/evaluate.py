@@ -67,7 +67,7 @@ def evaluate(
             report = Report.of(known, trials, calibration["kv_bytes_per_token"])
             show_report(report)
             if judged:
-                _record(judged, stored, report)
+                _record(judged, stored, report, calibration["runtime"])
             (folder / "report.json").write_text(report.model_dump_json(indent=2), encoding="utf-8")
             plot(report, folder / "report.png")
         except OSError as error:
@@ -142,11 +142,12 @@ def _refusal(client: Client, book: Book, way: dict[str, Any]) -> str | None:
     return None
 
 
-def _record(adapter: Adapter, book: Book, report: Report) -> None:
+def _record(adapter: Adapter, book: Book, report: Report, runtime: str) -> None:
     if adapter.card.weights:
         evaluation = Evaluation(
             book=Source(name=book.title, fingerprint=book.sha256[:16]),
             day=now().date(),
+            runtime=runtime,
             questions=report.groups[ALL],
             lead={
                 e: report.trials[trial].lead[ALL] for e, trial in _TRIAL_OF.items() if trial in report.trials

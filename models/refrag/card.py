@@ -36,6 +36,8 @@ class Evaluation(_Frozen):
 
     book: Source
     day: date
+    runtime: str = ""
+    """What the report's times were measured on."""
     questions: int = Field(gt=0)
     lead: dict[Expander, Estimate]
     """The share of right answers, less retrieval's, for each way of choosing the expansions."""

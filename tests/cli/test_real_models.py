@@ -1,5 +1,8 @@
 import pytest
 
+from app.library.recipes import Recipes
+from app.settings import Settings
+from models.refrag.adapter import SHIPPED
 from tests import books
 from tests.support import ADMIN_TOKEN, Api
 
@@ -25,3 +28,9 @@ def test_real_models_answer_from_the_book_on_every_path(real_terminal):
 
         assert not api.ask(book, "Who won the 1998 football World Cup?", path="retrieval")["found"]
     real_terminal.stop(server)
+
+
+def test_the_shipped_adapter_is_fit_small_and_for_the_default_models(tmp_path):
+    (adapter,) = Recipes(Settings(data_dir=tmp_path)).adapters
+    assert (adapter.folder.parent, adapter.card.k, adapter.card.fit) == (SHIPPED, 16, True)
+    assert sum(path.stat().st_size for path in adapter.folder.iterdir()) < 25_000_000

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from app.errors import InvalidInputError
 from models.errors import ModelError
@@ -151,7 +151,7 @@ class Training:
         """Matrices are saved in half precision. The module is rounded too, to be measured as served."""
         weights = {name: w.half() if w.dim() > 1 else w for name, w in module.state_dict().items()}
         path = weights_file(self._folder, part)
-        save_file(weights, path)
+        path.write_bytes(save(weights))
         module.load_state_dict({name: w.clone() for name, w in weights.items()})
         return sha256(path)
 
