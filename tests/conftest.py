@@ -22,6 +22,11 @@ torch.set_num_threads(1)
 os.environ["OMP_NUM_THREADS"] = "1"
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest go first, so that one worker is not left with them when the others are done."""
+    items.sort(key=lambda item: item.get_closest_marker("llama_server") is None)
+
+
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """Settings that name the tiny models."""
