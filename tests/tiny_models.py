@@ -24,10 +24,26 @@ ARCHITECTURES = {
     "gemma3_text": {"sliding_window": 16, "layer_types": ["sliding_attention", "full_attention"]},
     "lfm2": {"layer_types": ["conv", "full_attention"]},
 }
+GRANITE_MULTIPLIERS = {
+    "embedding_multiplier": 12,
+    "attention_multiplier": 0.11,
+    "residual_multiplier": 0.263,
+    "logits_scaling": 4,
+}
 MORE_ARCHITECTURES = {
     "qwen2": {},
     "qwen3": {},
     "mistral": {"sliding_window": None},
+    "smollm3": {"no_rope_layers": [0, 1]},
+    "granite": GRANITE_MULTIPLIERS,
+    "granitemoehybrid": {
+        **GRANITE_MULTIPLIERS,
+        "layer_types": ["attention", "attention"],
+        "position_embedding_type": "rope",
+        "num_local_experts": 0,
+        "shared_intermediate_size": 48,
+        "mamba_n_heads": 8,
+    },
     "qwen3_5_text": {
         "layer_types": ["linear_attention", "full_attention"],
         "linear_key_head_dim": 8,

@@ -24,7 +24,7 @@ from tests import tiny_models
 CPU = torch.device("cpu")
 IDS = random.Random(0).choices(range(3, 250), k=120)
 PREFIX, SUFFIX, OTHER = IDS[:80], IDS[80:100], IDS[100:]
-FUSED = {"llama", "mistral", "qwen2", "qwen3"}
+FUSED = {"llama", "mistral", "qwen2", "qwen3", "smollm3", "granite", "granitemoehybrid"}
 
 
 @pytest.fixture(scope="module", params=tiny_models.ARCHITECTURES | tiny_models.MORE_ARCHITECTURES)

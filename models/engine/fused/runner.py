@@ -35,9 +35,14 @@ class FusedRunner(Runner[FusedState]):
         self._table = nn.Embedding.from_pretrained(
             model.get_input_embeddings().weight.to(self.device, copy=True)
         )
-        self._rotary = layers.rotary_table(model, self.window_tokens).to(self.device)
+        self._input_scale = layers.input_scale(model)
         self._attention: dict[Path | None, list[layers.AttentionWeights]] = {
             None: layers.attention_weights(model, arithmetic, {})
+        }
+        rotary = layers.rotary_table(model, self.window_tokens).to(self.device)
+        self._rotaries = {
+            rotates: rotary if rotates else layers.unturned_table(rotary)
+            for rotates in {attention.rotates for attention in self._attention[None]}
         }
         self._feed_forwards = layers.feed_forwards(model, arithmetic)
         self._output_head = layers.output_head(model, arithmetic)
@@ -105,15 +110,19 @@ class FusedRunner(Runner[FusedState]):
                 raise ValueError(f"{count} positions cannot be added to {kv.tokens} of {room}")
         ends = accumulate(count for _, count in batch)
         predicting = [row for p, end in zip(pieces, ends, strict=True) for row in range(end - p.logits, end)]
-        attend = self._arithmetic.attention(self._heads, self._rotary, batch)
+        attend = {
+            rotates: self._arithmetic.attention(self._heads, table, batch)
+            for rotates, table in self._rotaries.items()
+        }
 
         segments = [segment for piece in pieces for segment in piece.segments]
         hidden = embed(self._table, segments, self.device, self._arithmetic.dtype)  # [rows, hidden]
+        hidden *= self._input_scale
         for n, (attention, feed) in enumerate(zip(self._attention[lora], self._feed_forwards, strict=True)):
             projected = attention.queries_keys_values(hidden)
             if attention.head_norm:
                 _normalise_heads(projected, attention.head_norm)
-            mixed = attend(n, projected)
+            mixed = attend[attention.rotates](n, projected)
             if feed is self._feed_forwards[-1]:  # the other rows have stored all that is wanted of them
                 hidden, mixed = hidden[predicting], mixed[predicting]
             attention.output(mixed, add_to=hidden)
