@@ -21,13 +21,13 @@ from app.search.extraction import open_extractor
 from app.telemetry.metrics import Metrics
 from app.telemetry.service import Telemetry
 from app.telemetry.tracing import open_tracing
-from app.tutor.backends import Backends
-from app.tutor.chooser import EvidenceChooser, LoadedPolicy
-from app.tutor.open_books import OpenBooks
-from app.tutor.paths import retrieval
-from app.tutor.planner import Planner
-from app.tutor.shelf import Shelf
-from app.tutor.warmer import Warmer
+from app.tutor.book.shelf import Shelf
+from app.tutor.methods.guided.chooser import EvidenceChooser, LoadedPolicy
+from app.tutor.routing import retrieval
+from app.tutor.routing.backends import Backends
+from app.tutor.routing.planner import Planner
+from app.tutor.warming.open_books import OpenBooks
+from app.tutor.warming.warmer import Warmer
 from app.tutoring import Tutoring
 
 _SMALLEST_QUESTION_TOKENS = 256

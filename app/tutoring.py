@@ -3,14 +3,14 @@
 from app.core import Core
 from app.practice.service import Practice
 from app.telemetry.service import Telemetry
-from app.tutor.backends import Backends
-from app.tutor.chooser import EvidenceChooser
-from app.tutor.conversations import Conversations
-from app.tutor.planner import Planner
-from app.tutor.responder import Responder
+from app.tutor.history.conversations import Conversations
+from app.tutor.history.kept_summaries import Summaries
+from app.tutor.methods.guided.chooser import EvidenceChooser
+from app.tutor.methods.guided.method import Responder
+from app.tutor.routing.backends import Backends
+from app.tutor.routing.planner import Planner
 from app.tutor.service import Tutor
-from app.tutor.summaries import Summaries
-from app.tutor.warmer import Warmer
+from app.tutor.warming.warmer import Warmer
 
 
 class Tutoring:

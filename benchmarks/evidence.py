@@ -21,7 +21,7 @@ from app.evaluation.questions import read_questions
 from app.search.evidence import EvidenceFinder
 from app.search.extraction import open_extractor
 from app.settings import Settings
-from app.tutor.shelf import Shelf
+from app.tutor.book.shelf import Shelf
 from models.encoders import CrossEncoder, TextEmbedder
 from models.precision import Precision
 from workers.ingest import QUEUES, Ingest

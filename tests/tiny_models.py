@@ -11,7 +11,7 @@ from transformers import (
     PreTrainedTokenizerFast,
 )
 
-from app.tutor import prompts
+from app.tutor.methods.guided import prompts
 from tests import books
 
 WINDOW = 2048

@@ -11,7 +11,7 @@ from app.errors import InvalidInputError
 from app.library.tables import Book
 from app.practice.tables import Exercise
 from app.telemetry.tables import RequestRecord
-from app.tutor.tables import Conversation, Turn
+from app.tutor.history.tables import Conversation, Turn
 
 NOBODY = ""
 """The user of a request whose asker has been erased."""

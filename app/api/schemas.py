@@ -11,7 +11,7 @@ from app.library.kinds import BookFormat, Verdict
 from app.library.tables import Book, BookStatus, StageName, StageState
 from app.telemetry.tables import Outcome, Rating, RequestRecord
 from app.tutor.schemas import Citation, Covered, Mode, PathName, Route, Statement, Task, Timings, Usage
-from app.tutor.warmer import HeldPrefix
+from app.tutor.warming.warmer import HeldPrefix
 
 
 class _View(BaseModel):

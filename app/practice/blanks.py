@@ -10,7 +10,7 @@ from app.library.text import Span, one_line
 from app.search.index import BookIndex, Sentence
 from app.search.key_sentences import Topics, equal_parts, stands_alone
 from app.search.words import terms
-from app.tutor.prompts import BLANK
+from app.tutor.methods.guided.prompts import BLANK
 
 _SENTENCE_CHARS = range(25, 320)
 _COMPARED_SENTENCES = 12

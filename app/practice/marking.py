@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 
 from app.practice.schemas import Verdict
 from app.search.words import terms
-from app.tutor import numerals
+from app.tutor.book import numerals
 
 _SAME_WORD = 0.8
 _SHORTEST_FORGIVEN = 5

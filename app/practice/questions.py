@@ -9,8 +9,8 @@ from app.practice.marking import verdict_on
 from app.search.evidence import overlap
 from app.search.extraction import Extractor
 from app.search.words import terms
-from app.tutor import requests
-from app.tutor.writer import Writer
+from app.tutor.methods.guided import requests
+from app.tutor.writing.writer import Writer
 
 _DRAFT_TOKENS = 48
 _FEWEST_CLUES = 2

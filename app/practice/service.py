@@ -10,10 +10,10 @@ from app.practice.questions import question_for
 from app.practice.schemas import ExerciseView, PracticeRequest, PracticeSet
 from app.practice.tables import Exercise
 from app.search.evidence import EvidenceFinder
-from app.tutor.inquiry import Interpreter
-from app.tutor.planner import Plan, Planner
+from app.tutor.question.inquiry import Interpreter
+from app.tutor.routing.planner import Plan, Planner
 from app.tutor.schemas import Citation, OpenRequest
-from app.tutor.writer import Writer
+from app.tutor.writing.writer import Writer
 
 
 class Practice:

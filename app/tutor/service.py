@@ -13,20 +13,20 @@ from app.decoders.protocol import Sampling
 from app.errors import BookwarmError, PromptTooLongError
 from app.telemetry.service import Telemetry
 from app.telemetry.tables import Outcome, RequestRecord
-from app.tutor.backends import Backends
-from app.tutor.conversations import Conversations
-from app.tutor.inquiry import Inquiry, Interpreter
-from app.tutor.planner import Plan, Planner
-from app.tutor.replies.answer import Answering
-from app.tutor.replies.base import Reply
-from app.tutor.responder import Responder
+from app.tutor.checking.overlap import statements
+from app.tutor.history.conversations import Conversations
+from app.tutor.history.tables import Turn
+from app.tutor.methods.guided.answer import Answering
+from app.tutor.methods.guided.method import Responder
+from app.tutor.methods.protocol import Reply
+from app.tutor.question.inquiry import Inquiry, Interpreter
+from app.tutor.routing.backends import Backends
+from app.tutor.routing.planner import Plan, Planner
 from app.tutor.schemas import Answer, Covered, Event, Evidence, PathName, Question, Token
-from app.tutor.suffix import Past
-from app.tutor.support import statements
-from app.tutor.tables import Turn
 from app.tutor.trace import Trace
-from app.tutor.warmer import Warmer
-from app.tutor.writer import Writer
+from app.tutor.warming.warmer import Warmer
+from app.tutor.writing.suffix import Past
+from app.tutor.writing.writer import Writer
 
 _HISTORY_SHARE_OF_RESERVE = 0.25
 

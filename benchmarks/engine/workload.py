@@ -11,7 +11,7 @@ import pypdfium2
 from app.evaluation.questions import read_questions
 from app.library import text
 from app.search.lexical import LexicalIndex
-from app.tutor import prompts
+from app.tutor.methods.guided import prompts
 from models.chat import ChatTokenizer
 from models.messages import token_ids
 

@@ -7,7 +7,7 @@ import pytest
 from app.api.routes import practice
 from app.db import now
 from app.decoders.embedded import EmbeddedDecoder
-from app.tutor.prompts import BLANK
+from app.tutor.methods.guided.prompts import BLANK
 from tests import books
 from tests.support import problem
 from tests.tutor.test_search import Figures

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app.errors import DecoderError
-from app.tutor.paths import retrieval
+from app.tutor.routing import retrieval
 from app.tutor.schemas import OpenRequest
 from tests import books
 from tests.conftest import both_databases, running

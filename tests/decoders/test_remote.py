@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.decoders.remote.thinking import ThinkingFilter
 from app.decoders.remote.warmth import DailyBudget, Warmth
+from app.decoders.thinking import ThinkingFilter
 from app.errors import BusyError, DecoderError
 from tests.decoders.conftest import ask, book_prefix
 from tests.decoders.stand_ins import LlamaCpp, OpenAi, Sglang, Vllm

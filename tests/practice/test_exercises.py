@@ -9,8 +9,8 @@ from app.practice.marking import verdict_on
 from app.practice.questions import is_fair
 from app.practice.schedule import record_attempt
 from app.practice.tables import Exercise
-from app.tutor.prompts import BLANK
-from app.tutor.stretches import Stretch
+from app.tutor.book.stretches import Stretch
+from app.tutor.methods.guided.prompts import BLANK
 from tests import books
 from tests.tutor.test_search import Figures, index_of
 

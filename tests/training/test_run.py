@@ -7,7 +7,7 @@ import torch
 
 from app.errors import ConflictError
 from app.library.recipes import Recipes
-from app.tutor import prompts
+from app.tutor.methods.guided import prompts
 from models.errors import ModelError
 from models.refrag.adapter import CARD, Adapter
 from models.refrag.compressor import Compressor

@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.library.tables import Page, Section
-from app.tutor import numerals
-from app.tutor.contents import Contents
-from app.tutor.inquiry import Interpreter
-from app.tutor.locating import sentences_with
+from app.tutor.book import numerals
+from app.tutor.book.contents import Contents
+from app.tutor.book.locating import sentences_with
+from app.tutor.history.tables import Turn
+from app.tutor.question.inquiry import Interpreter
 from app.tutor.schemas import Question
-from app.tutor.tables import Turn
 from tests.tutor.test_search import index_of
 
 TEXTS = [

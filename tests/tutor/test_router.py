@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from app.calibration.cost import PrefillCost
 from app.errors import ConflictError, InvalidInputError
-from app.tutor.router import RefragOffer, Situation, choose, while_cold
+from app.tutor.routing.router import RefragOffer, Situation, choose, while_cold
 
 
 def situation(tokens, *, unfit=None, refrag=None, allow_unfit=False, reserve=1024):

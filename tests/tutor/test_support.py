@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.search.key_sentences import Topics, equal_parts
-from app.tutor.support import statements, supporters
+from app.tutor.checking.overlap import statements, supporters
 from tests import books
 from tests.tutor.test_search import index_of
 

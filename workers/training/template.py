@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.library.text import ends_sentence
-from app.tutor import prompts
+from app.tutor.methods.guided import prompts
 from models.chat import ChatTokenizer
 from models.messages import Segment, Vectors
 from models.refrag.training.tree import Branch, Run, Tree

@@ -10,7 +10,7 @@ from app.errors import NotFoundError
 from app.telemetry.filters import Filters, Period
 from app.telemetry.spreadsheet import as_csv
 from app.telemetry.summary import Summary
-from app.tutor.conversations import Unanswered
+from app.tutor.history.conversations import Unanswered
 
 router = APIRouter(prefix="/telemetry", tags=["telemetry"])
 

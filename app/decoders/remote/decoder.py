@@ -17,9 +17,9 @@ from app.decoders.remote.faults import RejectedError
 from app.decoders.remote.loop import BackgroundLoop
 from app.decoders.remote.pool import Pool
 from app.decoders.remote.service import Service
-from app.decoders.remote.thinking import CLOSES, OPENS, ThinkingFilter
 from app.decoders.remote.warming import Warming
 from app.decoders.remote.warmth import DailyBudget, Warmth
+from app.decoders.thinking import CLOSES, OPENS, ThinkingFilter
 from app.errors import DecoderError, PromptTooLongError
 from models.messages import Message, Vectors
 

@@ -1,0 +1,1 @@
+"""A loaded book, as the tutor sees it."""

@@ -1,0 +1,146 @@
+"""Stored questions and answers. A conversation is visible to the user who began it, and nobody else."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from pydantic import BaseModel
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import Session, col, delete, func, select
+
+from app.db import Database, new_id
+from app.errors import ConflictError, NotFoundError
+from app.tutor.history.tables import Conversation, Turn
+from app.tutor.question.inquiry import Inquiry
+from app.tutor.schemas import Answer
+
+_MOST_UNANSWERED = 200
+
+
+class Unanswered(BaseModel):
+    book_id: str
+    question: str
+    count: int
+    last_asked_at: datetime
+
+
+class Conversations:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, user_id: str, book_id: str | None = None) -> Sequence[tuple[Conversation, str]]:
+        """Newest first, each with its first question."""
+        first = (
+            select(Turn.question)
+            .where(Turn.conversation_id == Conversation.id)
+            .order_by(col(Turn.created_at))
+        )
+        query = select(Conversation, first.limit(1).scalar_subquery()).where(Conversation.user_id == user_id)
+        if book_id:
+            query = query.where(Conversation.book_id == book_id)
+        with self._database.session() as session:
+            return session.exec(query.order_by(col(Conversation.created_at).desc())).all()
+
+    def read(self, user_id: str, conversation_id: str) -> tuple[Conversation, Sequence[Turn]]:
+        """The turns come oldest first."""
+        query = select(Turn).where(Turn.conversation_id == conversation_id).order_by(col(Turn.created_at))
+        with self._database.session() as session:
+            turns = session.exec(query).all()
+            # Looked up last, so that one that was deleted meanwhile is not returned without its turns.
+            return _owned(session, user_id, conversation_id), turns
+
+    def history(self, user_id: str, book_id: str, conversation_id: str | None) -> Sequence[Turn]:
+        if conversation_id is None:
+            return []
+        conversation, turns = self.read(user_id, conversation_id)
+        if conversation.book_id != book_id:
+            raise ConflictError(
+                "The conversation is about another book. Leave `conversation_id` out to begin a new one."
+            )
+        return turns
+
+    def append(self, user_id: str, book_id: str, inquiry: Inquiry, answer: Answer) -> None:
+        question = inquiry.question
+        turn = Turn(
+            question=question.question,
+            subject=inquiry.subject,
+            scope_was_named=inquiry.scope_was_named,
+            **answer.model_dump(include=set(Turn.model_fields)),
+        )
+        try:
+            with self._database.session() as session:
+                if question.conversation_id is None:
+                    session.add(Conversation(id=answer.conversation_id, user_id=user_id, book_id=book_id))
+                    session.flush()
+                session.add(turn)
+        except IntegrityError as error:
+            raise NotFoundError(
+                "The book or the conversation was deleted while the answer was being written."
+            ) from error
+
+    def continuing(self, user_id: str, book_id: str, past: Sequence[tuple[str, str]]) -> str | None:
+        """For a client that sends its past questions and answers in place of an id.
+
+        It gets the user's conversation that ends with just those, or else a new one made of them.
+        """
+        if not past:
+            return None
+        mine = (Conversation.user_id == user_id, Conversation.book_id == book_id)
+        query = select(Turn.conversation_id).join(Conversation).where(*mine, Turn.question == past[-1][0])
+        with self._database.session() as session:
+            candidates = session.exec(query.order_by(col(Turn.created_at).desc()).limit(8)).all()
+        for candidate in candidates:
+            turns = self.read(user_id, candidate)[1][-len(past) :]
+            if [(turn.question, turn.answer.strip()) for turn in turns] == list(past):
+                return candidate
+        with self._database.session() as session:
+            session.add(new := Conversation(id=new_id(), user_id=user_id, book_id=book_id))
+            session.flush()
+            for question, answer in past:
+                session.add(
+                    Turn(
+                        id=new_id(),
+                        conversation_id=new.id,
+                        question=question,
+                        answer=answer,
+                        found=True,
+                        citations=[],
+                    )
+                )
+        return new.id
+
+    def unanswered(
+        self, book_id: str | None, since: datetime | None, until: datetime | None
+    ) -> list[Unanswered]:
+        """Everyone's, but without saying whose. The most asked come first."""
+        count, last = func.count(), func.max(Turn.created_at)
+        query = (
+            select(Conversation.book_id, func.min(Turn.question), count, last)
+            .join(Turn)
+            .where(~col(Turn.found))
+        )
+        if book_id:
+            query = query.where(Conversation.book_id == book_id)
+        if since:
+            query = query.where(Turn.created_at >= since)
+        if until:
+            query = query.where(Turn.created_at < until)
+        query = query.group_by(Conversation.book_id, func.lower(Turn.question)).order_by(
+            count.desc(), last.desc()
+        )
+        with self._database.session() as session:
+            rows = session.exec(query.limit(_MOST_UNANSWERED))
+            return [Unanswered(book_id=b, question=q, count=n, last_asked_at=at) for b, q, n, at in rows]
+
+    def remove(self, user_id: str, conversation_id: str) -> None:
+        with self._database.session() as session:
+            conversation = _owned(session, user_id, conversation_id)
+            session.exec(delete(Conversation).where(col(Conversation.id) == conversation.id))
+
+
+def _owned(session: Session, user_id: str, conversation_id: str) -> Conversation:
+    conversation = session.get(Conversation, conversation_id)
+    if conversation is None or conversation.user_id != user_id:
+        raise NotFoundError(
+            f"You have no conversation with the id '{conversation_id}'. GET /v1/conversations lists yours."
+        )
+    return conversation

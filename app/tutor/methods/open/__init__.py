@@ -1,0 +1,1 @@
+"""The decoder reads whole passages, reasons over them, and decides whether the book answers."""

@@ -1,6 +1,0 @@
-"""Only the evidence is sent, so one short prefix serves every book."""
-
-from app.decoders.protocol import Prefix
-from app.tutor import prompts
-
-PREFIX = Prefix("retrieval", prompts.opening())

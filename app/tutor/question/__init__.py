@@ -1,0 +1,1 @@
+"""What is asked, and of which pages."""

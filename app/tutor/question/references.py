@@ -1,0 +1,46 @@
+"""From a part of the book that a question names to the pages that it means."""
+
+from collections.abc import Sequence
+
+from app.library.tables import Page
+from app.tutor.book import numerals
+from app.tutor.book.contents import Contents, Entry, Kind
+from app.tutor.book.stretches import Stretch
+from app.tutor.question.wording import Mention
+
+
+def pages_named(mention: Mention, pages: Sequence[Page]) -> Stretch | None:
+    """A learner speaks of the numbers printed on the pages."""
+    first = _page(mention.first, pages)
+    last = _page(mention.last, pages[first.page - 1 :]) if first and mention.last else first
+    return Stretch.of_pages([first, last]) if first and last else None
+
+
+def entries_named(mention: Mention, kind: Kind, contents: Contents) -> list[Entry]:
+    """One entry, the two that begin and end a run, or none."""
+    if mention.by_title:
+        found = [contents.titled(mention.first, exactly=False)]
+    elif mention.first == "last":
+        found = [*contents.chapters[-1:]]
+    else:
+        found = [contents.numbered(kind, number) for number in (mention.first, mention.last) if number]
+    entries = [entry for entry in found if entry]
+    return sorted(entries, key=lambda entry: entry.section.first_page) if entries == found else []
+
+
+def stretch_over(entries: Sequence[Entry], contents: Contents) -> Stretch:
+    first, last = Stretch.of_entry(contents, entries[0]), Stretch.of_entry(contents, entries[-1])
+    if first == last:
+        return first
+    pages = range(first.pages.start, max(first.pages.stop, last.pages.stop))
+    return Stretch(pages, f"{first.title} to {last.title}", first.start, last.end)
+
+
+def _page(written: str, pages: Sequence[Page]) -> Page | None:
+    if written == "last":
+        return next((page for page in reversed(pages) if page.text), None)
+    written = written.casefold()
+    # Roman and Arabic numerals number different pages.
+    label = str(numerals.WORDS.get(written) or (written[0].isdigit() and numerals.value(written)) or written)
+    # Unnumbered front matter is labelled by position, and so may repeat the first labels of the text.
+    return next((page for page in reversed(pages) if page.label.casefold() == label), None)

@@ -1,0 +1,128 @@
+"""From a book and a request to the pages meant, the route, and that route's prefix."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from app.calibration.service import Calibrator
+from app.decoders.protocol import Decoder, Prefix
+from app.errors import InvalidInputError, NotFoundError
+from app.library.recipes import Recipes
+from app.library.service import Library
+from app.search.index import Sentence
+from app.settings import Settings
+from app.tutor.book.shelf import LoadedBook, Shelf
+from app.tutor.methods.guided import prompts
+from app.tutor.routing import refrag, retrieval, router, whole_book
+from app.tutor.routing.backends import Backends
+from app.tutor.schemas import OpenRequest, PathName, Question, Route, Scope
+from models.refrag.adapter import Adapter
+
+_USUAL_EVIDENCE_TOKENS = 150
+
+
+@dataclass(frozen=True)
+class Plan:
+    book: LoadedBook
+    pages: range
+    route: Route
+    prefix: Prefix
+    backend: Calibrator
+    refrag: router.RefragOffer | None = None
+    """The offer that was taken, on that path."""
+
+    @property
+    def decoder(self) -> Decoder:
+        return self.backend.decoder
+
+
+class Planner:
+    def __init__(
+        self, settings: Settings, library: Library, shelf: Shelf, recipes: Recipes, backends: Backends
+    ) -> None:
+        self._settings = settings
+        self._library = library
+        self._shelf = shelf
+        self._recipes = recipes
+        self._backends = backends
+
+    def book(self, book_id: str) -> LoadedBook:
+        """Raises unless it exists and is answerable."""
+        return self._shelf.get(book_id)
+
+    def pages(self, book: LoadedBook, scope: Scope | None) -> range:
+        count = len(book.page_tokens)
+        if scope is None:
+            return range(1, count + 1)
+        if scope.pages:
+            first, last = scope.pages
+            if not first <= last <= count:
+                raise InvalidInputError(
+                    f"Pages {first} to {last} are not a run of this book's pages, which go from 1 to {count}."
+                )
+            return range(first, last + 1)
+        for section in self._library.outline(book.id):
+            if section.id == scope.section:
+                return range(section.first_page, section.last_page + 1)
+        raise NotFoundError(f"The book has no section {scope.section}. Its outline lists the sections' ids.")
+
+    def when_warm(
+        self, book_id: str, request: OpenRequest, refused: frozenset[PathName] = frozenset()
+    ) -> Plan:
+        book, backends = self.book(book_id), self._backends
+        pages = self.pages(book, request.scope)
+        situation = router.Situation(
+            scope_tokens=math.ceil(sum(book.tokens(pages)) * backends.text.decoder.token_scale),
+            reserve_tokens=self._reserve(request),
+            ceiling_tokens=backends.text.ceiling_tokens,
+            refrag="REFRAG is switched off by BOOKWARM_REFRAG=off"
+            if self._settings.refrag == "off"
+            else refrag.offers(book, pages, request.refrag, self._recipes, backends.refrag.decoder.info),
+            allow_unfit=self._settings.refrag == "always",
+            refrag_ceiling_tokens=backends.refrag.ceiling_tokens,
+            refused=refused,
+        )
+        route = router.choose(situation, request.path)
+        if route.path == "refrag" and (offer := router.best_offer(situation)):
+            prefix = refrag.prefix(book, pages, self._adapter(offer))
+            return Plan(book, pages, route, prefix, backends.refrag, offer)
+        prefix = whole_book.prefix(book, pages) if route.path == "whole_book" else retrieval.PREFIX
+        return Plan(book, pages, route, prefix, backends.text)
+
+    def right_now(self, plan: Plan, question: Question) -> Plan:
+        """`plan`, unless its prefix is too cold to wait for. A forced path always waits."""
+        cache = plan.decoder.cache_state(plan.prefix)
+        if cache.warm or cache.saved or question.path:
+            return plan
+        tokens = cache.tokens + _USUAL_EVIDENCE_TOKENS + plan.decoder.count_tokens(question.question)
+        wait_s = plan.backend.predict_wait_s(tokens, cache.cached_tokens)
+        route = router.while_cold(plan.route, wait_s, self._settings.first_token_budget_s)
+        if route.path == plan.route.path:
+            return plan
+        text = self._backends.text
+        route = route.model_copy(update={"ceiling_tokens": text.ceiling_tokens})
+        return Plan(plan.book, plan.pages, route, retrieval.PREFIX, text)
+
+    def after_refusals(self, book_id: str, question: Question, refused: Sequence[PathName]) -> Plan:
+        """What to try when these paths' prompts, in this order, were refused as too long."""
+        plan = self.right_now(self.when_warm(book_id, question, frozenset(refused)), question)
+        return replace(plan, route=router.after_refusal(plan.route, refused[0]))
+
+    def expanded_in_place(self, plan: Plan, quotes: Sequence[Sentence]) -> Plan:
+        assert plan.refrag, "only the refrag path has this layout"
+        adapter, count = self._adapter(plan.refrag), plan.decoder.count_tokens
+        return replace(
+            plan, prefix=refrag.prefix_with_expansions(plan.book, plan.pages, adapter, quotes, count)
+        )
+
+    def _adapter(self, offer: router.RefragOffer) -> Adapter:
+        return next(adapter for adapter in self._recipes.adapters if adapter.card.name == offer.adapter)
+
+    def _reserve(self, request: OpenRequest) -> int:
+        """The configured reserve, or more for a question or an answer too long for it."""
+        text = self._backends.text
+        reserve = min(self._settings.reserve_tokens, text.ceiling_tokens)
+        if not isinstance(request, Question):
+            return reserve
+        bare = text.decoder.count_prompt(retrieval.PREFIX, [prompts.question_turn([], request.question)])
+        return max(reserve, bare + _USUAL_EVIDENCE_TOKENS + request.max_tokens)

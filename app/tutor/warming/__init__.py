@@ -1,0 +1,1 @@
+"""Which books are open, and keeping their prefixes cached."""

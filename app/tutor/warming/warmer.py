@@ -1,0 +1,187 @@
+"""Which books are open, and keeping their prefixes warm for as long as they are."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import asdict
+
+import structlog
+from pydantic import BaseModel
+
+from app.db import now
+from app.errors import BookwarmError, without_address
+from app.library.service import Library
+from app.settings import Settings
+from app.tutor.routing import retrieval
+from app.tutor.routing.backends import Backends
+from app.tutor.routing.planner import Plan, Planner
+from app.tutor.schemas import Opening, OpenRequest, PathName, Scope
+from app.tutor.warming.open_books import OpenBooks, Use
+
+log = structlog.get_logger()
+
+
+class HeldPrefix(BaseModel):
+    book_id: str
+    path: PathName
+    scope: Scope | None
+    tokens: int
+    cached_tokens: int
+    warming: bool
+    saved: bool
+
+
+class Warmer:
+    def __init__(
+        self,
+        settings: Settings,
+        library: Library,
+        planner: Planner,
+        backends: Backends,
+        open_books: OpenBooks,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._settings = settings
+        self._library = library
+        self._planner = planner
+        self._backends = backends
+        self._open_books = open_books
+        self._clock = clock
+        self._started = now()
+        # Also held while upkeep starts a warm-up, so that it cannot undo a `forget`.
+        self._lock = threading.RLock()
+        self._last_used: dict[Use, float] = {}
+        self._unshared: set[Use] = set()
+        self._guessed_at: dict[str, float] = {}  # by book
+        self._seen_books: set[str] = set()
+
+    def open(self, book_id: str, request: OpenRequest) -> Opening:
+        """Start warming and return at once. Any number of calls make one warm-up."""
+        plan = self._planner.when_warm(book_id, request)
+        path, reason = plan.route.path, plan.route.reason
+        if self._settings.prewarm == "off":
+            reason += (
+                " There is nothing to wait for: with BOOKWARM_PREWARM=off, only a question fills the cache."
+            )
+            return Opening(path=path, reason=reason, state="warm", progress=1.0)
+        if error := plan.decoder.take_warming_error(plan.prefix):
+            return Opening(
+                path=path, reason=reason, state="failed", progress=0.0, error=without_address(error)
+            )
+        self.touch(book_id, request)
+        if path == "retrieval":
+            return Opening(path=path, reason=reason, state="warm", progress=1.0)
+        plan.decoder.warm(plan.prefix, evict=True)
+        cache = plan.decoder.cache_state(plan.prefix)
+        self._prepare_next_section(plan, request)
+        state = "warm" if cache.warm else "warming"
+        return Opening(path=path, reason=reason, state=state, progress=cache.cached_tokens / cache.tokens)
+
+    def touch(self, book_id: str, request: OpenRequest) -> None:
+        with self._lock:
+            self._seen_books.add(book_id)
+            self._last_used[use := Use.of(book_id, request)] = self._clock()
+            self._unshared.add(use)
+
+    def share(self) -> None:
+        """Tell the library's other servers what is open here, and keep warm what is open there."""
+        with self._lock:
+            ages_s = {use: self._clock() - at for use, at in self._last_used.items() if use in self._unshared}
+            self._unshared.clear()
+        everywhere = self._open_books.exchange(ages_s)
+        with self._lock:
+            for use, age_s in everywhere.items():
+                self._last_used[use] = max(self._clock() - age_s, self._last_used.get(use, -math.inf))
+
+    def forget(self, book_id: str) -> None:
+        """Close a book and drop its prefixes, from disk too. It stays cold until it is opened or asked."""
+        with self._lock:
+            self._seen_books.add(book_id)
+            self._last_used = {use: at for use, at in self._last_used.items() if use.book_id != book_id}
+            self._guessed_at.pop(book_id, None)
+            self._backends.forget(book_id)
+        self._open_books.close(book_id)
+
+    def keep_warm(self) -> None:
+        """Bring back what open books have lost, or have only now become able to use.
+
+        It takes only free room. Otherwise more open books than fit would evict each other for ever.
+        """
+        if self._settings.prewarm == "off":
+            return
+        self._backends.text.decoder.warm(retrieval.PREFIX, evict=False)
+        with self._lock:
+            uses = dict(self._last_used)
+        for use, plan in self._plans(uses):
+            with self._lock, suppress(BookwarmError):
+                if use in self._last_used:
+                    plan.decoder.warm(plan.prefix, evict=False)
+
+    def held(self) -> list[HeldPrefix]:
+        """The state of each prefix that is wanted warm, the most recently used first."""
+        with self._lock:
+            guesses = {Use.of(book, OpenRequest()): at for book, at in self._guessed_at.items()}
+            uses = guesses | self._last_used
+        found: dict[tuple[str, str], HeldPrefix] = {}
+        for use, plan in self._plans(uses):
+            cache = asdict(plan.decoder.cache_state(plan.prefix))
+            held = HeldPrefix(book_id=use.book_id, path=plan.route.path, scope=use.scope, **cache)
+            found.setdefault((use.book_id, plan.prefix.key), held)
+        return list(found.values())
+
+    def expire_idle(self) -> None:
+        """Give up the memory of books that nobody is reading. What is on disk stays."""
+        with self._lock:
+            oldest, was_held = self._clock() - self._settings.idle_book_s, self._held_books()
+            self._last_used = {use: at for use, at in self._last_used.items() if at > oldest}
+            self._guessed_at = {book_id: at for book_id, at in self._guessed_at.items() if at > oldest}
+            self._unshared &= self._last_used.keys()
+            for book_id in was_held - self._held_books():
+                log.info("idle book expired", book_id=book_id)
+                for backend in self._backends.distinct:
+                    backend.decoder.release(book_id)
+
+    def warm_new_books(self) -> None:
+        """Prepare each book whose ingest has ended, one at a time, since a first learner usually follows."""
+        if self._settings.prewarm != "idle":
+            return
+        for book_id in self._library.ready_since(self._started):
+            with suppress(BookwarmError):  # it has failed, or has been deleted
+                if book_id not in self._seen_books and self._is_being_prepared(book_id):
+                    return
+
+    def _is_being_prepared(self, book_id: str) -> bool:
+        plan = self._planner.when_warm(book_id, OpenRequest())
+        with self._lock:
+            cache = plan.decoder.cache_state(plan.prefix)
+            if cache.warm or cache.saved or plan.decoder.take_warming_error(plan.prefix):
+                self._seen_books.add(book_id)
+            if book_id in self._seen_books:
+                return False
+            self._guessed_at[book_id] = self._clock()
+            plan.decoder.prepare(plan.prefix)
+            return True
+
+    def _prepare_next_section(self, plan: Plan, request: OpenRequest) -> None:
+        """The next at the same level or above, which is where reading on leads."""
+        if not (request.scope and request.scope.section):
+            return
+        outline = iter(self._library.outline(plan.book.id))
+        # This also uses up the outline as far as that section.
+        level = next((section.level for section in outline if section.id == request.scope.section), 0)
+        if following := next((section for section in outline if section.level <= level), None):
+            with suppress(BookwarmError):  # a forced path may not serve it
+                next_request = request.model_copy(update={"scope": Scope(section=following.id)})
+                ahead = self._planner.when_warm(plan.book.id, next_request)
+                if not ahead.decoder.cache_state(ahead.prefix).saved:
+                    ahead.decoder.prepare(ahead.prefix)
+
+    def _plans(self, used_at: dict[Use, float]) -> Iterator[tuple[Use, Plan]]:
+        for use in sorted(used_at, key=lambda use: -used_at[use]):
+            with suppress(BookwarmError):  # the book is gone, or the forced path no longer serves
+                yield use, self._planner.when_warm(use.book_id, use.request)
+
+    def _held_books(self) -> set[str]:
+        return {*self._guessed_at, *(use.book_id for use in self._last_used)}

@@ -1,0 +1,71 @@
+"""Put requests to the decoder behind a plan's prefix, and account for them as one."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from dataclasses import replace
+
+from app.decoders.protocol import Meter, Sampling
+from app.tutor.routing.planner import Plan
+from app.tutor.writing.suffix import Ask, Past, compose
+
+
+class Writer:
+    def __init__(self, plan: Plan, sampling: Sampling, past: Past | None = None) -> None:
+        self.plan = plan
+        self.sampling = sampling
+        self._past = past or Past()
+        self.meter = Meter()
+        """The first request's timings, and the tokens of all."""
+        self.notes: list[str] = []
+        """For the learner: what was left out or cut short."""
+        self._used = False
+
+    async def stream(
+        self, ask: Ask, excerpts: Sequence[str], *, quoting: str = "", bias: float = 0.0
+    ) -> AsyncGenerator[str, None]:
+        """The next turn of the conversation. `bias` draws a decoder that can be drawn towards `quoting`."""
+        sampling = replace(self.sampling, evidence=quoting, evidence_bias=bias * bool(quoting))
+        begun = False
+        async with aclosing(self._generate(ask, excerpts, self._past, sampling)) as pieces:
+            async for piece in pieces:
+                if piece := piece if begun else piece.lstrip():
+                    begun = True
+                    yield piece
+        if self.meter.finish_reason == "length":
+            self.note(f"The answer was cut short at max_tokens={sampling.max_tokens}.")
+
+    async def draft(self, ask: Ask, excerpts: Sequence[str], max_tokens: int) -> str:
+        """A text to be checked before anyone sees it. Nothing of the learner's conversation goes into it."""
+        sampling = replace(self.sampling, max_tokens=max_tokens)
+        async with aclosing(self._generate(ask, excerpts, Past(), sampling)) as pieces:
+            return "".join([piece async for piece in pieces]).strip()
+
+    def note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+    async def _generate(
+        self, ask: Ask, excerpts: Sequence[str], past: Past, sampling: Sampling
+    ) -> AsyncGenerator[str, None]:
+        plan = self.plan
+        suffix = await asyncio.to_thread(compose, plan, ask, excerpts, past, sampling.max_tokens)
+        meter, self._used = Meter() if self._used else self.meter, True
+        try:
+            async with aclosing(plan.decoder.generate(plan.prefix, suffix.turns, sampling, meter)) as pieces:
+                async for piece in pieces:
+                    yield piece
+        finally:
+            if meter is not self.meter:
+                self._add(meter)
+        for note in suffix.notes:
+            self.note(note)
+        if meter.truncated:
+            self.note("The model's server read only part of the prompt. Ask again, and it will be sent less.")
+        await asyncio.to_thread(plan.backend.observe, meter)
+
+    def _add(self, later: Meter) -> None:
+        self.meter.truncated |= later.truncated
+        for name in ("prompt_tokens", "cached_tokens", "completion_tokens"):
+            if (more := getattr(later, name)) is not None:
+                setattr(self.meter, name, (getattr(self.meter, name) or 0) + more)
