@@ -22,6 +22,8 @@ from app.telemetry.metrics import Metrics
 from app.telemetry.service import Telemetry
 from app.telemetry.tracing import open_tracing
 from app.tutor.book.shelf import Shelf
+from app.tutor.checking.checker import Checker, open_checker
+from app.tutor.methods.choosing import framing_for
 from app.tutor.methods.guided.chooser import EvidenceChooser, LoadedPolicy
 from app.tutor.routing import retrieval
 from app.tutor.routing.backends import Backends
@@ -44,6 +46,7 @@ class Services:
         refrag_decoder: Decoder,
         chooser: EvidenceChooser,
         tracing: TracerProvider,
+        checker: Checker | None = None,
     ) -> None:
         _require_room(decoder)
         self.core = core
@@ -67,13 +70,14 @@ class Services:
             core.embedders,
             core.settings.pages_in_memory,
         )
+        framing = framing_for(core.settings, text, [adapter.card for adapter in core.recipes.adapters])
         self.planner = planner = Planner(
-            core.settings, core.library, self._shelf, core.recipes, self.backends
+            core.settings, core.library, self._shelf, core.recipes, self.backends, framing
         )
         open_books = OpenBooks(core.database, core.settings.idle_book_s)
         self.warmer = Warmer(core.settings, core.library, planner, self.backends, open_books)
         self.discards = Discards(core.database, core.store.remove, self.warmer.forget, self._shelf.drop)
-        self.tutoring = Tutoring(core, planner, self.warmer, chooser, self.backends, self.telemetry)
+        self.tutoring = Tutoring(core, planner, self.warmer, chooser, self.backends, self.telemetry, checker)
         self.tutor, self.conversations = self.tutoring.tutor, self.tutoring.conversations
 
         self.metrics.gauge("ceiling_tokens", "The longest prompt and reply.", lambda: text.ceiling_tokens)
@@ -117,6 +121,7 @@ def open_services(core: Core) -> Iterator[Services]:
     embedder = core.embedders.get(recipes.embedder)
     extractor = open_extractor(core.settings.extractor, device, precision)
     finder = EvidenceFinder(embedder, CrossEncoder(recipes.reranker, device, precision), extractor)
+    checker = open_checker(core.settings.checker, device, precision)
     policies = {}
     if choosing := [a for a in recipes.adapters if a.card.has_policy_for(recipes.reranker.fingerprint)]:
         encoder = core.embedders.get(recipes.chunk_encoder)
@@ -124,7 +129,9 @@ def open_services(core: Core) -> Iterator[Services]:
             a.card.name: LoadedPolicy(encoder, Policy.load(a.weights_file("policy")).choose) for a in choosing
         }
     with open_tracing(core.settings.traces_url) as tracing, open_decoders(core) as (decoder, refrag_decoder):
-        services = Services(core, decoder, refrag_decoder, EvidenceChooser(finder, policies), tracing)
+        services = Services(
+            core, decoder, refrag_decoder, EvidenceChooser(finder, policies), tracing, checker
+        )
         with closing(services.leadership):
             yield services
 

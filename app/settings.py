@@ -64,9 +64,14 @@ class Settings(BaseSettings):
     )
 
     model: str = Field(
-        "HuggingFaceTB/SmolLM2-360M-Instruct",
-        description="The decoder: a chat model's hub name or folder. With `BOOKWARM_LLM_URL`, "
-        "the served model's name, needed only if there are several.",
+        "auto",
+        description="The decoder: `quick`, `thorough`, or a chat model's hub name or folder. `auto` picks "
+        "one of the first two. With `BOOKWARM_LLM_URL`, the served model's name, if there are several.",
+    )
+    tutoring: Literal["auto", "guided", "open"] = Field(
+        "auto",
+        description="`open` lets the decoder read and reason. `guided` hands a very small one its answer. "
+        "`auto` goes by the decoder.",
     )
     embedder: str = Field(
         "sentence-transformers/all-MiniLM-L6-v2", description="Embeds English books for dense search."
@@ -82,9 +87,14 @@ class Settings(BaseSettings):
         "deepset/tinyroberta-squad2",
         description="Finds the answering words in a passage: an extractive question answerer, or `off`.",
     )
+    checker: str = Field(
+        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+        description="Tests each sentence of an answer against the book: an entailment model, "
+        "or `off` to compare words only.",
+    )
     paraphrase: Literal["close", "free"] = Field(
         "close",
-        description="Summaries stay `close` to single sentences of the book, "
+        description="The guided method's summaries stay `close` to single sentences of the book, "
         "or are `free`, which needs a large decoder.",
     )
     chunk_encoder: str = Field(
@@ -163,7 +173,8 @@ class Settings(BaseSettings):
     reserve_tokens: int = Field(
         1024,
         gt=0,
-        description="Room kept beside the book for instructions, history, evidence, question and answer.",
+        description="Room kept beside the book for instructions, history, evidence, question and answer. "
+        "Unless it is set, the open method keeps a third of the ceiling, up to 4,096.",
     )
     first_token_budget_s: float = Field(
         5.0, ge=0, description="A cold book predicted to take longer than this is answered by retrieval."
@@ -257,7 +268,7 @@ class Settings(BaseSettings):
     @property
     def llm(self) -> RemoteSettings | None:
         """None when the decoder is embedded."""
-        model = self.model if "model" in self.model_fields_set else None
+        model = None if self.model == "auto" else self.model
         return self._remote(self.llm_url, model, self.llm_api_key) if self.llm_url else None
 
     @property

@@ -2,11 +2,16 @@
 
 from app.core import Core
 from app.practice.service import Practice
+from app.search.passages import PassageSearch
 from app.telemetry.service import Telemetry
+from app.tutor.checking.checker import Checker
 from app.tutor.history.conversations import Conversations
 from app.tutor.history.kept_summaries import Summaries
 from app.tutor.methods.guided.chooser import EvidenceChooser
 from app.tutor.methods.guided.method import Responder
+from app.tutor.methods.open import prompts
+from app.tutor.methods.open.method import OpenMethod
+from app.tutor.methods.protocol import Method
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Planner
 from app.tutor.service import Tutor
@@ -22,9 +27,18 @@ class Tutoring:
         chooser: EvidenceChooser,
         backends: Backends,
         telemetry: Telemetry,
+        checker: Checker | None = None,
     ) -> None:
-        self.finder = chooser.finder
+        """The method is the one whose framing the planner has."""
+        self.finder = finder = chooser.finder
         self.conversations = Conversations(core.database)
-        responder = Responder(core.settings, chooser, Summaries(core.database))
-        self.tutor = Tutor(core, planner, warmer, responder, backends, self.conversations, telemetry)
+        summaries = Summaries(core.database)
+        self.method: Method = (
+            OpenMethod(core.settings, PassageSearch(finder.embedder, finder.reranker), summaries)
+            if planner.framing is prompts.FRAMING
+            else Responder(core.settings, chooser, summaries)
+        )
+        self.tutor = Tutor(
+            core, planner, warmer, self.method, backends, self.conversations, telemetry, checker
+        )
         self.practice = Practice(core, planner, self.finder)

@@ -80,11 +80,13 @@ class ChatTokenizer:
         return self._fill(frame, contents)
 
     def count_history(self, prefix: Sequence[Message], turns: Sequence[Message]) -> int:
-        """How many of the suffix's first tokens come before the words of its last turn."""
-        if len(turns) < 2:
+        """How many of the suffix's first tokens come before the last part of its last turn."""
+        *earlier, last = turns
+        if not earlier and len(last.parts) < 2:
             return 0
         one, other = (
-            token_ids(self.encode_suffix(prefix, [*turns[:-1], Message.of("user", words)])) for words in "AB"
+            token_ids(self.encode_suffix(prefix, [*earlier, Message.of("user", *last.parts[:-1], words)]))
+            for words in "AB"
         )
         return next(n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
 

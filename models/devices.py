@@ -49,10 +49,10 @@ def default_kv_budget_bytes(device: torch.device) -> int:
     if device.type == "cuda":
         free_bytes, _ = torch.cuda.mem_get_info(device)
         return int(free_bytes * 0.6)
-    return _system_memory_bytes() // 4
+    return system_memory_bytes() // 4
 
 
-def _system_memory_bytes() -> int:
+def system_memory_bytes() -> int:
     total = psutil.virtual_memory().total
     limit = _CGROUP_LIMIT.read_text().strip() if _CGROUP_LIMIT.is_file() else "max"
     return min(total, int(limit)) if limit.isdecimal() else total

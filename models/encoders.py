@@ -1,4 +1,4 @@
-"""Small bidirectional models: one embeds text, the other scores a text against a query."""
+"""Small bidirectional models: one embeds text, one scores it against a query, and one tests a claim."""
 
 import json
 import threading
@@ -95,3 +95,18 @@ class CrossEncoder(_Encoder):
     def score(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
         """The logit that each text answers the query, [len(texts)]."""
         return self._run([(query, text) for text in texts], lambda output, _: output.logits[:, -1])
+
+
+class Entailer(_Encoder):
+    """A model of natural-language inference."""
+
+    def __init__(self, files: ModelFiles, device: torch.device, precision: Precision = "float32") -> None:
+        super().__init__(files, device, AutoModelForSequenceClassification, precision)
+        columns = {label.lower(): column for column, label in self._model.config.id2label.items()}
+        if not columns.keys() >= {"entailment", "contradiction"}:
+            raise ModelError(f"{files.name} has no labels named entailment and contradiction.")
+        self._columns = [int(columns["entailment"]), int(columns["contradiction"])]
+
+    def infer(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
+        """For each premise and claim, the chances that the one entails and contradicts the other, [pairs, 2]."""
+        return self._run(pairs, lambda output, _: output.logits.softmax(dim=-1)[:, self._columns])

@@ -1,13 +1,16 @@
 """Find a model's files, downloading them at most once, and name them by their content."""
 
 import hashlib
+import math
 import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
+from safetensors import safe_open
 from tokenizers import Tokenizer
 
+from models.catalogue import hub_name
 from models.errors import ModelError
 
 # Safetensors only: pickled weights and remote code can run anything.
@@ -28,9 +31,10 @@ class ModelFiles:
 
 
 def locate(name: str) -> ModelFiles:
-    """Resolve a folder or a hub name. The hub is contacted only if the model is not on disk yet."""
+    """Resolve a folder, a plain name or a hub name. The hub is contacted only for what is not on disk."""
     folder = Path(name).expanduser()
     if not folder.is_dir():
+        name = hub_name(name)
         with _download_lock:
             folder = _cached(name) or _download(name)
     if not _has_weights(folder):
@@ -39,7 +43,16 @@ def locate(name: str) -> ModelFiles:
 
 
 def is_on_disk(name: str) -> bool:
-    return Path(name).expanduser().is_dir() or _cached(name) is not None
+    return Path(name).expanduser().is_dir() or _cached(hub_name(name)) is not None
+
+
+def count_parameters(files: ModelFiles) -> int:
+    """From the headers of its weights."""
+    count = 0
+    for path in files.folder.glob("*.safetensors"):
+        with safe_open(path, "np") as weights:
+            count += sum(math.prod(weights.get_slice(name).get_shape()) for name in weights.keys())  # noqa: SIM118
+    return count
 
 
 class TokenizerFile:

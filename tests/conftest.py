@@ -42,6 +42,7 @@ def tiny(tmp_path_factory):
         "chunk_encoder": encoder,
         "reranker": str(tiny_models.save_encoder(folder / "reranker", scoring=True)),
         "extractor": "off",
+        "checker": "off",
         "device": "cpu",
         "precision": "float32",
     }

@@ -11,6 +11,7 @@ import torch
 
 from app.activity import Activity
 from app.decoders.protocol import CacheState, CacheUse, DecoderInfo, Meter, Prefix, Sampling
+from app.decoders.thinking import ThinkingFilter
 from app.errors import DecoderError, PromptTooLongError
 from app.settings import MEGABYTE, Settings
 from models.chat import ChatTokenizer
@@ -23,7 +24,7 @@ from models.engine.prefix_cache import Claim
 from models.engine.runner import Runner
 from models.engine.sampling import Leaning
 from models.errors import ModelError
-from models.hub import ModelFiles
+from models.hub import ModelFiles, count_parameters
 from models.messages import Message, positions
 
 
@@ -52,6 +53,7 @@ class EmbeddedDecoder:
             limited_by="window" if ceiling == runner.window_tokens else "memory",
             in_process=True,
             kv_bytes_per_token=runner.kv_bytes_per_token,
+            parameters=count_parameters(files),
         )
 
     @property
@@ -121,24 +123,27 @@ class EmbeddedDecoder:
         meter.prompt_tokens = job.total_tokens - sampling.max_tokens
         with _translated():
             self._engine.submit(job)
-        detokenize, prefilled_at = self._tokenizer.detokenizer(), 0.0
+        detokenize, thinking, prefilled_at = self._tokenizer.detokenizer(), ThinkingFilter(), 0.0
         try:
             while meter.finish_reason is None:
                 match await events.get():
-                    case Started(cached_tokens, queue_s, prefill_s):
+                    case Started(cached_tokens, queue_s, prefill_s, log_probs):
                         meter.cached_tokens, meter.cache_hit = (
                             cached_tokens,
                             cached_tokens >= job.prefix.tokens,
                         )
                         meter.queue_s, meter.prefill_s, meter.reading_s = queue_s, prefill_s, prefill_s
                         meter.completion_tokens, prefilled_at = 0, time.perf_counter()
+                        meter.log_probs = log_probs
                     case int(token):
                         meter.completion_tokens = (meter.completion_tokens or 0) + 1
-                        if text := detokenize(token):
+                        if text := thinking.feed(detokenize(token)):
                             meter.first_decode_s = meter.first_decode_s or time.perf_counter() - prefilled_at
                             yield text
                     case Finished(reason):
                         meter.finish_reason = reason
+                        if text := thinking.rest(complete=True):
+                            yield text
                     case Exception() as error:
                         raise DecoderError(_explain(error)) from error
         finally:
@@ -161,9 +166,10 @@ class EmbeddedDecoder:
         leaning = None
         if sampling.evidence_bias and (phrase := sampling.evidence.strip()):
             leaning = Leaning.towards(phrase, self._tokenizer.encode, sampling.evidence_bias)
+        suffix = self._tokenizer.encode_suffix(prefix.messages, turns)
         return Generation(
             self._encode(prefix),
-            self._tokenizer.encode_suffix(prefix.messages, turns),
+            [*suffix, self._tokenizer.encode(sampling.opening)] if sampling.opening else suffix,
             emit,
             max_tokens=sampling.max_tokens,
             temperature=sampling.temperature,
@@ -171,6 +177,7 @@ class EmbeddedDecoder:
             learner=sampling.learner,
             history_tokens=self._tokenizer.count_history(prefix.messages, turns),
             leaning=leaning,
+            watched=[self._tokenizer.encode(word)[-1] for word in sampling.watched],
         )
 
 

@@ -70,6 +70,10 @@ class Sampling:
     """A few words of the book that the reply should hold."""
     evidence_bias: float = 0.0
     """Added, by a decoder that can, to the logit of their next token, until they have been said once."""
+    opening: str = ""
+    """Words that a decoder in this process takes as said already. It streams only what follows them."""
+    watched: tuple[str, ...] = ()
+    """Words of one token, whose chances of coming first such a decoder reports to the meter."""
 
 
 @dataclass
@@ -93,6 +97,8 @@ class Meter:
     truncated: bool = False
     """Whether the decoder read much less than it was sent."""
     served_by: str | None = None
+    log_probs: tuple[float, ...] = ()
+    """Of the sampling's watched words."""
 
 
 @dataclass(frozen=True)
@@ -108,9 +114,10 @@ class DecoderInfo:
     """What it says that it holds, prompt and reply together."""
     limited_by: str
     in_process: bool = False
-    """Then its ceiling is known without a search, and it can be given a LoRA."""
+    """Then its ceiling is known without a search, and it can be given a LoRA, an opening and words to watch."""
     charges: bool = False
     kv_bytes_per_token: int | None = None
+    parameters: int | None = None
 
 
 class Decoder(Protocol):

@@ -1,4 +1,4 @@
-"""Keep a model's thinking from the learner, where a server leaves it in the reply."""
+"""Keep a model's thinking from the learner, where it is left in the reply."""
 
 OPENS, CLOSES = "<think>", "</think>"
 

@@ -33,7 +33,8 @@ def find_adapters(settings: Settings, decoder: ModelFiles, encoder: ModelFiles) 
                 adapter = Adapter.open(place, card_file)
                 adapter.require_match(decoder, encoder)
             except ModelError as error:
-                log.warning("adapter refused", cause=str(error))
+                # A shipped adapter is for one model, and it is no fault to run another.
+                (log.warning if (place, card_file) in own else log.debug)("adapter refused", cause=str(error))
             else:
                 found.append(adapter)
     by_name: dict[str, Adapter] = {}

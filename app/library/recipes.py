@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from functools import cached_property
 
+from app.decoders.picking import locate_decoder
 from app.decoders.remote.service import Service
 from app.library.adapters import find_adapters
 from app.library.counting import PageCounter
@@ -29,7 +30,7 @@ class Recipes:
     @cached_property
     def decoder(self) -> ModelFiles:
         """The embedded one."""
-        return locate(self._settings.model)
+        return locate_decoder(self._settings)
 
     @cached_property
     def service(self) -> Service | None:

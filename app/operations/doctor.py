@@ -16,6 +16,7 @@ from sqlmodel import select
 
 from app.core import open_store
 from app.db import Database, database_url, migrations, new_id, now
+from app.decoders.picking import pick_decoder
 from app.decoders.remote.service import Service
 from app.errors import BookwarmError, StorageError
 from app.library.bucket import Bucket
@@ -154,9 +155,16 @@ def _store(settings: Settings) -> Findings:
 
 
 def _models(settings: Settings) -> Findings:
-    names = {settings.embedder, settings.reranker, settings.chunk_encoder, settings.extractor} - {"off"}
+    names = {
+        settings.embedder,
+        settings.reranker,
+        settings.chunk_encoder,
+        settings.extractor,
+        settings.checker,
+    }
+    names.discard("off")
     if not settings.llm_url:
-        names.add(settings.model)
+        names.add(pick_decoder(settings, remember=False).name)
     absent = {name for name in names if not is_on_disk(name)}
     for name in names - absent:
         locate(name)
@@ -185,11 +193,11 @@ def _embedded_decoder(settings: Settings) -> Findings:
     from models.devices import pick_device
     from models.int8.library import native_kernels
 
-    device = pick_device(settings.device)
+    device, model = pick_device(settings.device), pick_decoder(settings, remember=False).name
     if device.type == "cpu" and settings.precision == "auto" and isinstance(why := native_kernels(), str):
-        yield "warning", f"{settings.model} will run several times more slowly, because {why}."
+        yield "warning", f"{model} will run several times more slowly, because {why}."
     else:
-        yield "ok", f"{settings.model} runs in the server, on {device}."
+        yield "ok", f"{model} runs in the server, on {device}."
 
 
 def _ocr(settings: Settings) -> Findings:

@@ -85,8 +85,8 @@ def select(index: BookIndex, ranked: Sequence[Scored], pages: range, *, wide: bo
 
 class EvidenceFinder:
     def __init__(self, embedder: Embedder, reranker: Reranker, extractor: Extractor | None = None) -> None:
-        self._embedder = embedder
-        self._reranker = reranker
+        self.embedder = embedder
+        self.reranker = reranker
         self.extractor = extractor
 
     def rank(
@@ -98,7 +98,7 @@ class EvidenceFinder:
             query = respelt(query, index)
         if not (scope := index.rows(pages)):
             return []
-        similarities = index.similarities(query, self._embedder)
+        similarities = index.similarities(query, self.embedder)
         if similarities is not None:
             similarities = similarities[scope.start : scope.stop]
         first = first_scores(index, query, similarities, scope, thread)
@@ -108,7 +108,7 @@ class EvidenceFinder:
         rows, scores = [scope[n] for n in recalled], _FIRST_OPINION_WEIGHT * first[recalled]
         if index.language != ENGLISH:
             return _in_any_language(index, query, _best_passages(rows, scores))
-        relevance = self._reranker.score(query, [index.text(row) for row in rows])
+        relevance = self.reranker.score(query, [index.text(row) for row in rows])
         passages = _best_passages(rows, scores + relevance)
 
         if relevance.max() < _IRRELEVANT_BELOW:
@@ -123,7 +123,7 @@ class EvidenceFinder:
 
     def _reranked(self, index: BookIndex, query: str, passages: list[tuple[int, float]]) -> list[Scored]:
         candidates = [(sentence, score) for row, score in passages for sentence in index.sentences(row)]
-        own = self._reranker.score(query, [sentence.text for sentence, _ in candidates])
+        own = self.reranker.score(query, [sentence.text for sentence, _ in candidates])
         own += [_OVERLAP_WEIGHT * overlap(query, sentence.text) for sentence, _ in candidates]
         return _best_first([Scored(s, float(o), its) for (s, its), o in zip(candidates, own, strict=True)])
 
@@ -156,7 +156,7 @@ def _extracted(
 
 def _goes_unanswered(index: BookIndex, query: str, relevance: float, best: Scored) -> bool:
     """The extractor alone would refuse most questions about how or why, so it needs a second sign."""
-    if _telling_share(index, query, index.lexical.vocabulary) < _MOSTLY_KNOWN:
+    if telling_share(index, query, index.lexical.vocabulary) < _MOSTLY_KNOWN:
         return best.own_score < _UNSURE_BELOW
     return best.own_score < _NO_ANSWER_BELOW and relevance < _DOUBTFUL_BELOW
 
@@ -165,7 +165,7 @@ def _in_any_language(index: BookIndex, query: str, passages: list[tuple[int, flo
     """By shared terms and, where the book has a multilingual embedder, by meaning."""
     candidates = [(sentence, score) for row, score in passages for sentence in index.sentences(row)]
     texts = [sentence.text for sentence, _ in candidates]
-    shared = np.array([_telling_share(index, query, terms(text)) for text in texts])
+    shared = np.array([telling_share(index, query, terms(text)) for text in texts])
     alike = np.zeros(len(texts))
     if index.embedder:
         vectors = index.embedder.embed([query, *texts])
@@ -188,7 +188,7 @@ def _best_first(scored: list[Scored]) -> list[Scored]:
     return list(distinct.values())
 
 
-def _telling_share(index: BookIndex, query: str, present: Collection[str]) -> float:
+def telling_share(index: BookIndex, query: str, present: Collection[str]) -> float:
     """The share of the query's terms that are present, where a rare term counts for more."""
     rarities = {term: index.lexical.rarity(term) for term in terms(query)}
     return sum(r for term, r in rarities.items() if term in present) / (sum(rarities.values()) or 1)

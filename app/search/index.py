@@ -47,10 +47,17 @@ class BookIndex:
     language: str = ENGLISH
     embedder: Embedder | None = None
     """What made `dense`, if that was not the English one."""
+    exercises: frozenset[int] = frozenset()
+    """The rows that set the reader a task."""
+
+    def is_aside(self, row: int) -> bool:
+        """Whether it names topics and explains none, as a contents, an index or an exercise does."""
+        return self.passages[row].listing or row in self.exercises
 
     def with_listings_damped(self) -> "BookIndex":
-        """A contents or an index matches every question. It should be found only if nothing else is."""
-        weights = np.array([_LISTING_WEIGHT if p.listing else 1 for p in self.passages], dtype=np.float32)
+        """An aside matches every question. It should be found only if nothing else is."""
+        asides = [self.is_aside(row) for row in range(len(self.passages))]
+        weights = np.where(asides, _LISTING_WEIGHT, 1).astype(np.float32)
         dense = None if self.dense is None else self.dense * weights[:, None]
         return replace(self, lexical=self.lexical.weighted(weights), dense=dense)
 

@@ -9,8 +9,9 @@ from app.search.index import Sentence
 from models.refrag.card import Expander
 
 PathName = Literal["whole_book", "refrag", "retrieval"]
-Task = Literal["question", "summary", "contents"]
+Task = Literal["question", "summary", "contents", "quiz"]
 Mode = Literal["answer", "explain", "hint"]
+Verdict = Literal["supported", "contradicted", "beyond"]
 
 MAX_QUESTION_CHARS = 4000
 _Position = Annotated[int, Field(ge=1, le=2**31)]
@@ -74,14 +75,17 @@ class Question(OpenRequest):
     task: Task | None = Field(None, description="By default, it is read from the question's wording.")
     mode: Mode = Field("answer", description="`explain` uses plain words; `hint` withholds the answer.")
     selection: Selected | None = None
+    page: _Position | None = Field(
+        None, description='The page on screen, by position in the file, for "this page" and "this chapter".'
+    )
     conversation_id: str | None = Field(None, max_length=64)
-    max_tokens: int = Field(200, ge=1, le=4096)
+    max_tokens: int = Field(200, ge=1, le=4096, description="If it is left out, the method sets the length.")
     temperature: float = Field(0.0, ge=0, le=2)
     stream: bool = False
 
     @property
     def token_limit(self) -> int | None:
-        """`max_tokens`, if the client chose it. The default is for an answer, and too few for a summary."""
+        """`max_tokens`, if the client chose it."""
         return self.max_tokens if "max_tokens" in self.model_fields_set else None
 
     @field_validator("question")
@@ -122,6 +126,11 @@ class Statement(BaseModel):
     end: int
     citations: list[int] = Field(description="The places in `citations`, from 0, of what supports it.")
     supported: bool
+    verdict: Verdict | None = Field(
+        None,
+        description="`contradicted` if the book says otherwise, and `beyond` if it does not say. "
+        "A stored answer may have none.",
+    )
 
 
 class Covered(BaseModel):
@@ -170,8 +179,11 @@ class Answer(BaseModel):
     answer: str
     found: bool = Field(description="False when the book holds no evidence for an answer.")
     citations: list[Citation] = Field(description="Best first.")
-    sentences: list[Statement] = Field([], description="Empty for a refusal, a hint or a list of contents.")
+    sentences: list[Statement] = Field(
+        [], description="Empty for a reply that makes no claims, such as a hint."
+    )
     notes: list[str] = Field(description="Says so whenever text was left out or cut short.")
+    cut_short: bool = Field(False, description="Whether it was stopped at its limit of tokens.")
     task: Task = "question"
     mode: Mode = "answer"
     scope: Covered | None = None

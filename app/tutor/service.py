@@ -1,7 +1,7 @@
-"""A question's way: scope, route, evidence, reply, record."""
+"""A question's way: scope, route, evidence, reply, check, record."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator
 from contextlib import ExitStack, aclosing
 
 import structlog
@@ -13,12 +13,10 @@ from app.decoders.protocol import Sampling
 from app.errors import BookwarmError, PromptTooLongError
 from app.telemetry.service import Telemetry
 from app.telemetry.tables import Outcome, RequestRecord
-from app.tutor.checking.overlap import statements
+from app.tutor.checking.checker import Checker
+from app.tutor.checking.review import Review, review
 from app.tutor.history.conversations import Conversations
-from app.tutor.history.tables import Turn
-from app.tutor.methods.guided.answer import Answering
-from app.tutor.methods.guided.method import Responder
-from app.tutor.methods.protocol import Reply
+from app.tutor.methods.protocol import Method, Reply
 from app.tutor.question.inquiry import Inquiry, Interpreter
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Plan, Planner
@@ -28,8 +26,6 @@ from app.tutor.warming.warmer import Warmer
 from app.tutor.writing.suffix import Past
 from app.tutor.writing.writer import Writer
 
-_HISTORY_SHARE_OF_RESERVE = 0.25
-
 
 class Tutor:
     def __init__(
@@ -37,20 +33,23 @@ class Tutor:
         core: Core,
         planner: Planner,
         warmer: Warmer,
-        responder: Responder,
+        responder: Method,
         backends: Backends,
         conversations: Conversations,
         telemetry: Telemetry,
+        checker: Checker | None = None,
     ) -> None:
         self._core = core
         self._planner = planner
         self._warmer = warmer
-        self._responder = responder
+        self._method = responder
         self._backends = backends
         self._conversations = conversations
         self._telemetry = telemetry
-        # Searches side by side would only slow each other, and fill the threads that all else needs.
+        self._checker = checker or Checker()
+        # Searches or checks side by side would only slow each other, and fill the threads that all else needs.
         self._search_turn = Turns()
+        self._check_turn = Turns()
 
     async def ask(self, user_id: str, book_id: str, question: Question) -> AsyncGenerator[Event, None]:
         """A question that cannot be served raises before the first event. However it ends, it is recorded.
@@ -64,17 +63,18 @@ class Tutor:
         trace = Trace(record)
         try:
             with self._core.activity.answering(user_id):
-                inquiry, history, plan = await asyncio.to_thread(self._prepare, trace, question)
+                inquiry, plan = await asyncio.to_thread(self._prepare, trace, question)
                 question = inquiry.question
                 yield plan.route
 
+                inquiry = await self._method.understood(inquiry, self._writer(trace, inquiry, plan))
                 reply = await self._gather(trace, inquiry, plan)
                 yield Evidence(citations=reply.citations)
 
                 text, refused = "", list[PathName]()
                 while True:
                     try:
-                        async with aclosing(self._write(trace, reply, plan, question, history)) as pieces:
+                        async with aclosing(self._write(trace, inquiry, plan, reply)) as pieces:
                             async for piece in pieces:
                                 record.ttft_ms = record.ttft_ms or trace.elapsed_ms()
                                 text += piece
@@ -83,7 +83,11 @@ class Tutor:
                     except PromptTooLongError as error:
                         plan = await asyncio.to_thread(self._fall_back, trace, plan, question, error, refused)
                         yield plan.route
-            answer = _answer(trace, inquiry, plan, reply, text)
+                async with self._check_turn.take(user_id):
+                    checked = await asyncio.to_thread(
+                        review, self._checker, text, reply, inquiry, plan.book.index
+                    )
+            answer = _answer(trace, inquiry, plan, text, checked)
             await asyncio.to_thread(self._conversations.append, user_id, book_id, inquiry, answer)
             record.outcome, record.found = Outcome.OK, answer.found
         except Exception as error:
@@ -97,11 +101,11 @@ class Tutor:
         # Last of all, so that a client that has its answer also finds it stored and recorded.
         yield answer
 
-    def _prepare(self, trace: Trace, question: Question) -> tuple[Inquiry, Sequence[Turn], Plan]:
+    def _prepare(self, trace: Trace, question: Question) -> tuple[Inquiry, Plan]:
         record, book = trace.record, self._planner.book(trace.record.book_id)
         pages = self._planner.pages(book, question.scope)
         history = self._conversations.history(record.user_id, book.id, question.conversation_id)
-        interpreter = Interpreter(book.index.pages, self._core.library.outline(book.id))
+        interpreter = Interpreter(book.index.pages, self._core.library.outline(book.id), book.layout)
         inquiry = interpreter.interpret(question, pages, history)
         question = inquiry.question
         record.task, record.mode = inquiry.task, question.mode
@@ -117,7 +121,7 @@ class Tutor:
                 preferred.decoder.warm(preferred.prefix, evict=True)
         record.preferred_path = preferred.route.path
         trace.routed(plan.route, plan.backend.current.model)
-        return inquiry, history, plan
+        return inquiry, plan
 
     def _fall_back(
         self, trace: Trace, plan: Plan, question: Question, error: PromptTooLongError, refused: list[PathName]
@@ -134,44 +138,48 @@ class Tutor:
     async def _gather(self, trace: Trace, inquiry: Inquiry, plan: Plan) -> Reply:
         began_ms = trace.elapsed_ms()
         async with self._search_turn.take(trace.record.user_id):
-            reply = await asyncio.to_thread(self._responder.reply_to, inquiry, plan)
+            reply = await asyncio.to_thread(self._method.reply_to, inquiry, plan)
         trace.record.search_ms = round(trace.elapsed_ms() - began_ms, 2)
         return reply
 
     async def _write(
-        self, trace: Trace, reply: Reply, plan: Plan, question: Question, history: Sequence[Turn]
+        self, trace: Trace, inquiry: Inquiry, plan: Plan, reply: Reply
     ) -> AsyncGenerator[str, None]:
         with ExitStack() as afterwards:
-            if question.refrag.layout == "in_place" and isinstance(reply, Answering):
-                plan = await asyncio.to_thread(self._planner.expanded_in_place, plan, reply.evidence.quotes)
+            if inquiry.question.refrag.layout == "in_place" and inquiry.task == "question" and reply.sources:
+                plan = await asyncio.to_thread(self._planner.expanded_in_place, plan, reply.sources)
                 afterwards.callback(plan.decoder.forget, plan.prefix.owner)
-            past = Past(history, int(_HISTORY_SHARE_OF_RESERVE * self._core.settings.reserve_tokens))
-            writer = Writer(
-                plan, Sampling(question.max_tokens, question.temperature, trace.record.user_id), past
-            )
-            trace.meter, trace.notes = writer.meter, writer.notes
+            writer = self._writer(trace, inquiry, plan)
             async with aclosing(reply.write(writer)) as pieces:
                 async for piece in pieces:
                     yield piece
+            trace.cut_short = writer.cut_short
+
+    def _writer(self, trace: Trace, inquiry: Inquiry, plan: Plan) -> Writer:
+        question = inquiry.question
+        max_tokens = question.token_limit or plan.framing.answer_tokens
+        sampling = Sampling(max_tokens, question.temperature, trace.record.user_id)
+        writer = Writer(plan, sampling, Past(inquiry.history, self._method.history_tokens(plan)))
+        trace.follow(writer.meter, writer.notes)
+        return writer
 
 
-def _answer(trace: Trace, inquiry: Inquiry, plan: Plan, reply: Reply, text: str) -> Answer:
-    notes = list(trace.notes)
-    if inquiry.missing and inquiry.task == "question":
+def _answer(trace: Trace, inquiry: Inquiry, plan: Plan, text: str, checked: Review) -> Answer:
+    notes = [*trace.notes, *checked.notes]
+    if inquiry.missing and inquiry.task == "question" and inquiry.has_subject:
         notes.append(f"I could not find {inquiry.missing} in this book, so I did not keep to it.")
     if not text:
         notes.append("The model gave no reply.")
-    asked = f"{inquiry.subject} {inquiry.words}" if inquiry.task == "question" else ""
-    quotes = [citation.quote for citation in reply.citations]
     usage, timings = trace.close()
     return Answer(
         id=trace.record.id,
         conversation_id=inquiry.question.conversation_id or new_id(),
         answer=text,
-        found=reply.found,
-        citations=reply.citations,
-        sentences=statements(text, quotes, asked) if reply.makes_claims else [],
+        found=checked.found,
+        citations=checked.citations,
+        sentences=checked.statements,
         notes=notes,
+        cut_short=trace.cut_short,
         task=inquiry.task,
         mode=inquiry.question.mode,
         scope=Covered(first_page=plan.pages[0], last_page=plan.pages[-1], title=inquiry.stretch.title),

@@ -10,6 +10,7 @@ import typer
 
 from app.accounts.service import ADMIN_NAME
 from app.core import open_core
+from app.decoders.picking import pick_decoder
 from app.errors import BookwarmError
 from app.services import Services
 from app.settings import Settings
@@ -39,6 +40,8 @@ def serve(
         new_token = _prepare_library(settings, files or [])
         if new_token:
             output.print(f"Admin token, shown only this once: {new_token}", style="bold")
+        if not settings.llm:
+            output.print(pick_decoder(settings).announcement())
         url = wiring.url_of(listener)
         with (
             wiring.serving(settings, listener, worker=worker) as services,
@@ -87,6 +90,7 @@ def _greet(services: Services, url: str) -> None:
     output.print(f"  library  {services.core.settings.data_dir}")
     output.print(f"  decoder  {calibration.model}, {calibration.runtime}")
     output.print(f"  ceiling  {calibration.ceiling_tokens:,} tokens, limited by {calibration.limited_by}")
+    output.print(f"  method   {services.tutoring.method.name}")
     if admin.has_password:
         output.print(f"Open {url}/ and sign in.", style="bold")
     else:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from app.core import open_core
+from app.decoders.picking import pick_decoder
 from app.errors import ConflictError, StorageError
 from app.library.recipes import Recipes
 from app.settings import Settings
@@ -46,7 +47,7 @@ def train(
     from workers.training.corpus import Corpus, read_sources
 
     settings, sources = Settings(), sources or []
-    model = settings.refrag_weights or settings.model
+    model = settings.refrag_weights or pick_decoder(settings).name
     name = name or re.sub(r"[^\w.-]+", "-", f"{Path(model).name}-k{k}".lower()).lstrip(".-")
     if not re.fullmatch(r"\w[\w.-]{0,99}", name):
         raise typer.BadParameter("use letters, digits, dots and dashes", param_hint="--name")

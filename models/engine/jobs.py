@@ -3,7 +3,7 @@
 import hashlib
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -47,6 +47,8 @@ class Started:
     cached_tokens: int
     queue_s: float
     prefill_s: float
+    log_probs: tuple[float, ...] = ()
+    """Of each watched token, as the first of the reply."""
 
 
 @dataclass(frozen=True)
@@ -145,6 +147,7 @@ class Generation(Job):
         learner: str = "",
         history_tokens: int = 0,
         leaning: Leaning | None = None,
+        watched: Sequence[int] = (),
     ) -> None:
         """`emit` is called on the engine's thread and must not block. `suffix` may not be empty.
 
@@ -156,7 +159,7 @@ class Generation(Job):
         self.steps_passed_over = 0
         self._suffix, self._emit = suffix, emit
         self._max_tokens, self._temperature, self._stop_ids = max_tokens, temperature, stop_ids
-        self._leaning = leaning
+        self._leaning, self._watched = leaning, list(watched)
         self._drafter = Drafter(token_ids(suffix))
         self._state: Any = None
         self._suffix_read = self._suffix_cached = 0
@@ -223,7 +226,9 @@ class Generation(Job):
             if piece.logits:
                 computed = min(self.prefix.tokens, self.entry.computed_tokens - self._computed_before)
                 cached = self.prefix.tokens - computed + self._suffix_cached
-                self._emit(Started(cached, self._began - self._created, time.perf_counter() - self._began))
+                queue_s, prefill_s = self._began - self._created, time.perf_counter() - self._began
+                log_probs = logits[0].float().log_softmax(-1)[self._watched].tolist() if self._watched else ()
+                self._emit(Started(cached, queue_s, prefill_s, tuple(log_probs)))
                 self._say(logits[0])
 
     def _verify(self, runner: Runner[Any], draft: list[int], logits: Tensor) -> None:

@@ -60,8 +60,9 @@ class ChatWire:
         )
 
     def _finish_reason(self, answer: Answer) -> FinishReason:
-        limit = self._question.token_limit if answer.task == "summary" else self._question.max_tokens
-        return "length" if limit and (answer.usage.completion_tokens or 0) >= limit else "stop"
+        limit = self._question.token_limit
+        spent = limit and (answer.usage.completion_tokens or 0) >= limit
+        return "length" if answer.cut_short or spent else "stop"
 
 
 def _sources(answer: Answer) -> str:
@@ -69,6 +70,8 @@ def _sources(answer: Answer) -> str:
     lines = [f"> “{_as_text(c.quote)}” (page {_as_text(c.label)})" for c in answer.citations]
     if unsupported := sum(not sentence.supported for sentence in answer.sentences):
         lines.append(f"*The quotes do not support {unsupported} of this answer's sentences.*")
+    against = (sentence.text for sentence in answer.sentences if sentence.verdict == "contradicted")
+    lines += [f"*The book seems to say otherwise than “{_as_text(text)}”*" for text in against]
     lines += [f"*{_as_text(note)}*" for note in answer.notes]
     return SOURCES_RULE + "\n\n".join(lines) if lines else ""
 

@@ -92,6 +92,12 @@ class Contents:
     def with_id(self, section_id: int) -> Entry:
         return self.entries[self._places[section_id]]
 
+    def at(self, page: int, kind: Kind) -> Entry | None:
+        """The last of that kind to begin by a page that it holds. Any entry may be called a section."""
+        holding = [e for e in self.entries if e.section.first_page <= page <= e.section.last_page]
+        of_kind = [entry for entry in holding if kind in ("section", entry.kind)]
+        return of_kind[-1] if of_kind else next(iter(holding), None)
+
     def numbered(self, kind: Kind, written: str) -> Entry | None:
         number = _normalised(kind, written)
         for entry in self.entries:

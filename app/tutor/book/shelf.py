@@ -4,7 +4,8 @@ import math
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,8 @@ from app.library.tables import Book, Page, StageName, StageState
 from app.search.embedders import Embedders
 from app.search.index import BookIndex
 from app.search.lexical import LexicalIndex
+from app.tutor.book.contents import Contents
+from app.tutor.book.layout import Layout
 
 log = structlog.get_logger()
 
@@ -30,6 +33,13 @@ class LoadedBook:
     page_tokens: list[int]
     chunk_vectors: dict[str, PagedVectors]
     """By adapter fingerprint. Empty until the worker has made them."""
+    title: str = ""
+    contents: Contents = field(default_factory=lambda: Contents([], []))
+    layout: Layout = field(default_factory=lambda: Layout([], Contents([], [])))
+
+    @cached_property
+    def chars_per_token(self) -> float:
+        return max(1, sum(len(page.text) for page in self.index.pages)) / max(1, sum(self.page_tokens))
 
     def pages(self, numbers: range) -> Sequence[Page]:
         return self.index.pages[numbers.start - 1 : numbers.stop - 1]
@@ -63,6 +73,7 @@ class Shelf:
         require_answerable(book)
         version = [
             self._recipes.of(StageName.TOKENS, book),
+            book.title,
             {stage.name: stage.finished_at for stage in book.stages},
         ]
         with self._lock:
@@ -85,6 +96,7 @@ class Shelf:
     def _load(self, book: Book) -> LoadedBook:
         """Token counts and BM25 are quick to make, so the book stays answerable while they are stale."""
         pages, passages = self._library.pages(book.id), self._library.passages(book.id)
+        outline = self._library.outline(book.id)
         if (latest := self._library.book(book.id)).text_key != book.text_key:
             return self._load(latest)  # It was read again just now, and these may be rows of both texts.
         counted = book.stage(StageName.TOKENS).recipe == self._recipes.of(StageName.TOKENS, book)
@@ -105,8 +117,14 @@ class Shelf:
         if folder := self._output(book, StageName.REFRAG):
             for card in (adapter.card for adapter in self._recipes.adapters):
                 chunk_vectors[card.fingerprint] = PagedVectors.read(folder, card.fingerprint)
-        index = BookIndex(pages, passages, lexical, dense, book.language, embedder).with_listings_damped()
-        return LoadedBook(book.id, index, tokens, chunk_vectors)
+        contents = Contents(outline, pages)
+        layout = Layout(pages, contents)
+        index = BookIndex(
+            pages, passages, lexical, dense, book.language, embedder, layout.exercise_rows(passages)
+        )
+        return LoadedBook(
+            book.id, index.with_listings_damped(), tokens, chunk_vectors, book.title, contents, layout
+        )
 
     def _output(self, book: Book, name: StageName) -> Path | None:
         stage = book.stage(name)

@@ -66,9 +66,9 @@ class Stretch:
         return self if self.title else Stretch(contents.body)
 
     def sentences(self, index: BookIndex) -> list[Sentence]:
-        """In order. Contents and index pages are left out, unless there is nothing else."""
+        """In order. Contents, index and exercises are left out, unless there is nothing else."""
         rows = index.rows(self.pages)
-        prose = [row for row in rows if not index.passages[row].listing] or rows
+        prose = [row for row in rows if not index.is_aside(row)] or rows
         on_pages = [sentence for row in prose for sentence in index.sentences(row)]
         return [sentence for sentence in on_pages if self._holds(sentence)] or on_pages
 

@@ -19,10 +19,13 @@ _ONLY_ASKS = frozenset(
     terms(
         "just now tell me more about please explain again mean meant simply simpler give can could you show "
         "example hint answer don't understand go on continue really many much long often so why happened "
-        "after before next later exactly else another one he she him her his them i year come"
+        "after before next later exactly else another one he she him her his them i year come "
+        "say says said sure certain elaborate rephrase confused help ask asks solve quiz"
     )
 )
-_AGAIN = re.compile(r"\b(explain|understand|mean|answer|hint|again|simpl\w+)\b", re.IGNORECASE)
+_AGAIN = re.compile(
+    r"\b(explain|understand|mean|answer|hint|again|simpl\w+|sure|certain|rephrase)\b", re.IGNORECASE
+)
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]")
 _MOST_TERMS = 5
 
@@ -35,7 +38,7 @@ def thread_of(question: str, history: Sequence[Turn]) -> Thread | None:
     subject = last.question if last.subject is None else last.subject
     # A summary or a list has said too much to search with, and a hint nothing yet.
     answered = last.task == "question" and last.mode != "hint"
-    if subject and not own_terms(question) and (_AGAIN.search(question) or last.mode == "hint"):
+    if subject and (asks_again(question) or (last.mode == "hint" and not own_terms(question))):
         thread = Thread(subject, subject, "")
     else:
         said = last.answer * answered
@@ -56,6 +59,11 @@ def stands_alone(question: str) -> bool:
     # In "When did Tesla leave his job?", the pronoun follows what it stands for.
     pointer = _POINTS_BACK.search(question)
     return pointer is None or bool(_NAME.search(question, 0, pointer.start()))
+
+
+def asks_again(question: str) -> bool:
+    """Whether it wants the last answer once more, in other words or with more assurance."""
+    return not own_terms(question) and bool(_AGAIN.search(question))
 
 
 def own_terms(question: str) -> set[str]:

@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from app.errors import InvalidInputError
 from app.library.tables import Page, Section
 from app.search.index import Sentence
 from app.search.recall import Thread
+from app.search.words import terms
 from app.tutor.book.contents import Contents, Entry
+from app.tutor.book.items import Item
+from app.tutor.book.layout import Layout
 from app.tutor.book.locating import sentences_with
 from app.tutor.book.stretches import Stretch
 from app.tutor.history.tables import Turn
-from app.tutor.question import references, wording
+from app.tutor.question import about_book, references, wording
+from app.tutor.question.choices import MultipleChoice
 from app.tutor.question.follow_ups import own_terms, thread_of
 from app.tutor.schemas import Question, Scope, Selected, Task
 
@@ -32,8 +37,15 @@ class Inquiry:
     scope_was_named: bool = False
     thread: Thread | None = None
     selected: list[Sentence] = field(default_factory=list)
+    """Words of the book that it is about: a selection, a numbered item or the title page."""
     missing: str | None = None
     """A part that the question names and the book lacks, as it was written."""
+    places: Sequence[Stretch] = ()
+    """Parts that it names without keeping to them. Each is to be read."""
+    choice: MultipleChoice | None = None
+    history: Sequence[Turn] = ()
+    translated: bool = False
+    """Whether `words` were put into the book's language from the learner's."""
 
     @property
     def subject(self) -> str:
@@ -42,33 +54,65 @@ class Inquiry:
             return self.entry.name if self.entry else ""
         return self.thread.subject if self.thread else self.words
 
+    @property
+    def has_subject(self) -> bool:
+        """Whether its words are worth searching for, and do not only point at a place or the last answer."""
+        return bool(own_terms(wording.subject_of(Item.removed_from(wording.without_mentions(self.words)))))
+
 
 class Interpreter:
     """Of the questions about one book."""
 
-    def __init__(self, pages: Sequence[Page], outline: Sequence[Section]) -> None:
+    def __init__(
+        self, pages: Sequence[Page], outline: Sequence[Section], layout: Layout | None = None
+    ) -> None:
+        """Give the book's `layout` if it is at hand, since it takes a while to make."""
         self._pages = pages
         self.contents = Contents(outline, pages)
+        if layout:
+            self._layout = layout
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self._pages, self.contents)
 
     def interpret(self, question: Question, given: range, history: Sequence[Turn]) -> Inquiry:
         """`given` are the pages of the request's own scope. What the question names takes their place."""
         text = question.question
+        self._require_page(question.page, "The page on screen")
         stretch, entry = self.stretch_of(question.scope, given)
-        asked = Inquiry(question, text, question.task or "question", self.contents, stretch, entry)
+        asked = Inquiry(
+            question, text, question.task or "question", self.contents, stretch, entry, history=history
+        )
         if question.selection:
             return _about(asked, self._selected(question.selection))
+        if asked.task == "question" and (choice := MultipleChoice.read(text)):
+            return replace(asked, choice=choice)
         if (pasted := wording.pasted_selection(text)) and (found := sentences_with(pasted[1], self._pages)):
             return _about(replace(asked, words=pasted[0].strip()), found)
 
-        mention = wording.mention_in(text)
+        mentions = wording.mentions_in(text, on_screen=bool(question.page))
+        if asked.task == "question" and (items := Item.named_in(text)):
+            return self._about_items(asked, items, mentions)
+        if fact := about_book.fact_asked(
+            mentions[0].rest if mentions else text, in_conversation=bool(history)
+        ):
+            if fact == "author" and not mentions:
+                return replace(asked, selected=self._layout.title_pages())
+            return self._within(asked, mentions[0]) if mentions else asked
+        if len(mentions) > 1 and asked.task == "question":
+            return self._pointing(asked, mentions)
+
+        mention = mentions[0] if mentions else None
         task = question.task or wording.task_of(text, mention, begins_conversation=not history)
         asked = replace(asked, task=task)
         if mention:
-            return self._within(asked, mention, history)
+            narrows = task != "question" or mention.is_asked_of
+            return self._within(asked, mention) if narrows else self._pointing(asked, mentions)
         title = wording.title_to_summarise(text) if task == "question" and not question.task else None
         if title and (entry := self.contents.titled(title, exactly=True)):
             return _narrowed(replace(asked, task="summary"), Stretch.of_entry(self.contents, entry), entry)
-        return _following(asked, history) if task == "question" else asked
+        return self._following(asked) if task in ("question", "quiz") else asked
 
     def stretch_of(self, scope: Scope | None, pages: range) -> tuple[Stretch, Entry | None]:
         """`pages` are the scope's."""
@@ -78,26 +122,70 @@ class Interpreter:
         whole = len(pages) == len(self._pages)
         return Stretch(pages) if whole else Stretch.of_pages(self._pages[pages[0] - 1 : pages[-1]]), None
 
-    def _within(self, asked: Inquiry, mention: wording.Mention, history: Sequence[Turn]) -> Inquiry:
-        entries: list[Entry] = []
-        if mention.kind == "page":
-            stretch = references.pages_named(mention, self._pages)
-        else:
-            entries = references.entries_named(mention, mention.kind, self.contents)
-            stretch = references.stretch_over(entries, self.contents) if entries else None
+    def _within(self, asked: Inquiry, mention: wording.Mention) -> Inquiry:
+        stretch, entry = self._place(mention, asked)
         if stretch is None:
             return replace(asked, missing=mention.written)
         asked = replace(asked, words=mention.rest)
-        if history and not asked.question.task and wording.only_moves_on(mention):
-            last = history[-1]
+        if asked.history and not asked.question.task and wording.only_moves_on(mention):
+            last = asked.history[-1]
             again = last.task == "question" and last.subject
             asked = replace(asked, task="question", words=again) if again else asked
-        return _narrowed(asked, stretch, entries[0] if len(entries) == 1 else None)
+        return _narrowed(asked, stretch, entry)
+
+    def _pointing(self, asked: Inquiry, mentions: Sequence[wording.Mention]) -> Inquiry:
+        """A client's scope gives way if it would hide one of the places."""
+        named = [(mention, self._place(mention, asked)[0]) for mention in mentions]
+        places = [place for _, place in named if place]
+        asked = replace(
+            asked, places=places, missing=next((m.written for m, place in named if not place), None)
+        )
+        if all(
+            place.pages[0] in asked.stretch.pages and place.pages[-1] in asked.stretch.pages
+            for place in places
+        ):
+            return asked
+        return self._widened(asked)
+
+    def _about_items(
+        self, asked: Inquiry, items: Sequence[Item], mentions: Sequence[wording.Mention]
+    ) -> Inquiry:
+        """Many books count from 1 in each chapter, so the nearest place is tried first."""
+        layout, page = self._layout, asked.question.page
+        near = [self._place(mention, asked)[0] for mention in mentions]
+        if page and (chapter := self.contents.at(page, "chapter")):
+            near.append(Stretch.of_entry(self.contents, chapter))
+        runs = [*(layout.of_stretch(s) for s in (*near, asked.stretch) if s), range(len(layout.pieces))]
+        found = {item: next(filter(None, (item.pieces(layout, run) for run in runs)), []) for item in items}
+        selected = [layout.pieces[n].quote for pieces in found.values() for n in pieces]
+        missing = next((str(item) for item, pieces in found.items() if not pieces), None)
+        asked = replace(asked, selected=selected, missing=missing)
+        return asked if all(quote.page in asked.stretch.pages for quote in selected) else self._widened(asked)
+
+    def _following(self, asked: Inquiry) -> Inquiry:
+        """It keeps to the part that the last question named, unless it brings up what that part lacks."""
+        if (thread := thread_of(asked.words, asked.history)) is None:
+            return asked
+        asked, last = replace(asked, thread=thread), asked.history[-1]
+        if not (last.scope and last.scope_was_named):
+            return asked
+        first, final = last.scope["first_page"], last.scope["last_page"]
+        absent = own_terms(asked.words).difference(
+            *(terms(page.text) for page in self._pages[first - 1 : final])
+        )
+        if absent and any(absent.intersection(terms(page.text)) for page in self._pages):
+            return asked
+        return _narrowed(asked, Stretch(range(first, final + 1), last.scope["title"]))
+
+    def _place(self, mention: wording.Mention, asked: Inquiry) -> tuple[Stretch | None, Entry | None]:
+        return references.place_of(mention, self.contents, self._pages, asked.question.page)
+
+    def _widened(self, asked: Inquiry) -> Inquiry:
+        question = asked.question.model_copy(update={"scope": None})
+        return replace(asked, question=question, stretch=Stretch(range(1, len(self._pages) + 1)), entry=None)
 
     def _selected(self, selection: Selected) -> list[Sentence]:
-        page, count = selection.page, len(self._pages)
-        if page and page > count:
-            raise InvalidInputError(f"The selection's page is {page}, and the book has pages 1 to {count}.")
+        self._require_page(page := selection.page, "The selection's page")
         pages = self._pages[page - 1 : page - 1 + _SELECTION_PAGES] if page else self._pages
         if found := sentences_with(selection.text, pages, loosely=bool(page)):
             return found
@@ -105,6 +193,10 @@ class Interpreter:
             f"The selected words are not {f'on page {page}' if page else 'in the book'}. "
             "Select a run of the book's text, and give the page on which it begins."
         )
+
+    def _require_page(self, page: int | None, what: str) -> None:
+        if page and page > len(self._pages):
+            raise InvalidInputError(f"{what} is {page}, and the book has pages 1 to {len(self._pages)}.")
 
 
 def _narrowed(asked: Inquiry, stretch: Stretch, entry: Entry | None = None) -> Inquiry:
@@ -117,18 +209,8 @@ def _about(asked: Inquiry, selected: list[Sentence]) -> Inquiry:
     first, last = selected[0], selected[-1]
     thread = Thread(asked.words, first.text, "", first.page, first.start)
     asked = replace(asked, task="question", selected=selected, thread=thread)
-    if not own_terms(wording.subject_of(asked.words)) and asked.question.mode == "answer":
+    if not asked.has_subject and asked.question.mode == "answer":
         asked = replace(asked, question=asked.question.model_copy(update={"mode": "explain"}))
     if asked.question.scope and first.page in asked.stretch.pages and last.page in asked.stretch.pages:
         return asked
     return _narrowed(asked, Stretch.of_pages([first, last]))
-
-
-def _following(asked: Inquiry, history: Sequence[Turn]) -> Inquiry:
-    if (thread := thread_of(asked.words, history)) is None:
-        return asked
-    asked, last = replace(asked, thread=thread), history[-1]
-    if not (last.scope and last.scope_was_named):
-        return asked
-    pages = range(last.scope["first_page"], last.scope["last_page"] + 1)
-    return _narrowed(asked, Stretch(pages, last.scope["title"]))

@@ -9,6 +9,20 @@ from app.tutor.book.stretches import Stretch
 from app.tutor.question.wording import Mention
 
 
+def place_of(
+    mention: Mention, contents: Contents, pages: Sequence[Page], on_screen: int | None
+) -> tuple[Stretch | None, Entry | None]:
+    """None if the book has no such part. The entry is given if the part is just that one."""
+    here = on_screen if mention.first == "this" and not mention.by_title else None
+    if mention.kind == "page":
+        return Stretch.of_pages([pages[here - 1]]) if here else pages_named(mention, pages), None
+    if here:
+        entries = [entry] if (entry := contents.at(here, mention.kind)) else []
+    else:
+        entries = entries_named(mention, mention.kind, contents)
+    return stretch_over(entries, contents) if entries else None, entries[0] if len(entries) == 1 else None
+
+
 def pages_named(mention: Mention, pages: Sequence[Page]) -> Stretch | None:
     """A learner speaks of the numbers printed on the pages."""
     first = _page(mention.first, pages)

@@ -1,7 +1,8 @@
 """What a question's own words say about where to look and what to do. They are read as English."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from app.tutor.book.contents import DOTTED, KINDS, Kind
@@ -29,6 +30,31 @@ _MENTIONS = [
         r"(?P<title>[^,;?!]+?)(?=\s+(?:says?|about|covers?)\b|[,;?!]|\.?$)",
     )
 ]
+_ON_SCREEN = re.compile(
+    rf"(?:\b(?P<preposition>in|on|from|according to)\s+)?\b(?:this|the current)\s+(?P<kind>page|{_KIND})\b"
+    rf"(?P<first>)(?:\s+of\s+{_OWN}|(?!\s+of\b))",
+    re.IGNORECASE,
+)
+COMPARES = re.compile(
+    r"\b(?:compar\w+|contrast\w*|differ\w*|distinguish\w*|versus|vs\b\.?|as opposed|unlike|similar\w*|between)",
+    re.IGNORECASE,
+)
+# "I am on page 9", "the rule given on page 9", "page 9 says that", "in chapter 2 we saw".
+_IN_PASSING_BEFORE = re.compile(
+    r"(?:\b(?:I|we)(?:['’]?m|['’]re|['’]ve| am| are| was| have| just| read| saw| got)\b[^.?!,]*"
+    r"|\b(?:mentioned|introduced|given|shown|seen|like|as|than)|\(|\bsee)\s*$",
+    re.IGNORECASE,
+)
+_IN_PASSING_AFTER = re.compile(
+    r",? (?:(?:it|the book|the author|we|I) )?(?:says|said|mentions|claims|states|talks|saw|read|learn\w+)\b.*"
+    r"[.,;:] *\w",
+    re.IGNORECASE | re.DOTALL,
+)
+_QUIZ = re.compile(
+    r"\W*(?:(?:please|ok|okay|now|can you|could you)\W+)*"
+    r"(?:(?:quiz|test) (?:me|my)|(?:ask|give) me (?:an?|another|some)(?: \w+)? (?:questions?|quiz))\b",
+    re.IGNORECASE,
+)
 
 
 def _vocabulary(words: str) -> frozenset[str]:
@@ -36,7 +62,7 @@ def _vocabulary(words: str) -> frozenset[str]:
 
 
 _SUMMARY = _vocabulary(
-    "summarise summarize summary summarisation summarization recap overview synopsis gist sum tldr tl dr"
+    "summarise summarize summary summarisation summarization recap overview synopsis gist tldr tl dr"
 )
 _ABOUT = _vocabulary("about main key points ideas idea topics happens happen cover covers covered")
 _CONTENTS = _vocabulary("chapters sections subsections contents outline toc")
@@ -57,13 +83,19 @@ class Mention:
 
     kind: Kind | Literal["page"]
     first: str
-    """A number as it was written, or "last"; with `by_title`, words of the title."""
+    """A number as it was written, "last" or "this"; with `by_title`, words of the title."""
     last: str | None
     by_title: bool
     written: str
     before: str
     after: str
     stand_in: str
+
+    @property
+    def is_asked_of(self) -> bool:
+        """Whether the answer is to come from it alone. When in doubt, the whole book stays in scope."""
+        in_passing = _IN_PASSING_BEFORE.search(self.before) or _IN_PASSING_AFTER.match(self.after)
+        return not (in_passing or re.search(r"(?i)\b(?:rest|elsewhere|other chapters?)\b", self.rest))
 
     @property
     def rest(self) -> str:
@@ -73,14 +105,36 @@ class Mention:
 
 
 def mention_in(question: str) -> Mention | None:
+    return next(_mentions(question, _MENTIONS), None)
+
+
+def mentions_in(question: str, *, on_screen: bool = False) -> list[Mention]:
+    """One for each part that is named. "This page" counts if a page is `on_screen`."""
+    found = list(_mentions(question, [*_MENTIONS, *[_ON_SCREEN] * on_screen]))
+    if not COMPARES.search(question):
+        # "Section 2 in chapter 3" and "chapter 3, page 40" each name one place, which the first kind gives.
+        return [mention for mention in found if mention.kind == found[0].kind]
+    ends = ((m, end) for m in found for end in (m.first, m.last) if end)
+    return [replace(mention, first=end, last=None) for mention, end in ends]
+
+
+def without_mentions(question: str) -> str:
+    """Nor any word that compares them."""
+    bare = question
     for pattern in _MENTIONS:
-        if found := pattern.search(question):
+        bare = pattern.sub("", bare)
+    return bare if bare == question else COMPARES.sub("", bare)
+
+
+def _mentions(question: str, patterns: list[re.Pattern[str]]) -> Iterator[Mention]:
+    for pattern in patterns:
+        for found in pattern.finditer(question):
             parts = found.groupdict()
             word = (parts["kind"] or ("chapter" if parts.get("short") else "page")).casefold()
             begins = found.end("preposition") if found["preposition"] else found.start()
-            return Mention(
+            yield Mention(
                 kind="page" if word == "page" else KINDS[word],
-                first=parts.get("title") or re.sub("(?i)final|last", "last", parts["first"]),
+                first=parts.get("title") or re.sub("(?i)final|last", "last", parts["first"]) or "this",
                 last=parts.get("last"),
                 by_title="title" in parts,
                 written=question[begins : found.end()].strip(),
@@ -88,11 +142,12 @@ def mention_in(question: str) -> Mention | None:
                 after=question[found.end() :],
                 stand_in="" if found["preposition"] else "the book",
             )
-    return None
 
 
 def task_of(question: str, mention: Mention | None, *, begins_conversation: bool) -> Task:
     """Only a question with no subject of its own is taken for anything but a question."""
+    if _QUIZ.match(question):
+        return "quiz"
     before, after = (_words(mention.before), _words(mention.after)) if mention else (_words(question), set())
     words = before | after
     if not subject_of(mention.rest if mention else question):
@@ -110,14 +165,15 @@ def task_of(question: str, mention: Mention | None, *, begins_conversation: bool
 def subject_of(question: str) -> str:
     """Its words, without those that only ask for a summary, a list or an explanation."""
     asking = _FILLER | _SUMMARY | _ABOUT | _CONTENTS | _HERE
-    return " ".join(word for word in re.findall(r"\w+", question) if word.casefold() not in asking)
+    return " ".join(word for word in re.findall(r"\w+", _plainly(question)) if word.casefold() not in asking)
 
 
 def title_to_summarise(question: str) -> str | None:
     """What may be a title, as in "summarise the preface"."""
     cue = "|".join(sorted(_SUMMARY, key=len, reverse=True))
     found = re.fullmatch(
-        rf"(?is)(.*?)\b(?:{cue})\b(?: up| of)?(.+?)(?: chapter| section)?(?:,? please)?\W*", question
+        rf"(?is)(.*?)\b(?:{cue})\b(?: up| of)?(.+?)(?: chapter| section)?(?:,? please)?\W*",
+        _plainly(question),
     )
     return found[2] if found and not subject_of(found[1]) else None
 
@@ -145,4 +201,9 @@ def only_moves_on(mention: Mention) -> bool:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
+    return set(re.findall(r"\w+", _plainly(text).casefold()))
+
+
+def _plainly(text: str) -> str:
+    """To sum up is to summarise, but a sum is a subject."""
+    return re.sub(r"(?i)\bsum\b((?: \w+){0,3}?) up\b", r"summarise\1", _QUIZ.sub("", text))

@@ -12,13 +12,14 @@ from app.library.service import Library
 from app.search.index import Sentence
 from app.settings import Settings
 from app.tutor.book.shelf import LoadedBook, Shelf
+from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
-from app.tutor.routing import refrag, retrieval, router, whole_book
+from app.tutor.routing import refrag, router, whole_book
 from app.tutor.routing.backends import Backends
 from app.tutor.schemas import OpenRequest, PathName, Question, Route, Scope
 from models.refrag.adapter import Adapter
 
-_USUAL_EVIDENCE_TOKENS = 150
+_LEAST_EVIDENCE_TOKENS = 150
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Plan:
     backend: Calibrator
     refrag: router.RefragOffer | None = None
     """The offer that was taken, on that path."""
+    framing: Framing = prompts.FRAMING
 
     @property
     def decoder(self) -> Decoder:
@@ -38,13 +40,20 @@ class Plan:
 
 class Planner:
     def __init__(
-        self, settings: Settings, library: Library, shelf: Shelf, recipes: Recipes, backends: Backends
+        self,
+        settings: Settings,
+        library: Library,
+        shelf: Shelf,
+        recipes: Recipes,
+        backends: Backends,
+        framing: Framing = prompts.FRAMING,
     ) -> None:
         self._settings = settings
         self._library = library
         self._shelf = shelf
         self._recipes = recipes
         self._backends = backends
+        self.framing = framing
 
     def book(self, book_id: str) -> LoadedBook:
         """Raises unless it exists and is answerable."""
@@ -69,39 +78,42 @@ class Planner:
     def when_warm(
         self, book_id: str, request: OpenRequest, refused: frozenset[PathName] = frozenset()
     ) -> Plan:
-        book, backends = self.book(book_id), self._backends
+        book, backends, framing = self.book(book_id), self._backends, self.framing
         pages = self.pages(book, request.scope)
+        tokens = sum(book.tokens(pages)) + framing.page_markup_tokens * len(pages)
         situation = router.Situation(
-            scope_tokens=math.ceil(sum(book.tokens(pages)) * backends.text.decoder.token_scale),
+            scope_tokens=math.ceil(tokens * backends.text.decoder.token_scale),
             reserve_tokens=self._reserve(request),
             ceiling_tokens=backends.text.ceiling_tokens,
             refrag="REFRAG is switched off by BOOKWARM_REFRAG=off"
             if self._settings.refrag == "off"
-            else refrag.offers(book, pages, request.refrag, self._recipes, backends.refrag.decoder.info),
+            else refrag.offers(
+                book, pages, request.refrag, self._recipes, backends.refrag.decoder.info, framing
+            ),
             allow_unfit=self._settings.refrag == "always",
             refrag_ceiling_tokens=backends.refrag.ceiling_tokens,
             refused=refused,
         )
         route = router.choose(situation, request.path)
         if route.path == "refrag" and (offer := router.best_offer(situation)):
-            prefix = refrag.prefix(book, pages, self._adapter(offer))
-            return Plan(book, pages, route, prefix, backends.refrag, offer)
-        prefix = whole_book.prefix(book, pages) if route.path == "whole_book" else retrieval.PREFIX
-        return Plan(book, pages, route, prefix, backends.text)
+            prefix = refrag.prefix(book, pages, self._adapter(offer), framing)
+            return Plan(book, pages, route, prefix, backends.refrag, offer, framing)
+        prefix = whole_book.prefix(book, pages, framing) if route.path == "whole_book" else framing.bookless
+        return Plan(book, pages, route, prefix, backends.text, framing=framing)
 
     def right_now(self, plan: Plan, question: Question) -> Plan:
         """`plan`, unless its prefix is too cold to wait for. A forced path always waits."""
         cache = plan.decoder.cache_state(plan.prefix)
         if cache.warm or cache.saved or question.path:
             return plan
-        tokens = cache.tokens + _USUAL_EVIDENCE_TOKENS + plan.decoder.count_tokens(question.question)
+        tokens = cache.tokens + _LEAST_EVIDENCE_TOKENS + plan.decoder.count_tokens(question.question)
         wait_s = plan.backend.predict_wait_s(tokens, cache.cached_tokens)
         route = router.while_cold(plan.route, wait_s, self._settings.first_token_budget_s)
         if route.path == plan.route.path:
             return plan
         text = self._backends.text
         route = route.model_copy(update={"ceiling_tokens": text.ceiling_tokens})
-        return Plan(plan.book, plan.pages, route, retrieval.PREFIX, text)
+        return Plan(plan.book, plan.pages, route, self.framing.bookless, text, framing=self.framing)
 
     def after_refusals(self, book_id: str, question: Question, refused: Sequence[PathName]) -> Plan:
         """What to try when these paths' prompts, in this order, were refused as too long."""
@@ -112,7 +124,8 @@ class Planner:
         assert plan.refrag, "only the refrag path has this layout"
         adapter, count = self._adapter(plan.refrag), plan.decoder.count_tokens
         return replace(
-            plan, prefix=refrag.prefix_with_expansions(plan.book, plan.pages, adapter, quotes, count)
+            plan,
+            prefix=refrag.prefix_with_expansions(plan.book, plan.pages, adapter, quotes, count, self.framing),
         )
 
     def _adapter(self, offer: router.RefragOffer) -> Adapter:
@@ -120,9 +133,9 @@ class Planner:
 
     def _reserve(self, request: OpenRequest) -> int:
         """The configured reserve, or more for a question or an answer too long for it."""
-        text = self._backends.text
-        reserve = min(self._settings.reserve_tokens, text.ceiling_tokens)
+        text, framing = self._backends.text, self.framing
+        reserve = framing.reserve_tokens(self._settings, text.ceiling_tokens)
         if not isinstance(request, Question):
             return reserve
-        bare = text.decoder.count_prompt(retrieval.PREFIX, [prompts.question_turn([], request.question)])
-        return max(reserve, bare + _USUAL_EVIDENCE_TOKENS + request.max_tokens)
+        bare = text.decoder.count_prompt(framing.bookless, [framing.bare_request(request.question)])
+        return max(reserve, bare + _LEAST_EVIDENCE_TOKENS + (request.token_limit or framing.answer_tokens))

@@ -11,6 +11,7 @@ from app.decoders.protocol import DecoderInfo, Prefix
 from app.library.recipes import Recipes
 from app.search.index import Sentence
 from app.tutor.book.shelf import LoadedBook
+from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
 from app.tutor.routing.router import RefragOffer
 from app.tutor.schemas import RefragOptions
@@ -20,7 +21,12 @@ from models.refrag.card import AdapterCard
 
 
 def offers(
-    book: LoadedBook, pages: range, wanted: RefragOptions, recipes: Recipes, decoder: DecoderInfo
+    book: LoadedBook,
+    pages: range,
+    wanted: RefragOptions,
+    recipes: Recipes,
+    decoder: DecoderInfo,
+    framing: Framing = prompts.FRAMING,
 ) -> list[RefragOffer] | str:
     """What each adapter could do for the scope, or why none can do anything."""
     if decoder.refuses_embeddings:
@@ -39,14 +45,15 @@ def offers(
         expander = wanted.expander or (card.expander if has_policy else "reranker")
         if has_policy or expander == "reranker":
             vectors = len(book.chunk_vectors[card.fingerprint].rows_of(pages))
-            found.append(RefragOffer(vectors, card.k, card.unfit_because(expander), card.name, expander))
+            unfit = card.unfit_because(expander) or framing.unfit_for_adapters
+            found.append(RefragOffer(vectors, card.k, unfit, card.name, expander))
     return found or "no adapter has an expansion policy that was trained with this reranker"
 
 
-def prefix(book: LoadedBook, pages: range, adapter: Adapter) -> Prefix:
+def prefix(book: LoadedBook, pages: range, adapter: Adapter, framing: Framing = prompts.FRAMING) -> Prefix:
     rows = book.chunk_vectors[adapter.card.fingerprint].rows_of(pages)
     vectors = _rows(book, adapter.card, rows.start, rows.stop)
-    return Prefix(book.id, prompts.opening(vectors), adapter.lora_file)
+    return Prefix(book.id, framing.opening(vectors), adapter.lora_file)
 
 
 def prefix_with_expansions(
@@ -55,6 +62,7 @@ def prefix_with_expansions(
     adapter: Adapter,
     quotes: Sequence[Sentence],
     count_tokens: Callable[[str], int],
+    framing: Framing = prompts.FRAMING,
 ) -> Prefix:
     """The paper's layout: each quote stands where it does in the book. Nobody else can use this prefix.
 
@@ -73,7 +81,7 @@ def prefix_with_expansions(
         parts += [_rows(book, card, row, first), f" {quote.text} "]
         row = max(first, on_page[: count_tokens(text[: quote.end]) // card.k].stop)
     parts.append(_rows(book, card, row, stored.rows_of(pages).stop))
-    return Prefix(f"{book.id}/{new_id()}", prompts.opening(*filter(len, parts)), adapter.lora_file)
+    return Prefix(f"{book.id}/{new_id()}", framing.opening(*filter(len, parts)), adapter.lora_file)
 
 
 def _rows(book: LoadedBook, card: AdapterCard, start: int, end: int) -> Vectors:

@@ -1,6 +1,6 @@
 """Only the evidence is sent, so one short prefix serves every book."""
 
-from app.decoders.protocol import Prefix
-from app.tutor.methods.guided import prompts
+from app.tutor.methods.guided.prompts import FRAMING
 
-PREFIX = Prefix("retrieval", prompts.opening())
+PREFIX = FRAMING.bookless
+"""The guided method's. Each method's is its framing's `bookless`."""

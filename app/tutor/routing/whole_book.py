@@ -2,8 +2,9 @@
 
 from app.decoders.protocol import Prefix
 from app.tutor.book.shelf import LoadedBook
+from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
 
 
-def prefix(book: LoadedBook, pages: range) -> Prefix:
-    return Prefix(book.id, prompts.opening("".join(page.running_text for page in book.pages(pages))))
+def prefix(book: LoadedBook, pages: range, framing: Framing = prompts.FRAMING) -> Prefix:
+    return Prefix(book.id, framing.opening("".join(map(framing.page_text, book.pages(pages)))))

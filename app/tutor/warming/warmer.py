@@ -14,7 +14,6 @@ from app.db import now
 from app.errors import BookwarmError, without_address
 from app.library.service import Library
 from app.settings import Settings
-from app.tutor.routing import retrieval
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Plan, Planner
 from app.tutor.schemas import Opening, OpenRequest, PathName, Scope
@@ -111,7 +110,7 @@ class Warmer:
         """
         if self._settings.prewarm == "off":
             return
-        self._backends.text.decoder.warm(retrieval.PREFIX, evict=False)
+        self._backends.text.decoder.warm(self._planner.framing.bookless, evict=False)
         with self._lock:
             uses = dict(self._last_used)
         for use, plan in self._plans(uses):

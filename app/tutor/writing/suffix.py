@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from app.tutor.history.tables import Turn
-from app.tutor.methods.guided import prompts
+from app.tutor.methods.framing import TURN_MARKUP_TOKENS
 from app.tutor.routing.planner import Plan
 from models.messages import Message
 
@@ -35,7 +35,7 @@ def compose(plan: Plan, ask: Ask, wanted: Sequence[str], past: Past, max_tokens:
     recent = _recent(past, decoder.count_tokens)
 
     def turns() -> list[Message]:
-        return [*(message for turn in recent for message in prompts.past_turn(*turn)), *ask(excerpts)]
+        return [*(message for turn in recent for message in plan.framing.past_turn(*turn)), *ask(excerpts)]
 
     room = plan.route.ceiling_tokens - max_tokens
     while (recent or excerpts) and decoder.count_prompt(plan.prefix, turns()) > room:
@@ -63,7 +63,7 @@ def _recent(past: Past, count_tokens: Callable[[str], int]) -> list[tuple[str, s
     """
 
     def cost(question: str, answer: str) -> int:
-        return count_tokens(f"{question}\n{answer}") + prompts.TURN_MARKUP_TOKENS
+        return count_tokens(f"{question}\n{answer}") + TURN_MARKUP_TOKENS
 
     allowance = past.allowance_tokens
     kept: list[tuple[str, str, int]] = []

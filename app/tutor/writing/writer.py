@@ -19,45 +19,61 @@ class Writer:
         """The first request's timings, and the tokens of all."""
         self.notes: list[str] = []
         """For the learner: what was left out or cut short."""
+        self.cut_short = False
         self._used = False
 
     async def stream(
-        self, ask: Ask, excerpts: Sequence[str], *, quoting: str = "", bias: float = 0.0
+        self, ask: Ask, excerpts: Sequence[str], *, quoting: str = "", bias: float = 0.0, opening: str = ""
     ) -> AsyncGenerator[str, None]:
-        """The next turn of the conversation. `bias` draws a decoder that can be drawn towards `quoting`."""
-        sampling = replace(self.sampling, evidence=quoting, evidence_bias=bias * bool(quoting))
-        begun = False
-        async with aclosing(self._generate(ask, excerpts, self._past, sampling)) as pieces:
+        """The next turn of the conversation. `bias` draws a decoder that can be drawn towards `quoting`.
+
+        `opening` is put into the mouth of a decoder in this process, and is not streamed.
+        """
+        sampling = replace(
+            self.sampling, evidence=quoting, evidence_bias=bias * bool(quoting), opening=opening
+        )
+        begun, meter = False, Meter()
+        async with aclosing(self._generate(ask, excerpts, self._past, sampling, meter)) as pieces:
             async for piece in pieces:
                 if piece := piece if begun else piece.lstrip():
                     begun = True
                     yield piece
-        if self.meter.finish_reason == "length":
+        if meter.finish_reason == "length":
+            self.cut_short = True
             self.note(f"The answer was cut short at max_tokens={sampling.max_tokens}.")
 
-    async def draft(self, ask: Ask, excerpts: Sequence[str], max_tokens: int) -> str:
+    async def draft(self, ask: Ask, excerpts: Sequence[str], max_tokens: int, *, opening: str = "") -> str:
         """A text to be checked before anyone sees it. Nothing of the learner's conversation goes into it."""
-        sampling = replace(self.sampling, max_tokens=max_tokens)
-        async with aclosing(self._generate(ask, excerpts, Past(), sampling)) as pieces:
+        sampling = replace(self.sampling, max_tokens=max_tokens, opening=opening)
+        async with aclosing(self._generate(ask, excerpts, Past(), sampling, Meter())) as pieces:
             return "".join([piece async for piece in pieces]).strip()
+
+    async def weigh(
+        self, ask: Ask, excerpts: Sequence[str], words: Sequence[str], *, opening: str = ""
+    ) -> Sequence[float]:
+        """The log-probability that each word comes next. Only a decoder in this process can tell."""
+        sampling, meter = replace(self.sampling, max_tokens=1, opening=opening, watched=tuple(words)), Meter()
+        async with aclosing(self._generate(ask, excerpts, Past(), sampling, meter)) as pieces:
+            async for _ in pieces:
+                pass
+        return meter.log_probs
 
     def note(self, note: str) -> None:
         if note not in self.notes:
             self.notes.append(note)
 
     async def _generate(
-        self, ask: Ask, excerpts: Sequence[str], past: Past, sampling: Sampling
+        self, ask: Ask, excerpts: Sequence[str], past: Past, sampling: Sampling, meter: Meter
     ) -> AsyncGenerator[str, None]:
         plan = self.plan
-        suffix = await asyncio.to_thread(compose, plan, ask, excerpts, past, sampling.max_tokens)
-        meter, self._used = Meter() if self._used else self.meter, True
+        said = plan.decoder.count_tokens(sampling.opening) if sampling.opening else 0
+        suffix = await asyncio.to_thread(compose, plan, ask, excerpts, past, said + sampling.max_tokens)
         try:
             async with aclosing(plan.decoder.generate(plan.prefix, suffix.turns, sampling, meter)) as pieces:
                 async for piece in pieces:
                     yield piece
         finally:
-            if meter is not self.meter:
-                self._add(meter)
+            self._add(meter)
         for note in suffix.notes:
             self.note(note)
         if meter.truncated:
@@ -65,6 +81,10 @@ class Writer:
         await asyncio.to_thread(plan.backend.observe, meter)
 
     def _add(self, later: Meter) -> None:
+        if not self._used:
+            self._used = True
+            vars(self.meter).update(vars(later))
+            return
         self.meter.truncated |= later.truncated
         for name in ("prompt_tokens", "cached_tokens", "completion_tokens"):
             if (more := getattr(later, name)) is not None:

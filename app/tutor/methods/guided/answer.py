@@ -19,7 +19,7 @@ class Answering:
 
     def __init__(self, inquiry: Inquiry, evidence: Selection) -> None:
         self._inquiry = inquiry
-        self.evidence = evidence
+        self.evidence, self.sources = evidence, evidence.quotes
         self.citations = [Citation.of(quote) for quote in evidence.quotes]
 
     def write(self, writer: Writer) -> AsyncGenerator[str, None]:

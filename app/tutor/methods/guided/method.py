@@ -12,35 +12,44 @@ from app.tutor.methods.guided.answer import Answering
 from app.tutor.methods.guided.chooser import EvidenceChooser
 from app.tutor.methods.guided.hint import Hinting
 from app.tutor.methods.guided.summary import Summarising
-from app.tutor.methods.listing import listing
+from app.tutor.methods.looked_up import looked_up, nothing_found
 from app.tutor.methods.protocol import Ready, Reply
-from app.tutor.question.follow_ups import own_terms
+from app.tutor.methods.sharing import SharedRuns
 from app.tutor.question.inquiry import Inquiry
-from app.tutor.question.wording import is_courtesy, subject_of
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Citation
+from app.tutor.writing.writer import Writer
 
 _USUAL_LINE_TOKENS = 40
+_HISTORY_SHARE_OF_RESERVE = 0.25
 
 
 class Responder:
+    name = "guided"
+
     def __init__(self, settings: Settings, chooser: EvidenceChooser, summaries: Summaries) -> None:
         self._settings = settings
         self._chooser = chooser
         self._summaries = summaries
+        self._runs = SharedRuns()
+
+    def history_tokens(self, plan: Plan) -> int:
+        return int(_HISTORY_SHARE_OF_RESERVE * self._settings.reserve_tokens)
+
+    async def understood(self, inquiry: Inquiry, writer: Writer) -> Inquiry:
+        """A very small decoder has nothing to add."""
+        return inquiry
 
     def reply_to(self, inquiry: Inquiry, plan: Plan) -> Reply:
-        if inquiry.missing and inquiry.task != "question":
-            return Ready(f"I could not find {inquiry.missing} in this book. Ask me to list the chapters.")
-        if inquiry.task == "contents":
-            return listing(inquiry, plan.book.index.pages)
+        if ready := looked_up(inquiry, plan.book):
+            return ready
         if inquiry.task == "summary":
             return self._summary(inquiry, plan)
-        if is_courtesy(inquiry.words) and not inquiry.selected:
-            return Ready("I am glad to help. Ask me about the book, or for a summary of any chapter.")
+        if inquiry.task == "quiz":
+            return Ready("Open Practise for questions on this book. I mark your answers there.", True)
         evidence = self._evidence(inquiry, plan)
         if not evidence.quotes:
-            return Ready(_nothing_found(inquiry))
+            return Ready(nothing_found(inquiry))
         if inquiry.question.mode == "hint":
             return Hinting(inquiry.thread.restated if inquiry.thread else inquiry.words, evidence)
         return Answering(inquiry, evidence)
@@ -50,7 +59,7 @@ class Responder:
         if not (selected := inquiry.selected):
             return self._chooser.choose(plan, inquiry.words, inquiry.thread, wide=wide)
         passage = " ".join(sentence.text for sentence in selected)
-        if not own_terms(subject_of(inquiry.words)):
+        if not inquiry.has_subject:
             return Selection(selected, [passage])
         found = self._chooser.choose(plan, inquiry.words, inquiry.thread)
         others = [quote for quote in found.quotes if quote not in selected]
@@ -67,8 +76,10 @@ class Responder:
         most = question.token_limit and question.token_limit // _USUAL_LINE_TOKENS
         if not (parts := parts_of(inquiry.stretch, inquiry.contents, plan.book.index, most)):
             return Ready(f"{inquiry.stretch.title or 'The book'} has no text that I can read.")
-        keep = partial(self._summaries.keep, plan.book.id, key) if shared else None
-        return Summarising(question, parts, self._settings, keep)
+        if not shared:
+            return Summarising(question, parts, self._settings, None)
+        keep = partial(self._summaries.keep, plan.book.id, key)
+        return self._runs.share((plan.book.id, key), Summarising(question, parts, self._settings, keep))
 
 
 def _summary_key(inquiry: Inquiry, plan: Plan, paraphrase: str) -> str:
@@ -81,9 +92,3 @@ def _summary_key(inquiry: Inquiry, plan: Plan, paraphrase: str) -> str:
         question.token_limit,
     )
     return hashlib.sha256(repr(made_from).encode()).hexdigest()
-
-
-def _nothing_found(inquiry: Inquiry) -> str:
-    if title := inquiry.stretch.title:
-        return f"I found nothing about that in this part of the book ({title}). Try a wider scope."
-    return "The book does not seem to say. If you think that it does, try other words."

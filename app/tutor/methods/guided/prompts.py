@@ -8,17 +8,17 @@ A small model follows examples better than instructions. Their facts are made up
 
 from collections.abc import Sequence
 
+from app.tutor.methods import framing
 from models.messages import Message, Vectors
 
 BLANK = "____"
-TURN_MARKUP_TOKENS = 14
-"""About what a chat template and `past_turn` add to a question and its answer."""
+TURN_MARKUP_TOKENS = framing.TURN_MARKUP_TOKENS
 
 _INSTRUCTIONS = (
     "You are a tutor. Answer each question from the book's excerpts that come with it. Be brief and exact."
 )
 
-# In the cached prefix these cost nothing per question. None shows a refusal, because the default model
+# In the cached prefix these cost nothing per question. None shows a refusal, because a very small model
 # then refuses questions that its excerpts do answer. Each is excerpts, question, key words and answer.
 _EXAMPLES = [
     (
@@ -77,3 +77,12 @@ def bare_question(question: str) -> Message:
 def past_turn(question: str, answer: str) -> list[Message]:
     """Without its excerpts, which would cost many times as much as what was made of them."""
     return [bare_question(question), Message.of("assistant", answer)]
+
+
+FRAMING = framing.Framing(
+    opening,
+    page_text=lambda page: page.running_text,
+    past_turn=past_turn,
+    bare_request=lambda question: question_turn([], question),
+    answer_tokens=200,
+)

@@ -5,7 +5,7 @@ before it is shown, and the part's key sentence stands in for one that strays.
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from functools import partial
 from itertools import accumulate
 
@@ -14,6 +14,7 @@ from app.search.index import Sentence
 from app.settings import Settings
 from app.tutor.book.parts import Part
 from app.tutor.checking.overlap import supporters
+from app.tutor.history.kept_summaries import Keep
 from app.tutor.methods.guided import requests
 from app.tutor.schemas import Citation, Question
 from app.tutor.writing.writer import Writer
@@ -23,12 +24,10 @@ _FEWEST_SENTENCES_READ = 3
 _CLOSE_SHARE = 0.85
 _BULLETS = "•◦▪–-* "
 
-Keep = Callable[[str, list[Citation], list[str]], None]
-"""Takes the finished text, its citations and its notes."""
-
 
 class Summarising:
     found = makes_claims = True
+    sources = ()
 
     def __init__(
         self, question: Question, parts: Sequence[Part], settings: Settings, keep: Keep | None

@@ -1,0 +1,71 @@
+"""Rank whole passages for a decoder to read. Nothing is refused here: a caller gets the scores to judge by."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.library.kinds import ENGLISH
+from app.search.embedders import Embedder
+from app.search.evidence import Reranker, overlap
+from app.search.index import BookIndex
+from app.search.recall import first_scores
+
+# In the reranker's logits.
+_FIRST_OPINION_WEIGHT = 4.0
+_OVERLAP_WEIGHT = 2.0
+
+
+@dataclass(frozen=True)
+class Hit:
+    row: int
+    score: float
+    relevance: float | None
+    """The reranker's logit. None for a book in a language that it does not know."""
+    similarity: float | None
+    """None until the book has vectors."""
+
+
+class PassageSearch:
+    def __init__(self, embedder: Embedder, reranker: Reranker) -> None:
+        self._embedder = embedder
+        self._reranker = reranker
+
+    def hits(
+        self, index: BookIndex, query: str, rows: Sequence[int], count: int, text_of: Callable[[int], str]
+    ) -> list[Hit]:
+        """The best `count` of `rows`, which rise, best first. `text_of` gives what the reranker is to read."""
+        if not rows:
+            return []
+        span = range(rows[0], rows[-1] + 1)
+        alike = index.similarities(query, self._embedder)
+        first = first_scores(
+            index, query, None if alike is None else alike[span.start : span.stop], span, None
+        )
+        first = first[np.array(rows) - span.start]
+        best = np.argsort(-first, kind="stable")[:count]
+        recalled, scores = [rows[n] for n in best], _FIRST_OPINION_WEIGHT * first[best]
+        relevance = None
+        if index.language == ENGLISH:
+            relevance = self._reranker.score(query, [text_of(row) for row in recalled])
+            scores = scores + relevance
+        return [
+            Hit(
+                recalled[n],
+                float(scores[n]),
+                None if relevance is None else float(relevance[n]),
+                None if alike is None else float(alike[recalled[n]]),
+            )
+            for n in np.argsort(-scores, kind="stable")
+        ]
+
+    def sentence_scores(self, index: BookIndex, query: str, sentences: Sequence[str]) -> list[float]:
+        if not sentences:
+            return []
+        scores = _OVERLAP_WEIGHT * np.array([overlap(query, sentence) for sentence in sentences])
+        if index.language == ENGLISH:
+            scores += self._reranker.score(query, sentences)
+        elif index.embedder:
+            vectors = index.embedder.embed([query, *sentences])
+            scores += _FIRST_OPINION_WEIGHT * vectors[1:] @ vectors[0]
+        return [float(score) for score in scores]

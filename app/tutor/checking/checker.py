@@ -1,0 +1,191 @@
+"""Tie each claim of a finished answer to the sentences that bear it out, or say that none does.
+
+Shared words only nominate the sentences. An entailment model judges them, and so accepts a paraphrase and
+sees the book's own words put in a false order. It is poor at figures, which are compared outright.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+import structlog
+from numpy.typing import NDArray
+
+from app.library.kinds import ENGLISH
+from app.library.text import one_line
+from app.search.index import Sentence
+from app.search.words import terms
+from app.tutor.book import numerals
+from app.tutor.checking import overlap
+from app.tutor.checking.claims import Claim, claims_of
+from app.tutor.schemas import Citation, Statement, Verdict
+from models.errors import ModelError
+from models.hub import locate
+from models.precision import Precision
+
+if TYPE_CHECKING:
+    import torch
+
+log = structlog.get_logger()
+
+_NOMINATED = 2
+_MOST_JOINED = 4
+_ENTAILED = 0.5
+_CONTRADICTED = 0.9
+# The model calls any two unrelated sentences a contradiction, so they must also be about one thing.
+_SAME_SUBJECT_SHARE = 0.6
+# A bare name or date is no sentence, and so can be neither entailed nor contradicted.
+_FEWEST_WORDS = 4
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+
+
+class Entailer(Protocol):
+    def infer(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
+        """For each premise and claim, the chances of entailment and of contradiction, [pairs, 2]."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    claim: Claim
+    verdict: Verdict
+    quotes: Sequence[Sentence] = ()
+    """What supports it, or what it contradicts."""
+
+
+class Checker:
+    def __init__(self, entailer: Entailer | None = None) -> None:
+        """Without an entailer, and in any language but English, it compares words."""
+        self._entailer = entailer
+
+    def check(
+        self,
+        answer: str,
+        sources: Collection[Sentence],
+        question: str = "",
+        titles: Collection[str] = (),
+        language: str = ENGLISH,
+    ) -> list[Finding]:
+        """What the `question` states may be repeated without a source."""
+        shown = _Sources(sources)
+        return [self._finding(claim, shown, question, language) for claim in claims_of(answer, titles)]
+
+    def _finding(self, claim: Claim, shown: "_Sources", question: str, language: str) -> Finding:
+        if not claim.labels <= {quote.label for quote in shown.quotes}:
+            return Finding(claim, "beyond")
+        if self._entailer is None or language != ENGLISH or len(claim.words.split()) < _FEWEST_WORDS:
+            cited = overlap.supporters(claim.words, [quote.text for quote in shown.quotes], question)
+            return Finding(claim, "supported" if cited else "beyond", [shown.quotes[n] for n in cited])
+        if not (premises := shown.premises(claim.words)):
+            return Finding(claim, "beyond")
+        texts = [one_line(" ".join(quote.text for quote in premise)) for premise in premises]
+        entailed, contradicted = self._entailer.infer([(text, claim.words) for text in texts]).T
+        for premise, text, chance in zip(premises, texts, entailed, strict=True):
+            if chance >= _ENTAILED and _figures(claim.words) <= _figures(f"{text} {question}", spelt=True):
+                return Finding(claim, "supported", shown.bearing_on(claim.words, premise))
+        nearest = shown.share_held(claim.words, premises[0]) >= _SAME_SUBJECT_SHARE
+        if nearest and contradicted[0] >= _CONTRADICTED and contradicted[-1] >= _CONTRADICTED:
+            return Finding(claim, "contradicted", shown.bearing_on(claim.words, premises[0]))
+        return Finding(claim, "beyond")
+
+
+def tied(
+    findings: Sequence[Finding], answer: str, offered: Sequence[Citation]
+) -> tuple[list[Citation], list[Statement]]:
+    """An answer that rests on what was offered keeps that order. Otherwise what it rests on comes first."""
+    used = list({quote: Citation.of(quote) for found in findings for quote in found.quotes}.values())
+    if all(citation in offered for citation in used):
+        citations = list(offered)
+    else:
+        citations = [*used, *(citation for citation in offered if citation not in used)]
+    statements = [
+        Statement(
+            text=answer[found.claim.start : found.claim.end],
+            start=found.claim.start,
+            end=found.claim.end,
+            citations=[citations.index(Citation.of(q)) for q in found.quotes if found.verdict == "supported"],
+            supported=found.verdict == "supported",
+            verdict=found.verdict,
+        )
+        for found in findings
+    ]
+    return citations, statements
+
+
+def open_checker(name: str, device: "torch.device", precision: Precision = "float32") -> Checker:
+    """Answers are checked less well without its model, which is no reason to give none."""
+    if name == "off":
+        return Checker()
+    from models.encoders import Entailer  # brings in torch
+
+    try:
+        return Checker(Entailer(locate(name), device, precision))
+    except ModelError as error:
+        log.warning("checking answers by their words only", cause=str(error))
+        return Checker()
+
+
+class _Sources:
+    """The sentences that a decoder was shown, in the book's order."""
+
+    def __init__(self, quotes: Collection[Sentence]) -> None:
+        self.quotes = sorted(set(quotes))
+        self._terms = {quote: set(terms(quote.text)) for quote in self.quotes}
+        self._counts = Counter(term for own in self._terms.values() for term in own)
+
+    def premises(self, claim: str) -> list[list[Sentence]]:
+        """The likeliest sentences alone, then with their neighbours, then the few that hold most together."""
+        wanted = set(terms(claim))
+        ranked = sorted(
+            range(len(self.quotes)), key=lambda n: -self._weight(wanted & self._terms[self.quotes[n]])
+        )
+        best = [n for n in ranked[:_NOMINATED] if wanted & self._terms[self.quotes[n]]]
+        if not best:
+            return []
+        runs = [
+            best[:1],
+            *(self._around(n) for n in best),
+            sorted({*self._around(best[0], 0), *self._cover(wanted)}),
+        ]
+        return [[self.quotes[n] for n in run] for run in dict.fromkeys(map(tuple, runs))]
+
+    def bearing_on(self, claim: str, premise: Sequence[Sentence]) -> list[Sentence]:
+        """Those that each add something, the most first."""
+        return [self.quotes[n] for n in self._cover(set(terms(claim)), premise)]
+
+    def share_held(self, claim: str, premise: Sequence[Sentence]) -> float:
+        wanted = set(terms(claim))
+        return len(wanted & set().union(*(self._terms[quote] for quote in premise))) / len(wanted)
+
+    def _cover(self, wanted: set[str], among: Sequence[Sentence] = ()) -> list[int]:
+        rows = [n for n, quote in enumerate(self.quotes) if not among or quote in among]
+        chosen: list[int] = []
+        while len(chosen) < _MOST_JOINED:
+            best = max(rows, key=lambda n: self._weight(wanted & self._terms[self.quotes[n]]))
+            if len(wanted & self._terms[self.quotes[best]]) < (2 if chosen and among else 1):
+                break
+            chosen.append(best)
+            wanted = wanted - self._terms[self.quotes[best]]
+        return chosen
+
+    def _around(self, n: int, after: int = 1) -> list[int]:
+        def adjoins(first: int) -> bool:
+            one, other = self.quotes[first], self.quotes[first + 1]
+            return other.start - one.end <= 2 if one.page == other.page else other.page == one.page + 1
+
+        before = n > 0 and adjoins(n - 1)
+        return list(range(n - before, n + 1 + (after and n + 1 < len(self.quotes) and adjoins(n))))
+
+    def _weight(self, held: set[str]) -> float:
+        return math.fsum(math.log(1 + len(self.quotes) / self._counts[term]) for term in held)
+
+
+def _figures(words: str, *, spelt: bool = False) -> set[str]:
+    """With `spelt`, "fifteen" gives 15 too."""
+    found = {figure.replace(",", "") for figure in _FIGURE.findall(words)}
+    if spelt:
+        found |= {str(n) for word in re.findall(r"[a-z-]+", words.lower()) if (n := numerals.WORDS.get(word))}
+    return found

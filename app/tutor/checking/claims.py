@@ -1,0 +1,55 @@
+"""Find what an answer claims. Code, questions and labels claim nothing; words in bold do."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from app.library import text
+
+_LINE = re.compile(
+    r"```.*?(?:```|\Z)|^[ \t>]*(?:(?:[-*•]|\d+[.)]|#+) +)?(?P<words>(?!```)[^\n]*)", re.M | re.S
+)
+_RUN_IN = re.compile(r"\*\*(?P<label>[^*\n]+?):?\*\*:? *")
+_EMPHASIS = re.compile(r"\*\*|`|(?<![\w*])\*(?=\w)|(?<=[\w.])\*(?![\w*])")
+_PAGE = re.compile(
+    r"[(\[]?\b(?:(?:on|see) )?(?:pages?|pp?\.) ?(?P<label>\d+|[ivxlc]+\b)[)\]]?", re.IGNORECASE
+)
+_ATTRIBUTION = re.compile(
+    r"^(?:(?:yes|no|so|in short|in summary|therefore|thus|however|actually|additionally|also)[,.!] )?"
+    r"(?:(?:according to|based on) the [\w ]{3,25}, |the (?:book|text|author|excerpts?|passage) "
+    r"(?:says|states|explains|notes|mentions|tells us)(?: that|,|:) )?",
+    re.IGNORECASE,
+)
+_LONGEST_LABEL_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Claim:
+    start: int
+    end: int
+    words: str
+    """Without markup, page numbers and "the book says that"."""
+    labels: frozenset[str]
+    """The printed page numbers that it names."""
+
+
+def claims_of(answer: str, titles: Collection[str] = ()) -> Iterator[Claim]:
+    """`titles` are lines, or their openings in bold, that the tutor put there itself."""
+    for line in _LINE.finditer(answer):
+        if not (words := line["words"]):
+            continue
+        offset = line.start("words")
+        if (run_in := _RUN_IN.match(words)) and run_in["label"] in titles:
+            offset, words = offset + run_in.end(), words[run_in.end() :]
+        if words.strip() in titles or _is_label(line[0]):
+            continue
+        for start, end in text.sentences(words):
+            plain = _EMPHASIS.sub("", words[start:end])
+            if any(map(str.isalnum, plain)) and not plain.endswith(("?", ":")):
+                labels = frozenset(named["label"] for named in _PAGE.finditer(plain))
+                bare = _ATTRIBUTION.sub("", text.one_line(_PAGE.sub("", plain)))
+                yield Claim(offset + start, offset + end, bare or plain, labels)
+
+
+def _is_label(line: str) -> bool:
+    return line.lstrip().startswith("#") and len(line.split()) - 1 <= _LONGEST_LABEL_WORDS

@@ -1,0 +1,36 @@
+"""From a reply's finished text to what the learner is told about it."""
+
+from dataclasses import dataclass, field
+
+from app.search.index import BookIndex, Sentence
+from app.tutor.checking.checker import Checker, tied
+from app.tutor.checking.refusal import refuses
+from app.tutor.methods.protocol import Reply
+from app.tutor.question.inquiry import Inquiry
+from app.tutor.question.language import is_foreign
+from app.tutor.schemas import Citation, Statement
+
+
+@dataclass(frozen=True)
+class Review:
+    found: bool
+    citations: list[Citation] = field(default_factory=list)
+    statements: list[Statement] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def review(checker: Checker, text: str, reply: Reply, inquiry: Inquiry, index: BookIndex) -> Review:
+    if not (reply.found and reply.makes_claims):
+        return Review(reply.found, reply.citations if reply.found else [])
+    if inquiry.translated and is_foreign(text, index):
+        note = "This answer is in another language than the book, so its sentences were not checked."
+        return Review(True, reply.citations, notes=[note])
+    cited = [Sentence(c.page, c.start, c.end, c.label, c.quote) for c in reply.citations]
+    asked = f"{inquiry.subject} {inquiry.words}" if inquiry.task == "question" else ""
+    titles = {entry.title for entry in inquiry.contents.entries} | {
+        *(inquiry.choice.lettered if inquiry.choice else ())
+    }
+    findings = checker.check(text, [*cited, *reply.sources], asked, titles, index.language)
+    if inquiry.task == "question" and refuses(findings):
+        return Review(False)
+    return Review(True, *tied(findings, text, reply.citations))

@@ -1,0 +1,31 @@
+"""How much the decoder reads and writes for one question, by its ceiling and its measured speed."""
+
+from dataclasses import dataclass
+
+from app.settings import Settings
+from app.tutor.routing.planner import Plan
+
+# Less evidence than the least misses what answers need, so a slow machine waits for it.
+_EVIDENCE_TOKENS = (900, 1500, 2500, 4000)
+_ANSWER_WORDS = (120, 150, 200, 250)
+# Of the first-token budget, which is the longest bearable wait and not the usual one.
+_READING_SHARE = 0.1
+_EVIDENCE_SHARE_OF_RESERVE = 0.55
+_HISTORY_SHARE_OF_RESERVE = 0.2
+
+
+@dataclass(frozen=True)
+class Budget:
+    evidence_tokens: int
+    history_tokens: int
+    answer_words: int
+
+    @classmethod
+    def of(cls, plan: Plan, settings: Settings) -> "Budget":
+        """It goes in steps, and by the calibration alone, so that a busy moment changes no answer."""
+        cost, aim_s = plan.backend.current.cost, _READING_SHARE * settings.first_token_budget_s
+        step = sum(cost.seconds(tokens) <= aim_s for tokens in _EVIDENCE_TOKENS[1:])
+        ceiling = plan.route.ceiling_tokens
+        room = ceiling if plan.route.path == "retrieval" else plan.framing.reserve_tokens(settings, ceiling)
+        evidence = min(_EVIDENCE_TOKENS[step], int(_EVIDENCE_SHARE_OF_RESERVE * room))
+        return cls(evidence, min(evidence, int(_HISTORY_SHARE_OF_RESERVE * room)), _ANSWER_WORDS[step])

@@ -1,0 +1,177 @@
+"""Gather as much of a book as the decoder has time to read, and no piece that makes no sense alone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+
+from app.search.evidence import overlap
+from app.search.index import Sentence
+from app.search.passages import Hit, PassageSearch
+from app.tutor.book.layout import Kind
+from app.tutor.book.shelf import LoadedBook
+
+_MAIN_HITS = 16
+_SIDE_HITS = 5
+_FIRST_QUOTES = 3
+_NEAR_PIECES = 5
+# What is left goes to single sentences from further passages, which a question about the whole book needs.
+_WHOLE_PASSAGES_SHARE = 0.8
+# In the reranker's logits. A passage this far behind the best is more likely to mislead than to help.
+_MOST_SHORTFALL = 12.0
+_PASSAGE_WEIGHT = 0.5
+_SHORTEST_QUOTE_CHARS = 25
+
+
+@dataclass(frozen=True)
+class Search:
+    words: str
+    rows: Sequence[int]
+    """The passages to look among."""
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    label: str
+    """The printed number of the page on which it begins."""
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    excerpts: list[Excerpt] = field(default_factory=list)
+    """Best first."""
+    quotes: list[Sentence] = field(default_factory=list)
+    """The few sentences that are shown before the answer is written, best first."""
+    sentences: list[Sentence] = field(default_factory=list)
+    """All that the excerpts hold, in the book's order."""
+    hits: list[Hit] = field(default_factory=list)
+
+
+class Gathering:
+    """Of one question's evidence. What is taken first counts as best."""
+
+    def __init__(
+        self, book: LoadedBook, within: range, budget_tokens: int, *, exercises: bool = False
+    ) -> None:
+        """`within` are the pieces in scope. Exercises are left out unless `exercises`, or they are pinned."""
+        self._book, self._layout = book, book.layout
+        self._within, self._exercises = within, exercises
+        self._budget_chars = budget_tokens * book.chars_per_token
+        self._taken: dict[int, None] = {}
+        self._quoted: list[int] = []
+        self._hits: list[Hit] = []
+
+    def rows(self, pieces: range) -> list[int]:
+        """The passages that can be evidence, of those that touch these pieces."""
+        if not pieces:
+            return []
+        index, first, last = self._book.index, *(self._layout.pieces[pieces[n]].quote for n in (0, -1))
+        rows = [
+            row
+            for row in index.rows(range(first.page, last.page + 1))
+            if (first.page, first.start) < ((p := index.passages[row]).page, p.end_offset)
+            and (p.page, p.start_offset) < (last.page, last.end)
+        ]
+        return [
+            r for r in rows if not index.is_aside(r) or (self._exercises and r in index.exercises)
+        ] or rows
+
+    def pin(self, quotes: Iterable[Sentence], *, cite: bool = True) -> None:
+        """These are read whatever they cost."""
+        pieces = [n for quote in quotes for n in self._layout.touching(quote.page, quote.start, quote.end)]
+        self._taken |= dict.fromkeys(pieces)
+        self._quoted += pieces * cite
+
+    def take_around(self, quotes: Iterable[Sentence], share: float) -> None:
+        """The passages in which these stand, up to a share of the budget."""
+        for quote in quotes:
+            for row in self.rows(self._layout.touching(quote.page, quote.start, quote.end)):
+                self._take(self._pieces(row), share)
+
+    def take_near(self, quotes: Sequence[Sentence], share: float) -> None:
+        """What leads up to these and what follows them, the nearest first."""
+        first, last = (self._layout.touching(q.page, q.start, q.end) for q in (quotes[0], quotes[-1]))
+        for distance in range(_NEAR_PIECES):
+            self._take([first.start - 1 - distance, last.stop + distance], share)
+
+    def take_each(self, quotes: Iterable[Sentence], share: float) -> None:
+        for quote in quotes:
+            self._take(self._layout.touching(quote.page, quote.start, quote.end), share)
+
+    def search(
+        self, engine: PassageSearch, main: Search, sides: Sequence[Search] = (), share: float = 1
+    ) -> None:
+        """Each side gets its best passage read before the main search gets its third."""
+        index = self._book.index
+        self._hits = hits = engine.hits(index, main.words, main.rows, _MAIN_HITS, self._passage_text)
+        hits = [hit for hit in hits if hit.score >= hits[0].score - _MOST_SHORTFALL]
+        of_sides = [engine.hits(index, s.words, s.rows, _SIDE_HITS, self._passage_text)[:2] for s in sides]
+        firsts, seconds = ([found[n] for found in of_sides if found[n:]] for n in (0, 1))
+        order = [*hits[:1], *firsts, *hits[1:2], *chain(*zip_longest(hits[2:], seconds))]
+
+        self._quoted += self._best_pieces(engine, main.words, hits[:_FIRST_QUOTES])[: 1 if firsts else None]
+        for side, found in zip(sides, of_sides, strict=True):
+            self._quoted += self._best_pieces(engine, side.words, found[:1])[:1]
+        left = [
+            hit
+            for hit in order
+            if hit and not self._take(self._pieces(hit.row), share * _WHOLE_PASSAGES_SHARE)
+        ]
+        for hit in left:
+            by_overlap = sorted(self._pieces(hit.row), key=lambda n: -overlap(main.words, self._text(n)))
+            self._take(by_overlap[:1], share)
+        for hit in hits[:2]:
+            for row in (hit.row + 1, hit.row - 1):
+                if row in main.rows:
+                    self._take(self._pieces(row), share)
+
+    def reading(self) -> Reading:
+        layout = self._layout
+        quoted = list(dict.fromkeys(self._quoted))
+        ranks = {n: rank for rank, n in enumerate(self._taken | dict.fromkeys(quoted))}
+        runs = sorted(layout.runs(ranks), key=lambda run: min(ranks[n] for n in run))
+        return Reading(
+            [
+                Excerpt(layout.pieces[run[0]].quote.label, layout.title_over(run[0]), layout.text_of(run))
+                for run in runs
+            ],
+            [layout.pieces[n].quote for n in quoted],
+            [layout.pieces[n].quote for n in sorted(ranks)],
+            self._hits,
+        )
+
+    def _best_pieces(self, engine: PassageSearch, words: str, hits: Sequence[Hit]) -> list[int]:
+        pieces = {n: hit for hit in hits for n in self._pieces(hit.row)}
+        telling = [n for n in pieces if self._is_quotable(n)] or list(pieces)
+        own = engine.sentence_scores(self._book.index, words, [self._text(n) for n in telling])
+        scores = {n: score + _PASSAGE_WEIGHT * pieces[n].score for n, score in zip(telling, own, strict=True)}
+        return sorted(scores, key=lambda n: -scores[n])[:_FIRST_QUOTES]
+
+    def _take(self, pieces: Iterable[int], share: float) -> bool:
+        """All of them, completed, or none. The first to be offered are always taken."""
+        new = [
+            n for n in sorted(self._layout.completed(pieces)) if self._may_read(n) and n not in self._taken
+        ]
+        chars = sum(len(self._text(n)) for n in (*self._taken, *new))
+        if fits := chars <= share * self._budget_chars or not self._taken:
+            self._taken |= dict.fromkeys(new)
+        return fits
+
+    def _pieces(self, row: int) -> list[int]:
+        return [n for n in self._layout.of_passage(self._book.index.passages[row]) if self._may_read(n)]
+
+    def _passage_text(self, row: int) -> str:
+        pieces = self._pieces(row)
+        return f"{self._layout.title_over(pieces[0])}: {self._layout.text_of(pieces)}" if pieces else ""
+
+    def _may_read(self, n: int) -> bool:
+        return n in self._within and (self._exercises or not self._layout.pieces[n].exercise)
+
+    def _is_quotable(self, n: int) -> bool:
+        text = self._text(n)
+        is_heading = self._layout.pieces[n].kind is Kind.HEADING
+        return not is_heading and len(text) >= _SHORTEST_QUOTE_CHARS and not text.endswith("?")
+
+    def _text(self, n: int) -> str:
+        return self._layout.pieces[n].quote.text

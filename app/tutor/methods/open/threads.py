@@ -1,0 +1,39 @@
+"""What a conversation has been about, for search. The decoder reads the conversation itself."""
+
+from collections.abc import Sequence
+
+from app.library import text
+from app.search.index import Sentence
+from app.tutor.history.tables import Turn
+from app.tutor.question.follow_ups import asks_again, stands_alone
+from app.tutor.question.restating import restated
+
+_MOST_TURNS = 6
+
+
+def in_full(question: str, history: Sequence[Turn]) -> str:
+    """A follow-up made to stand alone. Each leans on the one before it, and not on the first of the thread."""
+    subject = said = ""
+    for turn in [turn for turn in history if turn.found][-_MOST_TURNS:]:
+        if turn.task != "question":
+            subject, said = turn.answer if turn.task == "quiz" else turn.subject or "", ""
+        else:
+            subject = turn.question if stands_alone(turn.question) else _leaning(turn.question, subject, said)
+            said = "" if turn.mode == "hint" else _first_sentence(turn.answer)
+    return _leaning(question, subject, said)
+
+
+def last_quotes(history: Sequence[Turn]) -> list[Sentence]:
+    """Of the last reply that had any, best first."""
+    cited = next((turn.citations for turn in reversed(history) if turn.citations), [])
+    return [Sentence(c["page"], c["start"], c["end"], c["label"], c["quote"]) for c in cited]
+
+
+def _leaning(question: str, subject: str, said: str) -> str:
+    if not subject:
+        return question
+    return subject if asks_again(question) else restated(question, subject, said)
+
+
+def _first_sentence(answer: str) -> str:
+    return next((answer[start:end] for start, end in text.sentences(answer)), "")

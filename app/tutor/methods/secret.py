@@ -1,0 +1,57 @@
+"""What a hint must not say. No decoder can be trusted to keep a secret, so its words are checked."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from app.library.text import Span, one_line
+from app.search.index import Sentence
+from app.search.words import terms
+
+_SHORTEST_LEAD_CHARS = 12
+_SHOWN_LEAD_CHARS = 90
+# Scripts that mark no words are taken a character at a time.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
+
+
+class Secret:
+    """The terms that an answer adds to its question."""
+
+    def __init__(self, answer: str, question: str) -> None:
+        self._terms = set(terms(answer)) - set(terms(question)) or set(terms(answer))
+
+    def is_given_away_by(self, words: str) -> bool:
+        return not self._terms.isdisjoint(terms(words))
+
+    def lead(self, sentence: Sentence) -> Sentence | None:
+        """The longest run of the sentence that keeps it."""
+        safe = (span for secret, span in self._runs(sentence.text) if not secret)
+        start, end = max(safe, key=lambda run: run[1] - run[0], default=(0, 0))
+        if end - start < _SHORTEST_LEAD_CHARS:
+            return None
+        return replace(
+            sentence, start=sentence.start + start, end=sentence.start + end, text=sentence.text[start:end]
+        )
+
+    def struck_from(self, words: str, blank: str) -> str:
+        return " ".join(blank if secret else words[start:end] for secret, (start, end) in self._runs(words))
+
+    def _runs(self, words: str) -> Iterator[tuple[bool, Span]]:
+        def is_secret(word: re.Match[str]) -> bool:
+            return self.is_given_away_by(
+                word[0] if len(word[0]) > 1 else words[word.start() : word.end() + 1]
+            )
+
+        for line in re.finditer(".+", words):
+            for secret, grouped in groupby(_WORD.finditer(words, *line.span()), key=is_secret):
+                run = list(grouped)
+                yield secret, (run[0].start(), run[-1].end())
+
+
+def where_to_look(sentence: Sentence, lead: Sentence | None) -> str:
+    if lead is None:
+        return f"Read page {sentence.label} again. Which sentence there bears on your question?"
+    words = one_line(lead.text)
+    words = words if len(words) <= _SHOWN_LEAD_CHARS else f"{words[:_SHOWN_LEAD_CHARS].rsplit(' ', 1)[0]}…"
+    return f"Find the words “{words}” on page {lead.label}. What else does that sentence say?"
