@@ -32,9 +32,14 @@ class Tutoring:
         """The method is the one whose framing the planner has."""
         self.finder = finder = chooser.finder
         self.conversations = Conversations(core.database)
-        summaries = Summaries(core.database)
+        summaries, checker = Summaries(core.database), checker or Checker()
         self.method: Method = (
-            OpenMethod(core.settings, PassageSearch(finder.embedder, finder.reranker), summaries)
+            OpenMethod(
+                core.settings,
+                PassageSearch(finder.embedder, finder.reranker, finder.extractor),
+                summaries,
+                checker,
+            )
             if planner.framing is prompts.FRAMING
             else Responder(core.settings, chooser, summaries)
         )

@@ -24,7 +24,10 @@ def measure(checker: Checker, file: Path) -> dict[str, float]:
     """The share of each kind of sentence that is flagged, and of those called a contradiction."""
     rows = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
     pages = [
-        [Sentence(2 * n, start, end, str(2 * n), row["passage"][start:end]) for start, end in text.sentences(row["passage"])]
+        [
+            Sentence(2 * n, start, end, str(2 * n), row["passage"][start:end])
+            for start, end in text.sentences(row["passage"])
+        ]
         for n, row in enumerate(rows)
     ]
     marks, began = defaultdict(list), time.perf_counter()

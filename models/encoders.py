@@ -108,5 +108,5 @@ class Entailer(_Encoder):
         self._columns = [int(columns["entailment"]), int(columns["contradiction"])]
 
     def infer(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
-        """For each premise and claim, the chances that the one entails and contradicts the other, [pairs, 2]."""
+        """For each premise and claim, the chances of entailment and of contradiction, [pairs, 2]."""
         return self._run(pairs, lambda output, _: output.logits.softmax(dim=-1)[:, self._columns])

@@ -22,7 +22,7 @@ from models.engine.jobs import EncodedPrefix, Finished, Generation, GenerationEv
 from models.engine.loading import load_runner
 from models.engine.prefix_cache import Claim
 from models.engine.runner import Runner
-from models.engine.sampling import Leaning
+from models.engine.sampling import Grounding, Leaning
 from models.errors import ModelError
 from models.hub import ModelFiles, count_parameters
 from models.messages import Message, positions
@@ -163,7 +163,9 @@ class EmbeddedDecoder:
         sampling: Sampling,
         emit: Callable[[GenerationEvent], None],
     ) -> Generation:
-        leaning = None
+        leaning = grounding = None
+        if sampling.grounds is not None:
+            grounding = Grounding(sorted(set(self._tokenizer.encode(sampling.grounds))))
         if sampling.evidence_bias and (phrase := sampling.evidence.strip()):
             leaning = Leaning.towards(phrase, self._tokenizer.encode, sampling.evidence_bias)
         suffix = self._tokenizer.encode_suffix(prefix.messages, turns)
@@ -177,6 +179,7 @@ class EmbeddedDecoder:
             learner=sampling.learner,
             history_tokens=self._tokenizer.count_history(prefix.messages, turns),
             leaning=leaning,
+            grounding=grounding,
             watched=[self._tokenizer.encode(word)[-1] for word in sampling.watched],
         )
 

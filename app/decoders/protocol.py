@@ -14,6 +14,8 @@ from models.messages import Message
 
 FinishReason = Literal["stop", "length"]
 
+_SMALL_PARAMETERS = 1e9
+
 PROBE_OWNER = "probe"
 """Begins the owner of a prefix that is sent only to measure the decoder."""
 
@@ -70,6 +72,8 @@ class Sampling:
     """A few words of the book that the reply should hold."""
     evidence_bias: float = 0.0
     """Added, by a decoder that can, to the logit of their next token, until they have been said once."""
+    grounds: str | None = None
+    """A text to whose words such a decoder is gently kept. Even an empty one curbs repetition."""
     opening: str = ""
     """Words that a decoder in this process takes as said already. It streams only what follows them."""
     watched: tuple[str, ...] = ()
@@ -114,10 +118,15 @@ class DecoderInfo:
     """What it says that it holds, prompt and reply together."""
     limited_by: str
     in_process: bool = False
-    """Then its ceiling is known without a search, and it can be given a LoRA, an opening and words to watch."""
+    """Then its ceiling is known without a search, it can be given a LoRA, and it heeds all of `Sampling`."""
     charges: bool = False
     kv_bytes_per_token: int | None = None
     parameters: int | None = None
+
+    @property
+    def is_small(self) -> bool:
+        """Of a size that needs help to follow instructions. A server's model is taken not to be."""
+        return self.parameters is not None and self.parameters < _SMALL_PARAMETERS
 
 
 class Decoder(Protocol):

@@ -115,7 +115,7 @@ class EvidenceFinder:
             return _in_any_language(index, query, passages)
         if self.extractor is None:
             return self._reranked(index, query, passages)
-        ranked = _extracted(self.extractor, index, query, question, passages, pages, thread)
+        ranked = extracted(self.extractor, index, query, question, passages, pages, thread)
         # A restated follow-up is too clumsy for the extractor's doubt to mean much.
         if ranked and not thread and _goes_unanswered(index, query, relevance.max(), ranked[0]):
             return []
@@ -128,7 +128,7 @@ class EvidenceFinder:
         return _best_first([Scored(s, float(o), its) for (s, its), o in zip(candidates, own, strict=True)])
 
 
-def _extracted(
+def extracted(
     extractor: Extractor,
     index: BookIndex,
     query: str,

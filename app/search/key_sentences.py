@@ -34,6 +34,12 @@ def equal_parts(sentences: Sequence[Sentence], count: int) -> list[list[Sentence
     return [[s for _, s in run] for _, run in groupby(placed, key=lambda each: each[0])]
 
 
+def leading(sentences: Sequence[Sentence], chars: float) -> Sequence[Sentence]:
+    """As many of the first as fit, and at least one."""
+    count = sum(total <= chars for total in accumulate(len(sentence.text) for sentence in sentences))
+    return sentences[: max(1, count)]
+
+
 class Topics:
     """What each term tells of a run of text: much if in a title, or frequent there and rare elsewhere."""
 

@@ -1,4 +1,4 @@
-"""Rank whole passages for a decoder to read. Nothing is refused here: a caller gets the scores to judge by."""
+"""Rank whole passages for a decoder to read. Nothing is refused here: a caller judges by the scores."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,13 +7,15 @@ import numpy as np
 
 from app.library.kinds import ENGLISH
 from app.search.embedders import Embedder
-from app.search.evidence import Reranker, overlap
+from app.search.evidence import Reranker, Scored, extracted, overlap
+from app.search.extraction import Extractor
 from app.search.index import BookIndex
 from app.search.recall import first_scores
 
 # In the reranker's logits.
 _FIRST_OPINION_WEIGHT = 4.0
 _OVERLAP_WEIGHT = 2.0
+_SURE_FROM = 3.0
 
 
 @dataclass(frozen=True)
@@ -27,14 +29,15 @@ class Hit:
 
 
 class PassageSearch:
-    def __init__(self, embedder: Embedder, reranker: Reranker) -> None:
+    def __init__(self, embedder: Embedder, reranker: Reranker, extractor: Extractor | None = None) -> None:
         self._embedder = embedder
         self._reranker = reranker
+        self._extractor = extractor
 
     def hits(
         self, index: BookIndex, query: str, rows: Sequence[int], count: int, text_of: Callable[[int], str]
     ) -> list[Hit]:
-        """The best `count` of `rows`, which rise, best first. `text_of` gives what the reranker is to read."""
+        """The best `count` of `rows`, which rise, best first. `text_of` gives what the reranker reads."""
         if not rows:
             return []
         span = range(rows[0], rows[-1] + 1)
@@ -58,6 +61,14 @@ class PassageSearch:
             )
             for n in np.argsort(-scores, kind="stable")
         ]
+
+    def plain_answer(self, index: BookIndex, query: str, hits: Sequence[Hit], pages: range) -> Scored | None:
+        """The sentence and the words that answer outright, if the extractor is sure of any."""
+        if self._extractor is None or index.language != ENGLISH:
+            return None
+        passages = [(hit.row, hit.score) for hit in hits]
+        ranked = extracted(self._extractor, index, query, query, passages, pages, None)
+        return ranked[0] if ranked and ranked[0].own_score >= _SURE_FROM else None
 
     def sentence_scores(self, index: BookIndex, query: str, sentences: Sequence[str]) -> list[float]:
         if not sentences:

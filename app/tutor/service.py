@@ -47,7 +47,7 @@ class Tutor:
         self._conversations = conversations
         self._telemetry = telemetry
         self._checker = checker or Checker()
-        # Searches or checks side by side would only slow each other, and fill the threads that all else needs.
+        # Searches or checks side by side would only slow each other, and fill the threads that others need.
         self._search_turn = Turns()
         self._check_turn = Turns()
 
@@ -110,7 +110,7 @@ class Tutor:
         question = inquiry.question
         record.task, record.mode = inquiry.task, question.mode
 
-        preferred = self._planner.when_warm(book.id, question)
+        preferred = self._planner.for_task(self._planner.when_warm(book.id, question), question, inquiry.task)
         plan = self._planner.right_now(preferred, question)
         if not inquiry.scope_was_named:
             self._warmer.touch(book.id, question)

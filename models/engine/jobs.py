@@ -14,7 +14,7 @@ from torch import Tensor
 from models.engine.drafting import Drafter
 from models.engine.prefix_cache import Branch, Claim, Entry, Lease
 from models.engine.runner import Piece, Runner
-from models.engine.sampling import Leaning, sample
+from models.engine.sampling import Grounding, Leaning, sample
 from models.messages import Segment, Vectors, positions, token_ids, window
 
 
@@ -147,6 +147,7 @@ class Generation(Job):
         learner: str = "",
         history_tokens: int = 0,
         leaning: Leaning | None = None,
+        grounding: Grounding | None = None,
         watched: Sequence[int] = (),
     ) -> None:
         """`emit` is called on the engine's thread and must not block. `suffix` may not be empty.
@@ -159,7 +160,7 @@ class Generation(Job):
         self.steps_passed_over = 0
         self._suffix, self._emit = suffix, emit
         self._max_tokens, self._temperature, self._stop_ids = max_tokens, temperature, stop_ids
-        self._leaning, self._watched = leaning, list(watched)
+        self._nudges, self._watched = [each for each in (leaning, grounding) if each], list(watched)
         self._drafter = Drafter(token_ids(suffix))
         self._state: Any = None
         self._suffix_read = self._suffix_cached = 0
@@ -242,9 +243,9 @@ class Generation(Job):
                 return
 
     def _say(self, logits: Tensor) -> int:
-        token = sample(
-            self._leaning.applied(logits, self._reply) if self._leaning else logits, self._temperature
-        )
+        for nudge in self._nudges:
+            logits = nudge.applied(logits, self._reply)
+        token = sample(logits, self._temperature)
         if token in self._stop_ids:
             self._finish("stop")
             return token

@@ -10,6 +10,11 @@ import torch
 _MIN_RELATIVE_PROBABILITY = 0.05
 _GREEDY_BELOW = 1e-3
 
+# In logits. The penalty is for going on with a run of this many tokens as the reply did before.
+_GROUNDING_BIAS = 1.0
+_REPEAT_PENALTY = 3.0
+_REPEAT_TOKENS = 3
+
 
 @dataclass(frozen=True)
 class Leaning:
@@ -42,6 +47,22 @@ class Leaning:
         leaning = logits.clone()
         leaning[self.favoured(reply)] += self.bias
         return leaning
+
+
+@dataclass(frozen=True)
+class Grounding:
+    """Keeps a small model to the vocabulary of what it has read, and from saying the same thing twice."""
+
+    read: list[int]
+    """Distinct tokens."""
+
+    def applied(self, logits: torch.Tensor, reply: list[int]) -> torch.Tensor:
+        grounded, tail = logits.clone(), reply[-_REPEAT_TOKENS:]
+        grounded[self.read] += _GROUNDING_BIAS
+        starts = range(len(reply) - _REPEAT_TOKENS)
+        repeating = {reply[n + _REPEAT_TOKENS] for n in starts if reply[n : n + _REPEAT_TOKENS] == tail}
+        grounded[list(repeating)] -= _REPEAT_PENALTY
+        return grounded
 
 
 def sample(logits: torch.Tensor, temperature: float) -> int:

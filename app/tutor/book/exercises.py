@@ -1,4 +1,4 @@
-"""Recognise a book's exercises. They match a learner's question better than its text does, and answer nothing."""
+"""Recognise a book's exercises. They match a question better than its text does, and answer nothing."""
 
 import re
 from collections.abc import Collection, Sequence

@@ -18,8 +18,9 @@ _NOUNS = {
     "box": "box",
 }
 _NUMBER = r"(?P<number>(?:[A-Z]\.)?\d{1,3}(?:[.\-–]\d{1,3})*)(?![.\-–]?\d)"
+_NOUN = "|".join(f"(?P<{noun}>{ways})" for noun, ways in _NOUNS.items())
 _NAMED = re.compile(
-    rf"\b(?:{'|'.join(f'(?P<{noun}>{ways})' for noun, ways in _NOUNS.items())})\.?\s*(?:no\.?\s*|#)?{_NUMBER}",
+    rf"\b(?:{_NOUN})\.?\s*(?:no\.?\s*|#)?{_NUMBER}",
     re.IGNORECASE,
 )
 _BARE = re.compile(rf"{_NUMBER}[.)]? ")

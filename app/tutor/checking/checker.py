@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -32,9 +33,12 @@ if TYPE_CHECKING:
 
 log = structlog.get_logger()
 
+_REMEMBERED_PAIRS = 4096
 _NOMINATED = 2
 _MOST_JOINED = 4
-_ENTAILED = 0.5
+# Of a claim's terms. On less, the model goes by what it believes and not by the premise.
+_LEAST_SHARE = 0.2
+_ENTAILED = 0.7
 _CONTRADICTED = 0.9
 # The model calls any two unrelated sentences a contradiction, so they must also be about one thing.
 _SAME_SUBJECT_SHARE = 0.6
@@ -60,6 +64,8 @@ class Checker:
     def __init__(self, entailer: Entailer | None = None) -> None:
         """Without an entailer, and in any language but English, it compares words."""
         self._entailer = entailer
+        # A kept summary is checked again for each learner who reads it.
+        self._chances = lru_cache(maxsize=_REMEMBERED_PAIRS)(self._infer)
 
     def check(
         self,
@@ -79,17 +85,29 @@ class Checker:
         if self._entailer is None or language != ENGLISH or len(claim.words.split()) < _FEWEST_WORDS:
             cited = overlap.supporters(claim.words, [quote.text for quote in shown.quotes], question)
             return Finding(claim, "supported" if cited else "beyond", [shown.quotes[n] for n in cited])
-        if not (premises := shown.premises(claim.words)):
+        premises = [
+            p for p in shown.premises(claim.words) if shown.share_held(claim.words, p) >= _LEAST_SHARE
+        ]
+        if not premises:
             return Finding(claim, "beyond")
-        texts = [one_line(" ".join(quote.text for quote in premise)) for premise in premises]
-        entailed, contradicted = self._entailer.infer([(text, claim.words) for text in texts]).T
-        for premise, text, chance in zip(premises, texts, entailed, strict=True):
-            if chance >= _ENTAILED and _figures(claim.words) <= _figures(f"{text} {question}", spelt=True):
+        contradicted = []
+        for premise in premises:  # one at a time, since the first is often enough
+            text = one_line(" ".join(quote.text for quote in premise))
+            entailed, against = self._chances(text, claim.words)
+            contradicted.append(against)
+            if entailed >= _ENTAILED and _figures(claim.words) <= _figures(f"{text} {question}", spelt=True):
                 return Finding(claim, "supported", shown.bearing_on(claim.words, premise))
         nearest = shown.share_held(claim.words, premises[0]) >= _SAME_SUBJECT_SHARE
         if nearest and contradicted[0] >= _CONTRADICTED and contradicted[-1] >= _CONTRADICTED:
             return Finding(claim, "contradicted", shown.bearing_on(claim.words, premises[0]))
         return Finding(claim, "beyond")
+
+    def _infer(self, premise: str, claim: str) -> tuple[float, float]:
+        assert self._entailer
+        if premise == claim:
+            return 1.0, 0.0
+        [(entailed, contradicted)] = self._entailer.infer([(premise, claim)]).tolist()
+        return entailed, contradicted
 
 
 def tied(

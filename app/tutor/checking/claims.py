@@ -15,7 +15,7 @@ _PAGE = re.compile(
     r"[(\[]?\b(?:(?:on|see) )?(?:pages?|pp?\.) ?(?P<label>\d+|[ivxlc]+\b)[)\]]?", re.IGNORECASE
 )
 _ATTRIBUTION = re.compile(
-    r"^(?:(?:yes|no|so|in short|in summary|therefore|thus|however|actually|additionally|also)[,.!] )?"
+    r"^(?:(?:yes(?:, I am sure)?|no|so|in short|in summary|therefore|thus|however|actually|also)[,.!] )?"
     r"(?:(?:according to|based on) the [\w ]{3,25}, |the (?:book|text|author|excerpts?|passage) "
     r"(?:says|states|explains|notes|mentions|tells us)(?: that|,|:) )?",
     re.IGNORECASE,

@@ -22,7 +22,7 @@ class Review:
 def review(checker: Checker, text: str, reply: Reply, inquiry: Inquiry, index: BookIndex) -> Review:
     if not (reply.found and reply.makes_claims):
         return Review(reply.found, reply.citations if reply.found else [])
-    if inquiry.translated and is_foreign(text, index):
+    if inquiry.language and is_foreign(text, index):
         note = "This answer is in another language than the book, so its sentences were not checked."
         return Review(True, reply.citations, notes=[note])
     cited = [Sentence(c.page, c.start, c.end, c.label, c.quote) for c in reply.citations]
@@ -31,6 +31,6 @@ def review(checker: Checker, text: str, reply: Reply, inquiry: Inquiry, index: B
         *(inquiry.choice.lettered if inquiry.choice else ())
     }
     findings = checker.check(text, [*cited, *reply.sources], asked, titles, index.language)
-    if inquiry.task == "question" and refuses(findings):
+    if inquiry.task == "question" and not (inquiry.selected or inquiry.places) and refuses(findings):
         return Review(False)
     return Review(True, *tied(findings, text, reply.citations))

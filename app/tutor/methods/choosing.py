@@ -13,7 +13,6 @@ from models.catalogue import LISTED
 from models.refrag.card import AdapterCard
 
 _LEAST_OPEN_CEILING = 4096
-_SMALL_PARAMETERS = 1e9
 _SHORT_WINDOW = 8192
 
 
@@ -35,5 +34,4 @@ def method_for(
     if any(card.weights for card in adapters):  # they were trained behind the guided prompt
         return "guided"
     # Small models with short windows are of a generation that was not trained to read long evidence.
-    small = decoder.parameters is not None and decoder.parameters < _SMALL_PARAMETERS
-    return "guided" if small and (decoder.advertised_tokens or 0) <= _SHORT_WINDOW else "open"
+    return "guided" if decoder.is_small and (decoder.advertised_tokens or 0) <= _SHORT_WINDOW else "open"

@@ -7,6 +7,7 @@ from functools import cached_property
 from app.decoders.protocol import Prefix
 from app.library.tables import Page
 from app.settings import Settings
+from app.tutor.schemas import Task
 from models.messages import Message
 
 TURN_MARKUP_TOKENS = 14
@@ -26,6 +27,8 @@ class Framing:
     page_markup_tokens: int = 0
     """The most that `page_text` adds to a page's stored count."""
     most_reserve_tokens: int = 0
+    bookless_tasks: tuple[Task, ...] = ()
+    """Those that bring all the text that they need, and from which the rest of the book would distract."""
     unfit_for_adapters: str | None = None
     """Why a REFRAG adapter should not serve behind this opening, as a clause."""
 

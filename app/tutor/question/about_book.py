@@ -25,7 +25,8 @@ _SOUGHT = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"(?:where |on (?:what|which) pages? )?(?:is|are) {_WORDS} (?:ever )?(?:mentioned|named){_ANYWHERE}",
-        rf"(?:does|do|is) {_WORDS} (?:ever )?(?:appear|occur|come up|show up|used)(?= .*(?:where|book)){_ANYWHERE}",
+        rf"(?:does|do|is) {_WORDS} (?:ever )?(?:appear|occur|come up|show up|used)"
+        rf"(?= .*(?:where|book)){_ANYWHERE}",
         rf"(?:where )?does {_HERE} (?:ever )?(?:mention|contain|use(?= the)) {_WORDS}{_ANYWHERE}",
         rf"is there (?:any|a) mention of {_WORDS}{_ANYWHERE}",
     )

@@ -44,8 +44,8 @@ class Inquiry:
     """Parts that it names without keeping to them. Each is to be read."""
     choice: MultipleChoice | None = None
     history: Sequence[Turn] = ()
-    translated: bool = False
-    """Whether `words` were put into the book's language from the learner's."""
+    language: str = ""
+    """The English name of the learner's, if `words` were put into the book's from it."""
 
     @property
     def subject(self) -> str:

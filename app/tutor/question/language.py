@@ -11,7 +11,7 @@ _MOSTLY_KNOWN = 0.5
 
 
 def is_foreign(words: str, index: BookIndex) -> bool:
-    """The classifier alone takes slang and short questions for any language, so the book's words count too."""
+    """The classifier alone takes slang and short questions for any language, so the book's words count."""
     spoken = re.findall(r"[^\W\d_]{2,}", words)
     # A word with no terms is one of English's commonest.
     known = sum(all(term in index.lexical.vocabulary for term in terms(word)) for word in spoken)

@@ -13,9 +13,17 @@ _JOINS = re.compile(rf"{COMPARES.pattern}|\b(?:and|or|from|with|than)\b|[,:]", r
 _MOST_SIDES = 4
 
 
+def questions_in(question: str) -> list[str]:
+    return _NEXT_QUESTION.split(question)
+
+
+def is_question(clause: str) -> bool:
+    return bool(re.match(r"(?i)\W*(?:who|what|when|where|why|how|which)\b", clause))
+
+
 def sides_of(question: str) -> list[str]:
     """The things that it compares, or the questions that it joins. Empty for a question about one thing."""
-    clauses = _NEXT_QUESTION.split(question)
+    clauses = questions_in(question)
     parts = [part for c in clauses for part in (_JOINS.split(c) if COMPARES.search(c) else [c])]
     sides = [part.strip(" ?.") for part in parts if own_terms(part)]
     return sides[:_MOST_SIDES] if len(sides) > 1 else []

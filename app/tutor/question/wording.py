@@ -36,7 +36,8 @@ _ON_SCREEN = re.compile(
     re.IGNORECASE,
 )
 COMPARES = re.compile(
-    r"\b(?:compar\w+|contrast\w*|differ\w*|distinguish\w*|versus|vs\b\.?|as opposed|unlike|similar\w*|between)",
+    r"\b(?:compar\w+|contrast\w*|differ\w*|distinguish\w*|versus|vs\b\.?"
+    r"|as opposed|unlike|similar\w*|between)",
     re.IGNORECASE,
 )
 # "I am on page 9", "the rule given on page 9", "page 9 says that", "in chapter 2 we saw".
@@ -46,8 +47,8 @@ _IN_PASSING_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _IN_PASSING_AFTER = re.compile(
-    r",? (?:(?:it|the book|the author|we|I) )?(?:says|said|mentions|claims|states|talks|saw|read|learn\w+)\b.*"
-    r"[.,;:] *\w",
+    r",? (?:(?:it|the book|the author|we|I) )?"
+    r"(?:says|said|mentions|claims|states|talks|saw|read|learn\w+)\b.*[.,;:] *\w",
     re.IGNORECASE | re.DOTALL,
 )
 _QUIZ = re.compile(

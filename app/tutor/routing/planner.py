@@ -16,7 +16,7 @@ from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
 from app.tutor.routing import refrag, router, whole_book
 from app.tutor.routing.backends import Backends
-from app.tutor.schemas import OpenRequest, PathName, Question, Route, Scope
+from app.tutor.schemas import OpenRequest, PathName, Question, Route, Scope, Task
 from models.refrag.adapter import Adapter
 
 _LEAST_EVIDENCE_TOKENS = 150
@@ -101,6 +101,12 @@ class Planner:
         prefix = whole_book.prefix(book, pages, framing) if route.path == "whole_book" else framing.bookless
         return Plan(book, pages, route, prefix, backends.text, framing=framing)
 
+    def for_task(self, plan: Plan, question: Question, task: Task) -> Plan:
+        """`plan`, unless the method does this task without the book. A forced path stays."""
+        if task not in self.framing.bookless_tasks or question.path or plan.route.path == "retrieval":
+            return plan
+        return self._without_book(plan, router.for_task(plan.route, task))
+
     def right_now(self, plan: Plan, question: Question) -> Plan:
         """`plan`, unless its prefix is too cold to wait for. A forced path always waits."""
         cache = plan.decoder.cache_state(plan.prefix)
@@ -109,11 +115,7 @@ class Planner:
         tokens = cache.tokens + _LEAST_EVIDENCE_TOKENS + plan.decoder.count_tokens(question.question)
         wait_s = plan.backend.predict_wait_s(tokens, cache.cached_tokens)
         route = router.while_cold(plan.route, wait_s, self._settings.first_token_budget_s)
-        if route.path == plan.route.path:
-            return plan
-        text = self._backends.text
-        route = route.model_copy(update={"ceiling_tokens": text.ceiling_tokens})
-        return Plan(plan.book, plan.pages, route, self.framing.bookless, text, framing=self.framing)
+        return plan if route.path == plan.route.path else self._without_book(plan, route)
 
     def after_refusals(self, book_id: str, question: Question, refused: Sequence[PathName]) -> Plan:
         """What to try when these paths' prompts, in this order, were refused as too long."""
@@ -127,6 +129,11 @@ class Planner:
             plan,
             prefix=refrag.prefix_with_expansions(plan.book, plan.pages, adapter, quotes, count, self.framing),
         )
+
+    def _without_book(self, plan: Plan, route: Route) -> Plan:
+        text = self._backends.text
+        route = route.model_copy(update={"ceiling_tokens": text.ceiling_tokens})
+        return Plan(plan.book, plan.pages, route, self.framing.bookless, text, framing=self.framing)
 
     def _adapter(self, offer: router.RefragOffer) -> Adapter:
         return next(adapter for adapter in self._recipes.adapters if adapter.card.name == offer.adapter)

@@ -80,6 +80,11 @@ def after_refusal(route: Route, refused: PathName) -> Route:
     return route.model_copy(update={"reason": reason})
 
 
+def for_task(route: Route, task: str) -> Route:
+    reason = f"A {task} is written from passages, a few at a time, so the book is not sent whole."
+    return route.model_copy(update={"path": "retrieval", "reason": reason})
+
+
 def while_cold(route: Route, predicted_wait_s: float, budget_s: float) -> Route:
     """The route to take now, given that the prefix of `route` is not warm yet."""
     if route.path == "retrieval" or predicted_wait_s <= budget_s:

@@ -23,14 +23,25 @@ class Writer:
         self._used = False
 
     async def stream(
-        self, ask: Ask, excerpts: Sequence[str], *, quoting: str = "", bias: float = 0.0, opening: str = ""
+        self,
+        ask: Ask,
+        excerpts: Sequence[str],
+        *,
+        quoting: str = "",
+        bias: float = 0.0,
+        opening: str = "",
+        grounds: str | None = None,
     ) -> AsyncGenerator[str, None]:
         """The next turn of the conversation. `bias` draws a decoder that can be drawn towards `quoting`.
 
-        `opening` is put into the mouth of a decoder in this process, and is not streamed.
+        `opening` and `grounds` are as in `Sampling`.
         """
         sampling = replace(
-            self.sampling, evidence=quoting, evidence_bias=bias * bool(quoting), opening=opening
+            self.sampling,
+            evidence=quoting,
+            evidence_bias=bias * bool(quoting),
+            opening=opening,
+            grounds=grounds,
         )
         begun, meter = False, Meter()
         async with aclosing(self._generate(ask, excerpts, self._past, sampling, meter)) as pieces:
@@ -42,10 +53,22 @@ class Writer:
             self.cut_short = True
             self.note(f"The answer was cut short at max_tokens={sampling.max_tokens}.")
 
+    def drafting(
+        self,
+        ask: Ask,
+        excerpts: Sequence[str],
+        max_tokens: int,
+        *,
+        opening: str = "",
+        grounds: str | None = None,
+    ) -> AsyncGenerator[str, None]:
+        """A text that is no turn of the learner's conversation, none of which goes into it."""
+        sampling = replace(self.sampling, max_tokens=max_tokens, opening=opening, grounds=grounds)
+        return self._generate(ask, excerpts, Past(), sampling, Meter())
+
     async def draft(self, ask: Ask, excerpts: Sequence[str], max_tokens: int, *, opening: str = "") -> str:
-        """A text to be checked before anyone sees it. Nothing of the learner's conversation goes into it."""
-        sampling = replace(self.sampling, max_tokens=max_tokens, opening=opening)
-        async with aclosing(self._generate(ask, excerpts, Past(), sampling, Meter())) as pieces:
+        """Such a text whole, to be checked before anyone sees it."""
+        async with aclosing(self.drafting(ask, excerpts, max_tokens, opening=opening)) as pieces:
             return "".join([piece async for piece in pieces]).strip()
 
     async def weigh(

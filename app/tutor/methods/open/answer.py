@@ -1,20 +1,29 @@
 """The decoder's own answer, streamed as it is written."""
 
-from collections.abc import AsyncGenerator
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from functools import partial
 
+from app.search.index import Sentence
+from app.tutor.checking.checker import Checker
+from app.tutor.checking.refusal import disclaims
 from app.tutor.methods.looked_up import nothing_found
 from app.tutor.methods.open import prompts
 from app.tutor.methods.open.evidence import Reading
+from app.tutor.methods.open.requests import Request
 from app.tutor.question.inquiry import Inquiry
 from app.tutor.schemas import Citation
 from app.tutor.writing.writer import Writer
 
+_PROBE_TOKENS = 64
+_LIKELY_BIAS = 3.0  # logits
+
 
 class Answering:
-    def __init__(self, inquiry: Inquiry, reading: Reading, request: str) -> None:
-        self._inquiry, self._request = inquiry, request
+    def __init__(self, inquiry: Inquiry, reading: Reading, request: Request, lead: str = "") -> None:
+        """`lead` is said first."""
+        self._inquiry, self._request, self._lead = inquiry, request, lead
         self.found = self.makes_claims = True
         self.sources = reading.sentences
         self.citations = [Citation.of(quote) for quote in reading.quotes]
@@ -23,19 +32,58 @@ class Answering:
 
     async def write(self, writer: Writer) -> AsyncGenerator[str, None]:
         """The first words are held back for as long as they may be the agreed refusal."""
-        held: str | None = ""
+        ask = partial(prompts.request, words=self._request.words)
+        grounds = (
+            "\n".join(self._excerpts) * self._request.grounded if writer.plan.decoder.info.is_small else None
+        )
+        held, holding = "", True
         async with aclosing(
-            writer.stream(partial(prompts.request, words=self._request), self._excerpts)
+            writer.stream(
+                ask, self._excerpts, quoting=self._request.likely, bias=_LIKELY_BIAS, grounds=grounds
+            )
         ) as pieces:
             async for piece in pieces:
-                if held is not None:
-                    piece = held = held + piece
-                    if held.startswith(prompts.NOT_COVERED):
-                        self.found, held = False, nothing_found(self._inquiry)
-                        break
-                    if prompts.NOT_COVERED.startswith(held):
-                        continue
-                    held = None
-                yield piece
-        if held:
+                if not holding:
+                    yield piece
+                elif (held := held + piece).startswith(prompts.NOT_COVERED):
+                    self.found, held = False, nothing_found(self._inquiry)
+                    break
+                elif not (holding := prompts.NOT_COVERED.startswith(held)):
+                    yield self._lead + held
+        if holding and held:
             yield held
+
+
+class Probing:
+    """For a decoder that holds the book, when search has found nothing in it.
+
+    It may have seen what search missed, or it may answer from what it learnt elsewhere. So it first answers
+    to itself, and goes on only if the book bears that out.
+    """
+
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        held: Sequence[Sentence],
+        checker: Checker,
+        answer_from: Callable[[list[Sentence]], Answering],
+    ) -> None:
+        self._inquiry, self._checker, self._answer_from = inquiry, checker, answer_from
+        self.found = self.makes_claims = True
+        self.sources = held
+        self.citations: list[Citation] = []
+
+    async def write(self, writer: Writer) -> AsyncGenerator[str, None]:
+        ask = partial(prompts.request, words=prompts.asking(self._inquiry.words, prompts.PROBE))
+        draft, language = await writer.draft(ask, [], _PROBE_TOKENS), writer.plan.book.index.language
+        findings = await asyncio.to_thread(self._checker.check, draft, self.sources, language=language)
+        quotes = [quote for found in findings if found.verdict == "supported" for quote in found.quotes]
+        if not quotes or disclaims(draft):
+            self.found = False
+            yield nothing_found(self._inquiry)
+            return
+        answering = await asyncio.to_thread(self._answer_from, quotes)
+        async with aclosing(answering.write(writer)) as pieces:
+            async for piece in pieces:
+                yield piece
+        self.found, self.citations = answering.found, answering.citations

@@ -14,6 +14,7 @@ from app.tutor.question.choices import MultipleChoice
 from app.tutor.schemas import Citation
 from app.tutor.writing.writer import Writer
 
+_NOTE_TOKENS = 50
 _ANSWER = "Answer:"
 _BECAUSE = "\n\nThe book explains that"
 
@@ -32,18 +33,28 @@ class Choosing:
     async def write(self, writer: Writer) -> AsyncGenerator[str, None]:
         opening = self._choice.lettered[await likeliest(self._choice, self._excerpts, writer)] + _BECAUSE
         yield f"{opening} "
-        ask = partial(prompts.request, words=prompts.choose_and_explain(str(self._choice)), asked_again=True)
+        ask = partial(
+            prompts.request, words=prompts.asking(str(self._choice), prompts.JUSTIFY), asked_again=True
+        )
         async with aclosing(writer.stream(ask, self._excerpts, opening=opening)) as pieces:
             async for piece in pieces:
                 yield piece
 
 
 async def likeliest(choice: MultipleChoice, excerpts: list[str], writer: Writer) -> int:
-    """A small decoder has a favourite letter, so each option is tried under every letter."""
+    """A decoder has a favourite letter, so each option is tried under every letter.
+
+    A small one chooses better once it has answered the question without seeing the options.
+    """
+    note = ""
+    if writer.plan.decoder.info.is_small:
+        ask = partial(prompts.request, words=prompts.asking(choice.stem, prompts.MUSE), asked_again=True)
+        note = await writer.draft(ask, excerpts, _NOTE_TOKENS)
     count = len(choice.options)
     letters, totals = [f" {letter}" for letter in ascii_uppercase[:count]], np.zeros(count)
     for turn in range(count):
         turned = replace(choice, options=choice.options[turn:] + choice.options[:turn])
-        ask = partial(prompts.request, words=prompts.choose(str(turned)), asked_again=True)
+        words = prompts.noting("Note", note) + prompts.asking(str(turned), prompts.CHOOSE)
+        ask = partial(prompts.request, words=words, asked_again=True)
         totals += np.roll(await writer.weigh(ask, excerpts, letters, opening=_ANSWER), turn)
     return int(totals.argmax())

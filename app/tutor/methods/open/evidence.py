@@ -27,6 +27,8 @@ class Search:
     words: str
     rows: Sequence[int]
     """The passages to look among."""
+    is_question: bool = False
+    """Of a side: whether it is to be answered by itself."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Reading:
     sentences: list[Sentence] = field(default_factory=list)
     """All that the excerpts hold, in the book's order."""
     hits: list[Hit] = field(default_factory=list)
+    key_words: str = ""
+    """Words of the quotes that answer outright, if any do."""
 
 
 class Gathering:
@@ -61,6 +65,7 @@ class Gathering:
         self._taken: dict[int, None] = {}
         self._quoted: list[int] = []
         self._hits: list[Hit] = []
+        self._key_words: list[str] = []
 
     def rows(self, pieces: range) -> list[int]:
         """The passages that can be evidence, of those that touch these pieces."""
@@ -110,9 +115,13 @@ class Gathering:
         firsts, seconds = ([found[n] for found in of_sides if found[n:]] for n in (0, 1))
         order = [*hits[:1], *firsts, *hits[1:2], *chain(*zip_longest(hits[2:], seconds))]
 
-        self._quoted += self._best_pieces(engine, main.words, hits[:_FIRST_QUOTES])[: 1 if firsts else None]
+        if sides or not self._point_at_answer(engine, main.words, hits[:_FIRST_QUOTES]):
+            asked_apart = any(side.is_question for side in sides)
+            count = 0 if asked_apart else 1 if firsts else _FIRST_QUOTES
+            self._quoted += self._best_pieces(engine, main.words, hits[:_FIRST_QUOTES])[:count]
         for side, found in zip(sides, of_sides, strict=True):
-            self._quoted += self._best_pieces(engine, side.words, found[:1])[:1]
+            if not (side.is_question and self._point_at_answer(engine, side.words, found)):
+                self._quoted += self._best_pieces(engine, side.words, found[:1])[:1]
         left = [
             hit
             for hit in order
@@ -139,7 +148,23 @@ class Gathering:
             [layout.pieces[n].quote for n in quoted],
             [layout.pieces[n].quote for n in sorted(ranks)],
             self._hits,
+            "; ".join(self._key_words),
         )
+
+    def _point_at_answer(self, engine: PassageSearch, words: str, hits: Sequence[Hit]) -> bool:
+        """Returns whether a sentence answers outright. It is then quoted, and its passage is taken."""
+        if not hits:
+            return False
+        first, last = (self._layout.pieces[self._within[n]].quote.page for n in (0, -1))
+        if (found := engine.plain_answer(self._book.index, words, hits, range(first, last + 1))) is None:
+            return False
+        at = found.sentence
+        pieces = [n for n in self._layout.touching(at.page, at.start, at.end) if self._may_read(n)]
+        if pieces := [n for n in pieces if found.answer in self._text(n)][:1] or pieces:
+            self._key_words.append(found.answer)
+            self._quoted += pieces
+            self.take_around([at], 1)
+        return bool(pieces)
 
     def _best_pieces(self, engine: PassageSearch, words: str, hits: Sequence[Hit]) -> list[int]:
         pieces = {n: hit for hit in hits for n in self._pieces(hit.row)}

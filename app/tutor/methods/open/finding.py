@@ -1,5 +1,6 @@
 """Decide what to search for, and how sure search is that the book treats it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import islice
@@ -7,17 +8,17 @@ from itertools import islice
 from app.library.kinds import ENGLISH
 from app.search.evidence import telling_share
 from app.search.index import Sentence
-from app.search.key_sentences import Topics
+from app.search.key_sentences import Topics, leading
 from app.search.passages import Hit, PassageSearch
 from app.search.spelling import respelt
 from app.tutor.book.items import Item
 from app.tutor.book.shelf import LoadedBook
 from app.tutor.book.stretches import Stretch
 from app.tutor.methods.open import threads
-from app.tutor.methods.open.evidence import Gathering, Reading, Search
+from app.tutor.methods.open.evidence import Excerpt, Gathering, Reading, Search
 from app.tutor.question.follow_ups import asks_again, own_terms
 from app.tutor.question.inquiry import Inquiry
-from app.tutor.question.sides import sides_of
+from app.tutor.question.sides import is_question, questions_in, sides_of
 from app.tutor.question.wording import without_mentions
 
 # On the best passage's logit from the reranker, plus this many times its cosine to the question.
@@ -70,11 +71,22 @@ class Finder:
             return Found(self._following().reading, found.sureness or Sureness.DOUBTFUL)
         return found
 
-    def searched(self, words: str, sides: list[str]) -> Found:
+    def searched(self, words: str, sides: Sequence[str] = ()) -> Found:
         gathering = self._gathering()
         self._search(gathering, words, sides)
         reading = gathering.reading()
         return Found(reading, self._sureness(self._respelt(words), reading.hits))
+
+    def around(self, quotes: Sequence[Sentence]) -> Found:
+        gathering = self._gathering()
+        gathering.pin(quotes)
+        gathering.take_around(quotes, 1)
+        return Found(gathering.reading())
+
+    def everything(self) -> list[Sentence]:
+        """In scope, that can be evidence."""
+        pieces = (self._book.layout.pieces[n] for n in self._within)
+        return [piece.quote for piece in pieces if not piece.exercise]
 
     def _about_selection(self) -> Found:
         inquiry, gathering = self._inquiry, self._gathering()
@@ -91,11 +103,24 @@ class Finder:
             sides = [Search(words, gathering.rows(self._book.layout.of_stretch(p))) for p in inquiry.places]
             gathering.search(self._engine, Search(words, gathering.rows(self._within)), sides)
             return Found(gathering.reading())
-        for n, place in enumerate(inquiry.places, start=1):
-            keys = key_sentences(self._book, place)
-            gathering.pin(keys[:1])
-            gathering.take_each(keys, n / len(inquiry.places))
-        return Found(gathering.reading())
+        readings = [self._sample_of(place) for place in inquiry.places]
+        return Found(
+            Reading(
+                [reading.excerpts[0] for reading in reversed(readings) if reading.excerpts],
+                [quote for reading in readings for quote in reading.quotes],
+                [sentence for reading in readings for sentence in reading.sentences],
+            )
+        )
+
+    def _sample_of(self, place: Stretch) -> Reading:
+        """Its most telling sentences, as one excerpt."""
+        keys = key_sentences(self._book, place)
+        chars = self._budget_tokens * self._book.chars_per_token / len(self._inquiry.places)
+        read = sorted(leading(keys, chars))
+        joined = " ".join(sentence.text for sentence in read)
+        return Reading(
+            [Excerpt(first.label, place.title or "", joined) for first in read[:1]], keys[:1], read
+        )
 
     def _following(self) -> Found:
         inquiry, gathering = self._inquiry, self._gathering()
@@ -116,9 +141,10 @@ class Finder:
             self._book, self._within, self._budget_tokens, exercises=exercises and not self._inquiry.selected
         )
 
-    def _search(self, gathering: Gathering, words: str, sides: list[str], share: float = 1) -> None:
+    def _search(self, gathering: Gathering, words: str, sides: Sequence[str], share: float = 1) -> None:
         rows = gathering.rows(self._within)
-        main, *others = (Search(self._respelt(each), rows) for each in (words, *sides))
+        questions = [question.strip(" ?.") for question in questions_in(words) if is_question(question)]
+        main, *others = (Search(self._respelt(each), rows, each in questions) for each in (words, *sides))
         gathering.search(self._engine, main, others, share)
 
     def _respelt(self, words: str) -> str:

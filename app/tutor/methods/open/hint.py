@@ -1,11 +1,13 @@
-"""Hints as a ladder: the idea, then the first step and the place, then the book's sentence with a gap."""
+"""Hints as a ladder: the idea, then a fact and the place, then the book's sentence with a gap."""
 
+import re
 from collections.abc import AsyncGenerator
 from functools import partial
 from itertools import takewhile
 
 from app.library import text
 from app.search.evidence import overlap
+from app.search.index import Sentence
 from app.tutor.methods.open import prompts
 from app.tutor.methods.open.choice import likeliest
 from app.tutor.methods.open.evidence import Reading
@@ -16,21 +18,26 @@ from app.tutor.question.inquiry import Inquiry
 from app.tutor.schemas import Citation
 from app.tutor.writing.writer import Writer
 
-_RUNGS = 3
+_RUNGS = len(prompts.HINTS) + 1
 _ANSWER_TOKENS = 24
-_HINT_TOKENS = 80
-_BLANK = "\\_\\_\\_\\_"
+_HINT_TOKENS = 60
+_GAP = "[…]"
+_STILL_STUCK = re.compile(r"[^\n]{0,30}\b(?:hints?|clue|stuck|no idea)\b[^\n]{0,12}", re.IGNORECASE)
 
 
 def rung_of(inquiry: Inquiry) -> tuple[int, str]:
-    """How many hints this question has had, and the question. "Another hint" asks for the next."""
-    hints = list(takewhile(lambda turn: turn.mode == "hint" and turn.found, reversed(inquiry.history)))
-    asked = [inquiry.question.question, *(turn.question for turn in hints)]
-    first = next((n for n, words in enumerate(asked) if own_terms(words)), len(asked) - 1)
-    repeats = sum(
-        1 for _ in takewhile(lambda words: words == asked[first] or not own_terms(words), asked[first:])
+    """How many hints the question has had, and the question. It may be asked again, or left unsaid."""
+    hints = takewhile(lambda turn: turn.mode == "hint" and turn.found, reversed(inquiry.history))
+    asked = [inquiry.question.question, *(turn.question for turn in hints)]  # the latest first
+    questions = [words for words in asked if own_terms(words) and not _STILL_STUCK.fullmatch(words)]
+    same = (
+        list(takewhile(lambda words: words == questions[0] or words not in questions, asked))
+        if questions
+        else asked
     )
-    return min(first + max(repeats, 1) - 1, _RUNGS - 1), asked[first]
+    question = questions[0] if questions else asked[-1]
+    first_asked = max(n for n, words in enumerate(same) if words == question)
+    return min(first_asked, _RUNGS - 1), question
 
 
 class Hinting:
@@ -48,25 +55,30 @@ class Hinting:
         answer, stem = await self._answer(choice, writer), choice.stem if choice else self._question
         secret = Secret(answer, stem)
         best = max(self._reading.sentences, key=lambda s: 2 * overlap(answer, s.text) + overlap(stem, s.text))
-        lead = secret.lead(best)
-        self.citations = [Citation.of(lead)] if lead and self._rung else []
+        lead = secret.lead(best) if self._rung else None
+        self.citations = [Citation.of(lead)] if lead else []
 
-        yield f"**Hint {self._rung + 1} of {_RUNGS}.** "
         if self._rung == _RUNGS - 1:
-            yield f"Page {best.label} says: “{secret.struck_from(best.text, _BLANK)}” What is missing?"
-            return
-        ask = partial(prompts.request, words=prompts.hint(stem, self._rung), asked_again=True)
-        draft = text.one_line(
-            await writer.draft(ask, self._excerpts, min(_HINT_TOKENS, writer.sampling.max_tokens))
-        )
-        said = (draft[start:end] for start, end in text.sentences(draft))
-        for sentence in said:
-            if text.ends_sentence(sentence) and not secret.is_given_away_by(sentence):
-                yield f"{sentence} "
-        yield where_to_look(best, lead if self._rung else None)
+            hint = f"Page {best.label} says: “{secret.struck_from(best.text, _GAP)}” What is missing?"
+        else:
+            hint = f"{await self._nudge(stem, best, secret, writer)}{where_to_look(best, lead)}"
+        yield f"**Hint {self._rung + 1} of {_RUNGS}.** {hint}"
 
     async def _answer(self, choice: MultipleChoice | None, writer: Writer) -> str:
         if choice and writer.plan.decoder.info.in_process:
             return choice.options[await likeliest(choice, self._excerpts, writer)]
-        ask = partial(prompts.request, words=prompts.short_answer(self._question), asked_again=True)
+        ask = partial(prompts.request, words=prompts.asking(self._question, prompts.NAME))
         return await writer.draft(ask, self._excerpts, _ANSWER_TOKENS)
+
+    async def _nudge(self, question: str, best: Sentence, secret: Secret, writer: Writer) -> str:
+        """One sentence and a space, or nothing. The decoder sees the place with the answer struck out."""
+        task, opening = prompts.HINTS[self._rung]
+        opening *= writer.plan.decoder.info.in_process
+        place = next((excerpt for excerpt in self._excerpts if best.text in excerpt), best.text)
+        ask = partial(prompts.request, words=prompts.asking(question, task))
+        tokens = min(_HINT_TOKENS, writer.sampling.max_tokens)
+        draft = await writer.draft(ask, [secret.struck_from(place, _GAP)], tokens, opening=opening)
+        said = text.one_line(f"{opening} {draft}")
+        first = next((said[start:end] for start, end in text.sentences(said)), "")
+        usable = text.ends_sentence(first) and _GAP not in first and not secret.is_given_away_by(first)
+        return f"{first} " if usable else ""

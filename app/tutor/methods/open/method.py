@@ -5,21 +5,22 @@ from dataclasses import replace
 from functools import partial
 
 from app.library.kinds import ENGLISH
-from app.library.text import one_line
 from app.search.key_sentences import stands_alone
 from app.search.passages import PassageSearch
 from app.settings import Settings
-from app.tutor.book.parts import VERSION, parts_of
+from app.tutor.book.parts import parts_of
+from app.tutor.checking.checker import Checker
 from app.tutor.history.kept_summaries import Summaries
 from app.tutor.methods.looked_up import looked_up, nothing_found
 from app.tutor.methods.open import prompts, quiz, threads
-from app.tutor.methods.open.answer import Answering
+from app.tutor.methods.open.answer import Answering, Probing
 from app.tutor.methods.open.budget import Budget
 from app.tutor.methods.open.choice import Choosing
-from app.tutor.methods.open.evidence import Gathering
 from app.tutor.methods.open.finding import Finder, Found, Sureness, key_sentences
 from app.tutor.methods.open.hint import Hinting, rung_of
-from app.tutor.methods.open.summary import Summarising
+from app.tutor.methods.open.requests import Request, request_for
+from app.tutor.methods.open.summary import Summarising, paragraphs_for
+from app.tutor.methods.open.translation import translated
 from app.tutor.methods.protocol import Ready, Reply
 from app.tutor.methods.sharing import SharedRuns
 from app.tutor.question.choices import MultipleChoice
@@ -32,16 +33,18 @@ from app.tutor.schemas import Citation
 from app.tutor.writing.writer import Writer
 
 _USUAL_PARAGRAPH_TOKENS = 60
-_QUIZ_TOKENS = 250
 
 
 class OpenMethod:
     name = "open"
 
-    def __init__(self, settings: Settings, search: PassageSearch, summaries: Summaries) -> None:
+    def __init__(
+        self, settings: Settings, search: PassageSearch, summaries: Summaries, checker: Checker
+    ) -> None:
         self._settings = settings
         self._search = search
         self._summaries = summaries
+        self._checker = checker
         self._runs = SharedRuns()
 
     def history_tokens(self, plan: Plan) -> int:
@@ -50,109 +53,101 @@ class OpenMethod:
     async def understood(self, inquiry: Inquiry, writer: Writer) -> Inquiry:
         """An English book is searched by models that know only English. Any other's know many languages."""
         index = writer.plan.book.index
-        if inquiry.task != "question" or index.language != ENGLISH or not is_foreign(inquiry.words, index):
-            return inquiry
-        ask = partial(prompts.request, words=prompts.translate(inquiry.words))
-        english = await writer.draft(ask, [], min(len(inquiry.words), writer.plan.framing.answer_tokens))
-        return replace(inquiry, words=one_line(english), translated=True) if english else inquiry
+        foreign = (
+            inquiry.task == "question" and index.language == ENGLISH and is_foreign(inquiry.words, index)
+        )
+        return await translated(inquiry, writer) if foreign else inquiry
 
     def reply_to(self, inquiry: Inquiry, plan: Plan) -> Reply:
         if ready := looked_up(inquiry, plan.book):
             return ready
-        budget = Budget.of(plan, self._settings)
         if inquiry.task == "summary":
-            return self._summary(inquiry, plan, budget)
+            return self._summary(inquiry, plan)
         if inquiry.task == "quiz":
-            return self._quiz(inquiry, plan, budget)
+            return self._quiz(inquiry, plan)
         if inquiry.question.mode == "hint":
-            return self._hint(inquiry, plan, budget)
+            return self._hint(inquiry, plan)
         if quiz.is_answered_by(inquiry):
-            question = inquiry.history[-1].answer
-            found = self._finder(inquiry, plan, budget).searched(question, [])
-            return Answering(inquiry, found.reading, prompts.mark(question, inquiry.question.question))
+            return self._marking(inquiry, plan)
+        return self._answer(inquiry, plan)
 
-        found = self._finder(inquiry, plan, budget).find()
-        # A decoder that holds the book decides for itself.
-        if found.sureness is Sureness.NOTHING and (plan.route.path != "whole_book" or not found.reading.hits):
-            return Ready(nothing_found(inquiry))
-        if inquiry.choice and found.sureness and plan.decoder.info.in_process:
-            return Choosing(inquiry.choice, found.reading)
-        reading = found.reading if found.sureness else replace(found.reading, excerpts=[], quotes=[])
-        return Answering(inquiry, reading, _request(inquiry, found, budget))
+    def _answer(self, inquiry: Inquiry, plan: Plan) -> Reply:
+        finder, decoder = self._finder(inquiry, plan), plan.decoder.info
+        # A decoder that holds the book may use any of it, and is not overruled by search.
+        held = finder.everything() if plan.route.path == "whole_book" else []
 
-    def _finder(self, inquiry: Inquiry, plan: Plan, budget: Budget) -> Finder:
-        return Finder(self._search, plan.book, inquiry, budget.evidence_tokens)
+        def answering(found: Found) -> Answering:
+            request = request_for(inquiry, found, Budget.of(plan, self._settings), decoder)
+            sources = [*found.reading.sentences, *held]
+            return Answering(inquiry, replace(found.reading, sentences=sources), request)
 
-    def _hint(self, inquiry: Inquiry, plan: Plan, budget: Budget) -> Reply:
+        found = finder.find()
+        if found.sureness is Sureness.NOTHING:
+            if not held:
+                return Ready(nothing_found(inquiry))
+            return Probing(inquiry, held, self._checker, lambda quotes: answering(finder.around(quotes)))
+        return (
+            Choosing(inquiry.choice, found.reading)
+            if inquiry.choice and decoder.in_process
+            else answering(found)
+        )
+
+    def _hint(self, inquiry: Inquiry, plan: Plan) -> Reply:
         rung, question = rung_of(inquiry)
         if question != inquiry.question.question and own_terms(question):
             inquiry = replace(inquiry, words=question, thread=None, choice=MultipleChoice.read(question))
-        elif inquiry.selected:
-            question = " ".join(quote.text for quote in inquiry.selected)
-        elif inquiry.thread:
+        elif inquiry.thread and not inquiry.selected:
             question = threads.in_full(inquiry.words, inquiry.history)
             inquiry = replace(inquiry, words=question, thread=None)
-        found = self._finder(inquiry, plan, budget).find()
+        found = self._finder(inquiry, plan).find()
         if not (found.sureness and found.reading.sentences):
             return Ready(nothing_found(inquiry))
+        if inquiry.selected and not inquiry.has_subject:
+            question = " ".join(quote.text for quote in inquiry.selected)
         return Hinting(question, rung, found.reading)
 
-    def _quiz(self, inquiry: Inquiry, plan: Plan, budget: Budget) -> Reply:
-        book = plan.book
+    def _quiz(self, inquiry: Inquiry, plan: Plan) -> Reply:
+        finder = self._finder(inquiry, plan)
         if inquiry.has_subject:
-            found = self._finder(inquiry, plan, budget).searched(subject_of(inquiry.words), [])
+            found = finder.searched(subject_of(inquiry.words))
             facts = [*found.reading.quotes, *found.reading.sentences] if found.sureness else []
         else:
             last = [] if inquiry.scope_was_named else threads.last_quotes(inquiry.history)
-            facts = [*last, *key_sentences(book, inquiry.stretch)]
+            facts = [*last, *key_sentences(plan.book, inquiry.stretch)]
         if not (facts := list(dict.fromkeys(filter(stands_alone, facts))) or facts):
             return Ready(nothing_found(inquiry))
         fact = quiz.next_fact(facts, inquiry)
-        gathering = Gathering(book, book.layout.of_stretch(inquiry.stretch), _QUIZ_TOKENS)
-        gathering.take_around([fact], 1)
-        return quiz.Quizzing(fact, gathering.reading())
+        return quiz.Quizzing(fact, finder.around([fact]).reading)
 
-    def _summary(self, inquiry: Inquiry, plan: Plan, budget: Budget) -> Reply:
-        question, book = inquiry.question, plan.book
-        most = question.token_limit and question.token_limit // _USUAL_PARAGRAPH_TOKENS
-        if not (parts := parts_of(inquiry.stretch, inquiry.contents, book.index, most)):
+    def _marking(self, inquiry: Inquiry, plan: Plan) -> Reply:
+        question = inquiry.history[-1].answer
+        reading = self._finder(inquiry, plan).searched(question).reading
+        if plan.decoder.info.is_small:  # it calls any answer right
+            request = Request(prompts.asking(question, prompts.STATE), grounded=True)
+            return Answering(inquiry, reading, request, "Compare your answer with this:\n\n")
+        return Answering(inquiry, reading, Request(prompts.mark(question, inquiry.question.question)))
+
+    def _summary(self, inquiry: Inquiry, plan: Plan) -> Reply:
+        question, book, limit = inquiry.question, plan.book, inquiry.question.token_limit
+        parts = parts_of(
+            inquiry.stretch, inquiry.contents, book.index, limit and limit // _USUAL_PARAGRAPH_TOKENS
+        )
+        if not parts:
             return Ready(f"{inquiry.stretch.title or 'The book'} has no text that I can read.")
-        title = (
-            f"“{inquiry.stretch.title}”, a part of a book"
-            if inquiry.stretch.title
-            else f"the book “{book.title}”"
-        )
-        simply = question.mode == "explain"
-        requests = (
-            prompts.opening(),
-            prompts.overview(title, simply=simply),
-            prompts.summary(1, simply=simply),
-        )
-        made_from = (parts, requests, plan.decoder.info.fingerprint, budget, VERSION, question.token_limit)
+        title = f"“{inquiry.stretch.title}”" if inquiry.stretch.title else f"the book “{book.title}”"
+        budget_chars = Budget.of(plan, self._settings).evidence_tokens * book.chars_per_token
+        paragraphs = paragraphs_for(title, parts, budget_chars, simply=question.mode == "explain")
+        cited = [sentence for part in parts for sentence in part.cited]
+        if question.temperature or question.path:  # the one asks for variety, the other for that path's work
+            return Summarising(paragraphs, cited, limit, None)
+
+        made_from = (paragraphs, prompts.opening(), plan.decoder.info.fingerprint, limit)
         key = hashlib.sha256(repr(made_from).encode()).hexdigest()
-        # A temperature asks for variety, and a forced path for that path's work.
-        shared = not question.temperature and not question.path
-        keep = partial(self._summaries.keep, book.id, key) if shared else None
-        reply = Summarising(question, title, parts, book, budget.evidence_tokens, keep)
-        if shared and (kept := self._summaries.find(book.id, key)):
+        reply = Summarising(paragraphs, cited, limit, partial(self._summaries.keep, book.id, key))
+        if kept := self._summaries.find(book.id, key):
             citations = [Citation.model_validate(citation) for citation in kept.citations]
             return Ready(kept.text, True, citations, True, kept.notes, reply.sources)
-        return self._runs.share((book.id, key), reply) if shared else reply
+        return self._runs.share((book.id, key), reply)
 
-
-def _request(inquiry: Inquiry, found: Found, budget: Budget) -> str:
-    question = inquiry.question
-    asked = question.question if inquiry.translated else inquiry.words
-    if found.in_full and not own_terms(asked):
-        asked = prompts.meaning(asked, found.in_full)
-    if inquiry.choice:
-        words = prompts.choose_and_explain(str(inquiry.choice))
-    else:
-        words = (prompts.simply if question.mode == "explain" else prompts.answer)(asked, budget.answer_words)
-    if inquiry.selected:
-        words = prompts.about(" ".join(quote.text for quote in inquiry.selected)) + words
-    if inquiry.translated:
-        words += prompts.IN_THEIR_LANGUAGE
-    if found.sureness < Sureness.CLEAR:
-        words += prompts.IF_NOT_COVERED
-    return words if found.sureness else prompts.NOTHING_FOUND + words
+    def _finder(self, inquiry: Inquiry, plan: Plan) -> Finder:
+        return Finder(self._search, plan.book, inquiry, Budget.of(plan, self._settings).evidence_tokens)

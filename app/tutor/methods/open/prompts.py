@@ -12,12 +12,37 @@ from app.tutor.methods.open.evidence import Excerpt
 from models.messages import Message, Vectors
 
 NOT_COVERED = "The book does not cover this."
+IF_NOT_COVERED = f" If the book does not deal with this subject, reply only: {NOT_COVERED}"
 
 _INSTRUCTIONS = (
     "You are a tutor, helping a student with a book. Excerpts from the book come with each question. "
-    "Give the answer first, and then explain it in your own words, using the book's facts, terms and reasons. "
-    "If the student assumes something that the book contradicts, say so and give the book's view. "
-    "Never invent facts, and never repeat the question."
+    "Give the answer first, and then explain it in your own words, using the book's facts, terms and "
+    "reasons. If the student assumes something that the book contradicts, say so and give the book's "
+    "view. Never invent facts, and never repeat the question."
+)
+
+# What is to be done with a question.
+EXPLAIN = (
+    "Give the answer first, then explain it fully, with the reasons, terms and examples that the book gives."
+)
+STATE = "Give the book's answer, in one or two sentences."
+STATE_EACH = "Give the book's answer to each question."
+SIMPLIFY = "Explain this in a few short sentences of plain words, as to a beginner. Keep to the book's facts."
+RECONSIDER = "This is about your last answer. Check it against the excerpts, and reply briefly."
+UNFOLD = "Say in a few sentences what that passage says or asks, and which ideas of the book help with it."
+COMPARE = "Say what each part is about. Then say what they have in common, and how they differ."
+CHOOSE = "Answer with the letter of the right option."
+JUSTIFY = (
+    "Begin with the letter and the words of the right option. Then explain why, in two or three sentences."
+)
+MUSE = "Answer in one sentence, from the excerpts."
+PROBE = f"Answer in one sentence, from the book.{IF_NOT_COVERED}"
+NAME = "Give only the answer, in a few words."
+
+# For each rung of the ladder that the decoder writes: what is asked of it, and the words that it begins with.
+HINTS = (
+    ("Give the student a hint: one sentence on what to think about. Do not give the answer.", "Think about"),
+    ("Tell the student one fact that leads towards the answer. Do not give the answer.", "Remember that"),
 )
 
 
@@ -46,67 +71,38 @@ def request(excerpts: Sequence[str], words: str, *, asked_again: bool = False) -
     return [Message.of("user", quoted, words) if asked_again else Message.of("user", quoted + words)]
 
 
-def answer(question: str, words: int) -> str:
-    return (
-        f"Question: {question}\n\n"
-        f"Answer the question directly, then explain, with the relevant details from the book. "
-        f"Use at most {words} words."
-    )
+def asking(question: str, task: str, likely: str = "") -> str:
+    pointer = f"\nLikely answer: {likely}" if likely else ""
+    return f"Question: {question}{pointer}\n\n{task}"
 
 
-def simply(question: str, words: int) -> str:
-    return (
-        f"Question: {question}\n\n"
-        f"Explain this in plain, simple words, as to a beginner, keeping to the book's facts. "
-        f"Use at most {words} words."
-    )
-
-
-def about(selected: str) -> str:
-    return f"The student is asking about these words of the book:\n“{selected}”\n\n"
+def noting(label: str, words: str) -> str:
+    """What goes before a question."""
+    return f"{label}: {words}\n\n" if words else ""
 
 
 def meaning(question: str, in_full: str) -> str:
     return f"{question} (That is: {in_full})"
 
 
-IF_NOT_COVERED = f" If the book does not deal with this subject, reply only: {NOT_COVERED}"
-NOTHING_FOUND = "A search of the book found nothing on the next question.\n\n"
-IN_THEIR_LANGUAGE = " Write in the language of the question."
+def restate(answer: str) -> str:
+    return f"Say this again in two or three short, simple sentences, as to a child of ten:\n{answer}"
 
 
-def choose(choice: str) -> str:
-    return f"Question: {choice}\n\nAnswer with the letter of the right option."
+def at_most(words: int) -> str:
+    return f" Use at most {words} words."
 
 
-def choose_and_explain(choice: str) -> str:
-    return (
-        f"Question: {choice}\n\n"
-        "Begin with the letter and the words of the right option. Then explain why, in two or three sentences."
-    )
-
-
-def covered(question: str) -> str:
-    return f"Question: {question}\n\nDoes the book deal with the subject of this question? Answer Yes or No."
+def in_language(name: str) -> str:
+    return f" Write your answer in {name}."
 
 
 def translate(question: str) -> str:
     return f"Translate this question into English. Do not answer it.\n\n{question}"
 
 
-def short_answer(question: str) -> str:
-    return f"Question: {question}\n\nGive only the answer, in a few words."
-
-
-def hint(question: str, step: int) -> str:
-    ways = (
-        "Name the idea that they need to think about, and ask them one guiding question.",
-        "They are still stuck. Tell them the first step of the reasoning, and ask what follows from it.",
-    )
-    return (
-        f"A student is working on this question: {question}\n\n"
-        f"Give a hint in two short sentences. Do not give the answer. {ways[step]}"
-    )
+def name_language(question: str) -> str:
+    return f"{question}\n\nIn which language is that question written? Answer with one English word."
 
 
 def quiz(fact: str) -> str:
@@ -115,16 +111,13 @@ def quiz(fact: str) -> str:
 
 def mark(question: str, reply: str) -> str:
     return (
-        f"Quiz question: {question}\nThe student's answer: {reply}\n\n"
-        "Give the book's answer to the quiz question. Then say kindly whether the student's answer agrees with it."
+        f"Quiz question: {question}\nMy answer: {reply}\n\n"
+        "Tell me whether my answer is right, partly right or wrong. Then give the book's answer, briefly."
     )
 
 
 def overview(title: str, *, simply: bool) -> str:
-    return (
-        f"These excerpts are from {title}. In two {'simple ' * simply}sentences, give an overview of what it is "
-        "about as a whole."
-    )
+    return f"In two {'simple ' * simply}sentences, give an overview of {title} as a whole."
 
 
 def summary(sentences: int, *, simply: bool) -> str:
@@ -134,13 +127,21 @@ def summary(sentences: int, *, simply: bool) -> str:
     )
 
 
+def whole_summary(title: str, *, simply: bool) -> str:
+    return (
+        f"Summarise {title} in one paragraph of {'simple ' * simply}prose. "
+        "Open with a sentence that says what it is about, then give its main points in order."
+    )
+
+
 FRAMING = Framing(
     opening,
     page_text,
     past_turn,
-    bare_request=lambda question: request([], answer(question, 100))[0],
+    bare_request=lambda question: request([], asking(question, EXPLAIN))[0],
     answer_tokens=500,
     page_markup_tokens=8,
     most_reserve_tokens=4096,
+    bookless_tasks=("summary", "quiz"),
     unfit_for_adapters="it was trained behind the guided method's prompt; see BOOKWARM_TUTORING",
 )

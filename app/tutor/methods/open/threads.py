@@ -12,7 +12,7 @@ _MOST_TURNS = 6
 
 
 def in_full(question: str, history: Sequence[Turn]) -> str:
-    """A follow-up made to stand alone. Each leans on the one before it, and not on the first of the thread."""
+    """A follow-up made to stand alone. Each leans on the one before it, not on the thread's first."""
     subject = said = ""
     for turn in [turn for turn in history if turn.found][-_MOST_TURNS:]:
         if turn.task != "question":

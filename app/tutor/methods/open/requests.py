@@ -1,0 +1,78 @@
+"""Word the request that follows a question's excerpts."""
+
+import re
+from dataclasses import dataclass, replace
+
+from app.decoders.protocol import DecoderInfo
+from app.tutor.methods.open import prompts
+from app.tutor.methods.open.budget import Budget
+from app.tutor.methods.open.finding import Found, Sureness
+from app.tutor.question.follow_ups import asks_again, own_terms
+from app.tutor.question.inquiry import Inquiry
+from app.tutor.question.sides import questions_in
+
+_WANTS_A_FACT = re.compile(
+    r"\W*(?:who|when|where|how (?:many|much|long|old|far))\b(?!.*\b(?:why|explain)\b)", re.IGNORECASE
+)
+_DOUBTS = re.compile(r"\b(?:sure|certain)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Request:
+    words: str
+    grounded: bool = False
+    """Whether a small decoder is to be kept to the excerpts' vocabulary."""
+    likely: str = ""
+    """Words of the book that it is to be drawn towards."""
+
+
+def request_for(inquiry: Inquiry, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
+    asked = inquiry.question.question if inquiry.language else inquiry.words
+    if inquiry.choice:
+        request = Request(prompts.asking(str(inquiry.choice), prompts.JUSTIFY))
+    elif inquiry.thread and asks_again(inquiry.words) and not inquiry.selected:
+        request = _again(inquiry, asked, decoder)
+    else:
+        request = _afresh(inquiry, asked, found, budget, decoder)
+    if inquiry.language:
+        request = Request(request.words + prompts.in_language(inquiry.language))
+    # Offered a way out, a small decoder takes it even when the excerpts answer.
+    if found.sureness is Sureness.DOUBTFUL and not decoder.is_small:
+        request = replace(request, words=request.words + prompts.IF_NOT_COVERED)
+    return request
+
+
+def _afresh(inquiry: Inquiry, asked: str, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
+    reading = found.reading
+    if found.in_full and not own_terms(asked):
+        asked = prompts.meaning(asked, found.in_full)
+    if inquiry.selected:
+        before = prompts.noting("Passage", " ".join(quote.text for quote in inquiry.selected))
+    else:
+        pointed = reading.quotes if reading.key_words else []
+        before = prompts.noting("Key sentence", " ".join(quote.text for quote in pointed))
+    if not decoder.is_small:
+        return Request(before + prompts.asking(asked, _task(inquiry) + prompts.at_most(budget.answer_words)))
+    # A small one is brief unasked, and picks the wrong name or date from a page that has several.
+    likely = "" if inquiry.selected else reading.key_words
+    return Request(before + prompts.asking(asked, _task(inquiry), likely), grounded=True, likely=likely)
+
+
+def _again(inquiry: Inquiry, asked: str, decoder: DecoderInfo) -> Request:
+    if _DOUBTS.search(inquiry.words):
+        return Request(prompts.asking(asked, prompts.RECONSIDER), grounded=True)
+    if decoder.is_small and (last := inquiry.history[-1]).mode != "hint":
+        return Request(prompts.restate(last.answer))  # it would only say the same again
+    return Request(prompts.asking(asked, prompts.SIMPLIFY))
+
+
+def _task(inquiry: Inquiry) -> str:
+    if inquiry.question.mode == "explain":
+        return prompts.SIMPLIFY
+    if inquiry.places and not inquiry.has_subject:
+        return prompts.COMPARE
+    if inquiry.selected and not inquiry.has_subject:
+        return prompts.UNFOLD
+    if len(questions_in(inquiry.words)) > 1 and _WANTS_A_FACT.match(inquiry.words):
+        return prompts.STATE_EACH
+    return prompts.STATE if _WANTS_A_FACT.match(inquiry.words) else prompts.EXPLAIN
