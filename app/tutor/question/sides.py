@@ -17,10 +17,6 @@ def questions_in(question: str) -> list[str]:
     return _NEXT_QUESTION.split(question)
 
 
-def is_question(clause: str) -> bool:
-    return bool(re.match(r"(?i)\W*(?:who|what|when|where|why|how|which)\b", clause))
-
-
 def sides_of(question: str) -> list[str]:
     """The things that it compares, or the questions that it joins. Empty for a question about one thing."""
     clauses = questions_in(question)

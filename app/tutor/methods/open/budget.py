@@ -19,6 +19,8 @@ class Budget:
     evidence_tokens: int
     history_tokens: int
     answer_words: int
+    survey_tokens: int
+    """The evidence for a question about what lies all over the book."""
 
     @classmethod
     def of(cls, plan: Plan, settings: Settings) -> "Budget":
@@ -27,5 +29,7 @@ class Budget:
         step = sum(cost.seconds(tokens) <= aim_s for tokens in _EVIDENCE_TOKENS[1:])
         ceiling = plan.route.ceiling_tokens
         room = ceiling if plan.route.path == "retrieval" else plan.framing.reserve_tokens(settings, ceiling)
-        evidence = min(_EVIDENCE_TOKENS[step], int(_EVIDENCE_SHARE_OF_RESERVE * room))
-        return cls(evidence, min(evidence, int(_HISTORY_SHARE_OF_RESERVE * room)), _ANSWER_WORDS[step])
+        most = int(_EVIDENCE_SHARE_OF_RESERVE * room)
+        evidence = min(_EVIDENCE_TOKENS[step], most)
+        history = min(evidence, int(_HISTORY_SHARE_OF_RESERVE * room))
+        return cls(evidence, history, _ANSWER_WORDS[step], min(2 * evidence, most))

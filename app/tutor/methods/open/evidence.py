@@ -16,6 +16,7 @@ _FIRST_QUOTES = 3
 _NEAR_PIECES = 5
 # What is left goes to single sentences from further passages, which a question about the whole book needs.
 _WHOLE_PASSAGES_SHARE = 0.8
+_WIDE_PASSAGES_SHARE = 0.4
 # In the reranker's logits. A passage this far behind the best is more likely to mislead than to help.
 _MOST_SHORTFALL = 12.0
 _PASSAGE_WEIGHT = 0.5
@@ -27,8 +28,10 @@ class Search:
     words: str
     rows: Sequence[int]
     """The passages to look among."""
-    is_question: bool = False
-    """Of a side: whether it is to be answered by itself."""
+    wants_fact: bool = False
+    """Whether a few words of one sentence may answer it."""
+    widely: bool = False
+    """Whether a little of many passages serves it better than all of a few."""
 
 
 @dataclass(frozen=True)
@@ -109,27 +112,26 @@ class Gathering:
     ) -> None:
         """Each side gets its best passage read before the main search gets its third."""
         index = self._book.index
-        self._hits = hits = engine.hits(index, main.words, main.rows, _MAIN_HITS, self._passage_text)
+        self._hits = hits = engine.hits(
+            index, main.words, main.rows, _MAIN_HITS * (1 + main.widely), self._passage_text
+        )
         hits = [hit for hit in hits if hit.score >= hits[0].score - _MOST_SHORTFALL]
         of_sides = [engine.hits(index, s.words, s.rows, _SIDE_HITS, self._passage_text)[:2] for s in sides]
         firsts, seconds = ([found[n] for found in of_sides if found[n:]] for n in (0, 1))
         order = [*hits[:1], *firsts, *hits[1:2], *chain(*zip_longest(hits[2:], seconds))]
 
-        if sides or not self._point_at_answer(engine, main.words, hits[:_FIRST_QUOTES]):
-            asked_apart = any(side.is_question for side in sides)
+        if sides or not self._point_at_answer(engine, main, hits[:_FIRST_QUOTES]):
+            asked_apart = any(side.wants_fact for side in sides)
             count = 0 if asked_apart else 1 if firsts else _FIRST_QUOTES
             self._quoted += self._best_pieces(engine, main.words, hits[:_FIRST_QUOTES])[:count]
         for side, found in zip(sides, of_sides, strict=True):
-            if not (side.is_question and self._point_at_answer(engine, side.words, found)):
+            if not self._point_at_answer(engine, side, found):
                 self._quoted += self._best_pieces(engine, side.words, found[:1])[:1]
-        left = [
-            hit
-            for hit in order
-            if hit and not self._take(self._pieces(hit.row), share * _WHOLE_PASSAGES_SHARE)
-        ]
+        whole = share * (_WIDE_PASSAGES_SHARE if main.widely else _WHOLE_PASSAGES_SHARE)
+        left = [hit for hit in order if hit and not self._take(self._pieces(hit.row), whole)]
         for hit in left:
             by_overlap = sorted(self._pieces(hit.row), key=lambda n: -overlap(main.words, self._text(n)))
-            self._take(by_overlap[:1], share)
+            self._take(by_overlap[: 1 + main.widely], share)
         for hit in hits[:2]:
             for row in (hit.row + 1, hit.row - 1):
                 if row in main.rows:
@@ -151,12 +153,14 @@ class Gathering:
             "; ".join(self._key_words),
         )
 
-    def _point_at_answer(self, engine: PassageSearch, words: str, hits: Sequence[Hit]) -> bool:
+    def _point_at_answer(self, engine: PassageSearch, search: Search, hits: Sequence[Hit]) -> bool:
         """Returns whether a sentence answers outright. It is then quoted, and its passage is taken."""
-        if not hits:
+        if not (hits and search.wants_fact):
             return False
         first, last = (self._layout.pieces[self._within[n]].quote.page for n in (0, -1))
-        if (found := engine.plain_answer(self._book.index, words, hits, range(first, last + 1))) is None:
+        if (
+            found := engine.plain_answer(self._book.index, search.words, hits, range(first, last + 1))
+        ) is None:
             return False
         at = found.sentence
         pieces = [n for n in self._layout.touching(at.page, at.start, at.end) if self._may_read(n)]

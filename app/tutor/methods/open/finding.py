@@ -18,7 +18,8 @@ from app.tutor.methods.open import threads
 from app.tutor.methods.open.evidence import Excerpt, Gathering, Reading, Search
 from app.tutor.question.follow_ups import asks_again, own_terms
 from app.tutor.question.inquiry import Inquiry
-from app.tutor.question.sides import is_question, questions_in, sides_of
+from app.tutor.question.shape import Shape, shape_of
+from app.tutor.question.sides import questions_in, sides_of
 from app.tutor.question.wording import without_mentions
 
 # On the best passage's logit from the reranker, plus this many times its cosine to the question.
@@ -143,8 +144,10 @@ class Finder:
 
     def _search(self, gathering: Gathering, words: str, sides: Sequence[str], share: float = 1) -> None:
         rows = gathering.rows(self._within)
-        questions = [question.strip(" ?.") for question in questions_in(words) if is_question(question)]
-        main, *others = (Search(self._respelt(each), rows, each in questions) for each in (words, *sides))
+        shape = shape_of(words)
+        main = Search(self._respelt(words), rows, shape in (Shape.FACT, Shape.THING), shape is Shape.SURVEY)
+        apart = shape is Shape.FACT and len(questions_in(words)) > 1
+        others = [Search(self._respelt(side), rows, apart) for side in sides]
         gathering.search(self._engine, main, others, share)
 
     def _respelt(self, words: str) -> str:

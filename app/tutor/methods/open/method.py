@@ -27,6 +27,7 @@ from app.tutor.question.choices import MultipleChoice
 from app.tutor.question.follow_ups import own_terms
 from app.tutor.question.inquiry import Inquiry
 from app.tutor.question.language import is_foreign
+from app.tutor.question.shape import Shape, shape_of
 from app.tutor.question.wording import subject_of
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Citation
@@ -150,4 +151,6 @@ class OpenMethod:
         return self._runs.share((book.id, key), reply)
 
     def _finder(self, inquiry: Inquiry, plan: Plan) -> Finder:
-        return Finder(self._search, plan.book, inquiry, Budget.of(plan, self._settings).evidence_tokens)
+        budget, surveys = Budget.of(plan, self._settings), shape_of(inquiry.words) is Shape.SURVEY
+        tokens = budget.survey_tokens if surveys and not inquiry.choice else budget.evidence_tokens
+        return Finder(self._search, plan.book, inquiry, tokens)

@@ -23,6 +23,11 @@ _INSTRUCTIONS = (
 
 # What is to be done with a question.
 EXPLAIN = (
+    "If the question assumes something that the book says is not so, correct that first. Otherwise open "
+    "with the answer. Go on to each reason, step or detail that the book gives, and say nothing twice."
+)
+ENUMERATE = "List every one that the book gives, each with a few words of explanation."
+EXPLAIN_FULLY = (
     "Give the answer first, then explain it fully, with the reasons, terms and examples that the book gives."
 )
 STATE = "Give the book's answer, in one or two sentences."

@@ -9,11 +9,9 @@ from app.tutor.methods.open.budget import Budget
 from app.tutor.methods.open.finding import Found, Sureness
 from app.tutor.question.follow_ups import asks_again, own_terms
 from app.tutor.question.inquiry import Inquiry
+from app.tutor.question.shape import Shape, shape_of
 from app.tutor.question.sides import questions_in
 
-_WANTS_A_FACT = re.compile(
-    r"\W*(?:who|when|where|how (?:many|much|long|old|far))\b(?!.*\b(?:why|explain)\b)", re.IGNORECASE
-)
 _DOUBTS = re.compile(r"\b(?:sure|certain)\b", re.IGNORECASE)
 
 
@@ -43,19 +41,17 @@ def request_for(inquiry: Inquiry, found: Found, budget: Budget, decoder: Decoder
 
 
 def _afresh(inquiry: Inquiry, asked: str, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
-    reading = found.reading
+    task = _task(inquiry, decoder)
     if found.in_full and not own_terms(asked):
         asked = prompts.meaning(asked, found.in_full)
-    if inquiry.selected:
-        before = prompts.noting("Passage", " ".join(quote.text for quote in inquiry.selected))
-    else:
-        pointed = reading.quotes if reading.key_words else []
-        before = prompts.noting("Key sentence", " ".join(quote.text for quote in pointed))
+    passage = prompts.noting("Passage", " ".join(quote.text for quote in inquiry.selected))
     if not decoder.is_small:
-        return Request(before + prompts.asking(asked, _task(inquiry) + prompts.at_most(budget.answer_words)))
+        return Request(passage + prompts.asking(asked, task + prompts.at_most(budget.answer_words)))
     # A small one is brief unasked, and picks the wrong name or date from a page that has several.
-    likely = "" if inquiry.selected else reading.key_words
-    return Request(before + prompts.asking(asked, _task(inquiry), likely), grounded=True, likely=likely)
+    if not passage and (likely := found.reading.key_words):
+        key = prompts.noting("Key sentence", " ".join(quote.text for quote in found.reading.quotes))
+        return Request(key + prompts.asking(asked, task, likely), grounded=True, likely=likely)
+    return Request(passage + prompts.asking(asked, task), grounded=True)
 
 
 def _again(inquiry: Inquiry, asked: str, decoder: DecoderInfo) -> Request:
@@ -66,13 +62,16 @@ def _again(inquiry: Inquiry, asked: str, decoder: DecoderInfo) -> Request:
     return Request(prompts.asking(asked, prompts.SIMPLIFY))
 
 
-def _task(inquiry: Inquiry) -> str:
+def _task(inquiry: Inquiry, decoder: DecoderInfo) -> str:
     if inquiry.question.mode == "explain":
         return prompts.SIMPLIFY
     if inquiry.places and not inquiry.has_subject:
         return prompts.COMPARE
     if inquiry.selected and not inquiry.has_subject:
         return prompts.UNFOLD
-    if len(questions_in(inquiry.words)) > 1 and _WANTS_A_FACT.match(inquiry.words):
-        return prompts.STATE_EACH
-    return prompts.STATE if _WANTS_A_FACT.match(inquiry.words) else prompts.EXPLAIN
+    shape = shape_of(inquiry.words)
+    if shape is Shape.FACT:
+        return prompts.STATE_EACH if len(questions_in(inquiry.words)) > 1 else prompts.STATE
+    if decoder.is_small:
+        return prompts.EXPLAIN_FULLY
+    return prompts.ENUMERATE if shape in (Shape.SEVERAL, Shape.SURVEY) else prompts.EXPLAIN

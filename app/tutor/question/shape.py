@@ -1,0 +1,43 @@
+"""How much a question asks for: one fact, an explanation, or everything of a kind."""
+
+import re
+from enum import Enum, auto
+
+from app.tutor.question.sides import questions_in
+
+
+class Shape(Enum):
+    FACT = auto()
+    """A name, a date, a place or a figure."""
+    THING = auto()
+    """One thing, which may need explaining."""
+    SEVERAL = auto()
+    SURVEY = auto()
+    """What lies all over the book."""
+    EXPLANATION = auto()
+
+
+# The first that matches decides. A wrong guess only changes how much is read and said.
+_CUES = [
+    (
+        Shape.SURVEY,
+        r"\b(?:across|throughout|through|all over|whole|entire) (?:\w+ ){0,2}book\b|\bevery\b|\bchapters\b|\ball the\b",
+    ),
+    (
+        Shape.EXPLANATION,
+        r"\b(?:why|explain|describe|compare|differ\w*|vs)\b|\bhow (?!many|much|long|old|far|often)",
+    ),
+    (Shape.FACT, r"^\W*(?:\w+ )?(?:who|when|where|how|(?:what|which) year)\b"),
+    (
+        Shape.SEVERAL,
+        r"^\W*list\b|\b(?:what|which) (?:are|were|(?!\w+(?:ss|us|is)\b)(?!was\b|does\b|happens\b)\w{3,}s)\b",
+    ),
+    (Shape.THING, r"^[^.?]*\b(?:what|which|who|whom|whose|when|where|how)\b[^.?]*\W*$"),
+]
+
+
+def shape_of(question: str) -> Shape:
+    shape = next(
+        (shape for shape, cue in _CUES if re.search(cue, question, re.IGNORECASE)), Shape.EXPLANATION
+    )
+    return Shape.SEVERAL if shape is Shape.THING and len(questions_in(question)) > 1 else shape
