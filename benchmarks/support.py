@@ -3,7 +3,8 @@
     python -m benchmarks.support [FILE]
 
 Each line of the file has a `passage`, its `true` paraphrases, and `corrupted` sentences by their kind of
-fault. Each passage is checked amid the two beside it, as evidence is. support.jsonl is model-labelled.
+fault. Each passage is checked amid the two beside it, as evidence is. Both files here are
+model-labelled. The model and its thresholds were chosen on support.jsonl; the default is the other.
 """
 
 import json
@@ -46,7 +47,7 @@ def measure(checker: Checker, file: Path) -> dict[str, float]:
 
 def main() -> None:
     settings = Settings()
-    file = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_suffix(".jsonl")
+    file = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("support_held_out.jsonl")
     for name in dict.fromkeys([settings.checker, "off"]):
         checker = open_checker(name, pick_device(settings.device), settings.precision)
         print(json.dumps({"checker": name, **measure(checker, file)}))

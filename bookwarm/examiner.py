@@ -10,10 +10,12 @@ from typing import Any
 
 from app.evaluation.questions import KnownQuestion
 from app.evaluation.report import Trial
-from app.tutor.schemas import Answer
+from app.tutor.schemas import Answer, OpenRequest
 from bookwarm.client import Client
 from bookwarm.commands.ask import wait_until_warm
 from bookwarm.terminal import track
+
+_FACT_TOKENS = 48
 
 
 @dataclass(frozen=True)
@@ -42,27 +44,35 @@ class Examiner:
                     self._known[entry["key"]] = Answer.model_validate(entry["reply"])
                     file.write(line + b"\n")
 
-    def trial(self, name: str, way: Way, questions: Sequence[KnownQuestion], max_tokens: int) -> Trial:
-        bodies = [
-            {"question": q.question, "max_tokens": max_tokens, "temperature": 0, **way.fields}
-            for q in questions
-        ]
+    def trial(self, name: str, way: Way, questions: Sequence[KnownQuestion], max_tokens: int | None) -> Trial:
+        """Without `max_tokens`, a fact gets a few, and a study question as many as a learner's would."""
+        bodies = []
+        for known in questions:
+            limit = max_tokens or (None if known.is_study_question else _FACT_TOKENS)
+            limits = {"max_tokens": limit} if limit else {}
+            bodies.append({"question": known.as_typed, **limits, "temperature": 0, **way.fields})
         cold = None
         # Retrieval's short prefix is shared by every book, and is never cold in use.
         if way.fields["path"] != "retrieval":
             self._client.call("DELETE", f"{self._route}/cache")
             cold = self._ask(f"{name}, cold", way, bodies[0] | {"max_tokens": 4})
-        wait_until_warm(self._client, self._route, way.fields)
-        replies = [self._ask(name, way, bodies[n]) for n in track(name, range(len(bodies)))]
+        opening = {name: value for name, value in way.fields.items() if name in OpenRequest.model_fields}
+        wait_until_warm(self._client, self._route, opening)
+        replies = [
+            self._ask(name, way, bodies[n], questions[n].earlier) for n in track(name, range(len(bodies)))
+        ]
         was_cold = cold and cold.usage.prompt_tokens and not cold.usage.cached_tokens
         return Trial(replies, cold if was_cold else None)
 
-    def _ask(self, trial: str, way: Way, body: dict[str, Any]) -> Answer:
-        key = hashlib.sha256(json.dumps([self._conditions, trial, way.weights, body]).encode()).hexdigest()[
-            :16
-        ]
-        if key not in self._known:
-            reply = self._client.call("POST", f"{self._route}/ask", json=body)
+    def _ask(self, trial: str, way: Way, body: dict[str, Any], earlier: Sequence[str] = ()) -> Answer:
+        made_from = json.dumps([self._conditions, trial, way.weights, body, *earlier])
+        if (key := hashlib.sha256(made_from.encode()).hexdigest()[:16]) not in self._known:
+            thread: dict[str, str] = {}
+            for question in [*earlier, body["question"]]:
+                reply = self._client.call(
+                    "POST", f"{self._route}/ask", json=body | thread | {"question": question}
+                )
+                thread = {"conversation_id": reply["conversation_id"]}
             self._client.call("DELETE", f"/conversations/{reply['conversation_id']}")
             with self._log.open("a", encoding="utf-8") as file:
                 entry = {"trial": trial, "question": body["question"], "reply": reply, "key": key}

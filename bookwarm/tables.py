@@ -1,6 +1,7 @@
 """Measurements, laid out for a terminal."""
 
 from collections.abc import Callable
+from functools import partial
 from statistics import fmean
 
 from rich.table import Column, Table
@@ -52,12 +53,18 @@ def show_report(report: Report) -> None:
 
     def row(label: str, value: Callable[[TrialReport], float | None], form: str = ".2f") -> None:
         values = map(value, report.trials.values())
-        table.add_row(label, *(_UNKNOWN if v is None else format(v, form) for v in values))
+        table.add_row(Text(label), *(_UNKNOWN if v is None else format(v, form) for v in values))
 
     row("Right answers", lambda trial: trial.right.mean, ".1%")
     for group, count in report.groups.items():
         leads = (_points(t.lead[group]) if name != BASELINE else "" for name, t in report.trials.items())
         table.add_row(Text(f"Points over retrieval: {group} ({count})"), *leads)
+    if report.trials[BASELINE].covered is not None:
+        row("Points covered", lambda trial: trial.covered, ".1%")
+    for kind in report.trials[BASELINE].by_kind:
+        row(f"Score: {kind}", partial(_score, kind), ".1%")
+    row("Refused", lambda trial: trial.refused, ".1%")
+    row("Sentences not borne out", lambda trial: trial.unsupported, ".1%")
     row("Answer F1", lambda trial: trial.f1)
     row("First quote right", lambda trial: trial.first_quote_right, ".1%")
     row("First page right", lambda trial: trial.first_page_right, ".1%")
@@ -79,6 +86,10 @@ def show_verdict(card: AdapterCard) -> None:
         )
     gain = "a measured gain" if card.vectors_add_a_measured_gain else "no measured gain"
     output.print(f"Given the same evidence, its vectors add {gain} over retrieval.")
+
+
+def _score(kind: str, trial: TrialReport) -> float:
+    return trial.by_kind[kind]
 
 
 def _numbers(*headings: str) -> Table:

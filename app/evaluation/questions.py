@@ -9,14 +9,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 
 from app.errors import InvalidInputError
 from app.library.plain import read_text
 from app.library.text import one_line
+from app.tutor.question.choices import MultipleChoice
 from app.tutor.schemas import MAX_QUESTION_CHARS
 
 SUFFIXES = (".jsonl", ".csv", ".tsv")
+LETTERS = "ABCDEFGH"
 
 _DELIMITERS = ",;\t"
 _COLUMNS = {
@@ -25,7 +27,13 @@ _COLUMNS = {
     "page": "pages",
     "kind": "kind",
     "context": "context",
+    "option": "options",
+    "choice": "options",
+    "point": "points",
+    "earlier": "earlier",
 }
+_MARKED_BY = {"answers", "right", "points", "reference"}
+_REPEATABLE = ("answers", "options", "points", "earlier")
 _PAGE_RUN = re.compile(r"(\d{1,5})(?:\.0+)?(?:[-–](\d{1,5}))?")
 _MAX_CELL_CHARS = 10_000_000
 
@@ -39,6 +47,38 @@ class KnownQuestion(BaseModel):
     kind: str = ""
     context: str = ""
     """The passage that holds the answer."""
+    options: list[str] = Field([], max_length=len(LETTERS))
+    """Of a multiple-choice question. The first of `answers` is then one of them."""
+    points: list[list[str]] = []
+    """What a good explanation says, each point in any of several ways."""
+    reference: str = ""
+    """A good explanation."""
+    earlier: list[str] = []
+    """The questions that come before it in its conversation."""
+
+    @property
+    def as_typed(self) -> str:
+        return str(MultipleChoice(self.question, tuple(self.options)))
+
+    @property
+    def is_study_question(self) -> bool:
+        """As against one that looks up a fact."""
+        return bool(self.options or self.points or self.reference or self.earlier)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_way_of_marking(cls, given: Any) -> Any:
+        """Beside an answer, a sheet's "points" or "reference" is likelier to be a score or a source."""
+        if not isinstance(given, dict):
+            return given
+        fields = given | {name: _texts(given.get(name)) for name in ("options", "earlier")}
+        answers = _texts(fields.get("answers")) or _texts(fields.get("right")) * bool(fields["options"])
+        if answers:
+            right = [_option(answers[0], fields["options"])] if fields["options"] else answers
+            return fields | {"answers": right, "points": [], "reference": ""}
+        points = _points(fields.get("points"))
+        answers = _texts(fields.get("reference")) or [" ".join(str(ways[0]) for ways in points)]
+        return fields | {"answers": answers, "points": points, "options": []}
 
     @field_validator("question", "kind", mode="before")
     @classmethod
@@ -53,9 +93,7 @@ class KnownQuestion(BaseModel):
     @field_validator("answers", mode="before")
     @classmethod
     def _as_texts(cls, value: object) -> list[object]:
-        values = value if isinstance(value, list) else [value]
-        texts = (one_line(str(v)) if isinstance(v, str | int | float) else v for v in values)
-        return [text for text in texts if text]
+        return _texts(value)
 
     @field_validator("pages", mode="before")
     @classmethod
@@ -70,6 +108,38 @@ class KnownQuestion(BaseModel):
         return pages
 
 
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _texts(value: object) -> list[object]:
+    """Without the blank ones. What is no text is left for validation to name."""
+    texts = (str(v) if isinstance(v, str | int | float) else v for v in _listed(value))
+    return [one_line(t) if isinstance(t, str) else t for t in texts if t and str(t).strip()]
+
+
+def _points(value: object) -> list[list[object]]:
+    """In a cell, semicolons part the points, and bars the ways of saying one. A bare number is a score."""
+    points: list[list[object]] = []
+    for each in _listed(value):
+        if isinstance(each, list):
+            points.append([way for way in each if way])
+        elif not str(each).strip().isdecimal():
+            points += [_texts(point.split("|")) for point in str(each).split(";")]
+    return [ways for ways in points if ways]
+
+
+def _option(answer: object, options: list[object]) -> object:
+    """An answer names an option by its letter, its words or both. A letter comes first."""
+    written = str(answer).casefold()
+    for letter, option in zip(LETTERS.casefold(), options, strict=False):
+        if re.fullmatch(rf"\(?{letter}[.):]?(?: {re.escape(str(option).casefold())})?", written):
+            return option
+    if option := next((option for option in options if str(option).casefold() == written), None):
+        return option
+    raise ValueError(f"'{answer}' is neither the letter nor the words of one of the options")
+
+
 def read_questions(path: Path) -> list[KnownQuestion]:
     return [known_question(path, line, record) for line, record in read_records(path)]
 
@@ -82,7 +152,8 @@ def known_question(path: Path, line: int, record: dict[str, Any]) -> KnownQuesti
         fault = error.errors()[0]
         empty = fault["type"] in ("missing", "too_short", "string_too_short")
         cause = "it is missing or empty" if empty else fault["msg"].removeprefix("Value error, ")
-        raise InvalidInputError(f"{path}, line {line}, `{fault['loc'][0]}`: {cause}.") from error
+        column = fault["loc"][0] if fault["loc"] else "answers"
+        raise InvalidInputError(f"{path}, line {line}, `{column}`: {cause}.") from error
 
 
 def read_records(path: Path) -> list[tuple[int, dict[str, Any]]]:
@@ -125,7 +196,10 @@ def _table(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
                 )
             if any(cell.strip() for cell in row) and list(map(_column, row)) != header:
                 cells = list(zip(header, row, strict=False))
-                yield line, dict(cells) | {"answers": [cell for name, cell in cells if name == "answers"]}
+                repeated = {
+                    column: [cell for name, cell in cells if name == column] for column in _REPEATABLE
+                }
+                yield line, dict(cells) | {name: held for name, held in repeated.items() if name in header}
     except csv.Error as error:
         raise InvalidInputError(
             f"{path}, line {skipped + rows.line_num}: {error}. Check its quotation marks."
@@ -137,7 +211,7 @@ def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
     for number, line in enumerate(lines, start=1):
         for delimiter in _DELIMITERS:
             header = list(map(_column, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))))
-            if {"question", "answers"} <= set(header):
+            if "question" in header and _MARKED_BY.intersection(header):
                 if header.count("question") > 1:
                     raise InvalidInputError(f"{path}, line {number} has two `question` columns. Keep one.")
                 return number, delimiter, header
@@ -149,5 +223,7 @@ def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
 def _column(name: str) -> str:
     """`Answer 2`, `answers` and `ANSWER` are all answers. A name that is not known is ignored later."""
     plain = name.strip().casefold()
-    stem = re.sub(r"^answer[\s_]*\d+$", "answer", plain).removesuffix("s")
+    stem = re.sub(
+        r"^(answer|option|choice|point|earlier)(?:[\s_]*\d+|[\s_]+[a-h])$", r"\1", plain
+    ).removesuffix("s")
     return _COLUMNS.get(stem, plain)

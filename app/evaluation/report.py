@@ -13,6 +13,7 @@ from app.tutor.schemas import Answer
 from models.refrag.card import Estimate
 
 BASELINE = "retrieval"
+CONTROL = "no book"
 ALL = "all"
 _MISSED = "search missed"
 _SMALLEST_GROUP = 5
@@ -38,6 +39,13 @@ class TrialReport(BaseModel):
     warm_first_token_s: float | None
     kv_bytes: int | None
     """What stays cached between questions."""
+    covered: float | None = None
+    """The share of their points that explanations make."""
+    by_kind: dict[str, float] = {}
+    """That share, or else the share of right answers."""
+    refused: float = 0.0
+    unsupported: float | None = None
+    """The share of sentences that the book does not bear out."""
 
 
 class Report(BaseModel):
@@ -54,7 +62,9 @@ class Report(BaseModel):
         return cls(
             groups={name: len(rows) for name, rows in groups.items()},
             trials={
-                name: _summary(trial, marks[name], marks[BASELINE], groups, kv_bytes_per_token)
+                name: _summary(trial, marks[name], marks[BASELINE], groups, kv_bytes_per_token).model_copy(
+                    update=_teaching(questions, trial, marks[name])
+                )
                 for name, trial in trials.items()
             },
         )
@@ -68,6 +78,20 @@ def _groups(questions: Sequence[KnownQuestion], baseline: Sequence[Marks]) -> di
             groups.setdefault(f"kind {question.kind}", []).append(n)
     telling = {name: rows for name, rows in groups.items() if _SMALLEST_GROUP <= len(rows) < len(questions)}
     return {ALL: list(range(len(questions)))} | telling
+
+
+def _teaching(questions: Sequence[KnownQuestion], trial: Trial, marks: Sequence[Marks]) -> dict[str, object]:
+    covered = [m.covered for m in marks if m.covered is not None]
+    sentences = [sentence for reply in trial.replies for sentence in reply.sentences]
+    scores: dict[str, list[float]] = {}
+    for question, m in zip(questions, marks, strict=True):
+        scores.setdefault(question.kind, []).append(m.right if m.covered is None else m.covered)
+    return {
+        "covered": round(fmean(covered), 4) if covered else None,
+        "by_kind": {kind: round(fmean(each), 4) for kind, each in sorted(scores.items()) if kind},
+        "refused": round(fmean(not reply.found for reply in trial.replies), 4),
+        "unsupported": round(fmean(not s.supported for s in sentences), 4) if sentences else None,
+    }
 
 
 def _summary(

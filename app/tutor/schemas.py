@@ -68,6 +68,9 @@ class Selected(Request):
 
     text: str = Field(min_length=1, max_length=MAX_QUESTION_CHARS)
     page: _Position | None = Field(None, description="Where they begin, by position in the file.")
+    before: str = Field(
+        "", max_length=200, description="The words just before them, in case the page has them twice."
+    )
 
 
 class Question(OpenRequest):
@@ -82,6 +85,15 @@ class Question(OpenRequest):
     max_tokens: int = Field(200, ge=1, le=4096, description="If it is left out, the method sets the length.")
     temperature: float = Field(0.0, ge=0, le=2)
     stream: bool = False
+    without_book: bool = Field(
+        False, description="For admins, as a control: the decoder is shown nothing of the book."
+    )
+
+    @model_validator(mode="after")
+    def _control_needs_its_path(self) -> Self:
+        if self.without_book and self.path != "retrieval":
+            raise ValueError('`without_book` needs "path": "retrieval"')
+        return self
 
     @property
     def token_limit(self) -> int | None:
@@ -187,6 +199,7 @@ class Answer(BaseModel):
     task: Task = "question"
     mode: Mode = "answer"
     scope: Covered | None = None
+    method: str = Field("guided", description="`guided` or `open`: how the server teaches.")
     route: Route
     usage: Usage
     timings: Timings

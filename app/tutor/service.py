@@ -87,7 +87,7 @@ class Tutor:
                     checked = await asyncio.to_thread(
                         review, self._checker, text, reply, inquiry, plan.book.index
                     )
-            answer = _answer(trace, inquiry, plan, text, checked)
+            answer = _answer(trace, inquiry, plan, text, checked, self._method.name)
             await asyncio.to_thread(self._conversations.append, user_id, book_id, inquiry, answer)
             record.outcome, record.found = Outcome.OK, answer.found
         except Exception as error:
@@ -164,7 +164,7 @@ class Tutor:
         return writer
 
 
-def _answer(trace: Trace, inquiry: Inquiry, plan: Plan, text: str, checked: Review) -> Answer:
+def _answer(trace: Trace, inquiry: Inquiry, plan: Plan, text: str, checked: Review, method: str) -> Answer:
     notes = [*trace.notes, *checked.notes]
     if inquiry.missing and inquiry.task == "question" and inquiry.has_subject:
         notes.append(f"I could not find {inquiry.missing} in this book, so I did not keep to it.")
@@ -183,6 +183,7 @@ def _answer(trace: Trace, inquiry: Inquiry, plan: Plan, text: str, checked: Revi
         task=inquiry.task,
         mode=inquiry.question.mode,
         scope=Covered(first_page=plan.pages[0], last_page=plan.pages[-1], title=inquiry.stretch.title),
+        method=method,
         route=plan.route,
         usage=usage,
         timings=timings,

@@ -108,7 +108,9 @@ def _show(event: str, data: dict[str, Any]) -> None:
     elif event == "done":
         output.print("\n")
         for sentence in (sentence for sentence in data["sentences"] if not sentence["supported"]):
-            output.print(f"Not borne out by the quotes: {one_line(sentence['text'])}", style="yellow")
+            against = sentence.get("verdict") == "contradicted"
+            fault = "The book seems to say otherwise" if against else "Not borne out by the quotes"
+            output.print(f"{fault}: {one_line(sentence['text'])}", style="yellow")
         for note in data["notes"]:
             output.print(f"Note: {note}", style="yellow")
         usage, ttft_ms = data["usage"], data["timings"]["ttft_ms"]

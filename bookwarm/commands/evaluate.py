@@ -1,4 +1,4 @@
-"""`eval`: compare the paths on questions with known answers, and write the result on the adapter's card."""
+"""`eval`: score each path on questions with known answers, and write the result on the adapter's card."""
 
 import random
 from pathlib import Path
@@ -11,7 +11,7 @@ from app.db import now
 from app.errors import BookwarmError, ConflictError, InvalidInputError, StorageError
 from app.evaluation.cloze import cloze_questions
 from app.evaluation.questions import KnownQuestion, read_questions
-from app.evaluation.report import ALL, BASELINE, Report
+from app.evaluation.report import ALL, BASELINE, CONTROL, Report
 from app.library.recipes import Recipes
 from app.library.tables import Book
 from app.settings import Settings
@@ -40,14 +40,19 @@ def evaluate(
     ] = None,
     policy: Annotated[bool, typer.Option(help="Also try the adapter's expansion policy.")] = True,
     in_place: Annotated[bool, typer.Option(help="Also try the paper's layout, which is slow.")] = False,
-    max_tokens: Annotated[int, typer.Option(min=1, max=4096)] = 48,
+    max_tokens: Annotated[
+        int | None, typer.Option(min=1, max=4096, help="By default, 48 for a fact, and no limit otherwise.")
+    ] = None,
     seed: Annotated[int, typer.Option(help="Chooses the sample of questions.")] = 0,
     out: Annotated[
         Path | None, typer.Option(file_okay=False, help="By default, evals/BOOK_ID in the data folder.")
     ] = None,
     resume: Annotated[bool, typer.Option(help="Reuse the replies that an earlier run left there.")] = False,
+    control: Annotated[
+        bool | None, typer.Option(help="Also ask without the book. By default, if there are study questions.")
+    ] = None,
 ) -> None:
-    """Compare the paths on one book, and judge the REFRAG adapter."""
+    """Score the model on one book, on each path, and judge the REFRAG adapter."""
     from app.evaluation.plot import plot
 
     settings = Settings()
@@ -58,16 +63,27 @@ def evaluate(
         _check_questions(known, stored)
         judged = _adapter_to_judge(client, core.recipes, stored, adapter)
         ways = _ways(client, stored, judged, core.recipes, policy=policy, in_place=in_place)
+        if any(question.is_study_question for question in known) if control is None else control:
+            ways[CONTROL] = Way({"path": "retrieval", "without_book": True})
         calibration = client.call("GET", "/calibration")
-        conditions = [stored.sha256, calibration["model_fingerprint"], calibration["runtime"]]
+        conditions = [
+            stored.sha256,
+            calibration["model_fingerprint"],
+            calibration["runtime"],
+            settings.tutoring,
+        ]
         folder = out or settings.data_dir / "evals" / stored.id
         try:
             folder.mkdir(parents=True, exist_ok=True)
             examiner = Examiner(client, stored.id, folder / "replies.jsonl", conditions, resume=resume)
             trials = {name: examiner.trial(name, way, known, max_tokens) for name, way in ways.items()}
             report = Report.of(known, trials, calibration["kv_bytes_per_token"])
+            method = trials[BASELINE].replies[0].method
+            output.print(f"{calibration['model']}, by the {method} method, on {stored.title}")
             show_report(report)
-            if judged:
+            if (
+                judged and method == "guided"
+            ):  # a card says how it does behind the prompt that it was trained for
                 _record(judged, stored, report, calibration["runtime"])
             (folder / "report.json").write_text(report.model_dump_json(indent=2), encoding="utf-8")
             plot(report, folder / "report.png")

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from models.engine.drafting import Drafter
-from models.engine.sampling import Leaning, sample
+from models.engine.sampling import Grounding, Leaning, sample
 
 
 def test_sampling_varies_among_likely_tokens_only():
@@ -45,3 +45,18 @@ def test_only_prose_gets_a_capital_to_open_a_reply(phrase, opening):
 )
 def test_a_draft_follows_the_longest_match_and_grows_with_it(ending, draft):
     assert Drafter([1, 2, 3, 4, 5, 9, 2, 8, 6, *ending]).draft(most=5) == draft
+
+
+def test_grounding_favours_what_was_read_and_curbs_a_repeat():
+    grounding = Grounding(read=[1, 2])
+    assert grounding.applied(torch.zeros(8), [4, 5]).sign().tolist() == [0, 1, 1, 0, 0, 0, 0, 0]
+    assert grounding.applied(torch.zeros(8), [4, 5, 6, 7, 4, 5, 6]).sign().tolist() == [
+        0,
+        1,
+        1,
+        0,
+        0,
+        0,
+        0,
+        -1,
+    ]

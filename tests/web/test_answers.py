@@ -30,6 +30,7 @@ def test_an_answer_shows_markdown_and_formulas_and_keeps_markup_as_text(api, sma
     sentences = [
         {"end": end, "citations": [] if n else [0], "supported": not n} for n, end in enumerate(ends)
     ]
+    sentences[2]["verdict"] = "contradicted"
     answer = api.ask(small, books.question(2)) | {"answer": MARKDOWN, "sentences": sentences}
     reader = read(small)
     reader.page.route(
@@ -39,6 +40,7 @@ def test_an_answer_shows_markdown_and_formulas_and_keeps_markup_as_text(api, sma
 
     expect(shown.locator("strong + .page-mark")).to_have_text(f"p. {answer['citations'][0]['label']}")
     expect(shown.locator("em + .unsupported")).to_have_count(1)
+    expect(reader.page.get_by_text("The book seems to contradict a sentence with this mark")).to_be_visible()
     expect(shown.locator(".katex")).to_have_count(2)
     expect(shown.locator("pre")).to_have_text('print("<b>")')
     expect(shown.locator("td")).to_have_text(["North", "21"])

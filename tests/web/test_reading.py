@@ -39,7 +39,10 @@ def test_a_selection_is_asked_about_in_the_chosen_scope_and_mode(small, read):
         reader.button("Send").click()
     assert answered.value.ok
     sent = answered.value.request.post_data_json
+    before = sent["selection"].pop("before")
     assert sent["selection"] == {"text": line.text_content().strip(), "page": 2}
+    assert "".join((before + sent["selection"]["text"]).split()) in "".join(books.page_text(2).split())
+    assert sent["page"] == 2
     assert (sent["scope"], sent["mode"]) == ({"pages": [2, 2]}, "explain")
 
 

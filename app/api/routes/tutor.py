@@ -2,8 +2,10 @@ from http import HTTPStatus
 
 from fastapi import APIRouter, Response
 
+from app.accounts.tables import Role
 from app.api.dependencies import Admin, App, Asker, Caller
 from app.api.streaming import AnswerResponse
+from app.errors import ForbiddenError
 from app.tutor.schemas import Answer, Opening, OpenRequest, Question
 
 router = APIRouter(prefix="/books/{book_id}", tags=["tutor"])
@@ -18,6 +20,8 @@ def open_book(app: App, _: Caller, book_id: str, request: OpenRequest | None = N
 @router.post("/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}})
 async def ask(app: App, caller: Asker, book_id: str, question: Question) -> Response:
     """Answer a question. With `stream`: events `route`, `evidence`, `token`..., then `done` or `error`."""
+    if question.without_book and caller.role != Role.ADMIN:
+        raise ForbiddenError("Only an admin may ask without the book. Leave `without_book` out.")
     return AnswerResponse(app.tutor.ask(caller.id, book_id, question), stream=question.stream)
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from app.library import text
 from app.library.tables import Page
@@ -23,14 +24,17 @@ def occurrences(wanted: str, within: str) -> Iterator[text.Span]:
     yield from (found.span() for found in re.finditer(r"[\W_]*+".join(letters), within, re.IGNORECASE))
 
 
-def sentences_with(wanted: str, pages: Sequence[Page], *, loosely: bool = False) -> list[Sentence]:
+def sentences_with(
+    wanted: str, pages: Sequence[Page], *, loosely: bool = False, after: str = ""
+) -> list[Sentence]:
     """The sentences that the first occurrence touches, which may run across pages. Empty if there is none.
 
     `loosely` allows for what a viewer shows and the stored text lacks, such as a running head. It is slow
-    on a whole book.
+    on a whole book. With `after`, it is the occurrence that most nearly follows those words.
     """
     joined = "\n".join(page.text for page in pages)
-    found = next(occurrences(wanted, joined), None) or (_nearest(wanted, joined) if loosely else None)
+    found = _following(after, wanted, joined) if after else next(occurrences(wanted, joined), None)
+    found = found or (_nearest(wanted, joined) if loosely else None)
     if found is None:
         return []
     touched, (first, last) = [], found
@@ -44,6 +48,16 @@ def sentences_with(wanted: str, pages: Sequence[Page], *, loosely: bool = False)
 
 def quote_of(page: Page, start: int, end: int) -> Sentence:
     return Sentence(page.page, start, end, page.label, page.text[start:end])
+
+
+def _following(lead: str, wanted: str, within: str) -> text.Span | None:
+    backwards = _folded(lead)[0][::-1]
+
+    def agreement(span: text.Span) -> int:
+        before = _folded(within[max(0, span[0] - 2 * len(lead)) : span[0]])[0][::-1]
+        return sum(1 for _ in takewhile(bool, map(str.__eq__, backwards, before)))
+
+    return max(occurrences(wanted, within), key=agreement, default=None)
 
 
 def _nearest(wanted: str, within: str) -> text.Span | None:

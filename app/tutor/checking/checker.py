@@ -4,9 +4,7 @@ Shared words only nominate the sentences. An entailment model judges them, and s
 sees the book's own words put in a false order. It is poor at figures, which are compared outright.
 """
 
-import math
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,10 +17,10 @@ from numpy.typing import NDArray
 from app.library.kinds import ENGLISH
 from app.library.text import one_line
 from app.search.index import Sentence
-from app.search.words import terms
 from app.tutor.book import numerals
 from app.tutor.checking import overlap
 from app.tutor.checking.claims import Claim, claims_of
+from app.tutor.checking.sources import Sources
 from app.tutor.schemas import Citation, Statement, Verdict
 from models.errors import ModelError
 from models.hub import locate
@@ -34,14 +32,14 @@ if TYPE_CHECKING:
 log = structlog.get_logger()
 
 _REMEMBERED_PAIRS = 4096
-_NOMINATED = 2
-_MOST_JOINED = 4
 # Of a claim's terms. On less, the model goes by what it believes and not by the premise.
 _LEAST_SHARE = 0.2
 _ENTAILED = 0.7
 _CONTRADICTED = 0.9
 # The model calls any two unrelated sentences a contradiction, so they must also be about one thing.
 _SAME_SUBJECT_SHARE = 0.6
+_SAME_TOPIC_SHARE = 0.35
+_ANY_SUPPORT = 0.1
 # A bare name or date is no sentence, and so can be neither entailed nor contradicted.
 _FEWEST_WORDS = 4
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
@@ -76,10 +74,24 @@ class Checker:
         language: str = ENGLISH,
     ) -> list[Finding]:
         """What the `question` states may be repeated without a source."""
-        shown = _Sources(sources)
+        shown = Sources(sources)
         return [self._finding(claim, shown, question, language) for claim in claims_of(answer, titles)]
 
-    def _finding(self, claim: Claim, shown: "_Sources", question: str, language: str) -> Finding:
+    def contradicting(self, statement: str, sources: Collection[Sentence]) -> list[Sentence]:
+        """Empty unless they are plainly against it, and nothing in them is for it."""
+        if self._entailer is None or len(statement.split()) < _FEWEST_WORDS:
+            return []
+        shown = Sources(sources)
+        against: list[Sentence] = []
+        for premise in shown.premises(statement):
+            entailed, contradicted = self._chances(_joined(premise), statement)
+            if entailed >= _ANY_SUPPORT:
+                return []
+            if contradicted >= _CONTRADICTED and shown.share_held(statement, premise) >= _SAME_TOPIC_SHARE:
+                against = against or premise
+        return against
+
+    def _finding(self, claim: Claim, shown: Sources, question: str, language: str) -> Finding:
         if not claim.labels <= {quote.label for quote in shown.quotes}:
             return Finding(claim, "beyond")
         if self._entailer is None or language != ENGLISH or len(claim.words.split()) < _FEWEST_WORDS:
@@ -92,7 +104,7 @@ class Checker:
             return Finding(claim, "beyond")
         contradicted = []
         for premise in premises:  # one at a time, since the first is often enough
-            text = one_line(" ".join(quote.text for quote in premise))
+            text = _joined(premise)
             entailed, against = self._chances(text, claim.words)
             contradicted.append(against)
             if entailed >= _ENTAILED and _figures(claim.words) <= _figures(f"{text} {question}", spelt=True):
@@ -146,59 +158,8 @@ def open_checker(name: str, device: "torch.device", precision: Precision = "floa
         return Checker()
 
 
-class _Sources:
-    """The sentences that a decoder was shown, in the book's order."""
-
-    def __init__(self, quotes: Collection[Sentence]) -> None:
-        self.quotes = sorted(set(quotes))
-        self._terms = {quote: set(terms(quote.text)) for quote in self.quotes}
-        self._counts = Counter(term for own in self._terms.values() for term in own)
-
-    def premises(self, claim: str) -> list[list[Sentence]]:
-        """The likeliest sentences alone, then with their neighbours, then the few that hold most together."""
-        wanted = set(terms(claim))
-        ranked = sorted(
-            range(len(self.quotes)), key=lambda n: -self._weight(wanted & self._terms[self.quotes[n]])
-        )
-        best = [n for n in ranked[:_NOMINATED] if wanted & self._terms[self.quotes[n]]]
-        if not best:
-            return []
-        runs = [
-            best[:1],
-            *(self._around(n) for n in best),
-            sorted({*self._around(best[0], 0), *self._cover(wanted)}),
-        ]
-        return [[self.quotes[n] for n in run] for run in dict.fromkeys(map(tuple, runs))]
-
-    def bearing_on(self, claim: str, premise: Sequence[Sentence]) -> list[Sentence]:
-        """Those that each add something, the most first."""
-        return [self.quotes[n] for n in self._cover(set(terms(claim)), premise)]
-
-    def share_held(self, claim: str, premise: Sequence[Sentence]) -> float:
-        wanted = set(terms(claim))
-        return len(wanted & set().union(*(self._terms[quote] for quote in premise))) / len(wanted)
-
-    def _cover(self, wanted: set[str], among: Sequence[Sentence] = ()) -> list[int]:
-        rows = [n for n, quote in enumerate(self.quotes) if not among or quote in among]
-        chosen: list[int] = []
-        while len(chosen) < _MOST_JOINED:
-            best = max(rows, key=lambda n: self._weight(wanted & self._terms[self.quotes[n]]))
-            if len(wanted & self._terms[self.quotes[best]]) < (2 if chosen and among else 1):
-                break
-            chosen.append(best)
-            wanted = wanted - self._terms[self.quotes[best]]
-        return chosen
-
-    def _around(self, n: int, after: int = 1) -> list[int]:
-        def adjoins(first: int) -> bool:
-            one, other = self.quotes[first], self.quotes[first + 1]
-            return other.start - one.end <= 2 if one.page == other.page else other.page == one.page + 1
-
-        before = n > 0 and adjoins(n - 1)
-        return list(range(n - before, n + 1 + (after and n + 1 < len(self.quotes) and adjoins(n))))
-
-    def _weight(self, held: set[str]) -> float:
-        return math.fsum(math.log(1 + len(self.quotes) / self._counts[term]) for term in held)
+def _joined(premise: Sequence[Sentence]) -> str:
+    return one_line(" ".join(quote.text for quote in premise))
 
 
 def _figures(words: str, *, spelt: bool = False) -> set[str]:

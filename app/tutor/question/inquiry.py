@@ -187,7 +187,7 @@ class Interpreter:
     def _selected(self, selection: Selected) -> list[Sentence]:
         self._require_page(page := selection.page, "The selection's page")
         pages = self._pages[page - 1 : page - 1 + _SELECTION_PAGES] if page else self._pages
-        if found := sentences_with(selection.text, pages, loosely=bool(page)):
+        if found := sentences_with(selection.text, pages, loosely=bool(page), after=selection.before):
             return found
         raise InvalidInputError(
             f"The selected words are not {f'on page {page}' if page else 'in the book'}. "

@@ -1,9 +1,10 @@
-"""How much a question asks for: one fact, an explanation, or everything of a kind."""
+"""What a question's form shows: how much it asks for, and what it takes for granted."""
 
 import re
 from enum import Enum, auto
 
 from app.tutor.question.sides import questions_in
+from app.tutor.question.wording import COMPARES
 
 
 class Shape(Enum):
@@ -21,7 +22,8 @@ class Shape(Enum):
 _CUES = [
     (
         Shape.SURVEY,
-        r"\b(?:across|throughout|through|all over|whole|entire) (?:\w+ ){0,2}book\b|\bevery\b|\bchapters\b|\ball the\b",
+        r"\b(?:across|throughout|through|all over|whole|entire) (?:\w+ ){0,2}book\b"
+        r"|\bevery\b|\bchapters\b|\ball the\b",
     ),
     (
         Shape.EXPLANATION,
@@ -30,7 +32,8 @@ _CUES = [
     (Shape.FACT, r"^\W*(?:\w+ )?(?:who|when|where|how|(?:what|which) year)\b"),
     (
         Shape.SEVERAL,
-        r"^\W*list\b|\b(?:what|which) (?:are|were|(?!\w+(?:ss|us|is)\b)(?!was\b|does\b|happens\b)\w{3,}s)\b",
+        r"^\W*list\b|\b(?:what|which) (?:are|were"
+        r"|(?!\w+(?:ss|us|is)\b)(?!was\b|does\b|happens\b)\w{3,}s)\b",
     ),
     (Shape.THING, r"^[^.?]*\b(?:what|which|who|whom|whose|when|where|how)\b[^.?]*\W*$"),
 ]
@@ -41,3 +44,9 @@ def shape_of(question: str) -> Shape:
         (shape for shape, cue in _CUES if re.search(cue, question, re.IGNORECASE)), Shape.EXPLANATION
     )
     return Shape.SEVERAL if shape is Shape.THING and len(questions_in(question)) > 1 else shape
+
+
+def assumed_by(question: str) -> str:
+    """What a question of why or how takes for granted, roughly worded. Empty for any other question."""
+    found = re.fullmatch(r"(?i)\W*(?:why|how) (?:does|did|do|is|are|was|were) ([^?.]+)\??\s*", question)
+    return found[1] if found and not COMPARES.search(question) else ""

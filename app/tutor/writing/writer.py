@@ -43,7 +43,7 @@ class Writer:
             opening=opening,
             grounds=grounds,
         )
-        begun, meter = False, Meter()
+        begun, meter = bool(opening), Meter()
         async with aclosing(self._generate(ask, excerpts, self._past, sampling, meter)) as pieces:
             async for piece in pieces:
                 if piece := piece if begun else piece.lstrip():

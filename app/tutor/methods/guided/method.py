@@ -41,6 +41,8 @@ class Responder:
         return inquiry
 
     def reply_to(self, inquiry: Inquiry, plan: Plan) -> Reply:
+        if inquiry.question.without_book:
+            return Answering(inquiry, Selection([], []))
         if ready := looked_up(inquiry, plan.book):
             return ready
         if inquiry.task == "summary":

@@ -21,9 +21,8 @@ _LIKELY_BIAS = 3.0  # logits
 
 
 class Answering:
-    def __init__(self, inquiry: Inquiry, reading: Reading, request: Request, lead: str = "") -> None:
-        """`lead` is said first."""
-        self._inquiry, self._request, self._lead = inquiry, request, lead
+    def __init__(self, inquiry: Inquiry, reading: Reading, request: Request) -> None:
+        self._inquiry, self._request = inquiry, request
         self.found = self.makes_claims = True
         self.sources = reading.sentences
         self.citations = [Citation.of(quote) for quote in reading.quotes]
@@ -32,16 +31,19 @@ class Answering:
 
     async def write(self, writer: Writer) -> AsyncGenerator[str, None]:
         """The first words are held back for as long as they may be the agreed refusal."""
-        ask = partial(prompts.request, words=self._request.words)
-        grounds = (
-            "\n".join(self._excerpts) * self._request.grounded if writer.plan.decoder.info.is_small else None
+        request = self._request
+        ask = partial(prompts.request, words=request.words)
+        grounds = "\n".join(self._excerpts) * request.grounded if writer.plan.decoder.info.is_small else None
+        stream = writer.stream(
+            ask,
+            self._excerpts,
+            quoting=request.likely,
+            bias=_LIKELY_BIAS,
+            opening=request.opening,
+            grounds=grounds,
         )
         held, holding = "", True
-        async with aclosing(
-            writer.stream(
-                ask, self._excerpts, quoting=self._request.likely, bias=_LIKELY_BIAS, grounds=grounds
-            )
-        ) as pieces:
+        async with aclosing(stream) as pieces:
             async for piece in pieces:
                 if not holding:
                     yield piece
@@ -49,7 +51,7 @@ class Answering:
                     self.found, held = False, nothing_found(self._inquiry)
                     break
                 elif not (holding := prompts.NOT_COVERED.startswith(held)):
-                    yield self._lead + held
+                    yield request.lead + request.opening + held
         if holding and held:
             yield held
 

@@ -19,8 +19,6 @@ class Budget:
     evidence_tokens: int
     history_tokens: int
     answer_words: int
-    survey_tokens: int
-    """The evidence for a question about what lies all over the book."""
 
     @classmethod
     def of(cls, plan: Plan, settings: Settings) -> "Budget":
@@ -29,7 +27,6 @@ class Budget:
         step = sum(cost.seconds(tokens) <= aim_s for tokens in _EVIDENCE_TOKENS[1:])
         ceiling = plan.route.ceiling_tokens
         room = ceiling if plan.route.path == "retrieval" else plan.framing.reserve_tokens(settings, ceiling)
-        most = int(_EVIDENCE_SHARE_OF_RESERVE * room)
-        evidence = min(_EVIDENCE_TOKENS[step], most)
+        evidence = min(_EVIDENCE_TOKENS[step], int(_EVIDENCE_SHARE_OF_RESERVE * room))
         history = min(evidence, int(_HISTORY_SHARE_OF_RESERVE * room))
-        return cls(evidence, history, _ANSWER_WORDS[step], min(2 * evidence, most))
+        return cls(evidence, history, _ANSWER_WORDS[step])

@@ -16,7 +16,6 @@ from app.tutor.writing.writer import Writer
 
 _NOTE_TOKENS = 50
 _ANSWER = "Answer:"
-_BECAUSE = "\n\nThe book explains that"
 
 
 class Choosing:
@@ -24,15 +23,15 @@ class Choosing:
 
     found = makes_claims = True
 
-    def __init__(self, choice: MultipleChoice, reading: Reading) -> None:
-        self._choice = choice
+    def __init__(self, choice: MultipleChoice, reading: Reading, because: str = prompts.BECAUSE) -> None:
+        self._choice, self._because = choice, because
         self._excerpts = [prompts.shown(excerpt) for excerpt in reading.excerpts]
         self.sources = reading.sentences
         self.citations = [Citation.of(quote) for quote in reading.quotes]
 
     async def write(self, writer: Writer) -> AsyncGenerator[str, None]:
-        opening = self._choice.lettered[await likeliest(self._choice, self._excerpts, writer)] + _BECAUSE
-        yield f"{opening} "
+        opening = self._choice.lettered[await likeliest(self._choice, self._excerpts, writer)] + self._because
+        yield opening
         ask = partial(
             prompts.request, words=prompts.asking(str(self._choice), prompts.JUSTIFY), asked_again=True
         )

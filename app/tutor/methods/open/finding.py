@@ -47,6 +47,8 @@ class Found:
     sureness: Sureness = Sureness.CLEAR
     in_full: str = ""
     """The question made to stand alone, if it leans on the conversation."""
+    against: Sequence[Sentence] = ()
+    """Sentences that contradict what the question assumes."""
 
 
 class Finder:

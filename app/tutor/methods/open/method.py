@@ -16,6 +16,7 @@ from app.tutor.methods.open import prompts, quiz, threads
 from app.tutor.methods.open.answer import Answering, Probing
 from app.tutor.methods.open.budget import Budget
 from app.tutor.methods.open.choice import Choosing
+from app.tutor.methods.open.evidence import Reading
 from app.tutor.methods.open.finding import Finder, Found, Sureness, key_sentences
 from app.tutor.methods.open.hint import Hinting, rung_of
 from app.tutor.methods.open.requests import Request, request_for
@@ -27,7 +28,7 @@ from app.tutor.question.choices import MultipleChoice
 from app.tutor.question.follow_ups import own_terms
 from app.tutor.question.inquiry import Inquiry
 from app.tutor.question.language import is_foreign
-from app.tutor.question.shape import Shape, shape_of
+from app.tutor.question.shape import assumed_by
 from app.tutor.question.wording import subject_of
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Citation
@@ -60,6 +61,8 @@ class OpenMethod:
         return await translated(inquiry, writer) if foreign else inquiry
 
     def reply_to(self, inquiry: Inquiry, plan: Plan) -> Reply:
+        if inquiry.question.without_book:
+            return self._unaided(inquiry, plan)
         if ready := looked_up(inquiry, plan.book):
             return ready
         if inquiry.task == "summary":
@@ -80,9 +83,12 @@ class OpenMethod:
         def answering(found: Found) -> Answering:
             request = request_for(inquiry, found, Budget.of(plan, self._settings), decoder)
             sources = [*found.reading.sentences, *held]
-            return Answering(inquiry, replace(found.reading, sentences=sources), request)
+            quotes = list(dict.fromkeys([*found.against, *found.reading.quotes]))
+            return Answering(inquiry, replace(found.reading, sentences=sources, quotes=quotes), request)
 
         found = finder.find()
+        if (assumed := assumed_by(inquiry.words)) and plan.book.index.language == ENGLISH:
+            found = replace(found, against=self._checker.contradicting(assumed, found.reading.sentences))
         if found.sureness is Sureness.NOTHING:
             if not held:
                 return Ready(nothing_found(inquiry))
@@ -92,6 +98,15 @@ class OpenMethod:
             if inquiry.choice and decoder.in_process
             else answering(found)
         )
+
+    def _unaided(self, inquiry: Inquiry, plan: Plan) -> Reply:
+        if inquiry.choice and plan.decoder.info.in_process:
+            return Choosing(inquiry.choice, Reading(), prompts.BECAUSE_UNAIDED)
+        task = prompts.JUSTIFY if inquiry.choice else prompts.RECALL
+        task += prompts.at_most(Budget.of(plan, self._settings).answer_words) * (
+            not plan.decoder.info.is_small
+        )
+        return Answering(inquiry, Reading(), Request(prompts.asking(inquiry.question.question, task)))
 
     def _hint(self, inquiry: Inquiry, plan: Plan) -> Reply:
         rung, question = rung_of(inquiry)
@@ -125,7 +140,7 @@ class OpenMethod:
         reading = self._finder(inquiry, plan).searched(question).reading
         if plan.decoder.info.is_small:  # it calls any answer right
             request = Request(prompts.asking(question, prompts.STATE), grounded=True)
-            return Answering(inquiry, reading, request, "Compare your answer with this:\n\n")
+            return Answering(inquiry, reading, replace(request, lead="Compare your answer with this:\n\n"))
         return Answering(inquiry, reading, Request(prompts.mark(question, inquiry.question.question)))
 
     def _summary(self, inquiry: Inquiry, plan: Plan) -> Reply:
@@ -151,6 +166,4 @@ class OpenMethod:
         return self._runs.share((book.id, key), reply)
 
     def _finder(self, inquiry: Inquiry, plan: Plan) -> Finder:
-        budget, surveys = Budget.of(plan, self._settings), shape_of(inquiry.words) is Shape.SURVEY
-        tokens = budget.survey_tokens if surveys and not inquiry.choice else budget.evidence_tokens
-        return Finder(self._search, plan.book, inquiry, tokens)
+        return Finder(self._search, plan.book, inquiry, Budget.of(plan, self._settings).evidence_tokens)

@@ -41,8 +41,15 @@ JUSTIFY = (
     "Begin with the letter and the words of the right option. Then explain why, in two or three sentences."
 )
 MUSE = "Answer in one sentence, from the excerpts."
+CORRECT = "The question assumes something that the book contradicts. Say what the book holds, and why."
 PROBE = f"Answer in one sentence, from the book.{IF_NOT_COVERED}"
+RECALL = "There are no excerpts this time. Answer from what you know, and explain fully."
 NAME = "Give only the answer, in a few words."
+
+# How a decoder in this process is made to go on.
+BECAUSE = "\n\nThe book explains that"
+BECAUSE_UNAIDED = "\n\nThis is because"
+IN_FACT = "In fact, the book says that"
 
 # For each rung of the ladder that the decoder writes: what is asked of it, and the words that it begins with.
 HINTS = (

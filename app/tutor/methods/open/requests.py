@@ -22,6 +22,10 @@ class Request:
     """Whether a small decoder is to be kept to the excerpts' vocabulary."""
     likely: str = ""
     """Words of the book that it is to be drawn towards."""
+    lead: str = ""
+    """What the tutor says before the decoder's words."""
+    opening: str = ""
+    """The same, if the decoder is to take it for its own words and go on."""
 
 
 def request_for(inquiry: Inquiry, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
@@ -30,6 +34,8 @@ def request_for(inquiry: Inquiry, found: Found, budget: Budget, decoder: Decoder
         request = Request(prompts.asking(str(inquiry.choice), prompts.JUSTIFY))
     elif inquiry.thread and asks_again(inquiry.words) and not inquiry.selected:
         request = _again(inquiry, asked, decoder)
+    elif found.against:
+        request = _correcting(asked, found, budget, decoder)
     else:
         request = _afresh(inquiry, asked, found, budget, decoder)
     if inquiry.language:
@@ -52,6 +58,15 @@ def _afresh(inquiry: Inquiry, asked: str, found: Found, budget: Budget, decoder:
         key = prompts.noting("Key sentence", " ".join(quote.text for quote in found.reading.quotes))
         return Request(key + prompts.asking(asked, task, likely), grounded=True, likely=likely)
     return Request(passage + prompts.asking(asked, task), grounded=True)
+
+
+def _correcting(asked: str, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
+    """Left to itself, a decoder explains why the false thing is true."""
+    key = prompts.noting("The book says", " ".join(quote.text for quote in sorted(found.against)))
+    task = prompts.CORRECT + prompts.at_most(budget.answer_words) * (not decoder.is_small)
+    return Request(
+        key + prompts.asking(asked, task), grounded=True, opening=prompts.IN_FACT * decoder.in_process
+    )
 
 
 def _again(inquiry: Inquiry, asked: str, decoder: DecoderInfo) -> Request:

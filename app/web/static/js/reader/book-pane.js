@@ -9,6 +9,7 @@ import { TextView } from "./text-view.js";
 
 const ZOOMS = [0.6, 0.8, 1, 1.25, 1.5, 2, 3];
 const MAX_SELECTION_CHARS = 4000;
+const LEAD_CHARS = 60;
 
 export function BookPane({ book, place, onAskAbout }) {
   const [prefersText, setPrefersText] = usePreference("text", false);
@@ -78,7 +79,7 @@ function Pager({ book, place: { page, goTo } }) {
   </form>`;
 }
 
-/** The `text` that is selected on the pane's pages, and the `page` where it begins. */
+/** The `text` that is selected on the pane's pages, the `page` where it begins, and the words `before` it. */
 function useSelection(pane) {
   const [selected, setSelected] = useState(null);
   useEvent(document, "selectionchange", () => {
@@ -86,7 +87,16 @@ function useSelection(pane) {
     const text = [...String(selection).replace(/\s+/g, " ").trim()].slice(0, MAX_SELECTION_CHARS).join("");
     const pages = text ? [...pane.current.querySelectorAll("[data-page]")] : [];
     const first = pages.find((page) => selection.containsNode(page, true));
-    setSelected(first ? { text, page: Number(first.dataset.page) } : null);
+    const page = Number(first?.dataset.page);
+    setSelected(first ? { text, page, before: wordsBefore(selection, first) } : null);
   });
   return selected;
+}
+
+function wordsBefore(selection, page) {
+  const { startContainer, startOffset } = selection.getRangeAt(0);
+  const lead = new Range();
+  lead.setStart(page, 0);
+  lead.setEnd(startContainer, startOffset);
+  return [...String(lead)].slice(-LEAD_CHARS).join("");
 }

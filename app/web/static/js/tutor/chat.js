@@ -20,7 +20,7 @@ export function Chat({ conversation, scope, selection, onDropSelection, onCite }
   }, [last]);
   const letGo = () => (following.current = false);
 
-  const ask = (asked) => conversation.ask({ scope: scope.value, ...asked });
+  const ask = (asked) => conversation.ask({ scope: scope.value, page: scope.page, ...asked });
   return html`
     <div ref=${log} class="turns" role="group" aria-label="Conversation" tabindex="0"
       onWheel=${letGo} onPointerDown=${letGo} onKeyDown=${letGo}>

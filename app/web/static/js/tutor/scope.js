@@ -25,7 +25,7 @@ export function useScope(book, page) {
     if (chosen === "range") setRange([page, Math.min(page + 4, book.pages)]);
     setWanted(chosen);
   }
-  return { value: choices[kind].value, kind, choices, choose, range, setRange, labels: book.labels };
+  return { value: choices[kind].value, page, kind, choices, choose, range, setRange, labels: book.labels };
 }
 
 export function ScopePicker({ scope: { kind, choices, choose, range, setRange, labels } }) {

@@ -11,16 +11,29 @@ import { MODES } from "./composer.js";
 import { Markdown } from "./markdown.js";
 import { Quotes } from "./quotes.js";
 
-const UNSUPPORTED = "No quote backs this sentence.";
-const UNSUPPORTED_KEY = "No quote backs a sentence with this mark. Check it against the book.";
+// The mark on a sentence that the book does not support, by its verdict, and the key to that mark.
+const DOUBTS = {
+  beyond: {
+    icon: "circle-help",
+    label: "No quote backs this sentence.",
+    key: "No quote backs a sentence with this mark. It is the tutor’s own reasoning or knowledge, so check it.",
+  },
+  contradicted: {
+    icon: "triangle-alert",
+    label: "The book seems to say otherwise.",
+    key: "The book seems to contradict a sentence with this mark. Go by the quotes.",
+  },
+};
+const doubtOf = ({ supported, verdict }) => (supported ? null : DOUBTS[verdict ?? "beyond"]);
 
 export function Turn({ turn, onCite, onRetry }) {
   const { question, asked, answer, citations, sentences = [], notes = [], mode, scope, state } = turn;
   const context = [mode !== "answer" && MODES[mode], scope?.title].filter(Boolean).join(" · ");
-  const marks = sentences.map(({ end, citations: [best] }) => ({
-    end,
-    mark: markFor(citations[best], onCite),
+  const marks = sentences.map((each) => ({
+    end: each.end,
+    mark: markFor(doubtOf(each), citations[each.citations[0]], onCite),
   }));
+  const doubts = [...new Set(sentences.map(doubtOf))].filter(Boolean);
   const aside = (icon, text) => html`<p class="aside"><${Icon} name=${icon} />${text}</p>`;
   return html`<article class="turn" aria-busy=${state === "asking"}>
     <header class="question">
@@ -34,7 +47,7 @@ export function Turn({ turn, onCite, onRetry }) {
       state === "asking" &&
       html`<p class="pending"><span class="spinner" />${turn.searched ? "Writing" : "Searching the book"}…</p>`
     }
-    ${sentences.some(({ supported }) => !supported) && aside("circle-help", UNSUPPORTED_KEY)}
+    ${doubts.map(({ icon, key }) => aside(icon, key))}
     ${notes.map((note) => aside("info", note))}
     ${
       state === "stopped" &&
@@ -49,10 +62,10 @@ export function Turn({ turn, onCite, onRetry }) {
   </article>`;
 }
 
-function markFor(citation, onCite) {
-  if (!citation) {
-    return html`<span class="unsupported" role="img" aria-label=${UNSUPPORTED} title=${UNSUPPORTED}>
-      <${Icon} name="circle-help" />
+function markFor(doubt, citation, onCite) {
+  if (doubt) {
+    return html`<span class="unsupported" role="img" aria-label=${doubt.label} title=${doubt.label}>
+      <${Icon} name=${doubt.icon} />
     </span>`;
   }
   return html`<button class="page-mark" dir="ltr" title="Show in the book" onClick=${() => onCite(citation)}>

@@ -1,0 +1,45 @@
+"""A made-up textbook, with what real ones have: lists, a table, code, figures and exercises."""
+
+from app.library.tables import Section
+from app.tutor.book.contents import Contents
+from app.tutor.book.layout import Layout
+from app.tutor.book.shelf import LoadedBook
+from tests import books
+from tests.tutor.test_search import index_of
+
+TEXTS = [
+    "An Orchard Handbook\nby Wenna Trevail",
+    "Chapter 1\nSoil\n"
+    "Apple trees grow best in loam, because loam drains well and still holds food.\n"
+    "A grower tests three things before planting:\n"
+    "• the depth of the topsoil\n• the acidity of the ground\n• the fall of the land\n"
+    "Clay holds water for too long, so roots rot in it.\n"
+    "Figure 1.1. A spade of loam beside a spade of clay.\n"
+    "Exercises\n"
+    "1.1. Why do roots rot in clay?\n"
+    "1.2. A field has nine inches of topsoil. Decide whether to plant it.",
+    "Chapter 2\nPruning\n"
+    "Winter pruning makes a tree grow strongly. Summer pruning slows it down.\n"
+    "Table 2.1. Yields in bushels\nVariety Young Mature\nRusset 2 11\nPippin 3 14\n"
+    "The yield of a row is found like this:\ntotal = sum(trees)\nprint(total)\n"
+    "This adds up every tree in the row.",
+    "Chapter 3\nHarvest\n"
+    "The first cider press in the valley was built by Osric Penhale in 1843. "
+    "Pears are picked while they are still hard. A sum is the result of adding numbers. "
+    "Pears are stored in straw until they are soft.",
+]
+OUTLINE = [("Soil", 1, 2), ("Pruning", 1, 3), ("Harvest", 1, 4)]
+SECTIONS = [
+    Section(id=n, title=title, level=level, first_page=page, last_page=page)
+    for n, (title, level, page) in enumerate(OUTLINE, start=1)
+]
+PDF = books.pdf(TEXTS, title="An Orchard Handbook", outline=OUTLINE)
+
+
+def loaded():
+    index = index_of(TEXTS)
+    contents = Contents(SECTIONS, index.pages)
+    tokens = [len(text) // 4 for text in TEXTS]
+    return LoadedBook(
+        "book", index, tokens, {}, "An Orchard Handbook", contents, Layout(index.pages, contents)
+    )

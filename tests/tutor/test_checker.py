@@ -1,0 +1,99 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.settings import Settings
+from app.tutor.checking.checker import Checker, open_checker, tied
+from app.tutor.checking.claims import claims_of
+from app.tutor.checking.refusal import refuses
+from app.tutor.schemas import Citation
+from tests import textbook
+
+SOURCES = [piece.quote for piece in textbook.loaded().layout.pieces if not piece.exercise]
+real = pytest.mark.real_models
+
+
+@pytest.fixture(scope="module")
+def checker():
+    return open_checker(Settings().checker, torch.device("cpu"), "auto")
+
+
+def test_bold_words_are_claims_and_code_labels_and_questions_are_not():
+    answer = (
+        "## Soil\nThe reasons are:\n- **Loam drains well.** It holds food too (p. 12).\n"
+        "```python\nprint('Trees are tall.')\n```\n"
+        "**Chapter 2:** The book says that pruning helps.\nShall I go on?"
+    )
+    claims = list(claims_of(answer, titles={"Chapter 2"}))
+    assert " ".join(claim.words for claim in claims) == "Loam drains well. It holds food too . pruning helps."
+    assert set().union(*(claim.labels for claim in claims)) == {"12"}
+
+
+@given(st.text(alphabet="ab .*`\n#-1:?", max_size=80))
+def test_claims_are_ordered_spans_of_the_answer(answer):
+    ends = [0]
+    for claim in claims_of(answer):
+        assert ends[-1] <= claim.start < claim.end <= len(answer)
+        ends.append(claim.end)
+
+
+@real
+@pytest.mark.parametrize(
+    ("sentence", "verdict"),
+    [
+        ("Roots decay in clay since it stays wet for too long.", "supported"),
+        (
+            "According to the book, Osric Penhale built the valley's first cider press in **1843**.",
+            "supported",
+        ),
+        ("Summer pruning makes a tree grow strongly.", "contradicted"),
+        ("**Pears are picked when they are soft.**", "contradicted"),
+        ("The first cider press in the valley was built by Osric Penhale in 1834.", "contradicted"),
+        ("Bees pollinate the blossom in spring.", "beyond"),
+        ("Summer pruning slows a tree down (page 99).", "beyond"),
+    ],
+)
+def test_a_paraphrase_is_accepted_and_a_corruption_is_not(checker, sentence, verdict):
+    assert [found.verdict for found in checker.check(sentence, SOURCES)] == [verdict]
+
+
+@real
+def test_a_false_premise_is_met_with_the_sentence_against_it(checker):
+    against = checker.contradicting("apple trees grow badly in loam", SOURCES)
+    assert any(quote.text.startswith("Apple trees grow best in loam") for quote in against)
+    assert checker.contradicting("roots rot in clay soil", SOURCES) == []
+
+
+def test_a_model_that_cannot_be_loaded_leaves_the_comparison_of_words(tmp_path):
+    checker = open_checker(str(tmp_path), torch.device("cpu"))
+    findings = checker.check("Pears are stored in straw. Dragons guard the cellar.", SOURCES)
+    assert [found.verdict for found in findings] == ["supported", "beyond"]
+
+
+def test_what_an_answer_rests_on_is_cited_before_what_was_only_offered():
+    offered = [Citation.of(SOURCES[0])]
+    answer = "Dragons guard the cellar. Pears are stored in straw."
+    citations, statements = tied(Checker().check(answer, SOURCES), answer, offered)
+    assert [citation.quote for citation in citations] == [
+        "Pears are stored in straw until they are soft.",
+        offered[0].quote,
+    ]
+    assert [(s.text, s.citations) for s in statements] == [
+        ("Dragons guard the cellar.", []),
+        ("Pears are stored in straw.", [0]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("answer", "refusal"),
+    [
+        ("The excerpts do not mention quinces.", True),
+        ("Quinces are not discussed in the book. They are a yellow fruit.", True),
+        ("There is no information on that in the text.", True),
+        ("The book does not say that they ripen early. Pears are stored in straw.", False),
+        ("Clay does not provide drainage.", False),
+    ],
+)
+def test_a_refusal_is_told_from_the_correction_of_a_premise(answer, refusal):
+    assert refuses(Checker().check(answer, SOURCES)) is refusal

@@ -1,0 +1,108 @@
+"""What the open method gives its decoder to read."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.search.evidence import overlap
+from app.search.passages import PassageSearch
+from app.tutor.book.exercises import exercise_lines
+from app.tutor.methods.open.finding import Finder
+from app.tutor.question.inquiry import Interpreter
+from app.tutor.schemas import Question
+from tests import textbook
+
+BOOK = textbook.loaded()
+LAYOUT = BOOK.layout
+
+
+class SharedWords:
+    def score(self, query, texts):
+        return np.array([10 * overlap(query, text) - 5 for text in texts], np.float32)
+
+
+def read(question, budget_tokens=900):
+    interpreter = Interpreter(BOOK.index.pages, textbook.SECTIONS, LAYOUT)
+    inquiry = interpreter.interpret(Question(question=question), range(1, 5), [])
+    return Finder(PassageSearch(None, SharedWords()), BOOK, inquiry, budget_tokens).find().reading
+
+
+def completed(words):
+    (piece,) = [n for n, piece in enumerate(LAYOUT.pieces) if words in piece.quote.text]
+    return LAYOUT.text_of(LAYOUT.completed([piece]))
+
+
+@pytest.mark.parametrize(
+    ("words", "needs"),
+    [
+        ("the acidity", ["tests three things", "the depth of", "the fall of"]),
+        ("tests three things", ["the depth of", "the fall of"]),
+        ("Pippin", ["Variety Young Mature"]),
+        ("print(total)", ["found like this", "total = sum(trees)", "adds up every tree"]),
+    ],
+)
+def test_a_piece_comes_with_what_it_cannot_be_read_without(words, needs):
+    assert [wanted for wanted in needs if wanted not in completed(words)] == []
+
+
+def test_a_sentence_of_prose_needs_nothing():
+    assert completed("Summer pruning") == "Summer pruning slows it down."
+
+
+def test_an_exercise_is_no_evidence_though_it_is_the_very_question():
+    reading = read("Why do roots rot in clay?")
+    assert reading.quotes[0].text == "Clay holds water for too long, so roots rot in it."
+    assert not any(
+        "Why do roots" in excerpt.text or "Exercises" in excerpt.text for excerpt in reading.excerpts
+    )
+
+
+def test_exercises_are_read_when_they_are_asked_for():
+    assert any("nine inches" in excerpt.text for excerpt in read("Is there an exercise on topsoil?").excerpts)
+
+
+@pytest.mark.parametrize(
+    ("lines", "exercises"),
+    [
+        (["Review Questions", "What is loam?", "2.1 Pruning", "Cut in winter."], {0, 1}),
+        (["Problems", "The theory cannot explain drought.", "It is also vague."], set()),
+        (
+            ["Which of the following is a fruit?", "a. oak", "b. pear", "c. flint", "Pears ripen late."],
+            {0, 1, 2, 3},
+        ),
+        (["How is cider made?", "1. Crush.", "2. Press.", "3. Wait."], set()),
+        (["Exercise 4.2. Prune a tree.", "Exercise 4.2 showed how."], {0}),
+    ],
+)
+def test_exercises_are_told_from_text_that_looks_like_them(lines, exercises):
+    assert exercise_lines(lines, ()) == exercises
+
+
+def test_each_side_of_a_comparison_is_quoted():
+    quotes = [quote.text for quote in read("What is the difference between loam and pears?", 60).quotes]
+    assert any("loam" in quote for quote in quotes)
+    assert any("Pears" in quote for quote in quotes)
+
+
+def test_chapters_that_are_compared_are_each_read_under_their_titles():
+    reading = read("Compare chapter 1 with chapter 3")
+    assert {excerpt.title for excerpt in reading.excerpts} == {"Chapter 1. Soil", "Chapter 3. Harvest"}
+    assert [quote.page for quote in reading.quotes] == [2, 4]
+
+
+@given(
+    st.lists(st.sampled_from(" ".join(textbook.TEXTS).split()), min_size=1, max_size=8), st.integers(10, 400)
+)
+def test_whatever_is_asked_the_evidence_is_the_pages_own_text(words, budget_tokens):
+    reading = read(" ".join(words), budget_tokens)
+    assert set(reading.quotes) <= set(reading.sentences)
+    for sentence in reading.sentences:
+        assert textbook.TEXTS[sentence.page - 1][sentence.start : sentence.end] == sentence.text
+        assert any(sentence.text in excerpt.text for excerpt in reading.excerpts)
+
+
+def test_a_smaller_budget_reads_less_and_still_the_best():
+    little, much = (read("When are pears picked, and does pruning matter?", tokens) for tokens in (20, 900))
+    assert len(little.sentences) < len(much.sentences)
+    assert any("Pears are picked" in excerpt.text for excerpt in little.excerpts)

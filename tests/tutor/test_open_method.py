@@ -1,0 +1,223 @@
+"""The open method through the API, with a decoder whose words the test chooses."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from app.decoders.embedded import EmbeddedDecoder
+from app.search.evidence import overlap
+from app.tutor.methods.open import prompts
+from app.tutor.methods.open.finding import Finder, Sureness
+from models.chat import ChatTokenizer
+from tests import books, textbook
+from tests.support import problem
+
+ROT = "Why do roots rot in clay?"
+CHOICE = "When are pears picked?\nA. when soft\nB. while hard\nC. in winter"
+
+
+class Script:
+    """`says` is a reply, or a function from the request to one. It favours the letter A, then `right`."""
+
+    def __init__(self):
+        self.says, self.right = "Clay holds water for too long.", "while hard"
+        self.prefixes, self.requests, self.turns = [], [], []
+
+    async def generate(self, prefix, turns, sampling, meter):
+        request = "".join(turns[-1].parts)
+        self.prefixes.append(prefix)
+        self.requests.append(request)
+        self.turns.append(turns)
+        meter.completion_tokens, meter.finish_reason = 5, "stop"
+        meter.log_probs = [
+            2 * (w == " A") + (f"{w.strip()}. {self.right}" in request) for w in sampling.watched
+        ]
+        for piece in re.findall(r"\s*\S+", self.says(request) if callable(self.says) else self.says):
+            yield piece
+
+
+@pytest.fixture
+def api(serve):
+    return serve(tutoring="open")
+
+
+@pytest.fixture
+def sureness(monkeypatch):
+    """The tiny search models' scores mean nothing, so the test says how sure search is."""
+
+    def set_to(level):
+        monkeypatch.setattr(Finder, "_sureness", lambda *_: level)
+
+    set_to(Sureness.CLEAR)
+    return set_to
+
+
+@pytest.fixture
+def script(api, sureness, monkeypatch):
+    script = Script()
+    monkeypatch.setattr(EmbeddedDecoder, "generate", lambda _, *arguments: script.generate(*arguments))
+    monkeypatch.setattr(
+        api.services.tutoring.finder.reranker, "score", lambda q, texts: [9 * overlap(q, t) for t in texts]
+    )
+    return script
+
+
+@pytest.fixture
+def ask(api):
+    book = api.add(textbook.PDF)
+
+    def ask(question, after=None, **fields):
+        thread = {"conversation_id": after["conversation_id"]} if after else {}
+        return api.ask(book, question, **{"max_tokens": 200} | thread | fields)
+
+    ask.book = book
+    return ask
+
+
+def test_evidence_comes_first_and_citations_are_tied_to_the_finished_answer(api, ask, script):
+    script.says = "Clay holds water for too long. Pears are stored in straw. Dragons guard the cellar."
+    events = list(api.events(ask.book, ROT, max_tokens=200, path="whole_book"))
+    (_, _), (kind, offered), *_, (_, answer) = events
+    assert (kind, offered["citations"][0]["quote"]) == (
+        "evidence",
+        "Clay holds water for too long, so roots rot in it.",
+    )
+    assert [s["verdict"] for s in answer["sentences"]] == ["supported", "supported", "beyond"]
+    assert answer["citations"][answer["sentences"][1]["citations"][0]]["page"] == 4
+    assert (
+        "".join(data["text"] for name, data in events if name == "token") == answer["answer"] == script.says
+    )
+    assert answer["method"] == "open"
+
+
+def test_the_whole_book_has_its_printed_pages_marked_and_is_one_prefix_for_all(api, script):
+    book = api.add(books.book(3, first_number=41))
+    for mode in ("answer", "explain", "hint"):
+        api.ask(book, books.question(2), mode=mode, path="whole_book")
+    assert len({prefix.key for prefix in script.prefixes}) == 1
+    assert re.findall(r"\[Page (\d+)\]", "".join(script.prefixes[0].messages[0].parts)) == ["41", "42", "43"]
+
+
+@pytest.mark.parametrize(
+    "says", [f"{prompts.NOT_COVERED} But I think so.", "The excerpts do not mention quinces."]
+)
+def test_a_refusal_by_the_decoder_finds_and_cites_nothing(ask, script, says):
+    script.says = says
+    answer = ask("When are quinces picked?")
+    assert (answer["found"], answer["citations"], answer["sentences"]) == (False, [], [])
+    assert "I think so" not in answer["answer"]
+
+
+def test_an_answer_that_only_begins_like_the_refusal_loses_no_word(ask, script):
+    script.says = "The book does say that clay holds water for too long."
+    assert ask(ROT)["answer"] == script.says
+
+
+def test_search_refuses_only_on_retrieval_and_a_decoder_with_the_book_must_be_borne_out(
+    ask, script, sureness
+):
+    sureness(Sureness.NOTHING)
+    assert (ask("why so mushy", path="retrieval")["found"], script.requests) == (False, [])
+    assert ask("why so mushy", path="whole_book")["answer"] == script.says
+    script.says = "The capital of Peru is Lima."
+    refused = ask("What is the capital of Peru?", path="whole_book")
+    assert (refused["found"], "Lima" in refused["answer"]) == (False, False)
+
+
+def test_the_option_comes_first_and_a_favourite_letter_does_not_choose_it(ask, script):
+    script.says = " pears are picked while they are still hard."
+    answer = ask(CHOICE)
+    assert answer["answer"].startswith("B. while hard\n\n")
+    assert [s["verdict"] for s in answer["sentences"]] == ["supported"]
+
+
+def test_a_bare_follow_up_has_the_conversation_and_the_last_quotes(ask, script):
+    first = ask(ROT)
+    again = ask("Are you sure?", first)
+    assert again["citations"][0] == first["citations"][0]
+    assert [turn.parts[0] for turn in script.turns[-1][:2]] == [ROT, first["answer"]]
+
+
+def test_a_question_in_another_language_is_searched_in_the_books_and_answered_in_its_own(ask, script):
+    spanish = "Porque la arcilla retiene el agua durante demasiado tiempo."
+    script.says = lambda r: ROT if "Translate" in r else "Spanish." if "which language" in r else spanish
+    answer = ask("¿Por qué se pudren las raíces en la arcilla?")
+    assert "roots rot" in answer["citations"][0]["quote"]
+    assert script.requests[-1].endswith("Write your answer in Spanish.")
+    assert (answer["sentences"], "not checked" in answer["notes"][0]) == ([], True)
+    assert answer["usage"]["completion_tokens"] == 15
+
+
+def test_no_rung_of_the_hint_ladder_gives_the_answer_away_though_the_decoder_does(ask, script):
+    script.says = lambda request: "Osric Penhale" if prompts.NAME in request else "Osric, who built it."
+    hints = [ask("Who built the first cider press?", mode="hint")]
+    hints += [ask("Another hint", hints[0], mode="hint") for _ in range(2)]
+    assert [hint["answer"][:16] for hint in hints] == [f"**Hint {n} of 3.**" for n in (1, 2, 3)]
+    assert not any("Osric" in str(hint) or "Penhale" in str(hint) for hint in hints)
+    assert "was built by […] in 1843" in hints[2]["answer"]
+
+
+def test_a_quiz_question_withholds_its_answer_and_the_reply_gets_the_books(ask, script):
+    script.says = "When are pears picked? Answer: while hard."
+    quiz = ask("Quiz me on pears")
+    assert (quiz["task"], quiz["answer"], quiz["citations"]) == ("quiz", "When are pears picked?", [])
+    script.says = "Pears are picked while they are still hard."
+    marked = ask("when soft", quiz)
+    assert marked["answer"].endswith(script.says)
+    assert marked["citations"][0]["quote"] == script.says
+
+
+def test_a_summary_opens_with_an_overview_covers_each_chapter_and_is_kept(api, script):
+    book = api.add(books.book(12, outline=[("North", 1, 1), ("East", 1, 5), ("South", 1, 9)]))
+    script.says = lambda r: (
+        "It is about lighthouses." if "overview" in r else "The ferry ran twice a day. And"
+    )
+    summary = api.ask(book, "Summarise the book", max_tokens=1000)
+    overview, *parts = summary["answer"].split("\n\n")
+    assert overview == "It is about lighthouses."
+    assert [part for part in parts if part.startswith("**")] == [
+        f"**Chapter {n}. {name}:** The ferry ran twice a day."
+        for n, name in enumerate(("North", "East", "South"), 1)
+    ]
+    written = len(script.requests)
+    with api.learner("ada") as learner:
+        again = learner.ask(book, "Give me a summary of the book", max_tokens=1000)
+    assert (again["answer"], again["sentences"], len(script.requests)) == (
+        summary["answer"],
+        summary["sentences"],
+        written,
+    )
+
+
+def test_only_an_admin_may_ask_without_the_book(api, ask, script):
+    control = ask(ROT, path="retrieval", without_book=True)
+    assert (control["citations"], "holds water" in script.requests[-1]) == ([], False)
+    learner = api.learner("ada")
+    assert "Only an admin" in problem(
+        learner.try_ask(ask.book, ROT, path="retrieval", without_book=True), 403
+    )
+    assert "retrieval" in problem(api.try_ask(ask.book, ROT, without_book=True), 422)
+
+
+def test_a_large_decoder_is_offered_a_refusal_only_when_search_is_in_doubt(api, ask, script, sureness):
+    api.services.decoder.info = replace(api.services.decoder.info, parameters=3 * 10**9)
+    ask(ROT)
+    sureness(Sureness.DOUBTFUL)
+    ask(ROT)
+    assert [prompts.NOT_COVERED in request for request in script.requests] == [False, True]
+
+
+def test_the_real_engine_weighs_options_and_serves_every_path(api, ask, sureness):
+    for path in ("retrieval", "whole_book", "refrag"):
+        answer = ask(CHOICE, path=path, max_tokens=4)
+        assert re.match(r"[ABC]\. (when soft|while hard|in winter)\n", answer["answer"]), path
+        assert answer["cut_short"]
+        # Five requests hold the excerpts, and only the first reads them.
+        assert answer["usage"]["cached_tokens"] > answer["usage"]["prompt_tokens"] / 2
+
+
+def test_thinking_never_reaches_the_learner(ask, sureness, monkeypatch):
+    pieces = iter(["<th", "ink>", "Hmm.", "</think>", "Clay", " is wet."])
+    monkeypatch.setattr(ChatTokenizer, "detokenizer", lambda _: lambda _token: next(pieces))
+    assert ask(ROT, max_tokens=6)["answer"] == "Clay is wet."

@@ -1,0 +1,222 @@
+"""Questions as students type them."""
+
+import pytest
+
+from app.errors import InvalidInputError
+from app.tutor.history.tables import Turn
+from app.tutor.methods.looked_up import looked_up
+from app.tutor.methods.open.hint import rung_of
+from app.tutor.methods.open.threads import in_full
+from app.tutor.question.choices import MultipleChoice
+from app.tutor.question.inquiry import Interpreter
+from app.tutor.question.language import is_foreign
+from app.tutor.question.shape import Shape, assumed_by, shape_of
+from app.tutor.schemas import Question
+from tests import textbook
+
+BOOK = textbook.loaded()
+WHOLE = range(1, 5)
+
+
+def interpret(text, history=(), **fields):
+    return Interpreter(BOOK.index.pages, textbook.SECTIONS).interpret(
+        Question(question=text, **fields), WHOLE, history
+    )
+
+
+def turn(question, answer="", **fields):
+    return Turn(question=question, answer=answer, found=True, citations=[], **fields)
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "Which is a fruit?\nA. oak\nB. pear\nC. flint",
+        "Which is a fruit?\r\n  a) oak\r\n  b) pear\r\n  c) flint\r\n",
+        "Which is a fruit? (A) oak (B) pear (C) flint",
+        "Which is a fruit? a. oak, b. pear, c. flint",
+        "Which is a fruit?\n\nA: oak\n\nB: pear\n\nC: flint",
+    ],
+)
+def test_options_are_read_however_they_are_lettered(pasted):
+    assert MultipleChoice.read(pasted) == MultipleChoice("Which is a fruit?", ("oak", "pear", "flint"))
+
+
+@pytest.mark.parametrize(
+    "text", ["Is it vitamin A. or vitamin B. that helps?", "Look at the tree.\na) Why prune it?\nb) When?"]
+)
+def test_other_letters_are_no_options(text):
+    assert MultipleChoice.read(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "task"),
+    [
+        ("What is a sum?", "question"),
+        ("Sum up chapter 2", "summary"),
+        ("can you sum the book up", "summary"),
+        ("Quiz me", "quiz"),
+        ("could you test me on chapter 2", "quiz"),
+        ("How do growers test the soil?", "question"),
+        ("Compare chapter 1 with chapter 3", "question"),
+    ],
+)
+def test_the_task_is_read_from_the_wording(text, task):
+    assert interpret(text).task == task
+
+
+@pytest.mark.parametrize(
+    ("text", "pages", "places"),
+    [
+        ("What does page 3 say about yields?", [3], []),
+        ("In chapter 2, what slows a tree?", [3], []),
+        ("I'm on page 3. Why do roots rot?", WHOLE, [3]),
+        ("Page 3 says that pruning slows a tree. When are pears picked?", WHOLE, [3]),
+        ("In chapter 1 we saw loam. Does it suit pears?", WHOLE, [2]),
+        ("Compare chapter 1 with chapter 3", WHOLE, [2, 4]),
+        ("how do chapters 1 and 3 differ", WHOLE, [2, 4]),
+    ],
+)
+def test_only_a_part_that_is_asked_of_narrows_the_scope(text, pages, places):
+    pages_by_label = [page.model_copy(update={"label": str(page.page)}) for page in BOOK.index.pages]
+    inquiry = Interpreter(pages_by_label, textbook.SECTIONS).interpret(Question(question=text), WHOLE, [])
+    assert list(inquiry.stretch.pages) == list(pages)
+    assert [place.pages[0] for place in inquiry.places] == places
+
+
+@pytest.mark.parametrize(
+    ("part", "title"),
+    [("page", "Page p3"), ("section", "Chapter 2. Pruning"), ("chapter", "Chapter 2. Pruning")],
+)
+def test_this_part_is_the_one_on_screen(part, title):
+    inquiry = interpret(f"What is this {part} about?", page=3)
+    assert (inquiry.task, inquiry.stretch.title) == ("summary", title)
+
+
+def test_a_page_on_screen_that_the_book_lacks_is_named():
+    with pytest.raises(InvalidInputError, match="The page on screen is 9"):
+        interpret("Why?", page=9)
+
+
+def test_a_follow_up_keeps_the_last_scope_until_it_brings_up_something_else():
+    scope = {"first_page": 3, "last_page": 3, "title": "Chapter 2. Pruning"}
+    history = [turn("In chapter 2, what slows a tree?", scope=scope, scope_was_named=True)]
+    assert interpret("And in winter?", history).stretch.pages == range(3, 4)
+    assert interpret("And pears?", history).stretch.pages == WHOLE
+
+
+def test_a_selection_that_a_page_has_twice_is_found_where_it_was_made():
+    first, second = (
+        interpret("Explain", selection={"text": "Pears", "page": 4, "before": before}).selected[0].text
+        for before in ("Penhale in1843.", "ofadding numbers. ")
+    )
+    assert ("picked" in first, "stored" in second) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "has", "lacks"),
+    [
+        ("Help me with exercise 1.2", "nine inches", "roots rot"),
+        ("what does ex. 1.1 ask", "Why do roots rot", "nine inches"),
+        ("Describe Fig. 1.1", "spade of loam", "Exercises"),
+        ("explain table 2-1", "Pippin 3 14", "Winter"),
+        ("Who wrote it?", "Wenna Trevail", "Pears"),
+    ],
+)
+def test_numbered_items_and_the_title_page_are_looked_up(text, has, lacks):
+    selected = " ".join(quote.text for quote in interpret(text).selected)
+    assert has in selected
+    assert lacks not in selected
+
+
+@pytest.mark.parametrize("text", ["Question 1.1: when are pears picked?", "Take for example 3 pears"])
+def test_a_number_that_refers_to_nothing_is_not_looked_up(text):
+    inquiry = interpret(text)
+    assert (inquiry.selected, inquiry.missing) == ([], None)
+
+
+@pytest.mark.parametrize(
+    ("text", "reply", "found"),
+    [
+        ("Does the name Penhale appear in the book?", "Yes. “Penhale” is on page p4.", True),
+        ("is loam mentioned anywhere", "Yes. “loam” is on page p2.", True),
+        ('Does the book mention "quince"?', "No. I did not find “quince” in the book.", False),
+        ("What is the title of this book?", "The book is called “An Orchard Handbook”.", True),
+        ("how many pages are there", "The book has 4 pages.", True),
+        ("How many pages does chapter 2 have?", "Chapter 2. Pruning has 1 page.", True),
+        (
+            "Solve exercise 7.7",
+            "I could not find exercise 7.7 in this book. Ask me to list the chapters.",
+            False,
+        ),
+    ],
+)
+def test_what_the_text_gives_exactly_needs_no_decoder(text, reply, found):
+    ready = looked_up(interpret(text), BOOK)
+    assert (ready.text, ready.found) == (reply, found)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Does the book mention how trees are cut back?",
+        "Does the book mention drainage problems?",
+        "What is it called?",
+    ],
+)
+def test_a_subject_that_may_go_by_other_words_is_left_to_the_method(text):
+    assert looked_up(interpret(text), BOOK) is None
+
+
+def test_each_follow_up_leans_on_the_one_before_it():
+    history = [turn("Who built the cider press?", "Osric Penhale."), turn("What about the barn?", "Ida Roe.")]
+    assert "barn" in in_full("When?", history)
+    assert in_full("Say that more simply", history[:1]) == "Who built the cider press?"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "now", "rung"),
+    [
+        ([], "Why do roots rot?", 0),
+        (["Why do roots rot?"], "another hint", 1),
+        (["Why do roots rot?", "Why do roots rot?"], "I am still stuck", 2),
+        (["Why do roots rot?", "more", "more", "more"], "more", 2),
+        (["When are pears picked?", "more"], "Why do roots rot?", 0),
+    ],
+)
+def test_hints_climb_a_ladder_for_as_long_as_the_question_stays(earlier, now, rung):
+    inquiry = interpret(now, [turn(question, mode="hint") for question in earlier], mode="hint")
+    assert rung_of(inquiry) == (rung, "Why do roots rot?")
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        ("In what year was the press built?", Shape.FACT),
+        ("Which soil suits apples?", Shape.THING),
+        ("What things does a grower test?", Shape.SEVERAL),
+        ("Which pests come up across the book?", Shape.SURVEY),
+        ("How does pruning work?", Shape.EXPLANATION),
+        ("My field is wet. Should I plant?", Shape.EXPLANATION),
+    ],
+)
+def test_a_question_shows_how_much_it_asks_for(text, shape):
+    assert shape_of(text) is shape
+
+
+def test_a_question_of_why_takes_something_for_granted():
+    assert assumed_by("Why do apples thrive in clay?") == "apples thrive in clay"
+    assert assumed_by("How does loam differ from clay?") == assumed_by("Do apples thrive in clay?") == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "foreign"),
+    [
+        ("¿Por qué se pudren las raíces?", True),
+        ("なぜ根が腐るのですか", True),
+        ("y do roots rot in clay tho", False),
+        ("loam?", False),
+    ],
+)
+def test_slang_is_not_taken_for_another_language(text, foreign):
+    assert is_foreign(text, BOOK.index) is foreign
