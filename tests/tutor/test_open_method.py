@@ -141,7 +141,7 @@ def test_a_bare_follow_up_has_the_conversation_and_the_last_quotes(ask, script):
 
 def test_a_question_in_another_language_is_searched_in_the_books_and_answered_in_its_own(ask, script):
     spanish = "Porque la arcilla retiene el agua durante demasiado tiempo."
-    script.says = lambda r: ROT if "Translate" in r else "Spanish." if "which language" in r else spanish
+    script.says = lambda r: ROT if "Translate" in r else "Spanish." if "Which language" in r else spanish
     answer = ask("¿Por qué se pudren las raíces en la arcilla?")
     assert "roots rot" in answer["citations"][0]["quote"]
     assert script.requests[-1].endswith("Write your answer in Spanish.")
@@ -221,3 +221,9 @@ def test_thinking_never_reaches_the_learner(ask, sureness, monkeypatch):
     pieces = iter(["<th", "ink>", "Hmm.", "</think>", "Clay", " is wet."])
     monkeypatch.setattr(ChatTokenizer, "detokenizer", lambda _: lambda _token: next(pieces))
     assert ask(ROT, max_tokens=6)["answer"] == "Clay is wet."
+
+
+def test_a_question_on_another_subject_is_refused_in_a_conversation_too(ask, script):
+    first = ask(ROT, path="retrieval")
+    script.says = "Brazil won the World Cup."
+    assert not ask("And who won the World Cup?", first, path="retrieval")["found"]

@@ -15,9 +15,11 @@ _PAGE = re.compile(
     r"[(\[]?\b(?:(?:on|see) )?(?:pages?|pp?\.) ?(?P<label>\d+|[ivxlc]+\b)[)\]]?", re.IGNORECASE
 )
 _ATTRIBUTION = re.compile(
-    r"^(?:(?:yes(?:, I am sure)?|no|so|in short|in summary|therefore|thus|however|actually|also)[,.!] )?"
-    r"(?:(?:according to|based on) the [\w ]{3,25}, |the (?:book|text|author|excerpts?|passage) "
-    r"(?:says|states|explains|notes|mentions|tells us)(?: that|,|:) )?",
+    r"^(?:(?:yes, I am sure|explanation|in (?:fact|short|summary)|for example|additionally|similarly|"
+    r"yes|no|so|also|thus|therefore|however)[,.:!] )?"
+    r"(?:(?:according to|based on) the [\w ]{3,25}, "
+    r"|(?:it|(?:the|this) (?:book|text|author|chapter|section|excerpts?|passage)) (?:also )?"
+    r"(?:(?!is )\w+(?: us| out)? that|(?:says|states|explains)[,:]) )?",
     re.IGNORECASE,
 )
 _LONGEST_LABEL_WORDS = 3

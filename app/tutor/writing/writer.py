@@ -31,10 +31,11 @@ class Writer:
         bias: float = 0.0,
         opening: str = "",
         grounds: str | None = None,
+        alone: bool = False,
     ) -> AsyncGenerator[str, None]:
         """The next turn of the conversation. `bias` draws a decoder that can be drawn towards `quoting`.
 
-        `opening` and `grounds` are as in `Sampling`.
+        `opening` and `grounds` are as in `Sampling`. With `alone`, the earlier turns are not shown.
         """
         sampling = replace(
             self.sampling,
@@ -44,7 +45,9 @@ class Writer:
             grounds=grounds,
         )
         begun, meter = bool(opening), Meter()
-        async with aclosing(self._generate(ask, excerpts, self._past, sampling, meter)) as pieces:
+        async with aclosing(
+            self._generate(ask, excerpts, Past() if alone else self._past, sampling, meter)
+        ) as pieces:
             async for piece in pieces:
                 if piece := piece if begun else piece.lstrip():
                     begun = True

@@ -1,7 +1,7 @@
 """The decoder's own answer, streamed as it is written."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import partial
 
@@ -26,8 +26,8 @@ class Answering:
         self.found = self.makes_claims = True
         self.sources = reading.sentences
         self.citations = [Citation.of(quote) for quote in reading.quotes]
-        in_prefix = inquiry.question.refrag.layout == "in_place"
-        self._excerpts = [] if in_prefix else [prompts.shown(excerpt) for excerpt in reading.excerpts]
+        needless = request.bare or inquiry.question.refrag.layout == "in_place"
+        self._excerpts = [] if needless else [prompts.shown(excerpt) for excerpt in reading.excerpts]
 
     async def write(self, writer: Writer) -> AsyncGenerator[str, None]:
         """The first words are held back for as long as they may be the agreed refusal."""
@@ -41,6 +41,7 @@ class Answering:
             bias=_LIKELY_BIAS,
             opening=request.opening,
             grounds=grounds,
+            alone=request.alone,
         )
         held, holding = "", True
         async with aclosing(stream) as pieces:
@@ -57,27 +58,31 @@ class Answering:
 
 
 class Probing:
-    """For a decoder that holds the book, when search has found nothing in it.
+    """For when search finds nothing, but the decoder holds the book or the question may be a follow-up.
 
-    It may have seen what search missed, or it may answer from what it learnt elsewhere. So it first answers
-    to itself, and goes on only if the book bears that out.
+    The decoder may see what search missed, or it may answer from what it learnt elsewhere. So it first
+    answers to itself, and goes on only if the book bears that out.
     """
 
     def __init__(
         self,
         inquiry: Inquiry,
-        held: Sequence[Sentence],
+        reading: Reading,
         checker: Checker,
         answer_from: Callable[[list[Sentence]], Answering],
     ) -> None:
         self._inquiry, self._checker, self._answer_from = inquiry, checker, answer_from
         self.found = self.makes_claims = True
-        self.sources = held
+        self.sources = reading.sentences
+        self._excerpts = [prompts.shown(excerpt) for excerpt in reading.excerpts]
         self.citations: list[Citation] = []
 
     async def write(self, writer: Writer) -> AsyncGenerator[str, None]:
         ask = partial(prompts.request, words=prompts.asking(self._inquiry.words, prompts.PROBE))
-        draft, language = await writer.draft(ask, [], _PROBE_TOKENS), writer.plan.book.index.language
+        draft, language = (
+            await writer.draft(ask, self._excerpts, _PROBE_TOKENS),
+            writer.plan.book.index.language,
+        )
         findings = await asyncio.to_thread(self._checker.check, draft, self.sources, language=language)
         quotes = [quote for found in findings if found.verdict == "supported" for quote in found.quotes]
         if not quotes or disclaims(draft):

@@ -137,6 +137,11 @@ class Gathering:
                 if row in main.rows:
                     self._take(self._pieces(row), share)
 
+    def take_best(self, engine: PassageSearch, search: Search) -> None:
+        """Whole passages, in whatever room is left."""
+        for hit in engine.hits(self._book.index, search.words, search.rows, _SIDE_HITS, self._passage_text):
+            self._take(self._pieces(hit.row), 1)
+
     def reading(self) -> Reading:
         layout = self._layout
         quoted = list(dict.fromkeys(self._quoted))

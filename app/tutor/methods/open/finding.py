@@ -1,7 +1,7 @@
 """Decide what to search for, and how sure search is that the book treats it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import islice
 
@@ -68,11 +68,9 @@ class Finder:
             return self.searched(choice.stem, [f"{choice.stem} {option}" for option in choice.options])
         if inquiry.thread:
             return self._following()
-        found = self.searched(inquiry.words, sides_of(inquiry.words))
-        # A follow-up need not look like one. If it finds little alone, it is searched with the conversation.
-        if found.sureness < Sureness.CLEAR and any(turn.found for turn in inquiry.history):
-            return Found(self._following().reading, found.sureness or Sureness.DOUBTFUL)
-        return found
+        if not any(turn.found for turn in inquiry.history):
+            return self.searched(inquiry.words, sides_of(inquiry.words))
+        return self._in_conversation()
 
     def searched(self, words: str, sides: Sequence[str] = ()) -> Found:
         gathering = self._gathering()
@@ -125,6 +123,16 @@ class Finder:
             [Excerpt(first.label, place.title or "", joined) for first in read[:1]], keys[:1], read
         )
 
+    def _in_conversation(self) -> Found:
+        """A follow-up need not look like one, so some room goes to a search with the conversation."""
+        words, gathering = self._inquiry.words, self._gathering()
+        self._search(gathering, words, sides_of(words), share=1 - _LAST_QUOTES_SHARE)
+        if (sureness := self._sureness(self._respelt(words), gathering.reading().hits)) < Sureness.CLEAR:
+            return replace(self._following(), sureness=sureness)
+        in_full = threads.in_full(words, self._inquiry.history)
+        gathering.take_best(self._engine, Search(self._respelt(in_full), gathering.rows(self._within)))
+        return Found(gathering.reading())
+
     def _following(self) -> Found:
         inquiry, gathering = self._inquiry, self._gathering()
         words, last = inquiry.words, threads.last_quotes(inquiry.history)
@@ -136,7 +144,9 @@ class Finder:
             return Found(gathering.reading())
         self._search(gathering, in_full, [words] if own_terms(words) else [], share=1 - _LAST_QUOTES_SHARE)
         gathering.take_around(last[:_LAST_QUOTES], 1)
-        return Found(gathering.reading(), in_full=in_full)
+        own = own_terms(self._respelt(words))
+        strays = sum(term in self._book.index.lexical.vocabulary for term in own) < _KNOWN_SHARE * len(own)
+        return Found(gathering.reading(), Sureness.NOTHING if strays else Sureness.CLEAR, in_full)
 
     def _gathering(self) -> Gathering:
         exercises = not own_terms(self._inquiry.words).isdisjoint(own_terms("exercise homework"))

@@ -89,15 +89,21 @@ class OpenMethod:
         found = finder.find()
         if (assumed := assumed_by(inquiry.words)) and plan.book.index.language == ENGLISH:
             found = replace(found, against=self._checker.contradicting(assumed, found.reading.sentences))
-        if found.sureness is Sureness.NOTHING:
-            if not held:
-                return Ready(nothing_found(inquiry))
-            return Probing(inquiry, held, self._checker, lambda quotes: answering(finder.around(quotes)))
-        return (
-            Choosing(inquiry.choice, found.reading)
-            if inquiry.choice and decoder.in_process
-            else answering(found)
-        )
+        if found.sureness is not Sureness.NOTHING:
+            choice = inquiry.choice
+            return Choosing(choice, found.reading) if choice and decoder.in_process else answering(found)
+        if found.in_full:
+            reading = replace(found.reading, sentences=[*found.reading.sentences, *held])
+            doubtful = replace(found, sureness=Sureness.DOUBTFUL)
+            return Probing(inquiry, reading, self._checker, lambda _: answering(doubtful))
+        if held:
+            return Probing(
+                inquiry,
+                Reading(sentences=held),
+                self._checker,
+                lambda quotes: answering(finder.around(quotes)),
+            )
+        return Ready(nothing_found(inquiry))
 
     def _unaided(self, inquiry: Inquiry, plan: Plan) -> Reply:
         if inquiry.choice and plan.decoder.info.in_process:
@@ -139,7 +145,7 @@ class OpenMethod:
         question = inquiry.history[-1].answer
         reading = self._finder(inquiry, plan).searched(question).reading
         if plan.decoder.info.is_small:  # it calls any answer right
-            request = Request(prompts.asking(question, prompts.STATE), grounded=True)
+            request = Request(prompts.asking(question, prompts.STATE), grounded=True, alone=True)
             return Answering(inquiry, reading, replace(request, lead="Compare your answer with this:\n\n"))
         return Answering(inquiry, reading, Request(prompts.mark(question, inquiry.question.question)))
 

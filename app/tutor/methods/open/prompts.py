@@ -49,6 +49,7 @@ NAME = "Give only the answer, in a few words."
 # How a decoder in this process is made to go on.
 BECAUSE = "\n\nThe book explains that"
 BECAUSE_UNAIDED = "\n\nThis is because"
+ON_CHECKING = "The book says that"
 IN_FACT = "In fact, the book says that"
 
 # For each rung of the ladder that the decoder writes: what is asked of it, and the words that it begins with.
@@ -114,7 +115,7 @@ def translate(question: str) -> str:
 
 
 def name_language(question: str) -> str:
-    return f"{question}\n\nIn which language is that question written? Answer with one English word."
+    return f"Which language is this?\n\n{question}"
 
 
 def quiz(fact: str) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from app.decoders.protocol import DecoderInfo
-from app.tutor.methods.open import prompts
+from app.tutor.methods.open import prompts, threads
 from app.tutor.methods.open.budget import Budget
 from app.tutor.methods.open.finding import Found, Sureness
 from app.tutor.question.follow_ups import asks_again, own_terms
@@ -22,6 +22,10 @@ class Request:
     """Whether a small decoder is to be kept to the excerpts' vocabulary."""
     likely: str = ""
     """Words of the book that it is to be drawn towards."""
+    alone: bool = False
+    """Whether the conversation is kept from it."""
+    bare: bool = False
+    """Whether the excerpts are too."""
     lead: str = ""
     """What the tutor says before the decoder's words."""
     opening: str = ""
@@ -39,7 +43,13 @@ def request_for(inquiry: Inquiry, found: Found, budget: Budget, decoder: Decoder
     else:
         request = _afresh(inquiry, asked, found, budget, decoder)
     if inquiry.language:
-        request = Request(request.words + prompts.in_language(inquiry.language))
+        request = replace(
+            request,
+            words=request.words + prompts.in_language(inquiry.language),
+            grounded=False,
+            likely="",
+            opening="",
+        )
     # Offered a way out, a small decoder takes it even when the excerpts answer.
     if found.sureness is Sureness.DOUBTFUL and not decoder.is_small:
         request = replace(request, words=request.words + prompts.IF_NOT_COVERED)
@@ -48,16 +58,17 @@ def request_for(inquiry: Inquiry, found: Found, budget: Budget, decoder: Decoder
 
 def _afresh(inquiry: Inquiry, asked: str, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
     task = _task(inquiry, decoder)
-    if found.in_full and not own_terms(asked):
-        asked = prompts.meaning(asked, found.in_full)
-    passage = prompts.noting("Passage", " ".join(quote.text for quote in inquiry.selected))
+    before = prompts.noting("Passage", " ".join(quote.text for quote in inquiry.selected))
     if not decoder.is_small:
-        return Request(passage + prompts.asking(asked, task + prompts.at_most(budget.answer_words)))
+        return Request(before + prompts.asking(asked, task + prompts.at_most(budget.answer_words)))
     # A small one is brief unasked, and picks the wrong name or date from a page that has several.
-    if not passage and (likely := found.reading.key_words):
-        key = prompts.noting("Key sentence", " ".join(quote.text for quote in found.reading.quotes))
-        return Request(key + prompts.asking(asked, task, likely), grounded=True, likely=likely)
-    return Request(passage + prompts.asking(asked, task), grounded=True)
+    if likely := "" if before else found.reading.key_words:
+        before = prompts.noting("Key sentence", " ".join(quote.text for quote in found.reading.quotes))
+    # Shown the conversation, it answers the first question again.
+    if found.in_full:
+        before += prompts.noting("We were talking about this", threads.last_said(inquiry.history))
+        asked = asked if own_terms(asked) else prompts.meaning(asked, found.in_full)
+    return Request(before + prompts.asking(asked, task, likely), grounded=True, likely=likely, alone=True)
 
 
 def _correcting(asked: str, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
@@ -71,9 +82,15 @@ def _correcting(asked: str, found: Found, budget: Budget, decoder: DecoderInfo) 
 
 def _again(inquiry: Inquiry, asked: str, decoder: DecoderInfo) -> Request:
     if _DOUBTS.search(inquiry.words):
-        return Request(prompts.asking(asked, prompts.RECONSIDER), grounded=True)
-    if decoder.is_small and (last := inquiry.history[-1]).mode != "hint":
-        return Request(prompts.restate(last.answer))  # it would only say the same again
+        return Request(
+            prompts.asking(asked, prompts.RECONSIDER),
+            grounded=True,
+            opening=prompts.ON_CHECKING * decoder.is_small,
+        )
+    if decoder.is_small and (last := inquiry.history[-1]).mode != "hint" and last.found:
+        return Request(
+            prompts.restate(last.answer), alone=True, bare=True
+        )  # it would only say the same again
     return Request(prompts.asking(asked, prompts.SIMPLIFY))
 
 

@@ -29,6 +29,11 @@ def last_quotes(history: Sequence[Turn]) -> list[Sentence]:
     return [Sentence(c["page"], c["start"], c["end"], c["label"], c["quote"]) for c in cited]
 
 
+def last_said(history: Sequence[Turn]) -> str:
+    """How the last answer that found anything began."""
+    return next((_first_sentence(turn.answer) for turn in reversed(history) if turn.found), "")
+
+
 def _leaning(question: str, subject: str, said: str) -> str:
     if not subject:
         return question

@@ -9,18 +9,17 @@ from app.tutor.methods.open import prompts
 from app.tutor.question.inquiry import Inquiry
 from app.tutor.writing.writer import Writer
 
-_NAME_TOKENS = 6
-_NAMED = "It is written in"
+_NAME_TOKENS = 12
+_NAMED = "That language is"
+_NAME = re.compile(r"(?<=[ *])[A-Z][a-z]{2,}|^(?!Th|It\b)[A-Z][a-z]{2,}")
 
 
 async def translated(inquiry: Inquiry, writer: Writer) -> Inquiry:
-    """Unchanged if it proves to be English after all."""
     ask = partial(prompts.request, words=prompts.name_language(inquiry.words))
-    name = re.search(r"[A-Z][a-z]{2,}", await writer.draft(ask, [], _NAME_TOKENS, opening=_NAMED))
-    if name is None or name[0] == "English":
-        return inquiry
+    name = _NAME.search(await writer.draft(ask, [], _NAME_TOKENS, opening=_NAMED))
     ask = partial(prompts.request, words=prompts.translate(inquiry.words))
     english = one_line(
         await writer.draft(ask, [], min(len(inquiry.words), writer.plan.framing.answer_tokens))
     )
-    return replace(inquiry, words=english or inquiry.words, language=name[0])
+    language = name[0] if name else "the language of the question"
+    return replace(inquiry, words=english or inquiry.words, language=language)
