@@ -61,6 +61,10 @@ def stands_alone(question: str) -> bool:
     return pointer is None or bool(_NAME.search(question, 0, pointer.start()))
 
 
+def points_back(question: str) -> bool:
+    return bool(_POINTS_BACK.search(question))
+
+
 def asks_again(question: str) -> bool:
     """Whether it wants the last answer once more, in other words or with more assurance."""
     return not own_terms(question) and bool(_AGAIN.search(question))

@@ -16,7 +16,7 @@ from app.tutor.book.shelf import LoadedBook
 from app.tutor.book.stretches import Stretch
 from app.tutor.methods.open import threads
 from app.tutor.methods.open.evidence import Excerpt, Gathering, Reading, Search
-from app.tutor.question.follow_ups import asks_again, own_terms
+from app.tutor.question.follow_ups import asks_again, own_terms, points_back
 from app.tutor.question.inquiry import Inquiry
 from app.tutor.question.shape import Shape, shape_of
 from app.tutor.question.sides import questions_in, sides_of
@@ -24,7 +24,8 @@ from app.tutor.question.wording import without_mentions
 
 # On the best passage's logit from the reranker, plus this many times its cosine to the question.
 _SIMILARITY_WEIGHT = 20.0
-_NOTHING_BELOW = 2.0
+# A question that applies the book to the learner's own case can score near 0, so the first is well under it.
+_NOTHING_BELOW = -2.0
 _DOUBTFUL_BELOW = 6.0
 # Where either score is lacking: the share of the question's terms that the book has at all.
 _KNOWN_SHARE = 0.5
@@ -144,7 +145,7 @@ class Finder:
             return Found(gathering.reading())
         self._search(gathering, in_full, [words] if own_terms(words) else [], share=1 - _LAST_QUOTES_SHARE)
         gathering.take_around(last[:_LAST_QUOTES], 1)
-        own = own_terms(self._respelt(words))
+        own = set() if points_back(words) else own_terms(self._respelt(words))
         strays = sum(term in self._book.index.lexical.vocabulary for term in own) < _KNOWN_SHARE * len(own)
         return Found(gathering.reading(), Sureness.NOTHING if strays else Sureness.CLEAR, in_full)
 
