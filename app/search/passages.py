@@ -15,7 +15,7 @@ from app.search.recall import first_scores
 # In the reranker's logits.
 _FIRST_OPINION_WEIGHT = 4.0
 _OVERLAP_WEIGHT = 2.0
-_SURE_FROM = 3.0
+_SURE_FROM = 0.0
 
 
 @dataclass(frozen=True)

@@ -220,3 +220,8 @@ def test_a_question_of_why_takes_something_for_granted():
 )
 def test_slang_is_not_taken_for_another_language(text, foreign):
     assert is_foreign(text, BOOK.index) is foreign
+
+
+def test_a_question_may_name_only_so_many_parts():
+    with pytest.raises(InvalidInputError, match="names 9 parts of the book, and the limit is 8"):
+        interpret(" and ".join(f"exercise 1.{n}" for n in range(9)))

@@ -127,10 +127,10 @@ def tied(
 ) -> tuple[list[Citation], list[Statement]]:
     """An answer that rests on what was offered keeps that order. Otherwise what it rests on comes first."""
     used = list({quote: Citation.of(quote) for found in findings for quote in found.quotes}.values())
-    if all(citation in offered for citation in used):
-        citations = list(offered)
-    else:
-        citations = [*used, *(citation for citation in offered if citation not in used)]
+    citations = list(offered)
+    if not all(citation in offered for citation in used):
+        citations = [c for c in offered if c in used] + [c for c in used if c not in offered]
+        citations += [c for c in offered if c not in used]
     statements = [
         Statement(
             text=answer[found.claim.start : found.claim.end],

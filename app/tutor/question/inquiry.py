@@ -21,6 +21,7 @@ from app.tutor.question.follow_ups import own_terms, thread_of
 from app.tutor.schemas import Question, Scope, Selected, Task
 
 _SELECTION_PAGES = 3
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,7 @@ class Interpreter:
     def _pointing(self, asked: Inquiry, mentions: Sequence[wording.Mention]) -> Inquiry:
         """A client's scope gives way if it would hide one of the places."""
         named = [(mention, self._place(mention, asked)[0]) for mention in mentions]
-        places = [place for _, place in named if place]
+        _require_few(places := list(dict.fromkeys(place for _, place in named if place)))
         asked = replace(
             asked, places=places, missing=next((m.written for m, place in named if not place), None)
         )
@@ -152,6 +153,7 @@ class Interpreter:
     ) -> Inquiry:
         """Many books count from 1 in each chapter, so the nearest place is tried first."""
         layout, page = self._layout, asked.question.page
+        _require_few([*items, *mentions])
         near = [self._place(mention, asked)[0] for mention in mentions]
         if page and (chapter := self.contents.at(page, "chapter")):
             near.append(Stretch.of_entry(self.contents, chapter))
@@ -197,6 +199,15 @@ class Interpreter:
     def _require_page(self, page: int | None, what: str) -> None:
         if page and page > len(self._pages):
             raise InvalidInputError(f"{what} is {page}, and the book has pages 1 to {len(self._pages)}.")
+
+
+def _require_few(named: Sequence[object]) -> None:
+    """Each is searched for by itself, and gets a share of the evidence."""
+    if len(named) > _MOST_NAMED:
+        raise InvalidInputError(
+            f"The question names {len(named)} parts of the book, and the limit is {_MOST_NAMED}. "
+            "Ask about fewer at a time, or name a run such as chapters 1 to 9."
+        )
 
 
 def _narrowed(asked: Inquiry, stretch: Stretch, entry: Entry | None = None) -> Inquiry:

@@ -1,9 +1,11 @@
 """Choose the kind of reply that an inquiry calls for, and gather what the decoder is to read for it."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from app.errors import PromptTooLongError
 from app.library.kinds import ENGLISH
 from app.search.key_sentences import stands_alone
 from app.search.passages import PassageSearch
@@ -58,7 +60,9 @@ class OpenMethod:
         foreign = (
             inquiry.task == "question" and index.language == ENGLISH and is_foreign(inquiry.words, index)
         )
-        return await translated(inquiry, writer) if foreign else inquiry
+        with suppress(PromptTooLongError):  # the answer meets the same refusal, and takes another path
+            return await translated(inquiry, writer) if foreign else inquiry
+        return inquiry
 
     def reply_to(self, inquiry: Inquiry, plan: Plan) -> Reply:
         if inquiry.question.without_book:
@@ -109,9 +113,8 @@ class OpenMethod:
         if inquiry.choice and plan.decoder.info.in_process:
             return Choosing(inquiry.choice, Reading(), prompts.BECAUSE_UNAIDED)
         task = prompts.JUSTIFY if inquiry.choice else prompts.RECALL
-        task += prompts.at_most(Budget.of(plan, self._settings).answer_words) * (
-            not plan.decoder.info.is_small
-        )
+        if not plan.decoder.info.is_small:
+            task += prompts.at_most(Budget.of(plan, self._settings).answer_words)
         return Answering(inquiry, Reading(), Request(prompts.asking(inquiry.question.question, task)))
 
     def _hint(self, inquiry: Inquiry, plan: Plan) -> Reply:

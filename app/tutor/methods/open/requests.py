@@ -59,16 +59,21 @@ def request_for(inquiry: Inquiry, found: Found, budget: Budget, decoder: Decoder
 def _afresh(inquiry: Inquiry, asked: str, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
     task = _task(inquiry, decoder)
     before = prompts.noting("Passage", " ".join(quote.text for quote in inquiry.selected))
+    topic = prompts.noting(
+        "We were talking about this", threads.last_said(inquiry.history) * bool(found.in_full)
+    )
     if not decoder.is_small:
+        before += "" if own_terms(asked) else topic
         return Request(before + prompts.asking(asked, task + prompts.at_most(budget.answer_words)))
     # A small one is brief unasked, and picks the wrong name or date from a page that has several.
     if likely := "" if before else found.reading.key_words:
         before = prompts.noting("Key sentence", " ".join(quote.text for quote in found.reading.quotes))
     # Shown the conversation, it answers the first question again.
-    if found.in_full:
-        before += prompts.noting("We were talking about this", threads.last_said(inquiry.history))
-        asked = asked if own_terms(asked) else prompts.meaning(asked, found.in_full)
-    return Request(before + prompts.asking(asked, task, likely), grounded=True, likely=likely, alone=True)
+    if found.in_full and not own_terms(asked):
+        asked = prompts.meaning(asked, found.in_full)
+    return Request(
+        before + topic + prompts.asking(asked, task, likely), grounded=True, likely=likely, alone=True
+    )
 
 
 def _correcting(asked: str, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
