@@ -16,7 +16,7 @@ from models.threads import briefly_computing
 _MATRIX = (11008, 2048)
 _LAYER_WEIGHTS = 2.8e9
 _PROMPT_ROWS = 128
-_TRIALS = 3
+_TRIALS = 20  # the first few wait for threads and caches
 # Attention and the steps between the matrices take the rest of the time.
 _MATRIX_SHARE = 0.85
 

@@ -37,7 +37,7 @@ def test_a_tokenizer_counts_for_a_server_that_cannot(start, bookwarm_on, serve, 
 @pytest.mark.parametrize("kind", [LlamaCpp, Ollama], ids=["names its limit", "names none"])
 def test_a_refused_question_falls_back_and_the_ceiling_stays_lowered(start, bookwarm_on, kind):
     server = start(kind)
-    api = bookwarm_on(server)
+    api = bookwarm_on(server, tutoring="guided")  # where no limit is named, the prompt's length sets it
     book = api.add(books.MEDIUM)
     api.warm(book)
     server.model.limit = 3000

@@ -193,10 +193,9 @@ def test_a_summary_opens_with_an_overview_covers_each_chapter_and_is_kept(api, s
 def test_only_an_admin_may_ask_without_the_book(api, ask, script):
     control = ask(ROT, path="retrieval", without_book=True)
     assert (control["citations"], "holds water" in script.requests[-1]) == ([], False)
-    learner = api.learner("ada")
-    assert "Only an admin" in problem(
-        learner.try_ask(ask.book, ROT, path="retrieval", without_book=True), 403
-    )
+    with api.learner("ada") as learner:
+        refusal = learner.try_ask(ask.book, ROT, path="retrieval", without_book=True)
+    assert "Only an admin" in problem(refusal, 403)
     assert "retrieval" in problem(api.try_ask(ask.book, ROT, without_book=True), 422)
 
 

@@ -18,7 +18,9 @@ _SHORT_WINDOW = 8192
 
 def framing_for(settings: Settings, backend: Calibrator, adapters: Sequence[AdapterCard]) -> Framing:
     method = settings.tutoring
-    if method == "auto":
+    if method == "auto" and (settings.refrag_url or settings.refrag_weights) and settings.refrag != "off":
+        method = "guided"  # a server was set up for vectors, and adapters are trained behind that prompt
+    elif method == "auto":
         method = method_for(backend.decoder.info, backend.ceiling_tokens, adapters)
     return open_prompts.FRAMING if method == "open" else guided_prompts.FRAMING
 
