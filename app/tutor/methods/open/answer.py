@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import partial
 
+from app.errors import BookwarmError
 from app.search.index import Sentence
 from app.tutor.checking.checker import Checker
 from app.tutor.checking.refusal import disclaims
@@ -44,15 +45,20 @@ class Answering:
             alone=request.alone,
         )
         held, holding = "", True
-        async with aclosing(stream) as pieces:
-            async for piece in pieces:
-                if not holding:
-                    yield piece
-                elif (held := held + piece).startswith(prompts.NOT_COVERED):
-                    self.found, held = False, nothing_found(self._inquiry)
-                    break
-                elif not (holding := prompts.NOT_COVERED.startswith(held)):
-                    yield request.lead + request.opening + held
+        try:
+            async with aclosing(stream) as pieces:
+                async for piece in pieces:
+                    if not holding:
+                        yield piece
+                    elif (held := held + piece).startswith(prompts.NOT_COVERED):
+                        self.found, held = False, nothing_found(self._inquiry)
+                        break
+                    elif not (holding := prompts.NOT_COVERED.startswith(held)):
+                        yield request.lead + request.opening + held
+        except BookwarmError:
+            if holding and held:  # the learner still gets what was said before the failure
+                yield held
+            raise
         if holding and held:
             yield held
 
