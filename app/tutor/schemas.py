@@ -129,6 +129,9 @@ class Citation(BaseModel):
     def of(cls, quote: Sentence) -> Self:
         return cls(page=quote.page, label=quote.label, quote=quote.text, start=quote.start, end=quote.end)
 
+    def as_sentence(self) -> Sentence:
+        return Sentence(self.page, self.start, self.end, self.label, self.quote)
+
 
 class Statement(BaseModel):
     """One sentence of an answer."""

@@ -42,7 +42,6 @@ _SAME_TOPIC_SHARE = 0.35
 _ANY_SUPPORT = 0.1
 # A bare name or date is no sentence, and so can be neither entailed nor contradicted.
 _FEWEST_WORDS = 4
-_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 class Entailer(Protocol):
@@ -107,7 +106,9 @@ class Checker:
             text = _joined(premise)
             entailed, against = self._chances(text, claim.words)
             contradicted.append(against)
-            if entailed >= _ENTAILED and _figures(claim.words) <= _figures(f"{text} {question}", spelt=True):
+            if entailed >= _ENTAILED and overlap.figures(claim.words) <= _figures_stated(
+                f"{text} {question}"
+            ):
                 return Finding(claim, "supported", shown.bearing_on(claim.words, premise))
         nearest = shown.share_held(claim.words, premises[0]) >= _SAME_SUBJECT_SHARE
         if nearest and contradicted[0] >= _CONTRADICTED and contradicted[-1] >= _CONTRADICTED:
@@ -162,9 +163,7 @@ def _joined(premise: Sequence[Sentence]) -> str:
     return one_line(" ".join(quote.text for quote in premise))
 
 
-def _figures(words: str, *, spelt: bool = False) -> set[str]:
-    """With `spelt`, "fifteen" gives 15 too."""
-    found = {figure.replace(",", "") for figure in _FIGURE.findall(words)}
-    if spelt:
-        found |= {str(n) for word in re.findall(r"[a-z-]+", words.lower()) if (n := numerals.WORDS.get(word))}
-    return found
+def _figures_stated(words: str) -> set[str]:
+    """In digits or in words: "fifteen" gives 15."""
+    spelt = (numerals.WORDS.get(word) for word in re.findall(r"[a-z-]+", words.lower()))
+    return overlap.figures(words) | {str(number) for number in spelt if number}

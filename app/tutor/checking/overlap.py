@@ -47,7 +47,7 @@ def supporters(sentence: str, quotes: Sequence[str], question: str = "", share: 
         open_terms -= held[cited[-1]]
 
     source = " ".join([question, *(quotes[n] for n in cited)])
-    invents = _figures(sentence) - _figures(source) or open_terms & set(
+    invents = figures(sentence) - figures(source) or open_terms & set(
         terms(" ".join(_NAME.findall(sentence)))
     )
     denies = _DENIAL.search(sentence) and not _DENIAL.search(source)
@@ -55,7 +55,7 @@ def supporters(sentence: str, quotes: Sequence[str], question: str = "", share: 
     return sorted(cited) if enough and not invents and not denies else []
 
 
-def _figures(words: str) -> set[str]:
+def figures(words: str) -> set[str]:
     return {figure.replace(",", "") for figure in _FIGURE.findall(words)}
 
 

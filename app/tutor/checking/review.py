@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from app.search.index import BookIndex, Sentence
+from app.search.index import BookIndex
 from app.tutor.checking.checker import Checker, tied
 from app.tutor.checking.refusal import refuses
 from app.tutor.methods.protocol import Reply
@@ -25,7 +25,7 @@ def review(checker: Checker, text: str, reply: Reply, inquiry: Inquiry, index: B
     if inquiry.language and is_foreign(text, index):
         note = "This answer is in another language than the book, so its sentences were not checked."
         return Review(True, reply.citations, notes=[note])
-    cited = [Sentence(c.page, c.start, c.end, c.label, c.quote) for c in reply.citations]
+    cited = [citation.as_sentence() for citation in reply.citations]
     asked = f"{inquiry.subject} {inquiry.words}" if inquiry.task == "question" else ""
     titles = {entry.title for entry in inquiry.contents.entries} | {
         *(inquiry.choice.lettered if inquiry.choice else ())

@@ -7,6 +7,7 @@ from app.search.index import Sentence
 from app.tutor.history.tables import Turn
 from app.tutor.question.follow_ups import asks_again, stands_alone
 from app.tutor.question.restating import restated
+from app.tutor.schemas import Citation
 
 _MOST_TURNS = 6
 
@@ -26,7 +27,7 @@ def in_full(question: str, history: Sequence[Turn]) -> str:
 def last_quotes(history: Sequence[Turn]) -> list[Sentence]:
     """Of the last reply that had any, best first."""
     cited = next((turn.citations for turn in reversed(history) if turn.citations), [])
-    return [Sentence(c["page"], c["start"], c["end"], c["label"], c["quote"]) for c in cited]
+    return [Citation.model_validate(citation).as_sentence() for citation in cited]
 
 
 def last_said(history: Sequence[Turn]) -> str:
