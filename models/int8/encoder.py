@@ -5,6 +5,7 @@ from typing import Any
 from torch import nn
 
 from models.int8.bert import PackedLayers, is_plain_bert
+from models.int8.deberta import PackedDeberta, is_plain_deberta
 from models.int8.library import Kernels
 from models.int8.projection import Int8Linear
 
@@ -17,6 +18,8 @@ def use_int8(model: Any, kernels: Kernels, *, first_token_only: bool = False) ->
     base = model.base_model
     if is_plain_bert(model.config):
         base.encoder = PackedLayers(kernels, base.encoder, first_token_only=first_token_only)
+    elif is_plain_deberta(model.config):
+        base.encoder = PackedDeberta(kernels, base.encoder, first_token_only=first_token_only)
     else:
         for parent in list(getattr(base, "encoder", nn.Module()).modules()):
             for name, child in parent.named_children():

@@ -121,10 +121,13 @@ def test_caching_batching_and_taking_back_change_no_bit(runner, shared_tokens, s
     assert torch.equal(torch.cat(found), expected)
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta", "xlm-roberta", "electra"])
+@pytest.mark.parametrize("family", ["bert", "roberta", "xlm-roberta", "electra", "deberta-v2"])
 @pytest.mark.parametrize("scoring", [False, True])
 def test_a_padded_batch_is_encoded_as_transformers_would(kernels, family, scoring):
     sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2, "num_attention_heads": 4}
+    if family == "deberta-v2":  # with so few buckets, far tokens share them
+        sizes |= {"relative_attention": True, "share_att_key": True, "pos_att_type": ["p2c", "c2p"]}
+        sizes |= {"position_buckets": 8, "max_relative_positions": 16, "pooler_hidden_size": 64}
     config = AutoConfig.for_model(family, vocab_size=250, initializer_range=0.15, num_labels=16, **sizes)
     torch.manual_seed(0)
     model = (AutoModelForSequenceClassification if scoring else AutoModel).from_config(config).eval()
