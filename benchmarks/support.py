@@ -3,8 +3,9 @@
     python -m benchmarks.support [FILE]
 
 Each line of the file has a `passage`, its `true` paraphrases, and `corrupted` sentences by their kind of
-fault. Each passage is checked amid the two beside it, as evidence is. Both files here are
-model-labelled. The model and its thresholds were chosen on support.jsonl; the default is the other.
+fault. Each passage is checked amid the two beside it, as evidence is. The files here are
+model-labelled. The model and its thresholds were chosen on support.jsonl. The default is
+support_held_out.jsonl. support_long.jsonl has sentences of several clauses, only one of them at fault.
 """
 
 import json

@@ -146,6 +146,9 @@ class Statement(BaseModel):
         description="`contradicted` if the book says otherwise, and `beyond` if it does not say. "
         "A stored answer may have none.",
     )
+    parts: list["Statement"] = Field(
+        [], description="Its clauses, each in this same form, if the book supports some and not others."
+    )
 
 
 class Covered(BaseModel):

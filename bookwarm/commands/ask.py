@@ -107,7 +107,8 @@ def _show(event: str, data: dict[str, Any]) -> None:
         output.print(storable(data["text"]), end="", style="bold")
     elif event == "done":
         output.print("\n")
-        for sentence in (sentence for sentence in data["sentences"] if not sentence["supported"]):
+        claims = (part for sentence in data["sentences"] for part in sentence.get("parts") or [sentence])
+        for sentence in (claim for claim in claims if not claim["supported"]):
             against = sentence.get("verdict") == "contradicted"
             fault = "The book seems to say otherwise" if against else "Not borne out by the quotes"
             output.print(f"{fault}: {one_line(sentence['text'])}", style="yellow")

@@ -1,4 +1,4 @@
-"""DeBERTa's layers in int8. They are BERT's, but for attention, which also weighs how far apart tokens are."""
+"""DeBERTa's layers in int8. They are BERT's, but their attention also weighs how far apart tokens are."""
 
 from functools import partial
 from itertools import pairwise

@@ -31,6 +31,7 @@ def test_an_answer_shows_markdown_and_formulas_and_keeps_markup_as_text(api, sma
         {"end": end, "citations": [] if n else [0], "supported": not n} for n, end in enumerate(ends)
     ]
     sentences[2]["verdict"] = "contradicted"
+    sentences[:2] = [sentences[1] | {"parts": sentences[:2]}]
     answer = api.ask(small, books.question(2)) | {"answer": MARKDOWN, "sentences": sentences}
     reader = read(small)
     reader.page.route(

@@ -55,6 +55,8 @@ class Finding:
     verdict: Verdict
     quotes: Sequence[Sentence] = ()
     """What supports it, or what it contradicts."""
+    parts: Sequence["Finding"] = ()
+    """Its clauses, if the book bears out some and not others."""
 
 
 class Checker:
@@ -74,7 +76,11 @@ class Checker:
     ) -> list[Finding]:
         """What the `question` states may be repeated without a source."""
         shown = Sources(sources)
-        return [self._finding(claim, shown, question, language) for claim in claims_of(answer, titles)]
+        return [self._of_sentence(claim, shown, question, language) for claim in claims_of(answer, titles)]
+
+    def entailment(self, premise: str, claim: str) -> float:
+        """The chance that the one follows from the other. Without a model it is 0."""
+        return self._chances(premise, claim)[0] if self._entailer else 0.0
 
     def contradicting(self, statement: str, sources: Collection[Sentence]) -> list[Sentence]:
         """Empty unless they are plainly against it, and nothing in them is for it."""
@@ -90,10 +96,32 @@ class Checker:
                 against = against or premise
         return against
 
+    def _of_sentence(self, claim: Claim, shown: Sources, question: str, language: str) -> Finding:
+        """A long one may join facts from two places, or add the tutor's own remark to one of the book's."""
+        whole = self._finding(claim, shown, question, language)
+        clauses = claim.clauses()
+        if whole.verdict != "beyond" or self._entailer is None or language != ENGLISH:
+            return whole
+        if not all(map(_is_statement, clauses)):
+            clauses = [claim]
+        parts = [part for clause in clauses for part in self._of_clause(clause, shown, question)]
+        verdicts = {part.verdict for part in parts}
+        if verdicts == {"supported"}:
+            return Finding(claim, "supported", list(dict.fromkeys(q for part in parts for q in part.quotes)))
+        return Finding(claim, "beyond", parts=parts if "supported" in verdicts else ())
+
+    def _of_clause(self, clause: Claim, shown: Sources, question: str) -> list[Finding]:
+        whole, split = self._finding(clause, shown, question, ENGLISH), clause.with_remark()
+        if whole.verdict == "beyond" and split and _is_statement(split[0]):
+            stated = self._finding(split[0], shown, question, ENGLISH)
+            if stated.verdict == "supported":
+                return [stated, Finding(split[1], "beyond")]
+        return [whole]
+
     def _finding(self, claim: Claim, shown: Sources, question: str, language: str) -> Finding:
         if not claim.labels <= {quote.label for quote in shown.quotes}:
             return Finding(claim, "beyond")
-        if self._entailer is None or language != ENGLISH or len(claim.words.split()) < _FEWEST_WORDS:
+        if self._entailer is None or language != ENGLISH or not _is_statement(claim):
             cited = overlap.supporters(claim.words, [quote.text for quote in shown.quotes], question)
             return Finding(claim, "supported" if cited else "beyond", [shown.quotes[n] for n in cited])
         premises = [
@@ -127,23 +155,25 @@ def tied(
     findings: Sequence[Finding], answer: str, offered: Sequence[Citation]
 ) -> tuple[list[Citation], list[Statement]]:
     """An answer that rests on what was offered keeps that order. Otherwise what it rests on comes first."""
-    used = list({quote: Citation.of(quote) for found in findings for quote in found.quotes}.values())
+    every = [each for found in findings for each in (found, *found.parts)]
+    used = list({quote: Citation.of(quote) for found in every for quote in found.quotes}.values())
     citations = list(offered)
     if not all(citation in offered for citation in used):
         citations = [c for c in offered if c in used] + [c for c in used if c not in offered]
         citations += [c for c in offered if c not in used]
-    statements = [
-        Statement(
+
+    def statement(found: Finding) -> Statement:
+        return Statement(
             text=answer[found.claim.start : found.claim.end],
             start=found.claim.start,
             end=found.claim.end,
             citations=[citations.index(Citation.of(q)) for q in found.quotes if found.verdict == "supported"],
             supported=found.verdict == "supported",
             verdict=found.verdict,
+            parts=[statement(part) for part in found.parts],
         )
-        for found in findings
-    ]
-    return citations, statements
+
+    return citations, [statement(found) for found in findings]
 
 
 def open_checker(name: str, device: "torch.device", precision: Precision = "float32") -> Checker:
@@ -157,6 +187,10 @@ def open_checker(name: str, device: "torch.device", precision: Precision = "floa
     except ModelError as error:
         log.warning("checking answers by their words only", cause=str(error))
         return Checker()
+
+
+def _is_statement(claim: Claim) -> bool:
+    return len(claim.words.split()) >= _FEWEST_WORDS
 
 
 def _joined(premise: Sequence[Sentence]) -> str:

@@ -18,11 +18,15 @@ _ATTRIBUTION = re.compile(
     r"^(?:(?:yes, I am sure|explanation|in (?:fact|short|summary)|for example|additionally|similarly|"
     r"yes|no|so|also|thus|therefore|however)[,.:!] )?"
     r"(?:(?:according to|based on) the [\w ]{3,25}, "
+    r"|the (?:\w+ )?(?:point|idea|reason|reasoning|difference) is that "
     r"|(?:it|(?:the|this) (?:book|text|author|chapter|section|excerpts?|passage)) (?:also )?"
     r"(?:(?!is )\w+(?: us| out)? that|(?:says|states|explains)[,:]) )?",
     re.IGNORECASE,
 )
 _LONGEST_LABEL_WORDS = 3
+# What joins two clauses that are each asserted, and what begins a remark on a clause.
+_JOINT = re.compile(r"(?:,? whereas|, (?:while|but|and (?=(?:the|it|they|this)\b))|;) ?")
+_REMARK = re.compile(r",? because |, (?=(?:which|as|such as|so|since|thus|(?!during)[a-z]{3,}ing)\b)")
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,28 @@ class Claim:
     """Without markup, page numbers and "the book says that"."""
     labels: frozenset[str]
     """The printed page numbers that it names."""
+    written: str = ""
+    """The answer from `start` to `end`."""
+
+    @classmethod
+    def at(cls, start: int, written: str) -> "Claim":
+        plain = _EMPHASIS.sub("", written)
+        labels = frozenset(named["label"] for named in _PAGE.finditer(plain))
+        bare = _ATTRIBUTION.sub("", text.one_line(_PAGE.sub("", plain)))
+        return cls(start, start + len(written), bare or plain, labels, written)
+
+    def clauses(self) -> list["Claim"]:
+        """Each of which could be a sentence."""
+        cuts = [0, *(at for joint in _JOINT.finditer(self.written) for at in joint.span()), len(self.written)]
+        return [self._part(start, end) for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+
+    def with_remark(self) -> tuple["Claim", "Claim"] | None:
+        """What it states, and the reason or comment that follows, if one does."""
+        cut = _REMARK.search(self.written)
+        return (self._part(0, cut.start()), self._part(cut.end(), len(self.written))) if cut else None
+
+    def _part(self, start: int, end: int) -> "Claim":
+        return Claim.at(self.start + start, self.written[start:end])
 
 
 def claims_of(answer: str, titles: Collection[str] = ()) -> Iterator[Claim]:
@@ -48,9 +74,7 @@ def claims_of(answer: str, titles: Collection[str] = ()) -> Iterator[Claim]:
         for start, end in text.sentences(words):
             plain = _EMPHASIS.sub("", words[start:end])
             if any(map(str.isalnum, plain)) and not plain.endswith(("?", ":")):
-                labels = frozenset(named["label"] for named in _PAGE.finditer(plain))
-                bare = _ATTRIBUTION.sub("", text.one_line(_PAGE.sub("", plain)))
-                yield Claim(offset + start, offset + end, bare or plain, labels)
+                yield Claim.at(offset + start, words[start:end])
 
 
 def _is_label(line: str) -> bool:

@@ -15,8 +15,8 @@ import { Quotes } from "./quotes.js";
 const DOUBTS = {
   beyond: {
     icon: "circle-help",
-    label: "No quote backs this sentence.",
-    key: "No quote backs a sentence with this mark. It is the tutor’s own reasoning or knowledge, so check it.",
+    label: "No quote backs these words.",
+    key: "No quote backs the words before this mark. They are the tutor’s own, so check them.",
   },
   contradicted: {
     icon: "triangle-alert",
@@ -29,11 +29,12 @@ const doubtOf = ({ supported, verdict }) => (supported ? null : DOUBTS[verdict ?
 export function Turn({ turn, onCite, onRetry }) {
   const { question, asked, answer, citations, sentences = [], notes = [], mode, scope, state } = turn;
   const context = [mode !== "answer" && MODES[mode], scope?.title].filter(Boolean).join(" · ");
-  const marks = sentences.map((each) => ({
+  const claims = sentences.flatMap((each) => (each.parts?.length ? each.parts : [each]));
+  const marks = claims.map((each) => ({
     end: each.end,
     mark: markFor(doubtOf(each), citations[each.citations[0]], onCite),
   }));
-  const doubts = [...new Set(sentences.map(doubtOf))].filter(Boolean);
+  const doubts = [...new Set(claims.map(doubtOf))].filter(Boolean);
   const aside = (icon, text) => html`<p class="aside"><${Icon} name=${icon} />${text}</p>`;
   return html`<article class="turn" aria-busy=${state === "asking"}>
     <header class="question">
