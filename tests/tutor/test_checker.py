@@ -7,8 +7,11 @@ from app.settings import Settings
 from app.tutor.checking.checker import Checker, open_checker, tied
 from app.tutor.checking.claims import claims_of
 from app.tutor.checking.refusal import refuses
+from app.tutor.methods.open.puzzlement import plainly_put
+from app.tutor.question.follow_ups import asks_again
 from app.tutor.schemas import Citation
 from tests import textbook
+from tests.tutor.test_student_questions import interpret, turn
 
 SOURCES = [piece.quote for piece in textbook.loaded().layout.pieces if not piece.exercise]
 real = pytest.mark.real_models
@@ -30,11 +33,13 @@ def test_bold_words_are_claims_and_code_labels_and_questions_are_not():
     assert set().union(*(claim.labels for claim in claims)) == {"12"}
 
 
-@given(st.text(alphabet="ab .*`\n#-1:?", max_size=80))
+@given(st.text(alphabet="ab .*`\n#-1:?;", max_size=80).map(lambda text: text.replace("b", ", which ")))
 def test_claims_are_ordered_spans_of_the_answer(answer):
     ends = [0]
     for claim in claims_of(answer):
         assert ends[-1] <= claim.start < claim.end <= len(answer)
+        for part in (claim, *claim.clauses(), *(claim.with_remark() or ())):
+            assert answer[part.start : part.end] == part.written
         ends.append(claim.end)
 
 
@@ -56,6 +61,44 @@ def test_claims_are_ordered_spans_of_the_answer(answer):
 )
 def test_a_paraphrase_is_accepted_and_a_corruption_is_not(checker, sentence, verdict):
     assert [found.verdict for found in checker.check(sentence, SOURCES)] == [verdict]
+
+
+@real
+@pytest.mark.parametrize(
+    ("sentence", "parts"),
+    [
+        (
+            "Pears are picked while still hard, which protects them from wasps.",
+            [("Pears are picked while still hard", True), ("which protects them from wasps.", False)],
+        ),
+        (
+            "Quinces ripen on the branch in May, whereas pears are stored in straw.",
+            [("Quinces ripen on the branch in May", False), ("pears are stored in straw.", True)],
+        ),
+        ("Bees pollinate the blossom in spring, because they want its nectar.", []),
+    ],
+)
+def test_the_books_part_of_a_sentence_is_cited_and_the_rest_is_marked(checker, sentence, parts):
+    citations, (statement,) = tied(checker.check(sentence, SOURCES), sentence, [])
+    assert (statement.verdict, statement.citations) == ("beyond", [])
+    assert [(part.text, part.supported) for part in statement.parts] == parts
+    assert all("Pears" in citations[n].quote for part in statement.parts for n in part.citations)
+
+
+@real
+@pytest.mark.parametrize(
+    ("said", "puzzled"),
+    [
+        ("im so lost lol", True),
+        ("dumb it down for me", True),
+        ("ok cool", False),
+        ("who won the world cup", False),
+        ("I'm confused about the water", False),
+    ],
+)
+def test_puzzlement_in_any_words_asks_for_the_last_answer_more_simply(checker, said, puzzled):
+    plain = plainly_put(interpret(said, [turn("Why do roots rot?", "Clay holds water.")]), checker)
+    assert bool(plain and plain.thread and asks_again(plain.words)) is puzzled
 
 
 @real

@@ -6,9 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.search.evidence import overlap
-from app.search.passages import PassageSearch
+from app.search.passages import Hit, PassageSearch
 from app.tutor.book.exercises import exercise_lines
+from app.tutor.methods.open.budget import Budget
 from app.tutor.methods.open.finding import Finder
+from app.tutor.methods.open.prompts import request, shown
+from app.tutor.methods.open.sureness import Sureness, sureness_of
 from app.tutor.question.inquiry import Interpreter
 from app.tutor.schemas import Question
 from tests import textbook
@@ -25,7 +28,8 @@ class SharedWords:
 def read(question, budget_tokens=900):
     interpreter = Interpreter(BOOK.index.pages, textbook.SECTIONS, LAYOUT)
     inquiry = interpreter.interpret(Question(question=question), range(1, 5), [])
-    return Finder(PassageSearch(None, SharedWords()), BOOK, inquiry, budget_tokens).find().reading
+    budget = Budget(budget_tokens, 0, 100, budget_tokens)
+    return Finder(PassageSearch(None, SharedWords()), BOOK, inquiry, budget).find().reading
 
 
 def completed(words):
@@ -91,15 +95,32 @@ def test_chapters_that_are_compared_are_each_read_under_their_titles():
     assert [quote.page for quote in reading.quotes] == [2, 4]
 
 
+def test_a_survey_reads_a_little_of_each_place_and_the_decoder_meets_them_in_order():
+    reading = read("Where does the book discuss a tree?", 120)
+    prompt = "".join(request([shown(excerpt) for excerpt in reading.excerpts], "")[0].parts)
+    assert 0 < prompt.index("Apple trees grow best") < prompt.index("Winter pruning makes a tree")
+    assert "Handbook" not in " ".join(quote.text for quote in reading.quotes)
+    assert {quote.page for quote in reading.quotes} == {2, 3}
+
+
 @given(
-    st.lists(st.sampled_from(" ".join(textbook.TEXTS).split()), min_size=1, max_size=8), st.integers(10, 400)
+    st.lists(st.sampled_from(" ".join(textbook.TEXTS).split()), min_size=1, max_size=8),
+    st.sampled_from(["", " throughout the book"]),
+    st.integers(10, 400),
 )
-def test_whatever_is_asked_the_evidence_is_the_pages_own_text(words, budget_tokens):
-    reading = read(" ".join(words), budget_tokens)
+def test_whatever_is_asked_the_evidence_is_the_pages_own_text(words, breadth, budget_tokens):
+    reading = read(" ".join(words) + breadth, budget_tokens)
     assert set(reading.quotes) <= set(reading.sentences)
     for sentence in reading.sentences:
         assert textbook.TEXTS[sentence.page - 1][sentence.start : sentence.end] == sentence.text
         assert any(sentence.text in excerpt.text for excerpt in reading.excerpts)
+
+
+def test_rare_terms_keep_a_learners_own_case_from_being_refused():
+    hits = [Hit(row, 0, relevance=-8, similarity=0.4) for row in range(len(BOOK.index.passages))]
+    case = "My uncle Pat has a plot of clay with thin topsoil and high acidity. Will it do?"
+    assert sureness_of(BOOK.index, case, hits) is Sureness.DOUBTFUL
+    assert sureness_of(BOOK.index, "My uncle Pat has a blue van. Will it do?", hits) is Sureness.NOTHING
 
 
 def test_a_smaller_budget_reads_less_and_still_the_best():

@@ -7,8 +7,8 @@ import pytest
 
 from app.decoders.embedded import EmbeddedDecoder
 from app.search.evidence import overlap
-from app.tutor.methods.open import prompts
-from app.tutor.methods.open.finding import Finder, Sureness
+from app.tutor.methods.open import finding, prompts
+from app.tutor.methods.open.sureness import Sureness
 from models.chat import ChatTokenizer
 from tests import books, textbook
 from tests.support import problem
@@ -47,7 +47,7 @@ def sureness(monkeypatch):
     """The tiny search models' scores mean nothing, so the test says how sure search is."""
 
     def set_to(level):
-        monkeypatch.setattr(Finder, "_sureness", lambda *_: level)
+        monkeypatch.setattr(finding, "sureness_of", lambda *_: level)
 
     set_to(Sureness.CLEAR)
     return set_to

@@ -7,6 +7,7 @@ from app.tutor.history.tables import Turn
 from app.tutor.methods.looked_up import looked_up
 from app.tutor.methods.open.hint import rung_of
 from app.tutor.methods.open.threads import in_full
+from app.tutor.question.breadth import subject_in
 from app.tutor.question.choices import MultipleChoice
 from app.tutor.question.inquiry import Interpreter
 from app.tutor.question.language import is_foreign
@@ -196,6 +197,9 @@ def test_hints_climb_a_ladder_for_as_long_as_the_question_stays(earlier, now, ru
         ("Which soil suits apples?", Shape.THING),
         ("What things does a grower test?", Shape.SEVERAL),
         ("Which pests come up across the book?", Shape.SURVEY),
+        ("Which soils does the book discuss?", Shape.SURVEY),
+        ("Where does the book use tables?", Shape.SURVEY),
+        ("What name does the book give to this soil?", Shape.THING),
         ("How does pruning work?", Shape.EXPLANATION),
         ("My field is wet. Should I plant?", Shape.EXPLANATION),
     ],
@@ -204,8 +208,24 @@ def test_a_question_shows_how_much_it_asks_for(text, shape):
     assert shape_of(text) is shape
 
 
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("Do pears keep? Take me through what the book finds as it goes along.", "Do pears keep?"),
+        ("According to the book, why prune?", ", why prune?"),
+        ("Which pests come up across the different chapters?", "Which pests ?"),
+        ("Who keeps the books of a farm?", "Who keeps the books of a farm?"),
+        ("What does the book say?", "What does the book say?"),
+    ],
+)
+def test_words_about_the_book_itself_are_not_searched_for(text, subject):
+    assert subject_in(text) == subject
+
+
 def test_a_question_of_why_takes_something_for_granted():
     assert assumed_by("Why do apples thrive in clay?") == "apples thrive in clay"
+    assert assumed_by("Clay drains well, so why not plant in it?") == "Clay drains well"
+    assert assumed_by("Since clay drains well, how can roots rot?") == "clay drains well"
     assert assumed_by("How does loam differ from clay?") == assumed_by("Do apples thrive in clay?") == ""
 
 

@@ -23,7 +23,9 @@ _CUES = [
     (
         Shape.SURVEY,
         r"\b(?:across|throughout|through|all over|whole|entire) (?:\w+ ){0,2}book\b"
-        r"|\bevery\b|\bchapters\b|\ball the\b",
+        r"|\bevery\b|\bchapters\b|\ball the\b|\bas (?:it|the book) goes\b"
+        r"|^\W*(?:where\b[^.?]*|(?:what|which) (?:\w+ )*\w+[^\Ws]s (?:\w+ )*does)"
+        r" (?:the|this) (?:text)?book\b",
     ),
     (
         Shape.EXPLANATION,
@@ -38,6 +40,10 @@ _CUES = [
     (Shape.THING, r"^[^.?]*\b(?:what|which|who|whom|whose|when|where|how)\b[^.?]*\W*$"),
 ]
 
+_STATED_FIRST = re.compile(
+    r"\W*(?:(?:since|given that|as) ([^?,]+),|([^?]+)[,.] (?:so|then),?) (?:why|how)\b", re.IGNORECASE
+)
+
 
 def shape_of(question: str) -> Shape:
     shape = next(
@@ -48,5 +54,7 @@ def shape_of(question: str) -> Shape:
 
 def assumed_by(question: str) -> str:
     """What a question of why or how takes for granted, roughly worded. Empty for any other question."""
+    if stated := _STATED_FIRST.match(question):
+        return stated[1] or stated[2]
     found = re.fullmatch(r"(?i)\W*(?:why|how) (?:does|did|do|is|are|was|were) ([^?.]+)\??\s*", question)
     return found[1] if found and not COMPARES.search(question) else ""

@@ -12,6 +12,7 @@ _ANSWER_WORDS = (120, 150, 200, 250)
 _READING_SHARE = 0.1
 _EVIDENCE_SHARE_OF_RESERVE = 0.55
 _HISTORY_SHARE_OF_RESERVE = 0.2
+_SURVEY_FACTOR = 1.5
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Budget:
     evidence_tokens: int
     history_tokens: int
     answer_words: int
+    survey_tokens: int
+    """The evidence for a question about the whole book."""
 
     @classmethod
     def of(cls, plan: Plan, settings: Settings) -> "Budget":
@@ -27,6 +30,7 @@ class Budget:
         step = sum(cost.seconds(tokens) <= aim_s for tokens in _EVIDENCE_TOKENS[1:])
         ceiling = plan.route.ceiling_tokens
         room = ceiling if plan.route.path == "retrieval" else plan.framing.reserve_tokens(settings, ceiling)
-        evidence = min(_EVIDENCE_TOKENS[step], int(_EVIDENCE_SHARE_OF_RESERVE * room))
+        most = int(_EVIDENCE_SHARE_OF_RESERVE * room)
+        evidence = min(_EVIDENCE_TOKENS[step], most)
         history = min(evidence, int(_HISTORY_SHARE_OF_RESERVE * room))
-        return cls(evidence, history, _ANSWER_WORDS[step])
+        return cls(evidence, history, _ANSWER_WORDS[step], min(int(_SURVEY_FACTOR * evidence), most))

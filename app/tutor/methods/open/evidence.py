@@ -10,13 +10,13 @@ from app.search.passages import Hit, PassageSearch
 from app.tutor.book.layout import Kind
 from app.tutor.book.shelf import LoadedBook
 
+FIRST_QUOTES = 3
+
 _MAIN_HITS = 16
 _SIDE_HITS = 5
-_FIRST_QUOTES = 3
 _NEAR_PIECES = 5
-# What is left goes to single sentences from further passages, which a question about the whole book needs.
+# What is left goes to single sentences from further passages.
 _WHOLE_PASSAGES_SHARE = 0.8
-_WIDE_PASSAGES_SHARE = 0.4
 # In the reranker's logits. A passage this far behind the best is more likely to mislead than to help.
 _MOST_SHORTFALL = 12.0
 _PASSAGE_WEIGHT = 0.5
@@ -30,8 +30,6 @@ class Search:
     """The passages to look among."""
     wants_fact: bool = False
     """Whether a few words of one sentence may answer it."""
-    widely: bool = False
-    """Whether a little of many passages serves it better than all of a few."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,7 @@ class Gathering:
         self, book: LoadedBook, within: range, budget_tokens: int, *, exercises: bool = False
     ) -> None:
         """`within` are the pieces in scope. Exercises are left out unless `exercises`, or they are pinned."""
-        self._book, self._layout = book, book.layout
+        self.book, self._layout = book, book.layout
         self._within, self._exercises = within, exercises
         self._budget_chars = budget_tokens * book.chars_per_token
         self._taken: dict[int, None] = {}
@@ -70,11 +68,15 @@ class Gathering:
         self._hits: list[Hit] = []
         self._key_words: list[str] = []
 
+    @property
+    def taken(self) -> list[int]:
+        return sorted(self._taken)
+
     def rows(self, pieces: range) -> list[int]:
         """The passages that can be evidence, of those that touch these pieces."""
         if not pieces:
             return []
-        index, first, last = self._book.index, *(self._layout.pieces[pieces[n]].quote for n in (0, -1))
+        index, first, last = self.book.index, *(self._layout.pieces[pieces[n]].quote for n in (0, -1))
         rows = [
             row
             for row in index.rows(range(first.page, last.page + 1))
@@ -95,52 +97,50 @@ class Gathering:
         """The passages in which these stand, up to a share of the budget."""
         for quote in quotes:
             for row in self.rows(self._layout.touching(quote.page, quote.start, quote.end)):
-                self._take(self._pieces(row), share)
+                self.take(self.pieces(row), share)
 
     def take_near(self, quotes: Sequence[Sentence], share: float) -> None:
         """What leads up to these and what follows them, the nearest first."""
         first, last = (self._layout.touching(q.page, q.start, q.end) for q in (quotes[0], quotes[-1]))
         for distance in range(_NEAR_PIECES):
-            self._take([first.start - 1 - distance, last.stop + distance], share)
+            self.take([first.start - 1 - distance, last.stop + distance], share)
 
     def take_each(self, quotes: Iterable[Sentence], share: float) -> None:
         for quote in quotes:
-            self._take(self._layout.touching(quote.page, quote.start, quote.end), share)
+            self.take(self._layout.touching(quote.page, quote.start, quote.end), share)
 
     def search(
         self, engine: PassageSearch, main: Search, sides: Sequence[Search] = (), share: float = 1
     ) -> None:
         """Each side gets its best passage read before the main search gets its third."""
-        index = self._book.index
-        self._hits = hits = engine.hits(
-            index, main.words, main.rows, _MAIN_HITS * (1 + main.widely), self._passage_text
-        )
+        index = self.book.index
+        self._hits = hits = engine.hits(index, main.words, main.rows, _MAIN_HITS, self.passage_text)
         hits = [hit for hit in hits if hit.score >= hits[0].score - _MOST_SHORTFALL]
-        of_sides = [engine.hits(index, s.words, s.rows, _SIDE_HITS, self._passage_text)[:2] for s in sides]
+        of_sides = [engine.hits(index, s.words, s.rows, _SIDE_HITS, self.passage_text)[:2] for s in sides]
         firsts, seconds = ([found[n] for found in of_sides if found[n:]] for n in (0, 1))
         order = [*hits[:1], *firsts, *hits[1:2], *chain(*zip_longest(hits[2:], seconds))]
 
-        if sides or not self._point_at_answer(engine, main, hits[:_FIRST_QUOTES]):
+        if sides or not self._point_at_answer(engine, main, hits[:FIRST_QUOTES]):
             asked_apart = any(side.wants_fact for side in sides)
-            count = 0 if asked_apart else 1 if firsts else _FIRST_QUOTES
-            self._quoted += self._best_pieces(engine, main.words, hits[:_FIRST_QUOTES])[:count]
+            count = 0 if asked_apart else 1 if firsts else FIRST_QUOTES
+            self._quoted += self._best_pieces(engine, main.words, hits[:FIRST_QUOTES])[:count]
         for side, found in zip(sides, of_sides, strict=True):
             if not self._point_at_answer(engine, side, found):
                 self._quoted += self._best_pieces(engine, side.words, found[:1])[:1]
-        whole = share * (_WIDE_PASSAGES_SHARE if main.widely else _WHOLE_PASSAGES_SHARE)
-        left = [hit for hit in order if hit and not self._take(self._pieces(hit.row), whole)]
+        whole = share * _WHOLE_PASSAGES_SHARE
+        left = [hit for hit in order if hit and not self.take(self.pieces(hit.row), whole)]
         for hit in left:
-            by_overlap = sorted(self._pieces(hit.row), key=lambda n: -overlap(main.words, self._text(n)))
-            self._take(by_overlap[: 1 + main.widely], share)
+            by_overlap = sorted(self.pieces(hit.row), key=lambda n: -overlap(main.words, self._text(n)))
+            self.take(by_overlap[:1], share)
         for hit in hits[:2]:
             for row in (hit.row + 1, hit.row - 1):
                 if row in main.rows:
-                    self._take(self._pieces(row), share)
+                    self.take(self.pieces(row), share)
 
     def take_best(self, engine: PassageSearch, search: Search) -> None:
         """Whole passages, in whatever room is left."""
-        for hit in engine.hits(self._book.index, search.words, search.rows, _SIDE_HITS, self._passage_text):
-            self._take(self._pieces(hit.row), 1)
+        for hit in engine.hits(self.book.index, search.words, search.rows, _SIDE_HITS, self.passage_text):
+            self.take(self.pieces(hit.row), 1)
 
     def reading(self) -> Reading:
         layout = self._layout
@@ -164,7 +164,7 @@ class Gathering:
             return False
         first, last = (self._layout.pieces[self._within[n]].quote.page for n in (0, -1))
         if (
-            found := engine.plain_answer(self._book.index, search.words, hits, range(first, last + 1))
+            found := engine.plain_answer(self.book.index, search.words, hits, range(first, last + 1))
         ) is None:
             return False
         at = found.sentence
@@ -176,13 +176,13 @@ class Gathering:
         return bool(pieces)
 
     def _best_pieces(self, engine: PassageSearch, words: str, hits: Sequence[Hit]) -> list[int]:
-        pieces = {n: hit for hit in hits for n in self._pieces(hit.row)}
-        telling = [n for n in pieces if self._is_quotable(n)] or list(pieces)
-        own = engine.sentence_scores(self._book.index, words, [self._text(n) for n in telling])
+        pieces = {n: hit for hit in hits for n in self.pieces(hit.row)}
+        telling = [n for n in pieces if self.is_quotable(n)] or list(pieces)
+        own = engine.sentence_scores(self.book.index, words, [self._text(n) for n in telling])
         scores = {n: score + _PASSAGE_WEIGHT * pieces[n].score for n, score in zip(telling, own, strict=True)}
-        return sorted(scores, key=lambda n: -scores[n])[:_FIRST_QUOTES]
+        return sorted(scores, key=lambda n: -scores[n])[:FIRST_QUOTES]
 
-    def _take(self, pieces: Iterable[int], share: float) -> bool:
+    def take(self, pieces: Iterable[int], share: float) -> bool:
         """All of them, completed, or none. The first to be offered are always taken."""
         new = [
             n for n in sorted(self._layout.completed(pieces)) if self._may_read(n) and n not in self._taken
@@ -192,17 +192,19 @@ class Gathering:
             self._taken |= dict.fromkeys(new)
         return fits
 
-    def _pieces(self, row: int) -> list[int]:
-        return [n for n in self._layout.of_passage(self._book.index.passages[row]) if self._may_read(n)]
+    def pieces(self, row: int) -> list[int]:
+        """Those of a passage that may be read."""
+        return [n for n in self._layout.of_passage(self.book.index.passages[row]) if self._may_read(n)]
 
-    def _passage_text(self, row: int) -> str:
-        pieces = self._pieces(row)
+    def passage_text(self, row: int) -> str:
+        """As the reranker is to read it."""
+        pieces = self.pieces(row)
         return f"{self._layout.title_over(pieces[0])}: {self._layout.text_of(pieces)}" if pieces else ""
 
     def _may_read(self, n: int) -> bool:
         return n in self._within and (self._exercises or not self._layout.pieces[n].exercise)
 
-    def _is_quotable(self, n: int) -> bool:
+    def is_quotable(self, n: int) -> bool:
         text = self._text(n)
         is_heading = self._layout.pieces[n].kind is Kind.HEADING
         return not is_heading and len(text) >= _SHORTEST_QUOTE_CHARS and not text.endswith("?")

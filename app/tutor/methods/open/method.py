@@ -19,10 +19,12 @@ from app.tutor.methods.open.answer import Answering, Probing
 from app.tutor.methods.open.budget import Budget
 from app.tutor.methods.open.choice import Choosing
 from app.tutor.methods.open.evidence import Reading
-from app.tutor.methods.open.finding import Finder, Found, Sureness, key_sentences
+from app.tutor.methods.open.finding import Finder, Found, key_sentences
 from app.tutor.methods.open.hint import Hinting, rung_of
+from app.tutor.methods.open.puzzlement import plainly_put
 from app.tutor.methods.open.requests import Request, request_for
 from app.tutor.methods.open.summary import Summarising, paragraphs_for
+from app.tutor.methods.open.sureness import Sureness
 from app.tutor.methods.open.translation import translated
 from app.tutor.methods.protocol import Ready, Reply
 from app.tutor.methods.sharing import SharedRuns
@@ -91,6 +93,8 @@ class OpenMethod:
             return Answering(inquiry, replace(found.reading, sentences=sources, quotes=quotes), request)
 
         found = finder.find()
+        if found.in_full and (plain := plainly_put(inquiry, self._checker)):
+            return self._answer(plain, plan)
         if (assumed := assumed_by(inquiry.words)) and plan.book.index.language == ENGLISH:
             found = replace(found, against=self._checker.contradicting(assumed, found.reading.sentences))
         if found.sureness is not Sureness.NOTHING:
@@ -175,4 +179,4 @@ class OpenMethod:
         return self._runs.share((book.id, key), reply)
 
     def _finder(self, inquiry: Inquiry, plan: Plan) -> Finder:
-        return Finder(self._search, plan.book, inquiry, Budget.of(plan, self._settings).evidence_tokens)
+        return Finder(self._search, plan.book, inquiry, Budget.of(plan, self._settings))

@@ -27,6 +27,10 @@ EXPLAIN = (
     "with the answer. Go on to each reason, step or detail that the book gives, and say nothing twice."
 )
 ENUMERATE = "List every one that the book gives, each with a few words of explanation."
+SURVEY = (
+    "The excerpts are from all over the book, in its order. Go through all of them. Give a list with one "
+    "short line for each different thing that answers the question, with the book's names and figures."
+)
 EXPLAIN_FULLY = (
     "Give the answer first, then explain it fully, with the reasons, terms and examples that the book gives."
 )

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from app.decoders.protocol import DecoderInfo
 from app.tutor.methods.open import prompts, threads
 from app.tutor.methods.open.budget import Budget
-from app.tutor.methods.open.finding import Found, Sureness
+from app.tutor.methods.open.finding import Found
+from app.tutor.methods.open.sureness import Sureness
 from app.tutor.question.follow_ups import asks_again, own_terms
 from app.tutor.question.inquiry import Inquiry
 from app.tutor.question.shape import Shape, shape_of
@@ -111,4 +112,4 @@ def _task(inquiry: Inquiry, decoder: DecoderInfo) -> str:
         return prompts.STATE_EACH if len(questions_in(inquiry.words)) > 1 else prompts.STATE
     if decoder.is_small:
         return prompts.EXPLAIN_FULLY
-    return prompts.ENUMERATE if shape in (Shape.SEVERAL, Shape.SURVEY) else prompts.EXPLAIN
+    return {Shape.SEVERAL: prompts.ENUMERATE, Shape.SURVEY: prompts.SURVEY}.get(shape, prompts.EXPLAIN)

@@ -1,0 +1,26 @@
+"""A question may speak of the book as well as of its subject. Search is given only the subject.
+
+Words such as "book" and "chapter" would lead it to the preface, where the author uses them.
+"""
+
+import re
+
+from app.tutor.question.follow_ups import own_terms
+from app.tutor.question.sides import questions_in
+
+_OF_THE_BOOK = re.compile(
+    r"\b(?:(?:according to|all over|across|throughout|through|in|of|does|do|did) )?"
+    r"(?:the|this) (?:(?:whole|entire|different|various|other) )?(?:(?:text)?book(?:['’]s)?|chapters)\b"
+    r"(?: (?:uses?|gives?|mentions?|describes?|discuss(?:es)?|covers?|finds?|says?"
+    r"|(?:go|work)e?s? through)\b)?"
+    r"|\b(?:(?:take|walk|talk) me through|as it goes(?: along| on)?|comes? up|each time)\b",
+    re.IGNORECASE,
+)
+
+
+def subject_in(question: str) -> str:
+    """The question as it is, if nothing else would be left."""
+    if not _OF_THE_BOOK.search(question):
+        return question
+    parts = (" ".join(_OF_THE_BOOK.sub(" ", part).split()) for part in questions_in(question))
+    return " ".join(part for part in parts if own_terms(part)) or question
