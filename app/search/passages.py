@@ -15,7 +15,6 @@ from app.search.recall import first_scores
 # In the reranker's logits.
 _FIRST_OPINION_WEIGHT = 4.0
 _OVERLAP_WEIGHT = 2.0
-_SURE_FROM = 0.0
 
 
 @dataclass(frozen=True)
@@ -63,12 +62,12 @@ class PassageSearch:
         ]
 
     def plain_answer(self, index: BookIndex, query: str, hits: Sequence[Hit], pages: range) -> Scored | None:
-        """The sentence and the words that answer outright, if the extractor is sure of any."""
+        """The sentence and the words that the extractor thinks likeliest to answer outright."""
         if self._extractor is None or index.language != ENGLISH:
             return None
         passages = [(hit.row, hit.score) for hit in hits]
         ranked = extracted(self._extractor, index, query, query, passages, pages, None)
-        return ranked[0] if ranked and ranked[0].own_score >= _SURE_FROM else None
+        return ranked[0] if ranked else None
 
     def sentence_scores(self, index: BookIndex, query: str, sentences: Sequence[str]) -> list[float]:
         if not sentences:

@@ -7,7 +7,7 @@ from app.search.index import BookIndex
 from app.search.words import terms
 
 _LONG_WORD = re.compile(r"\b[A-Za-z]{6,30}\b")
-_ALIKE = 0.88
+_ALIKE = 0.85  # one wrong letter in a stem of seven
 _ALIKE_AS_WRITTEN = 0.8
 
 

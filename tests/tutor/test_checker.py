@@ -33,6 +33,12 @@ def test_bold_words_are_claims_and_code_labels_and_questions_are_not():
     assert set().union(*(claim.labels for claim in claims)) == {"12"}
 
 
+@pytest.mark.parametrize("answer", ["Loam drains well. (Page 12)", "Loam drains well (Page 12, 1.3)."])
+def test_a_page_number_is_part_of_its_sentence_and_no_figure_of_it(answer):
+    (claim,) = claims_of(answer)
+    assert (claim.words.rstrip(" ."), claim.labels, claim.end) == ("Loam drains well", {"12"}, len(answer))
+
+
 @given(st.text(alphabet="ab .*`\n#-1:?;", max_size=80).map(lambda text: text.replace("b", ", which ")))
 def test_claims_are_ordered_spans_of_the_answer(answer):
     ends = [0]

@@ -1,5 +1,7 @@
 """What the open method gives its decoder to read."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -25,11 +27,15 @@ class SharedWords:
         return np.array([10 * overlap(query, text) - 5 for text in texts], np.float32)
 
 
-def read(question, budget_tokens=900):
+def read(question, budget_tokens=900, extractor=None, small=False):
     interpreter = Interpreter(BOOK.index.pages, textbook.SECTIONS, LAYOUT)
     inquiry = interpreter.interpret(Question(question=question), range(1, 5), [])
     budget = Budget(budget_tokens, 0, 100, budget_tokens)
-    return Finder(PassageSearch(None, SharedWords()), BOOK, inquiry, budget).find().reading
+    return (
+        Finder(PassageSearch(None, SharedWords(), extractor), BOOK, inquiry, budget, small=small)
+        .find()
+        .reading
+    )
 
 
 def completed(words):
@@ -121,6 +127,27 @@ def test_rare_terms_keep_a_learners_own_case_from_being_refused():
     case = "My uncle Pat has a plot of clay with thin topsoil and high acidity. Will it do?"
     assert sureness_of(BOOK.index, case, hits) is Sureness.DOUBTFUL
     assert sureness_of(BOOK.index, "My uncle Pat has a blue van. Will it do?", hits) is Sureness.NOTHING
+
+
+@pytest.mark.parametrize(
+    ("question", "lead", "for_large", "for_small"),
+    [
+        ("Who built the cider press?", 4, True, True),
+        ("Who built the cider press?", -8, False, True),
+        ("Who built the cider press?", -20, False, False),
+        ("How did the cider press come to be built?", 8, False, True),
+        ("How did the cider press come to be built?", -2, False, False),
+    ],
+)
+def test_a_small_decoder_is_shown_an_answer_of_which_the_extractor_is_less_sure(
+    question, lead, for_large, for_small
+):
+    class Pointing:
+        def extract(self, question, text):
+            return [(*found.span(), lead) for found in re.finditer("Osric Penhale", text)]
+
+    pointed = [read(question, extractor=Pointing(), small=small).key_words for small in (False, True)]
+    assert pointed == ["Osric Penhale" * for_large, "Osric Penhale" * for_small]
 
 
 def test_a_smaller_budget_reads_less_and_still_the_best():

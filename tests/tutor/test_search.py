@@ -153,6 +153,10 @@ def test_words_that_the_book_never_uses_need_a_sure_answer(texts):
     assert select(index_of(texts), ranked(books.question(3), lead=-6), EVERY_PAGE).doubtful
 
 
+def test_one_wrong_letter_in_a_short_stem_is_mended():
+    assert respelt("What is the varience?", index_of(["The variance is small."])) == "What is the variance?"
+
+
 def test_a_slip_of_the_finger_is_mended_and_another_word_is_not(texts):
     question = "How tall is the lighthuose or lightouse by the warehouse?"
     assert respelt(question, index_of(texts)) == question.replace("lightouse", "lighthouse").replace(

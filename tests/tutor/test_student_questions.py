@@ -214,6 +214,7 @@ def test_a_question_shows_how_much_it_asks_for(text, shape):
         ("Do pears keep? Take me through what the book finds as it goes along.", "Do pears keep?"),
         ("According to the book, why prune?", ", why prune?"),
         ("Which pests come up across the different chapters?", "Which pests ?"),
+        ("Who read the book written by Orlo?", "Who read the book written by Orlo?"),
         ("Who keeps the books of a farm?", "Who keeps the books of a farm?"),
         ("What does the book say?", "What does the book say?"),
     ],

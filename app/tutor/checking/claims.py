@@ -12,7 +12,9 @@ _LINE = re.compile(
 _RUN_IN = re.compile(r"\*\*(?P<label>[^*\n]+?):?\*\*:? *")
 _EMPHASIS = re.compile(r"\*\*|`|(?<![\w*])\*(?=\w)|(?<=[\w.])\*(?![\w*])")
 _PAGE = re.compile(
-    r"[(\[]?\b(?:(?:on|see) )?(?:pages?|pp?\.) ?(?P<label>\d+|[ivxlc]+\b)[)\]]?", re.IGNORECASE
+    r"(?P<bracket>[(\[])?\b(?:(?:on|see) )?(?:pages?|pp?\.) ?(?P<label>\d+|[ivxlc]+\b)"
+    r"(?(bracket)(?:, [\d.]+)?)[)\]]?",  # an excerpt's heading has its section's number too
+    re.IGNORECASE,
 )
 _ATTRIBUTION = re.compile(
     r"^(?:(?:yes, I am sure|explanation|in (?:fact|short|summary)|for example|additionally|similarly|"
@@ -71,10 +73,20 @@ def claims_of(answer: str, titles: Collection[str] = ()) -> Iterator[Claim]:
             offset, words = offset + run_in.end(), words[run_in.end() :]
         if words.strip() in titles or _is_label(line[0]):
             continue
-        for start, end in text.sentences(words):
+        for start, end in _sentences(words):
             plain = _EMPHASIS.sub("", words[start:end])
             if any(map(str.isalnum, plain)) and not plain.endswith(("?", ":")):
                 yield Claim.at(offset + start, words[start:end])
+
+
+def _sentences(line: str) -> list[text.Span]:
+    """A page number after the full stop belongs to the sentence before it."""
+    spans: list[text.Span] = []
+    for start, end in text.sentences(line):
+        if spans and not any(map(str.isalnum, _PAGE.sub("", line[start:end]))):
+            start, _ = spans.pop()
+        spans.append((start, end))
+    return spans
 
 
 def _is_label(line: str) -> bool:

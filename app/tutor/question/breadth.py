@@ -9,8 +9,9 @@ from app.tutor.question.follow_ups import own_terms
 from app.tutor.question.sides import questions_in
 
 _OF_THE_BOOK = re.compile(
-    r"\b(?:(?:according to|all over|across|throughout|through|in|of|does|do|did) )?"
+    r"\b(?:(?:according to|all over|(?:in|over) the course of|across|throughout|through|in|of|does|do|did) )?"
     r"(?:the|this) (?:(?:whole|entire|different|various|other) )?(?:(?:text)?book(?:['’]s)?|chapters)\b"
+    r"(?! (?:written|by|called|named|titled)\b)"
     r"(?: (?:uses?|gives?|mentions?|describes?|discuss(?:es)?|covers?|finds?|says?"
     r"|(?:go|work)e?s? through)\b)?"
     r"|\b(?:(?:take|walk|talk) me through|as it goes(?: along| on)?|comes? up|each time)\b",

@@ -22,7 +22,7 @@ class Shape(Enum):
 _CUES = [
     (
         Shape.SURVEY,
-        r"\b(?:across|throughout|through|all over|whole|entire) (?:\w+ ){0,2}book\b"
+        r"\b(?:across|throughout|through|all over|course of|whole|entire) (?:\w+ ){0,2}book\b"
         r"|\bevery\b|\bchapters\b|\ball the\b|\bas (?:it|the book) goes\b"
         r"|^\W*(?:where\b[^.?]*|(?:what|which) (?:\w+ )*\w+[^\Ws]s (?:\w+ )*does)"
         r" (?:the|this) (?:text)?book\b",

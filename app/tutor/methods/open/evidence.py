@@ -28,8 +28,8 @@ class Search:
     words: str
     rows: Sequence[int]
     """The passages to look among."""
-    wants_fact: bool = False
-    """Whether a few words of one sentence may answer it."""
+    points_from: float | None = None
+    """How sure the extractor must be, for a few words of one sentence to be taken as the answer."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class Gathering:
         order = [*hits[:1], *firsts, *hits[1:2], *chain(*zip_longest(hits[2:], seconds))]
 
         if sides or not self._point_at_answer(engine, main, hits[:FIRST_QUOTES]):
-            asked_apart = any(side.wants_fact for side in sides)
+            asked_apart = any(side.points_from is not None for side in sides)
             count = 0 if asked_apart else 1 if firsts else FIRST_QUOTES
             self._quoted += self._best_pieces(engine, main.words, hits[:FIRST_QUOTES])[:count]
         for side, found in zip(sides, of_sides, strict=True):
@@ -160,12 +160,11 @@ class Gathering:
 
     def _point_at_answer(self, engine: PassageSearch, search: Search, hits: Sequence[Hit]) -> bool:
         """Returns whether a sentence answers outright. It is then quoted, and its passage is taken."""
-        if not (hits and search.wants_fact):
+        if not hits or search.points_from is None:
             return False
         first, last = (self._layout.pieces[self._within[n]].quote.page for n in (0, -1))
-        if (
-            found := engine.plain_answer(self.book.index, search.words, hits, range(first, last + 1))
-        ) is None:
+        found = engine.plain_answer(self.book.index, search.words, hits, range(first, last + 1))
+        if found is None or found.own_score < search.points_from:
             return False
         at = found.sentence
         pieces = [n for n in self._layout.touching(at.page, at.start, at.end) if self._may_read(n)]

@@ -27,6 +27,10 @@ from app.tutor.question.wording import without_mentions
 _LAST_QUOTES = 3
 _LAST_QUOTES_SHARE = 0.35
 _KEY_SENTENCES = 40
+# The extractor's score from which its answer is pointed out. A small decoder does worse than even a guess of
+# the extractor's at a plain fact, and what is worded as more than that often proves to be one.
+_POINTS_FROM = {Shape.FACT: 0.0, Shape.THING: 0.0}
+_POINTS_FROM_FOR_SMALL = {Shape.FACT: -3.5, Shape.THING: -1.5, Shape.SEVERAL: 1.0, Shape.EXPLANATION: 2.0}
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,17 @@ class Found:
 class Finder:
     """For one question."""
 
-    def __init__(self, engine: PassageSearch, book: LoadedBook, inquiry: Inquiry, budget: Budget) -> None:
+    def __init__(
+        self,
+        engine: PassageSearch,
+        book: LoadedBook,
+        inquiry: Inquiry,
+        budget: Budget,
+        *,
+        small: bool = False,
+    ) -> None:
+        """`small` is of the decoder."""
+        self._points_from = _POINTS_FROM_FOR_SMALL if small else _POINTS_FROM
         self._engine, self._book, self._inquiry, self._budget = engine, book, inquiry, budget
         self._within = book.layout.of_stretch(inquiry.stretch)
 
@@ -150,9 +164,9 @@ class Finder:
     def _search(self, gathering: Gathering, words: str, sides: Sequence[str], share: float = 1) -> Sureness:
         rows = gathering.rows(self._within)
         shape = shape_of(words)
-        main = Search(self._query(words), rows, shape in (Shape.FACT, Shape.THING))
+        main = Search(self._query(words), rows, self._points_from.get(shape))
         apart = shape is Shape.FACT and len(questions_in(words)) > 1
-        others = [Search(self._query(side), rows, apart) for side in sides]
+        others = [Search(self._query(side), rows, _POINTS_FROM[shape] if apart else None) for side in sides]
         gathering.search(self._engine, main, others, share)
         return sureness_of(self._book.index, main.words, gathering.reading().hits)
 
