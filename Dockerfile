@@ -15,15 +15,16 @@ WORKDIR /src
 COPY constraints.txt .
 RUN python -m venv /opt/bookwarm \
     && pip install --index-url "$TORCH_INDEX" "$(grep '^torch==' constraints.txt)"
+RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev
 COPY . .
-RUN pip install -c constraints.txt ".[postgres,s3,traces]"
+# From outside the sources, so that the kernels are built into the installed package.
+RUN pip install -c constraints.txt ".[postgres,s3,traces]" && cd / && python -m models.int8.building
 
 FROM base
 # Tesseract's languages besides English, as in "fra jpn".
 ARG OCR_LANGUAGES=""
-# The int8 kernels are compiled on first start, for the processor that runs them.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends gcc libc6-dev tesseract-ocr \
+    && apt-get install -y --no-install-recommends libgomp1 tesseract-ocr \
         $(for language in $OCR_LANGUAGES; do echo "tesseract-ocr-$language"; done) \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 10001 bookwarm \

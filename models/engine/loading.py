@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModelForCausalLM
 from models.devices import decoder_dtype
 from models.engine.fused.arithmetic import Arithmetic
 from models.engine.fused.floats import FloatArithmetic
-from models.engine.fused.int8 import Int8Arithmetic
+from models.engine.fused.int8 import Int8Arithmetic, Int8Weights
 from models.engine.fused.layers import can_fuse
 from models.engine.fused.runner import FusedRunner
 from models.engine.plain import PlainRunner
@@ -44,10 +44,8 @@ def load_runner(files: ModelFiles, device: torch.device, precision: Precision = 
 
 
 def _int8(config: Any) -> Arithmetic | None:
-    # A bias on the keys can dwarf the part of them that varies, which eight bits would then lose.
-    if getattr(config, "attention_bias", config.model_type == "qwen2"):
-        return None
     if isinstance(kernels := native_kernels(), str):
         log.warning("running without int8, and so several times more slowly", cause=kernels)
         return None
-    return Int8Arithmetic(kernels)
+    biased_keys = getattr(config, "attention_bias", config.model_type == "qwen2")
+    return Int8Weights(kernels) if biased_keys else Int8Arithmetic(kernels)

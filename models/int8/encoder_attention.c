@@ -17,7 +17,7 @@ static void times(const float *rows, int64_t stride, int64_t depth, const float 
             const floats *strip = (const floats *)(matrix + step * columns + first);
             UNROLLED for (int v = 0; v < STRIP_VECTORS; v++) {
                 floats column = strip[v];
-                __asm__("" : "+v"(column)); // or GCC 12 loads it again for each row
+                __asm__("" : "+" VECTOR_REGISTER(column)); // or GCC 12 loads it again for each row
                 UNROLLED for (int r = 0; r < QUERIES; r++) tile[r][v] += rows[r * stride + step] * column;
             }
         } while (++step < depth);

@@ -1,11 +1,7 @@
-"""Compile the kernels for this processor, once, and load them."""
+"""Find or compile the kernels for this processor, and load them."""
 
 import ctypes
 import hashlib
-import os
-import shlex
-import shutil
-import subprocess
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -13,9 +9,8 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from models.errors import ModelError
+from models.int8 import building
 
-_FOLDER = Path(__file__).parent
-_FLAGS = ("-O3", "-fopenmp", "-fno-math-errno", "-shared", "-fPIC")
 _NUMBER, _ADDRESS = ctypes.c_int64, ctypes.c_void_p
 _SIGNATURES = {
     "pack": (None, [_ADDRESS, _ADDRESS, _NUMBER]),
@@ -34,26 +29,16 @@ BLOCK = 64
 class Kernels:
     def __init__(self, processor: str = "native") -> None:
         """`processor` is the compiler's name for it. Raises `ModelError` if they cannot run."""
-        compiler = [*shlex.split(os.environ.get("CC", "cc")), f"-march={processor}", *_FLAGS]
-        if not shutil.which(compiler[0]):
-            raise ModelError(f"there is no C compiler named '{compiler[0]}'; install gcc")
-        # The macros name the compiler's version and every instruction set that it would use.
-        digest = hashlib.sha256(repr(_FLAGS).encode() + _run([*compiler, "-dM", "-E", "-xc", os.devnull]))
-        for source in sorted(_FOLDER.glob("*.[ch]")):
-            digest.update(source.read_bytes())
-        self.fingerprint = digest.hexdigest()[:16]
-        """Equal only for kernels whose results are."""
         try:
-            self.call = _build(compiler, user_cache_path("bookwarm", ensure_exists=True), self.fingerprint)
+            self.call, self.fingerprint = _loaded(
+                _built(processor, user_cache_path("bookwarm", ensure_exists=True))
+            )
         except OSError:  # a read-only home, or a damaged library
             try:
                 with tempfile.TemporaryDirectory() as folder:
-                    self.call = _build(compiler, Path(folder), self.fingerprint)
+                    self.call, self.fingerprint = _loaded(_built(processor, Path(folder)))
             except OSError as error:
                 raise ModelError(f"the kernels cannot be loaded: {error}") from error
-        for name, (result, arguments) in _SIGNATURES.items():
-            function = getattr(self.call, name)
-            function.restype, function.argtypes = result, arguments
 
 
 @cache
@@ -65,20 +50,24 @@ def native_kernels() -> Kernels | str:
         return str(error)
 
 
-def _build(compiler: list[str], folder: Path, fingerprint: str) -> ctypes.CDLL:
-    library = folder / f"int8-{fingerprint}.so"
-    if not library.exists():
-        with tempfile.TemporaryDirectory(dir=folder) as drafts:
-            draft = Path(drafts) / library.name
-            _run([*compiler, *map(str, sorted(_FOLDER.glob("*.c"))), "-o", str(draft), "-lm"])
-            draft.replace(library)
-    return ctypes.CDLL(str(library))
+def _built(processor: str, folder: Path) -> Path:
+    """One made for the very processor is best, and is kept. The next best came with the package."""
+    library = folder / building.file_name(processor)
+    if library.exists():
+        return library
+    try:
+        return building.build(processor, folder)
+    except ModelError:
+        shipped = (building.SHIPPED / building.file_name(kind) for kind in building.kinds_that_run())
+        if processor == "native" and (found := next(filter(Path.exists, shipped), None)):
+            return found
+        raise
 
 
-def _run(command: list[str]) -> bytes:
-    result = subprocess.run(command, capture_output=True, check=False)
-    if result.returncode:
-        lines = result.stderr.decode(errors="replace").splitlines() or ["no message"]
-        cause = next((line for line in lines if "error" in line), lines[0])
-        raise ModelError(f"the kernels, which need AVX2 and OpenMP, do not compile here: {cause}")
-    return result.stdout
+def _loaded(library: Path) -> tuple[ctypes.CDLL, str]:
+    """Its functions, and a fingerprint that is equal only for kernels whose results are."""
+    call = ctypes.CDLL(str(library))
+    for name, (result, arguments) in _SIGNATURES.items():
+        function = getattr(call, name)
+        function.restype, function.argtypes = result, arguments
+    return call, hashlib.sha256(library.read_bytes()).hexdigest()[:16]

@@ -1,4 +1,5 @@
 import random
+import shutil
 
 import pytest
 import torch
@@ -16,9 +17,10 @@ from models.engine.fused.runner import FusedRunner
 from models.engine.runner import Piece
 from models.errors import ModelError
 from models.hub import locate
-from models.int8 import library
+from models.int8 import building, library
 from models.int8.encoder import use_int8
 from models.int8.projection import Finish, Int8Projection
+from tests import tiny_models
 
 CPU = torch.device("cpu")
 FEATURES = torch.cpu.get_capabilities()
@@ -149,11 +151,44 @@ def test_an_int8_encoder_is_near_the_exact_one(tiny):
     assert 0 < abs(fast - exact).max() < 0.01
 
 
-def test_without_a_compiler_the_decoder_runs_in_floating_point(tiny, monkeypatch):
+def test_without_a_compiler_the_decoder_runs_in_floating_point(tiny, monkeypatch, tmp_path):
     monkeypatch.setenv("CC", "no-such-compiler")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(building, "SHIPPED", tmp_path)
     monkeypatch.setattr(loading, "native_kernels", library.native_kernels.__wrapped__)
     assert "install gcc" in loading.native_kernels()
     assert "float" in loading.load_runner(locate(tiny["model"]), CPU).arithmetic
+
+
+def test_kernels_that_are_built_already_need_no_compiler(monkeypatch, tmp_path):
+    cached, shipped = library.Kernels(), library.Kernels("haswell")
+    monkeypatch.setenv("CC", "no-such-compiler")
+    assert library.Kernels().fingerprint == cached.fingerprint
+
+    shutil.copy(shipped.call._name, tmp_path)
+    monkeypatch.setattr(building, "SHIPPED", tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    found = library.Kernels()
+    assert (found.fingerprint, found.call.spans_in(1025)) == (shipped.fingerprint, 2)
+
+
+def test_a_model_whose_keys_have_a_huge_bias_gets_int8_weights_and_keeps_its_keys(tmp_path):
+    model = AutoModelForCausalLM.from_pretrained(tiny_models.save_decoder(tmp_path / "plain", "qwen2"))
+    with torch.no_grad():
+        for layer in model.model.layers:
+            attention = layer.self_attn
+            attention.k_proj.bias.view(-1, attention.head_dim)[:, -1] = 300  # where a key hardly turns
+            attention.q_proj.weight.view(-1, attention.head_dim, model.config.hidden_size)[:, -1] = 0
+        exact = model(torch.tensor([IDS[:90]])).logits[0]
+    model.save_pretrained(tmp_path / "plain")
+
+    def error_of(runner):
+        return error(runner.run([Piece(runner.start(90), [IDS[:90]], 90)])[0], exact)
+
+    loaded = loading.load_runner(locate(str(tmp_path / "plain")), CPU)
+    all_int8 = FusedRunner(lambda: model, Int8Arithmetic(library.Kernels()))
+    assert "int8" in loaded.arithmetic
+    assert error_of(loaded) < min(0.1, error_of(all_int8) / 2)
 
 
 def test_an_old_processor_is_named_as_the_cause():

@@ -59,5 +59,8 @@ class Arithmetic(Protocol):
     def page_bytes(self, width: int) -> int:
         """For one KV head in one layer."""
 
+    def scratch_bytes(self, heads: Heads, rows: int, depth: int) -> int:
+        """For one pass of attention."""
+
     def attention(self, heads: Heads, rotary: Tensor, batch: Sequence[tuple[Kv, int]]) -> Attention:
         """`batch` gives each sequence and its new rows. `rotary` is [positions, cosines and sines]."""

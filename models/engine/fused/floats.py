@@ -45,6 +45,10 @@ class FloatArithmetic:
     def page_bytes(self, width: int) -> int:
         return 2 * width * self.dtype.itemsize
 
+    def scratch_bytes(self, heads: Heads, rows: int, depth: int) -> int:
+        """Torch's fused attention works through small tiles."""
+        return 0
+
     def attention(self, heads: Heads, rotary: Tensor, batch: Sequence[tuple[Kv, int]]) -> Attention:
         return _BatchAttention(heads, rotary, batch, self.dtype)
 

@@ -1,4 +1,4 @@
-"""The fused model's operations in int8, on an x86 processor."""
+"""The fused model's operations in int8, on an x86 or ARM processor."""
 
 import ctypes
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from models.engine.fused.arithmetic import Attention, Heads, Kv, Norm, Projection
+from models.engine.fused.floats import FloatArithmetic
 from models.int8.library import BLOCK, Kernels
 from models.int8.projection import Finish, Int8Projection, address
 
@@ -47,6 +48,11 @@ class Int8Arithmetic:
     def page_bytes(self, width: int) -> int:
         return int(self._kernels.call.page_bytes(width))
 
+    def scratch_bytes(self, heads: Heads, rows: int, depth: int) -> int:
+        call = self._kernels.call
+        described = _Batch(heads.queries, heads.keys, heads.width, rows=rows, spans=call.spans_in(depth))
+        return int(call.scratch_bytes(ctypes.byref(described)))
+
     def attention(self, heads: Heads, rotary: Tensor, batch: Sequence[tuple[Kv, int]]) -> Attention:
         call, rows = self._kernels.call, 0
         sequences = (_Sequence * len(batch))()
@@ -70,3 +76,24 @@ class Int8Arithmetic:
             return outputs
 
         return attend
+
+
+class Int8Weights(FloatArithmetic):
+    """Int8 projections with exact attention, for a model whose keys have a bias.
+
+    The bias can dwarf the part of a key that varies, which eight bits would then lose.
+    """
+
+    def __init__(self, kernels: Kernels) -> None:
+        super().__init__(torch.device("cpu"), torch.float32)
+        self._int8 = Int8Arithmetic(kernels)
+        self.name, self.fingerprint = "int8 with float32 attention", f"{kernels.fingerprint} float32"
+
+    def projection(
+        self, weight: Tensor, bias: Tensor | None, norm: Norm | None = None, *, gated: bool = False
+    ) -> Projection:
+        return self._int8.projection(weight, bias, norm, gated=gated)
+
+    def attention(self, heads: Heads, rotary: Tensor, batch: Sequence[tuple[Kv, int]]) -> Attention:
+        attend = super().attention(heads, rotary, batch)
+        return lambda layer, projected: attend(layer, projected).contiguous()

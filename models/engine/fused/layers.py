@@ -53,6 +53,12 @@ def heads_of(model: Any) -> Heads:
     return Heads(model.config.num_attention_heads, model.config.num_key_value_heads, width)
 
 
+def doubling_tokens(model: Any) -> int:
+    """Each earlier position costs a query two products of a head's width, and each weight one."""
+    heads, weights = heads_of(model), sum(each.numel() for each in model.model.layers[0].parameters())
+    return int(weights // (2 * heads.queries * heads.width))
+
+
 def rotary_table(model: Any, positions: int) -> Tensor:
     """float32 [positions, width]: cosines, then sines."""
     cosines, sines = model.model.rotary_emb(torch.empty(0), torch.arange(positions)[None])

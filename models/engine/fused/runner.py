@@ -55,6 +55,7 @@ class FusedRunner(Runner[FusedState]):
         )
         self._page_bytes = torch.Size(self._page_shape).numel()
         self.kv_bytes_per_token = self._page_bytes // self._page_tokens
+        self.doubling_tokens = layers.doubling_tokens(model)
         self.arithmetic, self.kv_format = f"fused {arithmetic.name}", f"fused {arithmetic.fingerprint}"
 
     def start(self, capacity: int, lora: Path | None = None) -> FusedState:
@@ -87,6 +88,18 @@ class FusedRunner(Runner[FusedState]):
     def longest_within(self, budget_bytes: int) -> int:
         copied_pages = int(self._page_tokens > 1)
         return (budget_bytes // self._page_bytes - copied_pages) * self._page_tokens
+
+    def scratch_bytes(self, rows: int, depth: int) -> int:
+        return self._arithmetic.scratch_bytes(self._heads, rows, depth)
+
+    def dump_part(self, state: FusedState, positions: range) -> Tensor:
+        return state.kv.own[:, :, self._pages(positions.start) : self._pages(positions.stop)].flatten().cpu()
+
+    @torch.inference_mode()
+    def restore_part(self, state: FusedState, dumped: Tensor, tokens: int) -> None:
+        first, count = self._pages(state.kv.tokens), self._pages(tokens)
+        state.kv.own[:, :, first : first + count] = self._paged(dumped, count)
+        state.kv.tokens += tokens
 
     def dump(self, state: FusedState) -> Tensor:
         return state.kv.own.flatten().cpu()
