@@ -115,7 +115,8 @@ class Settings(BaseSettings):
         None,
         gt=0,
         description="Memory for warm books and running answers. "
-        "Defaults to a quarter of RAM, or 60% of the free memory of a CUDA device.",
+        "Defaults to a quarter of RAM, up to a third if the model's window needs it, "
+        "or 60% of the free memory of a CUDA device.",
     )
 
     llm_url: str | None = Field(
@@ -169,6 +170,11 @@ class Settings(BaseSettings):
     prewarm: PrewarmMode = Field(
         "idle",
         description="Warm a book on `open`; also when `idle` after ingest; or `off`, on a question only.",
+    )
+    drafts: Literal["auto", "on", "off"] = Field(
+        "auto",
+        description="Whether a question is searched and read while it is being typed. "
+        "`auto` is `on` unless the decoder charges for tokens.",
     )
     reserve_tokens: int = Field(
         1024,

@@ -8,6 +8,7 @@ import torch
 from models.errors import ModelError
 
 _CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_WINDOW_HEADROOM = 1.15
 
 
 def pick_device(wanted: str = "auto") -> torch.device:
@@ -44,12 +45,16 @@ def has_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def default_kv_budget_bytes(device: torch.device) -> int:
-    """Call this once the weights are loaded. It leaves room for activations and other models."""
+def default_kv_budget_bytes(device: torch.device, window_bytes: int = 0) -> int:
+    """Call this once the weights are loaded. It leaves room for activations and other models.
+
+    In the system's memory it grows, within bounds, to hold `window_bytes` and some answers beside them.
+    """
     if device.type == "cuda":
         free_bytes, _ = torch.cuda.mem_get_info(device)
         return int(free_bytes * 0.6)
-    return system_memory_bytes() // 4
+    memory = system_memory_bytes()
+    return min(max(memory // 4, int(_WINDOW_HEADROOM * window_bytes)), memory // 3)
 
 
 def system_memory_bytes() -> int:

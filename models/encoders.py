@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from models.precision import Precision
 from models.threads import briefly_computing
 
 _MAX_TOKENS = 320
+REMEMBERED_CALLS = 256
+"""A question is often searched for just before it is asked, as a draft."""
 
 
 class _Encoder:
@@ -91,9 +94,13 @@ class TextEmbedder(_Encoder):
 class CrossEncoder(_Encoder):
     def __init__(self, files: ModelFiles, device: torch.device, precision: Precision = "float32") -> None:
         super().__init__(files, device, AutoModelForSequenceClassification, precision)
+        self._remembered = lru_cache(REMEMBERED_CALLS)(self._score)
 
     def score(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
         """The logit that each text answers the query, [len(texts)]."""
+        return self._remembered(query, tuple(texts)).copy()
+
+    def _score(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
         return self._run([(query, text) for text in texts], lambda output, _: output.logits[:, -1])
 
 

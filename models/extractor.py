@@ -1,9 +1,11 @@
 """A model trained for extractive question answering, which points at the words that answer a question."""
 
+from functools import lru_cache
+
 import torch
 from transformers import AutoModelForQuestionAnswering
 
-from models.encoders import _Encoder
+from models.encoders import REMEMBERED_CALLS, _Encoder
 from models.hub import ModelFiles
 from models.precision import Precision
 from models.threads import briefly_computing
@@ -14,14 +16,18 @@ _LONGEST_ANSWER_TOKENS = 40
 class AnswerExtractor(_Encoder):
     def __init__(self, files: ModelFiles, device: torch.device, precision: Precision = "float32") -> None:
         super().__init__(files, device, AutoModelForQuestionAnswering, precision)
+        self._remembered = lru_cache(REMEMBERED_CALLS)(self._extract)
 
-    @briefly_computing()
-    @torch.inference_mode()
     def extract(self, question: str, text: str) -> list[tuple[int, int, float]]:
         """The likeliest answer that starts at each token, best first.
 
         Each is two character offsets into `text`, and its lead in logits over "there is no answer".
         """
+        return list(self._remembered(question, text))
+
+    @briefly_computing()
+    @torch.inference_mode()
+    def _extract(self, question: str, text: str) -> list[tuple[int, int, float]]:
         with self._tokenizer_lock:
             encoded = self._tokenizer(
                 question,

@@ -18,9 +18,15 @@ class PrefillCost:
     overhead: float = 0.0
 
     @classmethod
-    def fit(cls, curve: Sequence[tuple[float, float]]) -> "PrefillCost":
-        """`curve` is pairs of tokens and seconds. Noise never makes a longer prompt come out faster."""
+    def fit(cls, curve: Sequence[tuple[float, float]], doubling_tokens: int | None = None) -> "PrefillCost":
+        """`curve` is pairs of tokens and seconds. Noise never makes a longer prompt come out faster.
+
+        A curve that ends short of `doubling_tokens` shows too little of its bend, so that gives it.
+        """
         tokens, seconds = np.array(curve, dtype=np.float64).T
+        if doubling_tokens and tokens.max() < doubling_tokens:
+            linear = float(np.median(seconds / (tokens + tokens**2 / (2 * doubling_tokens))))
+            return cls(linear, linear / (2 * doubling_tokens))
         # Divided by the seconds, so that it is relative errors that are made small.
         terms = np.stack([tokens, tokens**2, np.ones_like(tokens)], axis=1) / seconds[:, None]
         fits = []
@@ -30,6 +36,10 @@ class PrefillCost:
             if weights[0] > 0 and (weights >= 0).all():
                 fits.append((np.square(terms @ weights - 1).sum(), weights.tolist()))
         return cls(*min(fits)[1])
+
+    def slowdown(self, depth_tokens: int) -> float:
+        """How many times as long a token takes to read behind so many others."""
+        return 1 + 2 * self.quadratic * depth_tokens / self.linear
 
     def seconds(self, tokens: int, cached_tokens: int = 0) -> float:
         fresh = self.linear * (tokens - cached_tokens) + self.quadratic * (tokens**2 - cached_tokens**2)

@@ -64,6 +64,9 @@ class Findings(BaseModel):
     refuses_embeddings: str | None
     charges: bool
     kv_bytes_per_token: int | None
+    doubling_tokens: int | None = Field(
+        None, description="The prefix behind which a token takes twice the arithmetic, by the model's shape."
+    )
     curve: list[CurvePoint]
     survey: Survey | None = None
     measured_at: datetime = Field(default_factory=now)
@@ -72,4 +75,11 @@ class Findings(BaseModel):
     @property
     def cost(self) -> PrefillCost:
         """Fitted to the cold curve, in seconds."""
-        return PrefillCost.fit([(point.tokens, max(point.cold_ms, 0.01) / 1000) for point in self.curve])
+        curve = [(point.tokens, max(point.cold_ms, 0.01) / 1000) for point in self.curve]
+        return PrefillCost.fit(curve, self.doubling_tokens)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def slowdown(self) -> float:
+        """How many times as long a token takes to read behind a prefix that reaches the ceiling."""
+        return round(self.cost.slowdown(self.ceiling_tokens), 1)

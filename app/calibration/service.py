@@ -105,7 +105,7 @@ class Calibrator:
             return lowered
 
     def _keep(self, found: Findings) -> None:
-        row = found.model_dump(mode="json", exclude={"cost"})
+        row = found.model_dump(mode="json", exclude={"cost", "slowdown"})
         with self._database.session(exclusive="calibration") as session:
             session.merge(
                 Calibration(model_fingerprint=found.model_fingerprint, runtime=found.runtime, findings=row)
@@ -117,7 +117,8 @@ class Calibrator:
         with self._database.session() as session:
             row = session.get(Calibration, (info.fingerprint, info.runtime))
         found = row and Findings.model_validate(
-            row.findings | {"refuses_embeddings": info.refuses_embeddings}
+            row.findings
+            | {"refuses_embeddings": info.refuses_embeddings, "doubling_tokens": info.doubling_tokens}
         )
         return found if found and self._describes_decoder(found) else None
 

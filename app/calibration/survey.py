@@ -64,6 +64,7 @@ async def measure(decoder: Decoder, depth: Depth, report: Report = lambda _: Non
         refuses_embeddings=info.refuses_embeddings,
         charges=info.charges,
         kv_bytes_per_token=info.kv_bytes_per_token,
+        doubling_tokens=info.doubling_tokens,
         curve=curve,
         survey=survey,
     )

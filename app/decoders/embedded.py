@@ -18,7 +18,7 @@ from models.chat import ChatTokenizer
 from models.devices import default_kv_budget_bytes, pick_device
 from models.engine.disk import DiskTier
 from models.engine.engine import Engine
-from models.engine.jobs import EncodedPrefix, Finished, Generation, GenerationEvent, Started
+from models.engine.jobs import Anticipation, EncodedPrefix, Finished, Generation, GenerationEvent, Started
 from models.engine.loading import load_runner
 from models.engine.prefix_cache import Claim
 from models.engine.runner import Runner
@@ -35,7 +35,10 @@ class EmbeddedDecoder:
         self._tokenizer = ChatTokenizer(files)
         runner = load_runner(files, pick_device(settings.device), settings.precision)
         budget_mb = settings.kv_cache_mb
-        budget_bytes = int(budget_mb * MEGABYTE) if budget_mb else default_kv_budget_bytes(runner.device)
+        full_window = runner.kv_bytes_per_token * runner.window_tokens
+        budget_bytes = (
+            int(budget_mb * MEGABYTE) if budget_mb else default_kv_budget_bytes(runner.device, full_window)
+        )
         made_by = f"{files.fingerprint} {runner.kv_format}"
         disk = DiskTier(settings.data_dir / "kv", int(settings.kv_disk_mb * MEGABYTE), made_by)
         self._engine = Engine(runner, budget_bytes, disk, others_busy=lambda: activity.questions > 0)
@@ -54,6 +57,7 @@ class EmbeddedDecoder:
             in_process=True,
             kv_bytes_per_token=runner.kv_bytes_per_token,
             parameters=count_parameters(files),
+            doubling_tokens=runner.doubling_tokens,
         )
 
     @property
@@ -169,7 +173,7 @@ class EmbeddedDecoder:
         if sampling.evidence_bias and (phrase := sampling.evidence.strip()):
             leaning = Leaning.towards(phrase, self._tokenizer.encode, sampling.evidence_bias)
         suffix = self._tokenizer.encode_suffix(prefix.messages, turns)
-        return Generation(
+        return (Anticipation if sampling.ahead else Generation)(
             self._encode(prefix),
             [*suffix, self._tokenizer.encode(sampling.opening)] if sampling.opening else suffix,
             emit,

@@ -78,6 +78,8 @@ class Sampling:
     """Words that a decoder in this process takes as said already. It streams only what follows them."""
     watched: tuple[str, ...] = ()
     """Words of one token, whose chances of coming first such a decoder reports to the meter."""
+    ahead: bool = False
+    """The prompt is only to be read, since the learner may soon send it. Such a decoder does so when idle."""
 
 
 @dataclass
@@ -122,6 +124,8 @@ class DecoderInfo:
     charges: bool = False
     kv_bytes_per_token: int | None = None
     parameters: int | None = None
+    doubling_tokens: int | None = None
+    """The length of prefix behind which each token takes twice the arithmetic."""
 
     @property
     def is_small(self) -> bool:

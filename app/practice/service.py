@@ -54,7 +54,7 @@ class Practice:
         # Each question is written from one sentence, so there is no book to wait for.
         plan = self._planner.when_warm(book_id, OpenRequest(scope=request.scope, path="retrieval"))
         index = plan.book.index
-        interpreter = Interpreter(index.pages, self._core.library.outline(book_id), plan.book.layout)
+        interpreter = Interpreter.of(plan.book)
         stretch, _ = interpreter.stretch_of(request.scope, plan.pages)
         sentences = stretch.without_apparatus(interpreter.contents).sentences(index)
         used = {exercise.citation["quote"] for exercise in self.deck.of(user_id, book_id)}

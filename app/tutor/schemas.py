@@ -115,7 +115,12 @@ class Opening(BaseModel):
     reason: str
     state: Literal["warming", "warm", "failed"]
     progress: float
+    seconds_left: float | None = Field(None, description="While warming: by the calibration, if nobody asks.")
     error: str | None = None
+
+
+class Drafted(BaseModel):
+    reading: bool = Field(description="False if this server ignores drafts, so that no more need be sent.")
 
 
 class Citation(BaseModel):

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import ExitStack, aclosing
+from functools import partial
 
 import structlog
 
@@ -22,7 +23,9 @@ from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Plan, Planner
 from app.tutor.schemas import Answer, Covered, Event, Evidence, PathName, Question, Token
 from app.tutor.trace import Trace
+from app.tutor.warming.drafts import Drafts
 from app.tutor.warming.warmer import Warmer
+from app.tutor.writing.rehearsal import Prompt, first_prompt
 from app.tutor.writing.suffix import Past
 from app.tutor.writing.writer import Writer
 
@@ -50,6 +53,7 @@ class Tutor:
         # Searches or checks side by side would only slow each other, and fill the threads that others need.
         self._search_turn = Turns()
         self._check_turn = Turns()
+        self._drafts = Drafts(core.activity, self._search_turn)
 
     async def ask(self, user_id: str, book_id: str, question: Question) -> AsyncGenerator[Event, None]:
         """A question that cannot be served raises before the first event. However it ends, it is recorded.
@@ -63,6 +67,7 @@ class Tutor:
         trace = Trace(record)
         try:
             with self._core.activity.answering(user_id):
+                self._drafts.withdraw(user_id)
                 inquiry, plan = await asyncio.to_thread(self._prepare, trace, question)
                 question = inquiry.question
                 yield plan.route
@@ -101,19 +106,51 @@ class Tutor:
         # Last of all, so that a client that has its answer also finds it stored and recorded.
         yield answer
 
-    def _prepare(self, trace: Trace, question: Question) -> tuple[Inquiry, Plan]:
-        record, book = trace.record, self._planner.book(trace.record.book_id)
+    def draft(self, user_id: str, book_id: str, question: Question) -> bool:
+        """Get ready for a question that is being typed. Returns at once, with whether drafts are read."""
+        wanted = self._core.settings.drafts
+        charged = any(backend.decoder.info.charges for backend in self._backends.distinct)
+        if reading := wanted == "on" or (wanted == "auto" and not charged):
+            self._drafts.offer(user_id, partial(self._rehearse, user_id, book_id, question))
+        return reading
+
+    async def _rehearse(self, user_id: str, book_id: str, question: Question) -> Prompt | None:
+        """The way of `ask` up to its first request to the decoder. Nothing is warmed, kept or recorded."""
+
+        def prepared() -> tuple[Inquiry, Plan, Reply] | None:
+            inquiry = self._interpret(user_id, book_id, question)
+            if inquiry.task == "summary" or question.refrag.layout == "in_place":
+                return None
+            plan = self._planner.right_now(self._preferred(book_id, inquiry), inquiry.question)
+            if plan.route.path != "retrieval" and not plan.decoder.cache_state(plan.prefix).warm:
+                return None
+            return inquiry, plan, self._method.reply_to(inquiry, plan)
+
+        if (ready := await asyncio.to_thread(prepared)) is None:
+            return None
+        inquiry, plan, reply = ready
+        return await first_prompt(reply.write, plan, *self._terms(user_id, inquiry, plan))
+
+    def _interpret(self, user_id: str, book_id: str, question: Question) -> Inquiry:
+        book = self._planner.book(book_id)
         pages = self._planner.pages(book, question.scope)
-        history = self._conversations.history(record.user_id, book.id, question.conversation_id)
-        interpreter = Interpreter(book.index.pages, self._core.library.outline(book.id), book.layout)
-        inquiry = interpreter.interpret(question, pages, history)
+        history = self._conversations.history(user_id, book.id, question.conversation_id)
+        return Interpreter.of(book).interpret(question, pages, history)
+
+    def _preferred(self, book_id: str, inquiry: Inquiry) -> Plan:
+        question = inquiry.question
+        return self._planner.for_task(self._planner.when_warm(book_id, question), question, inquiry.task)
+
+    def _prepare(self, trace: Trace, question: Question) -> tuple[Inquiry, Plan]:
+        record = trace.record
+        inquiry = self._interpret(record.user_id, record.book_id, question)
         question = inquiry.question
         record.task, record.mode = inquiry.task, question.mode
 
-        preferred = self._planner.for_task(self._planner.when_warm(book.id, question), question, inquiry.task)
+        preferred = self._preferred(record.book_id, inquiry)
         plan = self._planner.right_now(preferred, question)
         if not inquiry.scope_was_named:
-            self._warmer.touch(book.id, question)
+            self._warmer.touch(record.book_id, question)
         if plan.prefix != preferred.prefix:
             if inquiry.scope_was_named:  # perhaps only in passing, so it may not displace an open book
                 preferred.decoder.prepare(preferred.prefix)
@@ -156,12 +193,14 @@ class Tutor:
             trace.cut_short = writer.cut_short
 
     def _writer(self, trace: Trace, inquiry: Inquiry, plan: Plan) -> Writer:
-        question = inquiry.question
-        max_tokens = question.token_limit or plan.framing.answer_tokens
-        sampling = Sampling(max_tokens, question.temperature, trace.record.user_id)
-        writer = Writer(plan, sampling, Past(inquiry.history, self._method.history_tokens(plan)))
+        writer = Writer(plan, *self._terms(trace.record.user_id, inquiry, plan))
         trace.follow(writer.meter, writer.notes)
         return writer
+
+    def _terms(self, user_id: str, inquiry: Inquiry, plan: Plan) -> tuple[Sampling, Past]:
+        question = inquiry.question
+        sampling = Sampling(question.token_limit or plan.framing.answer_tokens, question.temperature, user_id)
+        return sampling, Past(inquiry.history, self._method.history_tokens(plan))
 
 
 def _answer(trace: Trace, inquiry: Inquiry, plan: Plan, text: str, checked: Review, method: str) -> Answer:

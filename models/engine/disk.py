@@ -9,7 +9,7 @@ import os
 import threading
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -68,6 +68,16 @@ class DiskTier:
             self._unsaved = {key for key in self._unsaved if not key.startswith(f"{owner}/")}
             for path in self._folder.glob(f"{_digest(owner)}-*.kv"):
                 path.unlink(missing_ok=True)
+
+    def drop(self, keys: Iterable[str], once_held: str) -> None:
+        """After the saves asked for so far, and only if those have brought `once_held`."""
+
+        def drop() -> None:
+            for key in keys if self.holds(once_held) else ():
+                with suppress(OSError):
+                    self._path(key).unlink()
+
+        self._writer.submit(drop)
 
     def flush(self) -> None:
         """Wait for the saves asked for so far."""

@@ -7,12 +7,18 @@ guesses are only ever checked against what the model itself chooses, so they can
 from collections import defaultdict
 from collections.abc import Iterable
 
+import numpy as np
+from numpy.typing import NDArray
+
 # By how many of the reply's last tokens were found: the longer the match, the likelier it is to go on.
 _DRAFT_TOKENS = {1: 2, 2: 4, 3: 6, 4: 8}
+# A whole book has most shorter runs somewhere, by chance.
+_BOOK_MATCH = 3
 
 
 class Drafter:
-    def __init__(self, prompt: Iterable[int]) -> None:
+    def __init__(self, prompt: Iterable[int], book: NDArray[np.int32] | None = None) -> None:
+        self._book = book
         self._text: list[int] = []
         self._places: defaultdict[int, list[int]] = defaultdict(list)
         for token in prompt:
@@ -25,10 +31,18 @@ class Drafter:
     def draft(self, most: int) -> list[int]:
         """What followed the longest, and then the latest, earlier occurrence of the text's ending."""
         earlier = self._places[self._text[-1]][:-1]
-        if not earlier:
+        length, place = max(((self._match_length(place), place) for place in earlier), default=(0, 0))
+        if length < _BOOK_MATCH and (quoted := self._from_book(min(most, _DRAFT_TOKENS[_BOOK_MATCH]))):
+            return quoted
+        return self._text[place + 1 : place + 1 + min(most, _DRAFT_TOKENS.get(length, 0))]
+
+    def _from_book(self, most: int) -> list[int]:
+        if (book := self._book) is None or len(self._text) < _BOOK_MATCH:
             return []
-        length, place = max((self._match_length(place), place) for place in earlier)
-        return self._text[place + 1 : place + 1 + min(most, _DRAFT_TOKENS[length])]
+        starts = np.flatnonzero(book[:-_BOOK_MATCH] == self._text[-_BOOK_MATCH])
+        for n in range(1, _BOOK_MATCH):
+            starts = starts[book[starts + n] == self._text[n - _BOOK_MATCH]]
+        return book[starts[0] + _BOOK_MATCH :][:most].tolist() if len(starts) else []
 
     def _match_length(self, place: int) -> int:
         length, longest = 1, min(len(_DRAFT_TOKENS), place + 1)

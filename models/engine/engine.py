@@ -1,6 +1,7 @@
 """One thread that owns the model: admit, step, retire.
 
-Questions are batched, and join or leave the batch at any step. Warm-ups run one at a time, in the gaps.
+Questions are batched, and join or leave the batch at any step. Questions that are still being typed, and
+then warm-ups, run one at a time in the gaps.
 """
 
 import threading
@@ -8,14 +9,14 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from models.engine.disk import DiskTier
-from models.engine.jobs import EncodedPrefix, Generation, Job, Warming
+from models.engine.jobs import Anticipation, EncodedPrefix, Generation, Job, Warming
 from models.engine.prefix_cache import Claim, PrefixCache
 from models.engine.runner import Runner
-from models.engine.step import Step, failing_alone
+from models.engine.saving import Saving
+from models.engine.step import Step, failing_alone, most_rows
 from models.errors import ModelError
 from models.threads import dismiss_helpers
 
@@ -44,13 +45,18 @@ class Engine:
     ) -> None:
         """Warm-ups also hold back while `others_busy()`: a question's search needs the processor."""
         self.runner, self.budget_bytes, self.disk = runner, budget_bytes, disk
-        self.ceiling_tokens = max(0, min(runner.window_tokens, runner.longest_within(budget_bytes)))
+        deepest = max(0, min(runner.window_tokens, runner.longest_within(budget_bytes)))
+        kv_bytes = max(0, budget_bytes - runner.scratch_bytes(most_rows(runner), deepest))
+        self.ceiling_tokens = max(0, min(deepest, runner.longest_within(kv_bytes)))
         """The longest sequence that fits the window and the budget."""
         self._others_busy = others_busy
-        self._cache = PrefixCache(budget_bytes)
+        self._cache = PrefixCache(kv_bytes)
+        self._saving = Saving(runner, disk)
         self._changed = threading.Condition()  # guards the cache and all below
         self._waiting: list[Generation] = []
         self._live: list[Generation] = []
+        self._anticipated: list[Anticipation] = []  # queued
+        self._ahead: Anticipation | None = None
         self._warmings: dict[str, Warming] = {}  # queued or running, oldest first
         self._background: Warming | None = None
         self._background_due = 0.0
@@ -72,7 +78,10 @@ class Engine:
         with self._changed:
             if self._closed:
                 raise ModelError("The engine has stopped.")
-            self._waiting.append(job)
+            if isinstance(job, Anticipation):
+                self._anticipated.append(job)
+            else:
+                self._waiting.append(job)
             self._changed.notify()
 
     def warm(self, prefix: EncodedPrefix, claim: Claim) -> None:
@@ -137,40 +146,43 @@ class Engine:
         finally:
             with self._changed:
                 self._closed = True
-                for job in [*self._waiting, *self._live]:
+                for job in filter(None, [*self._waiting, *self._live, *self._anticipated, self._ahead]):
                     job.fail(ModelError("The engine has stopped."))
 
-    def _next_jobs(self) -> tuple[list[Generation], Warming | None] | None:
+    def _next_jobs(self) -> tuple[list[Generation], Job | None] | None:
         with self._changed:
             while not self._closed:
                 self._retire_ended()
                 self._admit_live()
+                self._admit_ahead()
                 self._admit_background()
+                for job in filter(None, [*self._live, self._background]):
+                    self._saving.load(job, self._wake)
                 live = [job for job in self._live if not job.waiting_for_disk and not job.error]
-                warming = self._background if self._background_may_run() else None
-                if live or warming:
-                    return live, warming
+                if (spare := self._spare_work()) or live:
+                    return live, spare
                 dismiss_helpers()
-                self._changed.wait(_GAP_POLL_S if self._live or self._background else None)
+                self._changed.wait(_GAP_POLL_S if self._live or self._background or self._ahead else None)
             return None
 
-    def _step(self, live: list[Generation], warming: Warming | None) -> None:
-        step = Step(self.runner, live, warming)
+    def _step(self, live: list[Generation], spare: Job | None) -> None:
+        step = Step(self.runner, live, spare)
         step.run()
         with self._changed:
             for job, piece in step.pieces.items():
-                completed = piece.state is job.entry.state and job.prefix_ready
-                if completed and job.prefix.lasting and self._cache.get(job.key) is job.entry:
-                    self.disk.save(job.key, partial(self.runner.dump, piece.state))
-            if warming:
+                if piece.state is job.entry.state and self._cache.get(job.key) is job.entry:
+                    self._saving.save(job, piece.tokens)
+            if isinstance(spare, Warming):
                 self._background_due = time.monotonic() + _WARMING_PATIENCE_S
             self._retire_ended()
 
-    def _background_may_run(self) -> bool:
-        if (job := self._background) is None or job.waiting_for_disk:
-            return False
-        in_a_gap = not self._live and not self._others_busy()
-        return in_a_gap or bool(job.entry.loading) or time.monotonic() > self._background_due
+    def _spare_work(self) -> Job | None:
+        ahead, warming = (
+            job if job and not job.waiting_for_disk else None for job in (self._ahead, self._background)
+        )
+        if warming and (warming.entry.loading or time.monotonic() > self._background_due):
+            return warming
+        return None if self._live or self._others_busy() else ahead or warming
 
     def _admit_live(self) -> None:
         """A free place goes to the learner who has the fewest, and then to the one who has waited longest."""
@@ -178,16 +190,24 @@ class Engine:
         while self._waiting and len(self._live) < MAX_RUNNING:
             places = Counter(job.learner for job in self._live)
             job = min(self._waiting, key=lambda job: places[job.learner])
-            if self._begin(job, self.runner.fork_bytes(job.prefix.tokens, job.total_tokens)):
+            if self._begin_reply(job):
                 self._waiting.remove(job)
                 self._live.append(job)
-                if branch := self._cache.longest_branch(job.entry, job.history):
-                    with failing_alone(job):
-                        job.resume(self.runner, branch)
+            elif self._ahead:
+                self._ahead.give_up()
+                self._retire_ended()
             elif self._background:
                 self._set_background(None)  # it gives up its memory to a learner, and is taken up again later
             else:
                 return
+
+    def _admit_ahead(self) -> None:
+        while self._anticipated and not (self._ahead or self._waiting):
+            job = self._anticipated.pop(0)
+            if not job.cancelled and self.runner.shares_kv and self._begin_reply(job):
+                self._ahead = job
+            else:
+                job.give_up()
 
     def _admit_background(self) -> None:
         def precedence(job: Warming) -> tuple[int, bool]:
@@ -208,6 +228,15 @@ class Engine:
             self._cache.release(self._background.lease)
         self._background, self._background_due = job, time.monotonic() + _WARMING_PATIENCE_S
 
+    def _begin_reply(self, job: Generation) -> bool:
+        if not self._begin(job, self.runner.fork_bytes(job.prefix.tokens, job.total_tokens)):
+            return False
+        past = self._cache.longest_branch(job.entry, job.history)
+        with failing_alone(job):
+            for branch in filter(None, [past, self._cache.take_unsent(job.entry, job.learner)]):
+                job.resume(self.runner, branch)
+        return True
+
     def _begin(self, job: Job, working_bytes: int) -> bool:
         key = job.key
         lease = self._cache.acquire(key, self.runner.kv_bytes(job.prefix.tokens), working_bytes, job.claim)
@@ -215,9 +244,7 @@ class Engine:
             return False
         job.begin(lease)
         self.disk.mark_used(key)
-        if lease.entry.state is None and not lease.entry.loading and self.disk.holds(key):
-            lease.entry.loading = self.disk.load(key)
-            lease.entry.loading.add_done_callback(lambda _: self._wake())
+        self._saving.load(job, self._wake)
         return True
 
     def _wake(self) -> None:
@@ -225,8 +252,11 @@ class Engine:
             self._changed.notify()
 
     def _retire_ended(self) -> None:
-        for job in [job for job in self._live if job.ended]:
-            self._live.remove(job)
+        for job in [job for job in (*self._live, self._ahead) if job and job.ended]:
+            if job is self._ahead:
+                self._ahead = None
+            else:
+                self._live.remove(job)
             self._cache.release(job.lease)
             with failing_alone(job):
                 if branch := job.branch(self.runner):

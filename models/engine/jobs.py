@@ -1,4 +1,4 @@
-"""The engine's two kinds of work. A job proposes its next piece of input, and is then given the result."""
+"""The engine's kinds of work. A job proposes its next piece of input, and is then given the result."""
 
 import hashlib
 import time
@@ -6,9 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+from numpy.typing import NDArray
 from torch import Tensor
 
 from models.engine.drafting import Drafter
@@ -38,6 +42,10 @@ class EncodedPrefix:
     @cached_property
     def tokens(self) -> int:
         return positions(self.segments)
+
+    @cached_property
+    def ids(self) -> NDArray[np.int32]:
+        return np.array(token_ids(self.segments), dtype=np.int32)
 
 
 @dataclass(frozen=True)
@@ -107,15 +115,19 @@ class Job(ABC):
     def propose(self, runner: Runner[Any], most_tokens: int) -> Piece[Any] | None:
         """None if there is nothing to run just now."""
         entry, prefix = self.entry, self.prefix
-        if entry.loading:
-            loading, entry.loading = entry.loading, None
-            if (dumped := loading.result()) is not None:
-                entry.state = runner.restore(dumped, prefix.tokens, prefix.lora)
-                entry.filled_tokens = prefix.tokens
+        loading, entry.loading = entry.loading, None
+        dumped = loading.result() if loading else None
+        if dumped is not None and entry.loading_tokens == prefix.tokens:
+            entry.state = runner.restore(dumped, prefix.tokens, prefix.lora)
+            entry.filled_tokens = prefix.tokens
         if self.prefix_ready:
             return None
         if entry.state is None:
             entry.state = runner.start(prefix.tokens, prefix.lora)
+        if dumped is not None:
+            runner.restore_part(entry.state, dumped, entry.loading_tokens - entry.filled_tokens)
+            entry.filled_tokens = entry.loading_tokens
+            return None  # the next part may be on disk too
         return Piece(
             entry.state, window(prefix.segments, entry.filled_tokens, entry.filled_tokens + most_tokens)
         )
@@ -135,6 +147,8 @@ class Warming(Job):
 
 
 class Generation(Job):
+    _CLAIM = Claim.DEMAND
+
     def __init__(
         self,
         prefix: EncodedPrefix,
@@ -154,16 +168,16 @@ class Generation(Job):
 
         Its first `history_tokens`, fewer than all, are past turns that the next question will repeat.
         """
-        super().__init__(prefix, Claim.DEMAND, prefix.tokens + positions(suffix) + max_tokens)
+        super().__init__(prefix, self._CLAIM, prefix.tokens + positions(suffix) + max_tokens)
         self.learner = learner
         self.history = token_ids(window(suffix, 0, history_tokens))
         self.steps_passed_over = 0
         self._suffix, self._emit = suffix, emit
         self._max_tokens, self._temperature, self._stop_ids = max_tokens, temperature, stop_ids
         self._nudges, self._watched = [each for each in (leaning, grounding) if each], list(watched)
-        self._drafter = Drafter(token_ids(suffix))
+        self._drafter = Drafter(token_ids(suffix), prefix.ids)
         self._state: Any = None
-        self._suffix_read = self._suffix_cached = 0
+        self._suffix_read = self._suffix_cached = self._history_kept = 0
         self._reply: list[int] = []
         self._finished = False
         self._created = time.perf_counter()
@@ -175,7 +189,7 @@ class Generation(Job):
     @property
     def unread_tokens(self) -> int:
         """Of its prompt."""
-        on_hand = self.prefix.tokens if self.entry.loading else self.entry.filled_tokens
+        on_hand = self.entry.loading_tokens if self.entry.loading else self.entry.filled_tokens
         return self.prefix.tokens - on_hand + positions(self._suffix) - self._suffix_read
 
     def begin(self, lease: Lease) -> None:
@@ -183,20 +197,29 @@ class Generation(Job):
         self._began, self._computed_before = time.perf_counter(), self.entry.computed_tokens
 
     def resume(self, runner: Runner[Any], branch: Branch) -> None:
-        self._state = runner.fork(branch.state, self.total_tokens)
-        self._suffix_read = self._suffix_cached = len(branch.ids)
+        """Go on from as much of a branch as the suffix begins with, if that is further on."""
+        if branch.typed_by is None:
+            self._history_kept = len(branch.ids)
+        wanted = token_ids(self._suffix)[:-1]  # the last is read again, for its logits
+        shared = sum(1 for _ in takewhile(bool, map(eq, branch.ids, wanted)))
+        if shared > self._suffix_read:
+            state = branch.state
+            if shared < len(branch.ids):
+                state = runner.fork(state, self.prefix.tokens + shared)
+            self._state = runner.fork(state, self.total_tokens)
+            self._suffix_read = self._suffix_cached = shared
 
     def branch(self, runner: Runner[Any]) -> Branch | None:
         """Its past turns, if it has read more of them than it was given."""
-        if (
-            self.error
-            or not runner.shares_kv
-            or not self._suffix_cached < len(self.history) <= self._suffix_read
-        ):
+        is_new = self._history_kept < len(self.history) <= self._suffix_read
+        return self._branch_of(runner, self.history) if is_new else None
+
+    def _branch_of(self, runner: Runner[Any], ids: list[int], typed_by: str | None = None) -> Branch | None:
+        if self.error or not (ids and runner.shares_kv):
             return None
-        tokens = self.prefix.tokens + len(self.history)
+        tokens = self.prefix.tokens + len(ids)
         size_bytes = runner.fork_bytes(self.prefix.tokens, tokens)
-        return Branch(self.entry, self.history, runner.fork(self._state, tokens), size_bytes)
+        return Branch(self.entry, ids, runner.fork(self._state, tokens), size_bytes, typed_by)
 
     def release(self) -> None:
         self._state = None
@@ -210,7 +233,7 @@ class Generation(Job):
             most_drafted = min(most_tokens, self._max_tokens - len(self._reply)) - 1
             draft = self._drafter.draft(most_drafted) if runner.shares_kv else []
             return Piece(self._state, [[self._reply[-1], *draft]], logits=1 + len(draft))
-        if piece := super().propose(runner, most_tokens):
+        if (piece := super().propose(runner, most_tokens)) or not self.prefix_ready:
             return piece
         if self._state is None:
             self._state = runner.fork(self.entry.state, self.total_tokens)
@@ -259,3 +282,19 @@ class Generation(Job):
     def _finish(self, reason: Literal["stop", "length"]) -> None:
         self._finished = True
         self._emit(Finished(reason))
+
+
+class Anticipation(Generation):
+    """Reads a question that is still being typed. It says nothing, and what it has read is kept."""
+
+    _CLAIM = Claim.GUESS
+
+    def give_up(self) -> None:
+        self._finish("length")
+
+    def branch(self, runner: Runner[Any]) -> Branch | None:
+        return self._branch_of(runner, token_ids(self._suffix)[: self._suffix_read], self.learner)
+
+    def _say(self, logits: Tensor) -> int:
+        self.give_up()
+        return 0

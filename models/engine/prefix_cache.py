@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-_MOST_BRANCHES = 32
+_MOST_BRANCHES = 32  # of each kind
 
 
 class Claim(IntEnum):
@@ -35,6 +35,8 @@ class Entry:
     computed_tokens: int = 0
     """How many positions have ever been run through the model for it, as against loaded."""
     loading: Future[Any] | None = None
+    loading_tokens: int = 0
+    """What `filled_tokens` will be once that has come."""
     leases: int = 0
 
 
@@ -46,15 +48,17 @@ class Lease:
 
 @dataclass(frozen=True, eq=False)
 class Branch:
-    """The turns of one conversation, read on from a prefix."""
+    """The turns of one conversation, or a question that is still being typed, read on from a prefix."""
 
     entry: Entry
     ids: list[int]
     state: Any
     size_bytes: int
+    typed_by: str | None = None
+    """Whose unsent question it is. Nobody else may use it, or their timings would tell of it."""
 
     def opens(self, entry: Entry, ids: list[int]) -> bool:
-        return entry is self.entry and ids[: len(self.ids)] == self.ids
+        return entry is self.entry and self.typed_by is None and ids[: len(self.ids)] == self.ids
 
 
 class PrefixCache:
@@ -76,15 +80,17 @@ class PrefixCache:
     ) -> Lease | None:
         """Hold a prefix, new if need be, plus working memory, until `release`.
 
-        To make room it drops conversations, then guesses, then the least recently used of the rest, as far
-        as the claim allows. If that would not be enough, it changes nothing and returns None.
+        To make room it drops unsent questions, conversations, guesses, and then the least recently used of
+        the rest, as far as the claim allows.
+        If that would not be enough, it changes nothing and returns None.
         """
         entry = self._entries.get(key)
         needed = working_bytes + (0 if entry else size_bytes)
         idle = [e for e in self._entries.values() if not e.leases and e is not entry]
         spare: list[Entry | Branch] = [e for e in idle if e.claim == Claim.GUESS]
         if claim == Claim.DEMAND:
-            spare = [*self._branches, *spare, *(e for e in idle if e.claim != Claim.GUESS)]
+            branches = sorted(self._branches, key=lambda branch: branch.typed_by is None)
+            spare = [*branches, *spare, *(e for e in idle if e.claim != Claim.GUESS)]
         if self.used_bytes - sum(held.size_bytes for held in spare) + needed > self.budget_bytes:
             return None
         while self.used_bytes + needed > self.budget_bytes:
@@ -117,13 +123,23 @@ class PrefixCache:
         """Of those that `ids` begin with. It is not leased: copy what is wanted of it at once."""
         return max((b for b in self._branches if b.opens(entry, ids)), key=lambda b: len(b.ids), default=None)
 
+    def take_unsent(self, entry: Entry, learner: str) -> Branch | None:
+        """What was read ahead for a learner. It serves once."""
+        found = next((b for b in self._branches if b.typed_by == learner and b.entry is entry), None)
+        self._prune(lambda branch: branch is found)
+        return found
+
     def keep(self, new: Branch) -> None:
-        """In place of the branches that it continues, and only if there is free room."""
-        self._prune(lambda branch: branch.opens(new.entry, new.ids))
+        """Only if there is free room. It replaces what it continues, or its learner's unsent question."""
+        if new.typed_by is None:
+            self._prune(lambda branch: branch.opens(new.entry, new.ids))
+        else:
+            self._prune(lambda branch: branch.typed_by == new.typed_by)
         if self.get(new.entry.key) is new.entry and self.used_bytes + new.size_bytes <= self.budget_bytes:
             self._branches.append(new)
             self.used_bytes += new.size_bytes
-            oldest = self._branches[:-_MOST_BRANCHES]
+            alike = [b for b in self._branches if (b.typed_by is None) == (new.typed_by is None)]
+            oldest = alike[:-_MOST_BRANCHES]
             self._prune(lambda branch: branch in oldest)
 
     def check(self) -> None:

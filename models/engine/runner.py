@@ -38,6 +38,8 @@ class Runner(ABC, Generic[State]):
     kv_bytes_per_token: int
     shares_kv: bool
     """Whether a fork reads its parent's KV where it lies, and can be cut back to an earlier position."""
+    doubling_tokens: int | None = None
+    """The depth at which a token's attention takes as much arithmetic as its weights do."""
 
     def __init__(self, model: Any, device: torch.device) -> None:
         config = model.config.get_text_config(decoder=True)
@@ -82,6 +84,18 @@ class Runner(ABC, Generic[State]):
     @abstractmethod
     def longest_within(self, budget_bytes: int) -> int:
         """The most positions that a state and one fork of it can hold, wherever the first ends."""
+
+    def scratch_bytes(self, rows: int, depth: int) -> int:
+        """What attention needs for the length of one pass."""
+        return 0
+
+    def dump_part(self, state: State, positions: range) -> Tensor:
+        """As `dump`, of a state that may still be growing past them. Only where `shares_kv`."""
+        raise NotImplementedError
+
+    def restore_part(self, state: State, dumped: Tensor, tokens: int) -> None:
+        """Append what `dump_part` gave, to a state that ends where that began."""
+        raise NotImplementedError
 
     @abstractmethod
     def dump(self, state: State) -> Tensor:

@@ -4,31 +4,42 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from models.engine.jobs import Generation, Job, Warming
+from models.engine.jobs import Generation, Job
 from models.engine.runner import Piece, Runner
 
 # Beyond about this many rows a pass is bound by arithmetic, not by reading the weights, and guesses cost.
 _DECODING_ROWS = {"cpu": 16, "mps": 64, "cuda": 256}
 # A warm-up goes in short steps, since a question that arrives during one must wait for its end.
 _WARMING_SHARE = 4
+# Past this depth attention is most of the work on a CPU, so a pass takes fewer rows to last no longer.
+_SHALLOW_TOKENS = 4096
+_FEWEST_PROMPT_ROWS = 32  # fewer would wait for memory
+
+
+def most_rows(runner: Runner[Any]) -> int:
+    """In any pass."""
+    decoding = _DECODING_ROWS[runner.device.type]
+    return runner.step_tokens + runner.step_tokens // _WARMING_SHARE + decoding + _FEWEST_PROMPT_ROWS
 
 
 class Step:
     """Every reply under way gets a token. Prompts share `step_tokens`, the nearest to its end first."""
 
-    def __init__(self, runner: Runner[Any], live: Sequence[Generation], warming: Warming | None) -> None:
+    def __init__(self, runner: Runner[Any], live: Sequence[Generation], warming: Job | None) -> None:
         self._runner = runner
         self.pieces: dict[Job, Piece[Any]] = {}
         decoding = [job for job in live if not job.unread_tokens]
         for job in decoding:
-            self._add(job, max(1, _DECODING_ROWS[runner.device.type] // len(decoding)))
+            self._add(
+                job, max(1, int(_DECODING_ROWS[runner.device.type] / len(decoding) / self._row_cost(job)))
+            )
 
         room = runner.step_tokens
         for job in sorted((job for job in live if job.unread_tokens), key=self._precedence):
-            room -= self._add(job, room)
+            room -= round(self._add(job, self._rows(job, room)) * self._row_cost(job))
             job.steps_passed_over = 0 if job in self.pieces else job.steps_passed_over + 1
         if warming:
-            self._add(warming, runner.step_tokens // _WARMING_SHARE)
+            self._add(warming, self._rows(warming, runner.step_tokens // _WARMING_SHARE))
 
     def run(self) -> None:
         """A job's failure is told to the job, and not raised."""
@@ -45,6 +56,13 @@ class Step:
         for (job, piece), logits in zip(self.pieces.items(), results, strict=True):
             with failing_alone(job):
                 job.accept(self._runner, piece, logits)
+
+    def _row_cost(self, job: Job) -> float:
+        on_cpu = self._runner.device.type == "cpu"
+        return max(1, job.entry.filled_tokens / _SHALLOW_TOKENS) if on_cpu else 1
+
+    def _rows(self, job: Job, room: int) -> int:
+        return max(0, min(room, _FEWEST_PROMPT_ROWS), int(room / self._row_cost(job)))
 
     def _precedence(self, job: Generation) -> int:
         """Waiting counts too, or a stream of short prompts would keep a long one out for ever."""

@@ -30,8 +30,10 @@ def test_opening_returns_at_once_and_warms_once_for_everyone(api, small, gate):
     with ThreadPoolExecutor(8) as pool:
         openings = list(pool.map(api.open, [small] * 8))
     assert {(o["path"], o["state"], o["progress"]) for o in openings} == {("whole_book", "warming", 0.0)}
+    assert all(opening["seconds_left"] >= 0 for opening in openings)
     gate.release()
     api.warm(small)
+    assert api.open(small)["seconds_left"] is None
     read = gate.positions
     assert api.ask(small, books.question(1))["usage"]["cached_tokens"] == read
 

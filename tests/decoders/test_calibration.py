@@ -85,6 +85,15 @@ def test_overhead_and_rate_are_told_apart():
     assert cost.seconds(74_000, cached_tokens=73_900) == pytest.approx(0.3125)
 
 
+def test_a_short_curve_takes_its_bend_from_the_models_shape():
+    true = PrefillCost(linear=1 / 300, quadratic=1 / 300 / 9000)
+    noisy = [(tokens, noise * true.seconds(tokens)) for tokens, noise in ((256, 1.1), (512, 1), (1024, 0.9))]
+    assert PrefillCost.fit(noisy).seconds(30_000) < true.seconds(30_000) / 3
+    fitted = PrefillCost.fit(noisy, doubling_tokens=4500)
+    assert fitted.seconds(30_000) == pytest.approx(true.seconds(30_000))
+    assert fitted.slowdown(4500) == pytest.approx(2)
+
+
 def test_calibrate_measures_a_server_with_no_library(start, stack, tmp_path):
     terminal, server = Terminal(tmp_path, stack, {}), start(Vllm, limit=5000)
     printed = terminal.run("calibrate", "--url", server.url).stdout

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import torch
 
@@ -45,6 +46,14 @@ def test_only_prose_gets_a_capital_to_open_a_reply(phrase, opening):
 )
 def test_a_draft_follows_the_longest_match_and_grows_with_it(ending, draft):
     assert Drafter([1, 2, 3, 4, 5, 9, 2, 8, 6, *ending]).draft(most=5) == draft
+
+
+@pytest.mark.parametrize(
+    ("said", "draft"),
+    [([1, 2, 3], [4, 5]), ([9, 2, 3], []), ([1, 2, 3, 7, 1, 2, 3], [7, 1]), ([4, 5, 6], [])],
+)
+def test_a_draft_comes_from_the_book_where_the_evidence_has_no_such_run(said, draft):
+    assert Drafter(said, book=np.array([1, 2, 0, 1, 2, 3, 4, 5, 6])).draft(most=2) == draft
 
 
 def test_grounding_favours_what_was_read_and_curbs_a_repeat():

@@ -1,70 +1,15 @@
-import queue
-import random
-from contextlib import ExitStack
-
 import pytest
 import torch
 
-from models.engine.disk import DiskTier
 from models.engine.drafting import Drafter
-from models.engine.engine import MAX_RUNNING, Engine
-from models.engine.jobs import EncodedPrefix, Finished, Generation
-from models.engine.loading import load_runner
+from models.engine.engine import MAX_RUNNING
+from models.engine.jobs import EncodedPrefix, Generation
 from models.engine.prefix_cache import Claim
 from models.errors import ModelError
-from models.hub import locate
 from tests import tiny_models
-from tests.support import PATIENCE_S, eventually
+from tests.models.driving import WARMING_STEP, A, B, C, Reply, ids, warm
+from tests.support import eventually
 from tests.tiny_models import WINDOW
-
-
-def ids(seed, count):
-    return random.Random(seed).choices(range(3, 250), k=count)
-
-
-A, B, C = (EncodedPrefix(key, [ids(key, 600)]) for key in "abc")
-WARMING_STEP = 64
-
-
-@pytest.fixture
-def start(tiny, tmp_path):
-    with ExitStack() as stack:
-
-        def start(budget_tokens=100_000, disk_bytes=0, model=tiny["model"], precision="float32", **options):
-            runner = load_runner(locate(str(model)), torch.device("cpu"), precision)
-            disk = DiskTier(tmp_path / "kv", disk_bytes, runner.kv_format)
-            engine = Engine(runner, runner.kv_bytes(budget_tokens), disk, **options)
-            stack.callback(engine.close)
-            return engine
-
-        yield start
-
-
-class Reply:
-    def __init__(self, engine, prefix, seed=0, max_tokens=10, stop_ids=(), history=(), **more):
-        self._events = queue.Queue()
-        options = {"max_tokens": max_tokens, "temperature": 0, "stop_ids": frozenset(stop_ids)} | more
-        suffix = [[*history, *ids(seed, 20)]]
-        self.job = Generation(prefix, suffix, self._events.put, history_tokens=len(history), **options)
-        engine.submit(self.job)
-
-    def next(self):
-        event = self._events.get(timeout=PATIENCE_S)
-        if isinstance(event, Exception):
-            raise event
-        return event
-
-    def wait(self):
-        self.started, self.tokens = self.next(), []
-        while not isinstance(event := self.next(), Finished):
-            self.tokens.append(event)
-        self.reason = event.reason
-        return self
-
-
-def warm(engine, prefix, claim=Claim.DEMAND):
-    engine.warm(prefix, claim)
-    eventually(lambda: not engine.progress(prefix.key).warming)
 
 
 def filled(engine):

@@ -25,10 +25,14 @@ class AnyUse(RuleBasedStateMachine):
         assert lost <= (set() if not lease else set(Claim) if claim == Claim.DEMAND else {Claim.GUESS})
 
     @precondition(lambda self: self.leases)
-    @rule(pick=st.integers(0, 99), ids=st.lists(st.integers(0, 1), min_size=1, max_size=3))
-    def keep_a_conversation(self, pick, ids):
+    @rule(
+        pick=st.integers(0, 99),
+        ids=st.lists(st.integers(0, 1), min_size=1, max_size=3),
+        typed_by=st.sampled_from([None, "ada", "bob"]),
+    )
+    def keep_a_branch(self, pick, ids, typed_by):
         entry, held = self.leases[pick % len(self.leases)].entry, self.cache.keys()
-        self.cache.keep(Branch(entry, ids, "kv", 5 * len(ids)))
+        self.cache.keep(Branch(entry, ids, "kv", 5 * len(ids), typed_by))
         assert self.cache.keys() == held
 
     @precondition(lambda self: self.leases)

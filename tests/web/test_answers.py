@@ -3,6 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from tests import books
+from tests.api.test_drafts import settle
 from tests.support import eventually
 from tests.web.browsing import MARKUP
 
@@ -68,6 +69,19 @@ def test_evidence_comes_first_and_an_answer_can_be_stopped_or_fail_and_be_asked_
     gate.error = None
     reader.button("Try again").click()
     expect(turn.locator(".badge")).to_be_visible()
+
+
+def test_what_is_typed_is_sent_ahead_and_asking_then_finds_it_read(api, small, read):
+    reader = read(small)
+    expect(reader.page.locator(".warmth")).to_have_text("Ready")
+    field = reader.page.get_by_role("textbox", name="Question")
+    with reader.page.expect_response(lambda r: r.url.endswith("/draft")) as sent:
+        field.fill(books.question(2))
+    assert sent.value.status == 202
+    settle(api)
+    field.press("Enter")
+    usage = eventually(api.records)[0]["usage"]
+    assert usage["prompt_tokens"] - usage["cached_tokens"] == 1
 
 
 def test_a_past_conversation_is_continued_survives_a_reload_and_is_erased(api, small, read):

@@ -1,12 +1,14 @@
+import asyncio
 from http import HTTPStatus
 
 from fastapi import APIRouter, Response
 
-from app.accounts.tables import Role
+from app.accounts.tables import Role, User
 from app.api.dependencies import Admin, App, Asker, Caller
 from app.api.streaming import AnswerResponse
 from app.errors import ForbiddenError
-from app.tutor.schemas import Answer, Opening, OpenRequest, Question
+from app.library.service import require_answerable
+from app.tutor.schemas import Answer, Drafted, Opening, OpenRequest, Question
 
 router = APIRouter(prefix="/books/{book_id}", tags=["tutor"])
 
@@ -20,12 +22,24 @@ def open_book(app: App, _: Caller, book_id: str, request: OpenRequest | None = N
 @router.post("/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}})
 async def ask(app: App, caller: Asker, book_id: str, question: Question) -> Response:
     """Answer a question. With `stream`: events `route`, `evidence`, `token`..., then `done` or `error`."""
-    if question.without_book and caller.role != Role.ADMIN:
-        raise ForbiddenError("Only an admin may ask without the book. Leave `without_book` out.")
+    _require_allowed(caller, question)
     return AnswerResponse(app.tutor.ask(caller.id, book_id, question), stream=question.stream)
+
+
+@router.post("/draft", status_code=HTTPStatus.ACCEPTED)
+async def draft(app: App, caller: Caller, book_id: str, question: Question) -> Drafted:
+    """Have a question searched and read while it is being typed, so that its answer begins sooner."""
+    _require_allowed(caller, question)
+    require_answerable(await asyncio.to_thread(app.core.library.book, book_id))
+    return Drafted(reading=app.tutor.draft(caller.id, book_id, question))
 
 
 @router.delete("/cache", status_code=HTTPStatus.NO_CONTENT)
 def forget_cache(app: App, _: Admin, book_id: str) -> None:
     """Forget the book's KV. It stays cold until it is opened or asked again."""
     app.warmer.forget(app.core.library.book(book_id).id)
+
+
+def _require_allowed(caller: User, question: Question) -> None:
+    if question.without_book and caller.role != Role.ADMIN:
+        raise ForbiddenError("Only an admin may ask without the book. Leave `without_book` out.")

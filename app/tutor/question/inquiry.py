@@ -13,6 +13,7 @@ from app.tutor.book.contents import Contents, Entry
 from app.tutor.book.items import Item
 from app.tutor.book.layout import Layout
 from app.tutor.book.locating import sentences_with
+from app.tutor.book.shelf import LoadedBook
 from app.tutor.book.stretches import Stretch
 from app.tutor.history.tables import Turn
 from app.tutor.question import about_book, references, wording
@@ -72,6 +73,12 @@ class Interpreter:
         self.contents = Contents(outline, pages)
         if layout:
             self._layout = layout
+
+    @classmethod
+    def of(cls, book: LoadedBook) -> "Interpreter":
+        interpreter = cls(book.index.pages, (), book.layout)
+        interpreter.contents = book.contents
+        return interpreter
 
     @cached_property
     def _layout(self) -> Layout:

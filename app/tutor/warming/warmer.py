@@ -75,8 +75,15 @@ class Warmer:
         plan.decoder.warm(plan.prefix, evict=True)
         cache = plan.decoder.cache_state(plan.prefix)
         self._prepare_next_section(plan, request)
-        state = "warm" if cache.warm else "warming"
-        return Opening(path=path, reason=reason, state=state, progress=cache.cached_tokens / cache.tokens)
+        if cache.warm:
+            return Opening(
+                path=path, reason=reason, state="warm", progress=cache.cached_tokens / cache.tokens
+            )
+        left_s = 0.0 if cache.saved else plan.backend.predict_wait_s(cache.tokens, cache.cached_tokens)
+        progress = cache.cached_tokens / cache.tokens
+        return Opening(
+            path=path, reason=reason, state="warming", progress=progress, seconds_left=round(left_s, 1)
+        )
 
     def touch(self, book_id: str, request: OpenRequest) -> None:
         with self._lock:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from app.decoders.protocol import Meter, Sampling
 from app.tutor.routing.planner import Plan
-from app.tutor.writing.suffix import Ask, Past, compose
+from app.tutor.writing.suffix import Ask, Past, Suffix, compose
 
 
 class Writer:
@@ -91,9 +91,7 @@ class Writer:
     async def _generate(
         self, ask: Ask, excerpts: Sequence[str], past: Past, sampling: Sampling, meter: Meter
     ) -> AsyncGenerator[str, None]:
-        plan = self.plan
-        said = plan.decoder.count_tokens(sampling.opening) if sampling.opening else 0
-        suffix = await asyncio.to_thread(compose, plan, ask, excerpts, past, said + sampling.max_tokens)
+        plan, suffix = self.plan, await self._composed(ask, excerpts, past, sampling)
         try:
             async with aclosing(plan.decoder.generate(plan.prefix, suffix.turns, sampling, meter)) as pieces:
                 async for piece in pieces:
@@ -105,6 +103,10 @@ class Writer:
         if meter.truncated:
             self.note("The model's server read only part of the prompt. Ask again, and it will be sent less.")
         await asyncio.to_thread(plan.backend.observe, meter)
+
+    async def _composed(self, ask: Ask, excerpts: Sequence[str], past: Past, sampling: Sampling) -> Suffix:
+        said = self.plan.decoder.count_tokens(sampling.opening) if sampling.opening else 0
+        return await asyncio.to_thread(compose, self.plan, ask, excerpts, past, said + sampling.max_tokens)
 
     def _add(self, later: Meter) -> None:
         if not self._used:

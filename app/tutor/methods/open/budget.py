@@ -13,6 +13,9 @@ _READING_SHARE = 0.1
 _EVIDENCE_SHARE_OF_RESERVE = 0.55
 _HISTORY_SHARE_OF_RESERVE = 0.2
 _SURVEY_FACTOR = 1.5
+# Behind a long book each token is slow to read, and the excerpts only point at what the decoder holds.
+_BEARABLE_SLOWDOWN = 2.5
+_POINTING_TOKENS = 250
 
 
 @dataclass(frozen=True)
@@ -32,5 +35,9 @@ class Budget:
         room = ceiling if plan.route.path == "retrieval" else plan.framing.reserve_tokens(settings, ceiling)
         most = int(_EVIDENCE_SHARE_OF_RESERVE * room)
         evidence = min(_EVIDENCE_TOKENS[step], most)
+        if plan.route.path == "whole_book" and (doubling := plan.decoder.info.doubling_tokens):
+            slowdown = 1 + plan.route.scope_tokens / doubling
+            if slowdown * cost.seconds(evidence) > aim_s:
+                evidence = min(evidence, max(_POINTING_TOKENS, int(evidence * _BEARABLE_SLOWDOWN / slowdown)))
         history = min(evidence, int(_HISTORY_SHARE_OF_RESERVE * room))
         return cls(evidence, history, _ANSWER_WORDS[step], min(int(_SURVEY_FACTOR * evidence), most))

@@ -10,6 +10,10 @@ import { chapterAt } from "./sections.js";
 // Chapters that are only scrolled past are not worth the server's time.
 const DWELL_MS = 1200;
 const POLL_MS = { warming: 1000, warm: 300_000 };
+const WORTH_TELLING_S = 10;
+
+/** Roughly, so that it does not flicker with each poll. */
+const timeLeft = (seconds) => (seconds < 55 ? `${10 * Math.round(seconds / 10)} s` : `${Math.round(seconds / 60)} min`);
 
 /** A null `scope` is the whole book. */
 function useOpening(book, scope, wanted = true) {
@@ -47,5 +51,6 @@ export function Warmth({ book, page, scope }) {
   return html`<p class="warmth warming" title="The tutor is reading ${subject}. You can ask already.">
     <${Icon} name="flame" />
     <span>Warming<span class="on-wide"> ${subject}</span>${opening && ` ${percent(opening.progress)}`}</span>
+    ${opening?.seconds_left >= WORTH_TELLING_S && html`<span class="on-wide">· ${timeLeft(opening.seconds_left)} left</span>`}
   </p>`;
 }

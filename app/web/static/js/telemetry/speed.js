@@ -36,6 +36,7 @@ export function Speed({ filters, onOpen }) {
         <small>
           ${calibration.model}, ${calibration.runtime}.
           ${` The ceiling is ${number(calibration.ceiling_tokens)} tokens, limited by ${calibration.limited_by}.`}
+          ${calibration.slowdown > 1 && ` Behind a book that long, a question is read ${calibration.slowdown} times as slowly.`}
         </small>
       `}
     <//>

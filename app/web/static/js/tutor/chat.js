@@ -20,7 +20,8 @@ export function Chat({ conversation, scope, selection, onDropSelection, onCite }
   }, [last]);
   const letGo = () => (following.current = false);
 
-  const ask = (asked) => conversation.ask({ scope: scope.value, page: scope.page, ...asked });
+  const placed = (asked) => ({ scope: scope.value, page: scope.page, ...asked });
+  const ask = (asked) => conversation.ask(placed(asked));
   return html`
     <div ref=${log} class="turns" role="group" aria-label="Conversation" tabindex="0"
       onWheel=${letGo} onPointerDown=${letGo} onKeyDown=${letGo}>
@@ -33,7 +34,7 @@ export function Chat({ conversation, scope, selection, onDropSelection, onCite }
     </div>
     <p class="unseen" role="status">${last?.asked && announcement(last)}</p>
     <${Composer} scope=${scope} selection=${selection} busy=${busy} onDropSelection=${onDropSelection}
-      onAsk=${ask} onStop=${conversation.stop} />
+      onDraft=${(asked) => conversation.draft(placed(asked))} onAsk=${ask} onStop=${conversation.stop} />
   `;
 }
 

@@ -1,6 +1,7 @@
 import { html, useEffect, useRef, useState } from "../lib/view.js";
 import { Choice } from "../ui/forms.js";
 import { IconButton } from "../ui/icon.js";
+import { useDrafts } from "./drafts.js";
 import { ScopePicker } from "./scope.js";
 
 export const MODES = { answer: "Answer", explain: "Explain", hint: "Hint" };
@@ -12,7 +13,7 @@ const PROMPTS = {
 const ABOUT_SELECTION = "What does this mean?";
 const MAX_QUESTION_CHARS = 4000;
 
-export function Composer({ scope, selection, busy, onDropSelection, onAsk, onStop }) {
+export function Composer({ scope, selection, busy, onDropSelection, onDraft, onAsk, onStop }) {
   const [draft, setDraft] = useState("");
   const [mode, setMode] = useState("answer");
   const field = useRef();
@@ -21,6 +22,7 @@ export function Composer({ scope, selection, busy, onDropSelection, onAsk, onSto
   }, [selection]);
 
   const question = draft.trim() || (selection ? ABOUT_SELECTION : "");
+  useDrafts(question && !busy ? { question, mode, selection } : null, draft, onDraft);
   function send() {
     if (busy || !question) return;
     onAsk({ question, mode, selection });

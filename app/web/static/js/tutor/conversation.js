@@ -74,6 +74,10 @@ export function useConversation(bookId, firstId) {
     }
   }
 
+  /** Resolves to whether the server reads drafts. */
+  const draft = (asked) =>
+    api.post(`/books/${bookId}/draft`, { ...asked, conversation_id: thread.id }).then(({ reading }) => reading);
+
   useLayoutEffect(() => {
     open(firstId);
     return stop;
@@ -82,5 +86,5 @@ export function useConversation(bookId, firstId) {
     if (!thread.loading) remember({ conversation: thread.id });
   }, [thread.id, thread.loading]);
 
-  return { ...thread, busy: thread.turns.at(-1)?.state === "asking", open, ask, stop };
+  return { ...thread, busy: thread.turns.at(-1)?.state === "asking", open, draft, ask, stop };
 }
