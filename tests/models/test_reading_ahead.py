@@ -95,12 +95,12 @@ def test_a_warm_up_goes_on_after_a_restart_and_leaves_one_file(start, interrupte
     engine = start(**interrupted)
     warm(engine, LONG)
     assert gate.positions == 1000 - 512
+    engine.disk.flush()
+    assert (len(list((tmp_path / "kv").iterdir())), engine.progress(LONG.key).saved) == (1, True)
     assert (
         Reply(engine, LONG).wait().tokens
         == Reply(start(precision=interrupted["precision"]), LONG).wait().tokens
     )
-    engine.disk.flush()
-    assert (len(list((tmp_path / "kv").iterdir())), engine.progress(LONG.key).saved) == (1, True)
 
 
 def test_a_damaged_part_is_read_again_and_a_question_uses_the_sound_ones(start, interrupted, tmp_path):
