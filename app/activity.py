@@ -57,10 +57,10 @@ class Activity:
 
 
 class Turns:
-    """One at a time, and learner by learner, however many questions each has waiting. For one event loop."""
+    """Learner by learner, however many questions each has waiting. For one event loop."""
 
-    def __init__(self) -> None:
-        self._shared = asyncio.Lock()
+    def __init__(self, at_once: int = 1) -> None:
+        self._shared = asyncio.Semaphore(at_once)
         self._own = WeakValueDictionary[str, asyncio.Lock]()
 
     @asynccontextmanager

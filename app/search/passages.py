@@ -10,11 +10,14 @@ from app.search.embedders import Embedder
 from app.search.evidence import Reranker, Scored, extracted, overlap
 from app.search.extraction import Extractor
 from app.search.index import BookIndex
-from app.search.recall import first_scores
+from app.search.recall import Scores, first_scores
 
 # In the reranker's logits.
 _FIRST_OPINION_WEIGHT = 4.0
 _OVERLAP_WEIGHT = 2.0
+_STRONG_RELEVANCE = 6.0
+
+_RERANKED_AT_A_TIME = 4
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,19 @@ class PassageSearch:
         self._extractor = extractor
 
     def hits(
-        self, index: BookIndex, query: str, rows: Sequence[int], count: int, text_of: Callable[[int], str]
+        self,
+        index: BookIndex,
+        query: str,
+        rows: Sequence[int],
+        count: int,
+        text_of: Callable[[int], str],
+        *,
+        one_will_do: bool = False,
     ) -> list[Hit]:
-        """The best `count` of `rows`, which rise, best first. `text_of` gives what the reranker reads."""
+        """The best `count` of `rows`, which rise, best first. `text_of` gives what the reranker reads.
+
+        If `one_will_do`, there are fewer once the best is clear, since reranking is most of a search's work.
+        """
         if not rows:
             return []
         span = range(rows[0], rows[-1] + 1)
@@ -49,8 +62,13 @@ class PassageSearch:
         recalled, scores = [rows[n] for n in best], _FIRST_OPINION_WEIGHT * first[best]
         relevance = None
         if index.language == ENGLISH:
-            relevance = self._reranker.score(query, [text_of(row) for row in recalled])
-            scores = scores + relevance
+            relevance = np.empty(0, np.float32)
+            step = _RERANKED_AT_A_TIME if one_will_do else count
+            while unread := recalled[len(relevance) : len(relevance) + step]:
+                relevance = np.append(relevance, self._reranker.score(query, [*map(text_of, unread)]))
+                if _is_settled(scores, relevance):
+                    break
+            scores = scores[: len(relevance)] + relevance
         return [
             Hit(
                 recalled[n],
@@ -79,3 +97,13 @@ class PassageSearch:
             vectors = index.embedder.embed([query, *sentences])
             scores += _FIRST_OPINION_WEIGHT * vectors[1:] @ vectors[0]
         return [float(score) for score in scores]
+
+
+def _is_settled(first: Scores, relevance: Scores) -> bool:
+    """Whether a passage that was read is relevant, and so far ahead that no other is likely to pass it.
+
+    `first` is the first opinion of every passage, best first, and `relevance` is of those that were read.
+    """
+    read, unread = np.split(first, [len(relevance)])
+    lead = (read + relevance).max() - unread.max(initial=-np.inf)
+    return bool(relevance.max() > 0 and lead >= _STRONG_RELEVANCE)

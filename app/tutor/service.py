@@ -50,8 +50,9 @@ class Tutor:
         self._conversations = conversations
         self._telemetry = telemetry
         self._checker = checker or Checker()
-        # Searches or checks side by side would only slow each other, and fill the threads that others need.
-        self._search_turn = Turns()
+        # A second search uses the cores while the first is in Python. More would only slow each other, and
+        # fill the threads that others need.
+        self._search_turn = Turns(at_once=2)
         self._check_turn = Turns()
         self._drafts = Drafts(core.activity, self._search_turn)
 

@@ -17,6 +17,7 @@ from app.tutor.methods.open.sureness import Sureness, sureness_of
 from app.tutor.question.inquiry import Interpreter
 from app.tutor.schemas import Question
 from tests import textbook
+from tests.tutor.test_search import index_of
 
 BOOK = textbook.loaded()
 LAYOUT = BOOK.layout
@@ -148,6 +149,37 @@ def test_a_small_decoder_is_shown_an_answer_of_which_the_extractor_is_less_sure(
 
     pointed = [read(question, extractor=Pointing(), small=small).key_words for small in (False, True)]
     assert pointed == ["Osric Penhale" * for_large, "Osric Penhale" * for_small]
+
+
+class Counting:
+    """Gives every passage the same score, but for the `favourite` one to be read."""
+
+    def __init__(self, usual, favourite):
+        self.usual, self.favourite, self.read = usual, favourite, 0
+
+    def score(self, query, texts):
+        numbers = np.arange(self.read, self.read + len(texts))
+        self.read += len(texts)
+        return np.where(numbers == self.favourite, self.usual + 15, self.usual).astype(np.float32)
+
+
+@pytest.mark.parametrize(
+    ("usual", "favourite", "one_will_do", "reranked"),
+    [
+        (-5, 0, True, 4),
+        (-5, 5, True, 8),
+        (-5, None, True, 12),
+        (-15.5, 0, True, 12),  # far ahead, but of no relevance
+        (-5, 0, False, 12),
+    ],
+)
+def test_reranking_stops_at_a_clear_best_if_one_passage_will_do(usual, favourite, one_will_do, reranked):
+    index, reranker = index_of([f"Pear number {n} is ripe." for n in range(12)]), Counting(usual, favourite)
+    hits = PassageSearch(None, reranker).hits(
+        index, "pear", range(12), 16, index.text, one_will_do=one_will_do
+    )
+    assert (reranker.read, len(hits)) == (reranked, reranked)
+    assert hits[0].relevance == usual + 15 * (favourite is not None)
 
 
 def test_a_smaller_budget_reads_less_and_still_the_best():

@@ -30,6 +30,8 @@ class Search:
     """The passages to look among."""
     points_from: float | None = None
     """How sure the extractor must be, for a few words of one sentence to be taken as the answer."""
+    one_will_do: bool = False
+    """Whether the answer is expected in a single passage."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,9 @@ class Gathering:
     ) -> None:
         """Each side gets its best passage read before the main search gets its third."""
         index = self.book.index
-        self._hits = hits = engine.hits(index, main.words, main.rows, _MAIN_HITS, self.passage_text)
+        self._hits = hits = engine.hits(
+            index, main.words, main.rows, _MAIN_HITS, self.passage_text, one_will_do=main.one_will_do
+        )
         hits = [hit for hit in hits if hit.score >= hits[0].score - _MOST_SHORTFALL]
         of_sides = [engine.hits(index, s.words, s.rows, _SIDE_HITS, self.passage_text)[:2] for s in sides]
         firsts, seconds = ([found[n] for found in of_sides if found[n:]] for n in (0, 1))
