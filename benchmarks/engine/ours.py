@@ -81,24 +81,24 @@ def measure(runner: Runner[Any], work: Workload, questions: list[list[int]]) -> 
     book, long_book = EncodedPrefix("book", [work.book]), EncodedPrefix("long", [work.long_book])
     # Not in the system's temporary folder, which may be in memory.
     with TemporaryDirectory(dir=".") as folder:
-        with _started(runner, folder) as engine:
+        with started(runner, folder) as engine:
             all_but_one = EncodedPrefix("cold", [work.book[:-1]], lasting=False)
             yield "cold", Reply(engine, all_but_one, work.book[-1:]).first_token_s(cached_tokens=0)
             Reply(engine, book, work.unseen).token_times()
             engine.disk.flush()
-            yield "warm", _warm_s(engine, book, work)
-            yield "decode", _alone_tokens_per_s(engine, book, questions)
+            yield "warm", warm_s(engine, book, work.unseen)
+            yield "decode", alone_tokens_per_s(engine, book, questions)
             with patch.object(Drafter, "draft", lambda *_: []):
-                yield "undrafted", _alone_tokens_per_s(engine, book, questions)
+                yield "undrafted", alone_tokens_per_s(engine, book, questions)
             yield from _crowds(engine, book, work, questions)
             yield "interrupted", _interrupted_s(engine, book, work)
             yield "long cold", Reply(engine, long_book, work.unseen).first_token_s(cached_tokens=0)
             engine.disk.flush()
-            yield "long warm", _warm_s(engine, long_book, work)
+            yield "long warm", warm_s(engine, long_book, work.unseen)
         for figure in ("restart", "reboot"):
             if figure == "reboot":
                 _drop_from_page_cache(Path(folder))
-            with _started(runner, folder) as engine:
+            with started(runner, folder) as engine:
                 yield (
                     figure,
                     Reply(engine, long_book, work.unseen).first_token_s(cached_tokens=long_book.tokens),
@@ -118,19 +118,17 @@ def perplexities(files: ModelFiles, runner: Runner[Any], ids: list[int]) -> tupl
 
 
 @contextmanager
-def _started(runner: Runner[Any], folder: str) -> Iterator[Engine]:
+def started(runner: Runner[Any], folder: str) -> Iterator[Engine]:
     with closing(Engine(runner, _BUDGET_BYTES, DiskTier(Path(folder), _BUDGET_BYTES, "benchmark"))) as engine:
         yield engine
 
 
-def _warm_s(engine: Engine, prefix: EncodedPrefix, work: Workload) -> float:
+def warm_s(engine: Engine, prefix: EncodedPrefix, unseen: list[int]) -> float:
     """What follows a prefix is not cached, so the same tokens are unseen each time."""
-    return median(
-        Reply(engine, prefix, work.unseen).first_token_s(cached_tokens=prefix.tokens) for _ in range(3)
-    )
+    return median(Reply(engine, prefix, unseen).first_token_s(cached_tokens=prefix.tokens) for _ in range(3))
 
 
-def _alone_tokens_per_s(engine: Engine, book: EncodedPrefix, questions: list[list[int]]) -> float:
+def alone_tokens_per_s(engine: Engine, book: EncodedPrefix, questions: list[list[int]]) -> float:
     times = [Reply(engine, book, question, ANSWER_TOKENS).token_times() for question in questions]
     return sum(len(each) - 1 for each in times) / sum(each[-1] - each[0] for each in times)
 

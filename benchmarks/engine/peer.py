@@ -9,41 +9,39 @@ from typing import Any
 import numpy as np
 import torch
 
-from benchmarks.engine.workload import ANSWER_TOKENS, Workload
+from benchmarks.engine.workload import ANSWER_TOKENS
 from models.threads import briefly_computing
 
-_CONTEXT_TOKENS = 4096
+SETTINGS = {"plain": {"flash_attn": False}, "flash attention": {"flash_attn": True}}
 
 
 class Peer:
-    def __init__(self, gguf: Path, stop_ids: frozenset[int]) -> None:
+    def __init__(self, gguf: Path, stop_ids: frozenset[int], context_tokens: int = 4096) -> None:
         try:
             self._llama = importlib.import_module("llama_cpp")
         except ImportError as error:
             raise SystemExit("The peer is missing: pip install llama-cpp-python") from error
         threads, self._stop_ids = torch.get_num_threads(), stop_ids
         common = {
-            "n_ctx": _CONTEXT_TOKENS,
+            "n_ctx": context_tokens,
             "n_threads": threads,
             "n_threads_batch": threads,
             "verbose": False,
         }
-        settings: dict[str, dict[str, Any]] = {
-            "plain": {"flash_attn": False},
-            "flash attention": {"flash_attn": True},
-        }
         self._models = {
-            name: self._llama.Llama(str(gguf), **common, **more) for name, more in settings.items()
+            name: self._llama.Llama(str(gguf), **common, **more) for name, more in SETTINGS.items()
         }
         self.version = f"llama-cpp-python {self._llama.__version__}"
 
-    def measure(self, work: Workload, questions: list[list[int]]) -> Iterator[tuple[str, str, float]]:
+    def measure(
+        self, book: list[int], unseen: list[int], questions: list[list[int]]
+    ) -> Iterator[tuple[str, str, float]]:
         """Yields a setting, a figure's name and its value."""
         for setting, model in self._models.items():
             with briefly_computing():
-                yield setting, "cold", self._read(model, 0, work.book)[1]
-                yield setting, "warm", self._read(model, len(work.book), work.unseen)[1]
-                tokens, seconds = np.sum([self._answer(model, len(work.book), q) for q in questions], axis=0)
+                yield setting, "cold", self._read(model, 0, book)[1]
+                yield setting, "warm", self._read(model, len(book), unseen)[1]
+                tokens, seconds = np.sum([self._answer(model, len(book), q) for q in questions], axis=0)
                 yield setting, "decode", tokens / seconds
 
     def _read(self, model: Any, kept_tokens: int, ids: list[int]) -> tuple[int, float]:

@@ -26,26 +26,27 @@ class Row:
         return ratio if self.figure in _RATES else 1 / ratio
 
     def shown(self, values: list[float]) -> str:
-        digits, unit = (0, "tokens/s") if self.figure in _RATES else (2, "s")
+        digits, unit = (1, "tokens/s") if self.figure in _RATES else (2, "s")
         return f"{median(values):.{digits}f} {unit} ({min(values):.{digits}f}-{max(values):.{digits}f})"
 
 
-def compare(ours: Runs, peer: dict[str, Runs]) -> list[Row]:
-    def against_peer(measure: str, figure: str, theirs: str) -> Row:
-        rows = [
-            Row(measure, figure, ours[figure], f"llama.cpp, {name}", runs[theirs])
-            for name, runs in peer.items()
-        ]
-        return min(rows, key=lambda row: row.speedup)
+def against_peer(ours: Runs, peer: dict[str, Runs], measure: str, figure: str, theirs: str) -> Row:
+    """At whichever of its settings does best."""
+    rows = [
+        Row(measure, figure, ours[figure], f"llama.cpp, {name}", runs[theirs]) for name, runs in peer.items()
+    ]
+    return min(rows, key=lambda row: row.speedup)
 
+
+def compare(ours: Runs, peer: dict[str, Runs]) -> list[Row]:
     def against_ours(measure: str, figure: str, baseline: str, theirs: str) -> Row:
         return Row(measure, figure, ours[figure], baseline, ours[theirs])
 
     return [
-        against_peer("Cold prefill, 3,250 tokens", "cold", "cold"),
-        against_peer("First token, 130 new on those", "warm", "warm"),
-        against_peer("Decode at that depth", "decode", "decode"),
-        against_peer("The same without drafts", "undrafted", "decode"),
+        against_peer(ours, peer, "Cold prefill, 3,250 tokens", "cold", "cold"),
+        against_peer(ours, peer, "First token, 130 new on those", "warm", "warm"),
+        against_peer(ours, peer, "Decode, neither side guessing", "undrafted", "decode"),
+        against_ours("Decode with guesses", "decode", "without", "undrafted"),
         against_ours("Decode, eight learners who keep asking", "crowd", "one learner", "crowd of one"),
         against_ours("Decode, eight who ask once, to the last word", "burst", "one learner", "burst of one"),
         against_ours("First token, 130 new on 7,000, warm", "long warm", "cold", "long cold"),

@@ -1,0 +1,56 @@
+"""A book's first pages, and questions about them, as the tutor would put them to its decoder."""
+
+import asyncio
+import random
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from app.decoders.protocol import Sampling
+from app.evaluation.questions import KnownQuestion
+from app.tutor.question.inquiry import Interpreter
+from app.tutor.schemas import Question, Scope
+from app.tutor.writing.rehearsal import first_prompt
+from app.tutor.writing.suffix import Past
+from benchmarks.long_book.serving import Server
+from models.chat import ChatTokenizer
+from models.hub import ModelFiles, locate
+from models.messages import token_ids
+
+_QUESTIONS, _EXPLANATIONS = 40, 4
+
+
+@dataclass(frozen=True)
+class Opening:
+    model: ModelFiles
+    last_page: int
+    prefix: list[int]
+    questions: list[str]
+    suffixes: list[list[int]]
+    """Requests to explain, each with its evidence."""
+
+    @classmethod
+    def of(cls, server: Server, known: Sequence[KnownQuestion], tokens: int) -> "Opening":
+        planner = server.services.planner
+        book = planner.book(server.book_id)
+        totals = accumulate(count + planner.framing.page_markup_tokens for count in book.page_tokens)
+        last_page = bisect_right(list(totals), tokens)
+        inside = [
+            k.question for k in known if k.pages and max(k.pages) <= last_page and k.question[-1] == "?"
+        ]
+        if len(inside) < _QUESTIONS:
+            raise SystemExit(f"Fewer than {_QUESTIONS} questions are about the first {last_page} pages.")
+        questions = random.Random(0).sample(inside, _QUESTIONS)
+
+        model, suffixes = locate(server.services.decoder.info.model), []
+        tokenizer, scope = ChatTokenizer(model), Scope(pages=(1, last_page))
+        for words in questions[:_EXPLANATIONS]:
+            question = Question(question=f"Explain this fully: {words}", scope=scope, path="whole_book")
+            plan = planner.when_warm(book.id, question)
+            inquiry = Interpreter.of(book).interpret(question, plan.pages, [])
+            reply = server.services.tutoring.method.reply_to(inquiry, plan)
+            if prompt := asyncio.run(first_prompt(reply.write, plan, Sampling(1, 0), Past())):
+                suffixes.append(token_ids(tokenizer.encode_suffix(plan.prefix.messages, prompt.turns)))
+        prefix = token_ids(tokenizer.encode_prefix(plan.prefix.messages))
+        return cls(model, last_page, prefix, questions, suffixes)

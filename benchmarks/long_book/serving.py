@@ -1,0 +1,51 @@
+"""A server in this process, so that a benchmark can restart it and empty its caches."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+
+from app.services import Services
+from app.settings import Settings
+from app.telemetry.logs import configure_logging
+from bookwarm import wiring
+from bookwarm.client import Client
+from bookwarm.commands.add import ingest
+
+
+@dataclass(frozen=True)
+class Server:
+    services: Services
+    client: Client
+    book_id: str
+
+    @property
+    def route(self) -> str:
+        return f"/books/{self.book_id}"
+
+    def forget_searches(self) -> None:
+        """Or one way of asking a question would gain by the way before it."""
+        finder = self.services.tutoring.finder
+        for model in filter(None, (finder.reranker, finder.extractor)):
+            vars(model)["_remembered"].cache_clear()
+
+
+@contextmanager
+def served(pdf: Path) -> Iterator[Server]:
+    settings, listener = Settings(prewarm="open", refrag="off"), wiring.bind("127.0.0.1", 0)
+    configure_logging(settings.log_format, logging.ERROR)
+    with (
+        wiring.serving(settings, listener) as services,
+        services.core.accounts.temporary_admin_token() as token,
+        httpx.Client(
+            base_url=wiring.url_of(listener),
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=None,
+            trust_env=False,
+        ) as http,
+    ):
+        client = Client(http)
+        yield Server(services, client, ingest(client, pdf)["id"])
