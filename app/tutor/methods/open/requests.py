@@ -69,6 +69,9 @@ def _afresh(inquiry: Inquiry, asked: str, found: Found, budget: Budget, decoder:
     # A small one is brief unasked, and picks the wrong name or date from a page that has several.
     if likely := "" if before else found.reading.key_words:
         before = prompts.noting("Key sentence", " ".join(quote.text for quote in found.reading.quotes))
+    # Told a few words of a list or a reason, it would say those and stop.
+    if shape_of(inquiry.words) not in (Shape.FACT, Shape.THING):
+        likely = ""
     # Shown the conversation, it answers the first question again.
     if found.in_full and not own_terms(asked):
         asked = prompts.meaning(asked, found.in_full)
