@@ -180,7 +180,7 @@ class Settings(BaseSettings):
         1024,
         gt=0,
         description="Room kept beside the book for instructions, history, evidence, question and answer. "
-        "Unless it is set, the open method keeps a third of the ceiling, up to 4,096.",
+        "Unless it is set, the open method keeps a third of the ceiling, up to 2,048.",
     )
     first_token_budget_s: float = Field(
         5.0, ge=0, description="A cold book predicted to take longer than this is answered by retrieval."

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from app.calibration.cost import PrefillCost
 from app.decoders.embedded import EmbeddedDecoder
 from app.search.evidence import overlap
 from app.tutor.methods.open import finding, prompts
@@ -205,6 +206,47 @@ def test_a_large_decoder_is_offered_a_refusal_only_when_search_is_in_doubt(api, 
     sureness(Sureness.DOUBTFUL)
     ask(ROT)
     assert [prompts.NOT_COVERED in request for request in script.requests] == [False, True]
+
+
+@pytest.fixture
+def pointed(api, monkeypatch):
+    """The extractor is sure of these words wherever they stand."""
+
+    def point_at(words):
+        class Pointing:
+            def extract(self, _question, text):
+                return [(*found.span(), 12.0) for found in re.finditer(words, text)]
+
+        monkeypatch.setattr(api.services.tutoring.method._search, "_extractor", Pointing())
+
+    return point_at
+
+
+def test_a_small_decoder_is_told_the_words_of_a_fact_but_only_the_sentence_of_a_reason(ask, script, pointed):
+    pointed("Osric Penhale|too long")
+    ask("Who built the cider press?")
+    ask(ROT)
+    fact, reason = script.requests
+    assert "Likely answer: Osric Penhale" in fact
+    assert ("Key sentence: Clay holds water" in reason, "Likely answer" in reason) == (True, False)
+
+
+def test_behind_a_slow_book_a_fact_comes_with_its_sentence_alone(api, ask, script, pointed, monkeypatch):
+    pointed("Osric Penhale|too long")
+    monkeypatch.setattr(PrefillCost, "seconds", lambda _, tokens: tokens / 500)
+    api.services.decoder.info = replace(api.services.decoder.info, doubling_tokens=10)
+    script.says = "Osric Penhale built the cider press."
+    fact = ask("Who built the cider press?", path="whole_book")
+    ask("Who built the cider press?", path="retrieval")
+    ask(ROT, path="whole_book")
+    assert ["Excerpts" in request for request in script.requests] == [False, True, True]
+    assert "Osric Penhale" in script.requests[0].partition("Question")[0]
+    assert "Osric Penhale" in fact["citations"][0]["quote"]
+
+
+def test_a_book_of_thirty_thousand_tokens_fits_the_quick_models_window(settings):
+    markup = 75 * prompts.FRAMING.page_markup_tokens
+    assert 30_000 + markup + prompts.FRAMING.reserve_tokens(settings(), 32_768) <= 32_768
 
 
 def test_the_real_engine_weighs_options_and_serves_every_path(api, ask, sureness):

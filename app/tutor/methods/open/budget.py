@@ -10,8 +10,8 @@ _EVIDENCE_TOKENS = (900, 1500, 2500, 4000)
 _ANSWER_WORDS = (120, 150, 200, 250)
 # Of the first-token budget, which is the longest bearable wait and not the usual one.
 _READING_SHARE = 0.1
-_EVIDENCE_SHARE_OF_RESERVE = 0.55
-_HISTORY_SHARE_OF_RESERVE = 0.2
+_EVIDENCE_SHARE_OF_ROOM = 0.55
+_HISTORY_SHARE_OF_ROOM = 0.2
 _SURVEY_FACTOR = 1.5
 # Behind a long book each token is slow to read, and the excerpts only point at what the decoder holds.
 _BEARABLE_SLOWDOWN = 2.5
@@ -25,19 +25,29 @@ class Budget:
     answer_words: int
     survey_tokens: int
     """The evidence for a question about the whole book."""
+    sparing: bool = False
+    """Whether the decoder holds so much of the book that nothing should be read twice without need."""
 
     @classmethod
     def of(cls, plan: Plan, settings: Settings) -> "Budget":
         """It goes in steps, and by the calibration alone, so that a busy moment changes no answer."""
         cost, aim_s = plan.backend.current.cost, _READING_SHARE * settings.first_token_budget_s
         step = sum(cost.seconds(tokens) <= aim_s for tokens in _EVIDENCE_TOKENS[1:])
-        ceiling = plan.route.ceiling_tokens
-        room = ceiling if plan.route.path == "retrieval" else plan.framing.reserve_tokens(settings, ceiling)
-        most = int(_EVIDENCE_SHARE_OF_RESERVE * room)
-        evidence = min(_EVIDENCE_TOKENS[step], most)
+        room = _room_tokens(plan, settings)
+        most = int(_EVIDENCE_SHARE_OF_ROOM * room)
+        evidence, sparing = min(_EVIDENCE_TOKENS[step], most), False
         if plan.route.path == "whole_book" and (doubling := plan.decoder.info.doubling_tokens):
             slowdown = 1 + plan.route.scope_tokens / doubling
-            if slowdown * cost.seconds(evidence) > aim_s:
+            if sparing := slowdown > _BEARABLE_SLOWDOWN and slowdown * cost.seconds(evidence) > aim_s:
                 evidence = min(evidence, max(_POINTING_TOKENS, int(evidence * _BEARABLE_SLOWDOWN / slowdown)))
-        history = min(evidence, int(_HISTORY_SHARE_OF_RESERVE * room))
-        return cls(evidence, history, _ANSWER_WORDS[step], min(int(_SURVEY_FACTOR * evidence), most))
+        history = min(evidence, int(_HISTORY_SHARE_OF_ROOM * room))
+        survey = min(int(_SURVEY_FACTOR * evidence), most)
+        return cls(evidence, history, _ANSWER_WORDS[step], survey, sparing)
+
+
+def _room_tokens(plan: Plan, settings: Settings) -> int:
+    """Beside the prefix."""
+    route = plan.route
+    if route.path == "refrag":
+        return plan.framing.reserve_tokens(settings, route.ceiling_tokens)
+    return route.ceiling_tokens - route.scope_tokens * (route.path == "whole_book")

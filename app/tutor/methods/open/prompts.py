@@ -158,7 +158,7 @@ FRAMING = Framing(
     bare_request=lambda question: request([], asking(question, EXPLAIN))[0],
     answer_tokens=500,
     page_markup_tokens=8,
-    most_reserve_tokens=4096,
+    most_reserve_tokens=2048,
     bookless_tasks=("summary", "quiz"),
     unfit_for_adapters="it was trained behind the guided method's prompt; see BOOKWARM_TUTORING",
 )

@@ -75,9 +75,8 @@ def _afresh(inquiry: Inquiry, asked: str, found: Found, budget: Budget, decoder:
     # Shown the conversation, it answers the first question again.
     if found.in_full and not own_terms(asked):
         asked = prompts.meaning(asked, found.in_full)
-    return Request(
-        before + topic + prompts.asking(asked, task, likely), grounded=True, likely=likely, alone=True
-    )
+    words = before + topic + prompts.asking(asked, task, likely)
+    return Request(words, grounded=True, likely=likely, alone=True, bare=bool(likely) and budget.sparing)
 
 
 def _correcting(asked: str, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
