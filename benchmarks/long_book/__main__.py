@@ -51,6 +51,7 @@ def main(
         opening = Opening.of(server, known, tokens)
         if Part.SEARCHES in parts:
             print(searches.summary(collected(searches.measure(server, known, rounds))), flush=True)
+    del server  # or its models would count towards the next one's memory
     print(f"Pages 1 to {opening.last_page} make a prefix of {len(opening.prefix):,} tokens.", flush=True)
     if Part.WAITING in parts:
         print(waiting.summary(collected(waiting.measure(pdf, opening, rounds))), flush=True)
