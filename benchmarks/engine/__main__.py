@@ -33,7 +33,7 @@ def main(pdf: Path, questions: Path, gguf: Path, rounds: int = 5, plot: Path | N
         for figure, value in ours.measure(runner, work, work.questions_of(number)):
             our_runs[figure].append(value)
             print(f"round {number + 1}: bookwarm, {figure}: {value:.3f}", file=sys.stderr)
-        for setting, figure, value in peer.measure(work.book, work.unseen, work.questions_of(number)):
+        for setting, figure, value in peer.measure(work, work.questions_of(number)):
             peer_runs[setting][figure].append(value)
             print(f"round {number + 1}: llama.cpp, {setting}, {figure}: {value:.3f}", file=sys.stderr)
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from benchmarks.engine.workload import ANSWER_TOKENS
+from benchmarks.engine.workload import ANSWER_TOKENS, Workload
 from models.threads import briefly_computing
 
 SETTINGS = {"plain": {"flash_attn": False}, "flash attention": {"flash_attn": True}}
@@ -33,7 +33,10 @@ class Peer:
         }
         self.version = f"llama-cpp-python {self._llama.__version__}"
 
-    def measure(
+    def measure(self, work: Workload, questions: list[list[int]]) -> Iterator[tuple[str, str, float]]:
+        return self.measure_behind(work.book, work.unseen, questions)
+
+    def measure_behind(
         self, book: list[int], unseen: list[int], questions: list[list[int]]
     ) -> Iterator[tuple[str, str, float]]:
         """Yields a setting, a figure's name and its value."""

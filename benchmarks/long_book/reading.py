@@ -28,7 +28,7 @@ def measure(opening: Opening, gguf: Path, rounds: int) -> Iterator[tuple[str, fl
     print(f"{runner.arithmetic}; {peer.version}; {torch.get_num_threads()} threads", file=sys.stderr)
     for _ in range(rounds):
         yield from _engine(runner, opening, unseen)
-        for setting, figure, value in peer.measure(opening.prefix, unseen, opening.suffixes):
+        for setting, figure, value in peer.measure_behind(opening.prefix, unseen, opening.suffixes):
             yield f"{setting}, {figure}", value
 
 
