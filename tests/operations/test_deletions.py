@@ -2,6 +2,8 @@
 
 import itertools
 import shutil
+import threading
+import uuid
 from contextlib import closing, suppress
 from functools import partial
 
@@ -14,7 +16,6 @@ from sqlmodel import SQLModel
 from tests import books
 from tests.api.routes import ADMIN, ADMIN_OF_BOOK, BOOK, RULES, call, things_of
 
-REQUEST_ID = "interrupted"
 # These name neither a book nor a learner.
 LEFT_OUT = ("session", "invitations", "calibration", "telemetry", "adapters")
 IMPATIENCE = {
@@ -42,13 +43,17 @@ class Deleter:
             for table in SQLModel.metadata.sorted_tables
         }
         self._connection.commit()
-        self._statements_left = -1
+        self._statements_left, self._request_id = -1, None
+        # What a request began may go on in the server's threads after its reply, as a draft does.
+        self._turn = threading.Lock()
         event.listen(core.database.engine, "before_cursor_execute", self._count_down)
 
     def statuses(self, request):
         for statements in itertools.count():
-            self._statements_left = statements
-            yield request(headers={"X-Request-ID": REQUEST_ID}).status_code
+            self._statements_left, self._request_id = statements, uuid.uuid4().hex
+            yield request(headers={"X-Request-ID": self._request_id}).status_code
+            with self._turn:
+                self._request_id = None
             self._restore()
             if self._statements_left >= 0:
                 return
@@ -58,7 +63,9 @@ class Deleter:
         self._engine.dispose()
 
     def _count_down(self, *_):
-        if structlog.contextvars.get_contextvars().get("request_id") == REQUEST_ID:
+        with self._turn:
+            if structlog.contextvars.get_contextvars().get("request_id", "") != self._request_id:
+                return
             self._statements_left -= 1
             if self._statements_left == -1:
                 # If the request holds a lock, the deletion would come after it, which is a later turn.
