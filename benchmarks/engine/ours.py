@@ -87,9 +87,7 @@ def measure(runner: Runner[Any], work: Workload, questions: list[list[int]]) -> 
             Reply(engine, book, work.unseen).token_times()
             engine.disk.flush()
             yield "warm", warm_s(engine, book, work.unseen)
-            yield "decode", alone_tokens_per_s(engine, book, questions)
-            with patch.object(Drafter, "draft", lambda *_: []):
-                yield "undrafted", alone_tokens_per_s(engine, book, questions)
+            yield from decoding(engine, book, questions)
             yield from _crowds(engine, book, work, questions)
             yield "interrupted", _interrupted_s(engine, book, work)
             yield "long cold", Reply(engine, long_book, work.unseen).first_token_s(cached_tokens=0)
@@ -107,13 +105,18 @@ def measure(runner: Runner[Any], work: Workload, questions: list[list[int]]) -> 
 
 @briefly_computing()
 @torch.inference_mode()
-def perplexities(files: ModelFiles, runner: Runner[Any], ids: list[int]) -> tuple[float, float]:
-    """The engine's, and that of stock transformers in float32."""
-    (ours,) = runner.run([Piece(runner.start(len(ids)), [ids], logits=len(ids))])
-    stock = AutoModelForCausalLM.from_pretrained(files.folder, dtype=torch.float32)(
-        torch.tensor([ids])
-    ).logits[0]
-    losses = [torch.nn.functional.cross_entropy(each[:-1], torch.tensor(ids[1:])) for each in (ours, stock)]
+def perplexities(
+    files: ModelFiles, runner: Runner[Any], ids: list[int], last: int | None = None
+) -> tuple[float, float]:
+    """The engine's, and that of stock transformers in float32, over the `last` tokens or all of them."""
+    scored = last or len(ids) - 1
+    read, state = ids[: -scored - 1], runner.start(len(ids))
+    for first in range(0, len(read), runner.step_tokens):
+        runner.run([Piece(state, [read[first : first + runner.step_tokens]])])
+    (ours,) = runner.run([Piece(state, [ids[len(read) : -1]], logits=scored)])
+    model = AutoModelForCausalLM.from_pretrained(files.folder, dtype=torch.float32)
+    (stock,) = model(torch.tensor([ids[:-1]]), logits_to_keep=scored, use_cache=False).logits
+    losses = [torch.nn.functional.cross_entropy(each, torch.tensor(ids[-scored:])) for each in (ours, stock)]
     return math.exp(losses[0]), math.exp(losses[1])
 
 
@@ -128,9 +131,16 @@ def warm_s(engine: Engine, prefix: EncodedPrefix, unseen: list[int]) -> float:
     return median(Reply(engine, prefix, unseen).first_token_s(cached_tokens=prefix.tokens) for _ in range(3))
 
 
-def alone_tokens_per_s(engine: Engine, book: EncodedPrefix, questions: list[list[int]]) -> float:
-    times = [Reply(engine, book, question, ANSWER_TOKENS).token_times() for question in questions]
-    return sum(len(each) - 1 for each in times) / sum(each[-1] - each[0] for each in times)
+def decoding(engine: Engine, book: EncodedPrefix, questions: list[list[int]]) -> Iterator[tuple[str, float]]:
+    """One learner's tokens a second, with guesses and without."""
+
+    def tokens_per_s() -> float:
+        times = [Reply(engine, book, each, ANSWER_TOKENS, keep=True).token_times() for each in questions]
+        return sum(len(each) - 1 for each in times) / sum(each[-1] - each[0] for each in times)
+
+    yield "decode", tokens_per_s()
+    with patch.object(Drafter, "draft", lambda *_: []):
+        yield "undrafted", tokens_per_s()
 
 
 def _crowds(

@@ -6,6 +6,8 @@ from statistics import median
 
 from matplotlib.figure import Figure
 
+from benchmarks.engine.workload import BOOK_TOKENS, NEW_TOKENS
+
 Runs = dict[str, list[float]]
 """Each round's value, by figure."""
 
@@ -30,12 +32,20 @@ class Row:
         return f"{median(values):.{digits}f} {unit} ({min(values):.{digits}f}-{max(values):.{digits}f})"
 
 
-def against_peer(ours: Runs, peer: dict[str, Runs], measure: str, figure: str, theirs: str) -> Row:
-    """At whichever of its settings does best."""
-    rows = [
-        Row(measure, figure, ours[figure], f"llama.cpp, {name}", runs[theirs]) for name, runs in peer.items()
+def one_learner(ours: Runs, peer: dict[str, Runs], book_tokens: int) -> list[Row]:
+    def against_peer(measure: str, figure: str, theirs: str) -> Row:
+        """At whichever of its settings does best."""
+        rows = [
+            Row(measure, figure, ours[figure], f"llama.cpp, {s}", runs[theirs]) for s, runs in peer.items()
+        ]
+        return min(rows, key=lambda row: row.speedup)
+
+    return [
+        against_peer(f"Cold prefill, {book_tokens:,} tokens", "cold", "cold"),
+        against_peer(f"First token, {NEW_TOKENS} new on those", "warm", "warm"),
+        against_peer("Decode, neither side guessing", "undrafted", "decode"),
+        Row("Decode with guesses", "decode", ours["decode"], "without", ours["undrafted"]),
     ]
-    return min(rows, key=lambda row: row.speedup)
 
 
 def compare(ours: Runs, peer: dict[str, Runs]) -> list[Row]:
@@ -43,10 +53,7 @@ def compare(ours: Runs, peer: dict[str, Runs]) -> list[Row]:
         return Row(measure, figure, ours[figure], baseline, ours[theirs])
 
     return [
-        against_peer(ours, peer, "Cold prefill, 3,250 tokens", "cold", "cold"),
-        against_peer(ours, peer, "First token, 130 new on those", "warm", "warm"),
-        against_peer(ours, peer, "Decode, neither side guessing", "undrafted", "decode"),
-        against_ours("Decode with guesses", "decode", "without", "undrafted"),
+        *one_learner(ours, peer, BOOK_TOKENS),
         against_ours("Decode, eight learners who keep asking", "crowd", "one learner", "crowd of one"),
         against_ours("Decode, eight who ask once, to the last word", "burst", "one learner", "burst of one"),
         against_ours("First token, 130 new on 7,000, warm", "long warm", "cold", "long cold"),

@@ -14,10 +14,13 @@ from typing import Annotated
 import typer
 
 from app.evaluation.questions import read_questions
+from benchmarks.engine.ours import perplexities
 from benchmarks.engine.report import Runs, table
-from benchmarks.long_book import perplexity, reading, searches, waiting
+from benchmarks.long_book import reading, searches, waiting
 from benchmarks.long_book.opening import Opening
 from benchmarks.long_book.serving import served
+
+_SHALLOW_TOKENS, _SCORED_TOKENS = 2000, 1000
 
 
 class Part(StrEnum):
@@ -36,6 +39,14 @@ def collected(figures: Iterator[tuple[str, float]]) -> Runs:
     return runs
 
 
+def print_perplexities(opening: Opening) -> None:
+    """What int8 costs in prediction, near the book's start and at the end of its prefix."""
+    runner = opening.load_runner()
+    for ids in (opening.prefix[:_SHALLOW_TOKENS], opening.prefix):
+        ours, stock = perplexities(opening.model, runner, ids, _SCORED_TOKENS)
+        print(f"Perplexity at {len(ids):,}: {ours:.3f}, and {stock:.3f} in float32: {ours / stock - 1:+.1%}")
+
+
 def main(
     pdf: Path,
     questions: Path,
@@ -48,18 +59,19 @@ def main(
     if Part.READING in parts and not gguf:
         raise typer.BadParameter("Reading is measured against llama.cpp, which needs --gguf.")
     with served(pdf) as server:
-        opening = Opening.of(server, known, tokens)
         if Part.SEARCHES in parts:
             print(searches.summary(collected(searches.measure(server, known, rounds))), flush=True)
+        if parts == [Part.SEARCHES]:
+            return
+        opening = Opening.of(server, known, tokens)
     del server  # or its models would count towards the next one's memory
     print(f"Pages 1 to {opening.last_page} make a prefix of {len(opening.prefix):,} tokens.", flush=True)
     if Part.WAITING in parts:
         print(waiting.summary(collected(waiting.measure(pdf, opening, rounds))), flush=True)
     if Part.READING in parts and gguf:
-        print(table(reading.compare(collected(reading.measure(opening, gguf, rounds)))), flush=True)
+        print(table(reading.compare(opening, collected(reading.measure(opening, gguf, rounds)))), flush=True)
     if Part.PERPLEXITY in parts:
-        for depth, ours, stock in perplexity.measure(opening):
-            print(f"Perplexity at {depth:,}: {ours:.3f}, and {stock:.3f} in float32: {ours / stock - 1:+.1%}")
+        print_perplexities(opening)
 
 
 typer.run(main)

@@ -6,19 +6,25 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
+
+import torch
 
 from app.decoders.protocol import Sampling
 from app.evaluation.questions import KnownQuestion
+from app.settings import Settings
 from app.tutor.question.inquiry import Interpreter
 from app.tutor.schemas import Question, Scope
 from app.tutor.writing.rehearsal import first_prompt
 from app.tutor.writing.suffix import Past
 from benchmarks.long_book.serving import Server
 from models.chat import ChatTokenizer
+from models.engine.loading import load_runner
+from models.engine.runner import Runner
 from models.hub import ModelFiles, locate
 from models.messages import token_ids
 
-_QUESTIONS, _EXPLANATIONS = 40, 4
+_QUESTIONS, _EXPLANATIONS = 40, 2
 
 
 @dataclass(frozen=True)
@@ -45,12 +51,18 @@ class Opening:
 
         model, suffixes = locate(server.services.decoder.info.model), []
         tokenizer, scope = ChatTokenizer(model), Scope(pages=(1, last_page))
-        for words in questions[:_EXPLANATIONS]:
-            question = Question(question=f"Explain this fully: {words}", scope=scope, path="whole_book")
-            plan = planner.when_warm(book.id, question)
+        asked = [
+            Question(question=f"Explain this fully: {words}", scope=scope, path="whole_book")
+            for words in questions[:_EXPLANATIONS]
+        ]
+        plan = planner.when_warm(book.id, asked[0])
+        for question in asked:
             inquiry = Interpreter.of(book).interpret(question, plan.pages, [])
             reply = server.services.tutoring.method.reply_to(inquiry, plan)
             if prompt := asyncio.run(first_prompt(reply.write, plan, Sampling(1, 0), Past())):
                 suffixes.append(token_ids(tokenizer.encode_suffix(plan.prefix.messages, prompt.turns)))
         prefix = token_ids(tokenizer.encode_prefix(plan.prefix.messages))
         return cls(model, last_page, prefix, questions, suffixes)
+
+    def load_runner(self) -> Runner[Any]:
+        return load_runner(self.model, torch.device("cpu"), Settings().precision)

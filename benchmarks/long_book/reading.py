@@ -5,23 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from unittest.mock import patch
 
 import torch
 
-from app.settings import Settings
 from benchmarks.engine import ours, report
 from benchmarks.engine.peer import SETTINGS, Peer
 from benchmarks.engine.workload import ANSWER_TOKENS, NEW_TOKENS
 from benchmarks.long_book.opening import Opening
-from models.engine.drafting import Drafter
 from models.engine.jobs import EncodedPrefix
-from models.engine.loading import load_runner
 from models.engine.runner import Runner
 
 
 def measure(opening: Opening, gguf: Path, rounds: int) -> Iterator[tuple[str, float]]:
-    runner = load_runner(opening.model, torch.device("cpu"), Settings().precision)
+    runner = opening.load_runner()
     longest = max(opening.suffixes, key=len)
     unseen = longest[-NEW_TOKENS:]
     peer = Peer(gguf, runner.stop_ids, len(opening.prefix) + len(longest) + ANSWER_TOKENS)
@@ -32,14 +28,9 @@ def measure(opening: Opening, gguf: Path, rounds: int) -> Iterator[tuple[str, fl
             yield f"{setting}, {figure}", value
 
 
-def compare(runs: report.Runs) -> list[report.Row]:
+def compare(opening: Opening, runs: report.Runs) -> list[report.Row]:
     peer = {s: {figure: runs[f"{s}, {figure}"] for figure in ("cold", "warm", "decode")} for s in SETTINGS}
-    return [
-        report.against_peer(runs, peer, "Cold prefill", "cold", "cold"),
-        report.against_peer(runs, peer, f"First token, {NEW_TOKENS} new on those", "warm", "warm"),
-        report.against_peer(runs, peer, "Decode, neither side guessing", "undrafted", "decode"),
-        report.Row("Decode with guesses", "decode", runs["decode"], "without", runs["undrafted"]),
-    ]
+    return report.one_learner(runs, peer, len(opening.prefix))
 
 
 def _engine(runner: Runner[Any], opening: Opening, unseen: list[int]) -> Iterator[tuple[str, float]]:
@@ -49,6 +40,4 @@ def _engine(runner: Runner[Any], opening: Opening, unseen: list[int]) -> Iterato
         yield "cold", ours.Reply(engine, book, last).first_token_s(cached_tokens=0)
         engine.disk.flush()
         yield "warm", ours.warm_s(engine, book, unseen)
-        yield "decode", ours.alone_tokens_per_s(engine, book, questions)
-        with patch.object(Drafter, "draft", lambda *_: []):
-            yield "undrafted", ours.alone_tokens_per_s(engine, book, questions)
+        yield from ours.decoding(engine, book, questions)

@@ -1,5 +1,6 @@
 """From Enter to the first word over HTTP, search included."""
 
+import gc
 import time
 from collections.abc import Iterator
 from itertools import cycle, islice
@@ -41,6 +42,8 @@ def measure(pdf: Path, opening: Opening, rounds: int) -> Iterator[tuple[str, flo
             yield "resident", psutil.Process().memory_info().rss / MEGABYTE
         with served(pdf) as server:
             yield "whole_book, after a restart", _wait_s(server, body(next(questions)))
+        del server
+        gc.collect()  # or its models would count towards the next round's memory
 
 
 def summary(runs: Runs) -> str:

@@ -17,6 +17,11 @@ class Shape(Enum):
     """What lies all over the book."""
     EXPLANATION = auto()
 
+    @property
+    def is_single(self) -> bool:
+        """Whether a few words in one place may answer it."""
+        return self in (Shape.FACT, Shape.THING)
+
 
 # The first that matches decides. A wrong guess only changes how much is read and said.
 _CUES = [

@@ -164,7 +164,7 @@ class Finder:
     def _search(self, gathering: Gathering, words: str, sides: Sequence[str], share: float = 1) -> Sureness:
         rows = gathering.rows(self._within)
         shape = shape_of(words)
-        single = shape in (Shape.FACT, Shape.THING) and not sides
+        single = shape.is_single and not sides
         main = Search(self._query(words), rows, self._points_from.get(shape), one_will_do=single)
         apart = shape is Shape.FACT and len(questions_in(words)) > 1
         others = [Search(self._query(side), rows, _POINTS_FROM[shape] if apart else None) for side in sides]

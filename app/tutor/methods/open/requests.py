@@ -70,7 +70,7 @@ def _afresh(inquiry: Inquiry, asked: str, found: Found, budget: Budget, decoder:
     if likely := "" if before else found.reading.key_words:
         before = prompts.noting("Key sentence", " ".join(quote.text for quote in found.reading.quotes))
     # Told a few words of a list or a reason, it would say those and stop.
-    if shape_of(inquiry.words) not in (Shape.FACT, Shape.THING):
+    if not shape_of(inquiry.words).is_single:
         likely = ""
     # Shown the conversation, it answers the first question again.
     if found.in_full and not own_terms(asked):
