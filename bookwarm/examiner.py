@@ -15,7 +15,7 @@ from bookwarm.client import Client
 from bookwarm.commands.ask import wait_until_warm
 from bookwarm.terminal import track
 
-_FACT_TOKENS = 48
+FACT_TOKENS = 48
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Examiner:
         """Without `max_tokens`, a fact gets a few, and a study question as many as a learner's would."""
         bodies = []
         for known in questions:
-            limit = max_tokens or (None if known.is_study_question else _FACT_TOKENS)
+            limit = max_tokens or (None if known.is_study_question else FACT_TOKENS)
             limits = {"max_tokens": limit} if limit else {}
             bodies.append({"question": known.as_typed, **limits, "temperature": 0, **way.fields})
         cold = None

@@ -59,6 +59,11 @@ def show_report(report: Report) -> None:
     for group, count in report.groups.items():
         leads = (_points(t.lead[group]) if name != BASELINE else "" for name, t in report.trials.items())
         table.add_row(Text(f"Points over retrieval: {group} ({count})"), *leads)
+    if report.refrag_over:
+        leads = (
+            _points(report.refrag_over[name]) if name in report.refrag_over else "" for name in report.trials
+        )
+        table.add_row("Points under refrag", *leads)
     if report.trials[BASELINE].covered is not None:
         row("Points covered", lambda trial: trial.covered, ".1%")
     for kind in report.trials[BASELINE].by_kind:

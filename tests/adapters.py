@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from app.library.recipes import Recipes
+from app.tutor.methods.guided.prompts import FRAMING
 from models.refrag.card import Estimate, Evaluation, Source
 from tests import books
 from workers.training.bench import Bench
@@ -28,8 +29,8 @@ def corpus():
     return Corpus.of([Document("Lighthouses", [books.page_text(n) for n in numbers], questions)])
 
 
-def train(settings, folder, *, track=lambda _, items: items, **changes):
-    bench = Bench(Recipes(settings), settings.device)
+def train(settings, folder, *, framing=FRAMING, track=lambda _, items: items, **changes):
+    bench = Bench(Recipes(settings), settings.device, framing=framing)
     return Training(bench, corpus(), replace(BRIEF, **changes), folder, track).run(folder.name, "a test")
 
 

@@ -1,6 +1,6 @@
 """Compare several ways of answering the same questions, each against retrieval."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
@@ -14,7 +14,9 @@ from models.refrag.card import Estimate
 
 BASELINE = "retrieval"
 CONTROL = "no book"
+REFRAG = "refrag"
 ALL = "all"
+_KIND = "kind "
 _MISSED = "search missed"
 _SMALLEST_GROUP = 5
 
@@ -52,14 +54,29 @@ class Report(BaseModel):
     groups: dict[str, int]
     """How many questions are in each."""
     trials: dict[str, TrialReport]
+    refrag_over: dict[str, Estimate] = {}
+    """That path's lead in right answers over each of its controls."""
+
+    @property
+    def refrag_helps_with(self) -> list[str]:
+        """The kinds of question on which it clearly beat retrieval."""
+        leads = self.trials[REFRAG].lead.items()
+        return [name.removeprefix(_KIND) for name, lead in leads if name.startswith(_KIND) and lead.low > 0]
 
     @classmethod
     def of(
-        cls, questions: Sequence[KnownQuestion], trials: dict[str, Trial], kv_bytes_per_token: int | None
+        cls,
+        questions: Sequence[KnownQuestion],
+        trials: dict[str, Trial],
+        kv_bytes_per_token: int | None,
+        controls: Collection[str] = (),
     ) -> "Report":
+        """`controls` names the trials that the refrag path is to be held against."""
         marks = {name: list(map(mark, questions, trial.replies)) for name, trial in trials.items()}
         groups = _groups(questions, marks[BASELINE])
+        right = {name: [m.right for m in its] for name, its in marks.items()}
         return cls(
+            refrag_over={name: lead(right[REFRAG], right[name]) for name in controls},
             groups={name: len(rows) for name, rows in groups.items()},
             trials={
                 name: _summary(trial, marks[name], marks[BASELINE], groups, kv_bytes_per_token).model_copy(
@@ -75,7 +92,7 @@ def _groups(questions: Sequence[KnownQuestion], baseline: Sequence[Marks]) -> di
     groups = {_MISSED: [n for n, marks in enumerate(baseline) if not marks.evidence_right]}
     for n, question in enumerate(questions):
         if question.kind:
-            groups.setdefault(f"kind {question.kind}", []).append(n)
+            groups.setdefault(_KIND + question.kind, []).append(n)
     telling = {name: rows for name, rows in groups.items() if _SMALLEST_GROUP <= len(rows) < len(questions)}
     return {ALL: list(range(len(questions)))} | telling
 

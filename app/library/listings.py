@@ -31,6 +31,12 @@ def is_index_entry(line: str) -> bool:
     return len(line) <= _LONGEST_ENTRY and _INDEX_ENTRY.search(line) is not None
 
 
+def index_subject(line: str) -> str:
+    """What a line of an index is about. Empty for any other line, and for a cross-reference."""
+    entry = _INDEX_ENTRY.search(line) if is_index_entry(line) else None
+    return line[: entry.start()].strip() if entry and "see" not in entry[0] else ""
+
+
 def is_listing(text: str, page_count: int) -> bool:
     """Whether at least half of a text is entries that point to pages."""
     lines = text.splitlines()

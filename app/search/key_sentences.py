@@ -4,7 +4,7 @@ import heapq
 import math
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
@@ -38,6 +38,18 @@ def leading(sentences: Sequence[Sentence], chars: float) -> Sequence[Sentence]:
     """As many of the first as fit, and at least one."""
     count = sum(total <= chars for total in accumulate(len(sentence.text) for sentence in sentences))
     return sentences[: max(1, count)]
+
+
+def leading_words(index: BookIndex, text: str, chars: float) -> list[str]:
+    """Those that are frequent in the text and rare in the book, the most telling first, as many as fit."""
+    weights: defaultdict[tuple[str, ...], float] = defaultdict(float)
+    spellings: dict[tuple[str, ...], str] = {}
+    for word in re.findall(r"[^\W\d_]{3,}", text):
+        if own := tuple(terms(word)):
+            weights[own] += max(map(index.lexical.rarity, own))
+            spellings.setdefault(own, word)
+    words = [spellings[own] for own in sorted(weights, key=lambda own: -weights[own])]
+    return words[: bisect_right(list(accumulate(len(word) + 1 for word in words)), chars)]
 
 
 class Topics:

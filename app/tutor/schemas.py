@@ -12,8 +12,10 @@ PathName = Literal["whole_book", "refrag", "retrieval"]
 Task = Literal["question", "summary", "contents", "quiz"]
 Mode = Literal["answer", "explain", "hint"]
 Verdict = Literal["supported", "contradicted", "beyond"]
+Control = Literal["skeleton", "key_words"]
 
 MAX_QUESTION_CHARS = 4000
+MOST_EVIDENCE_SCALE = 100
 _Position = Annotated[int, Field(ge=1, le=2**31)]
 
 
@@ -49,6 +51,18 @@ class RefragOptions(Request):
     layout: Literal["appended", "in_place"] = Field(
         "appended", description="`in_place` reads the compressed book again for every question."
     )
+    control: Control | None = Field(
+        None, description="For admins: the headings and page numbers alone, or with key words for vectors."
+    )
+    vectors_of: str | None = Field(
+        None, max_length=64, description="For admins, as a control: the id of a book whose vectors are sent."
+    )
+
+    @model_validator(mode="after")
+    def _one_variant(self) -> Self:
+        if sum([self.layout == "in_place", self.control is not None, self.vectors_of is not None]) > 1:
+            raise ValueError("give only one of `control`, `vectors_of` and the `in_place` layout")
+        return self
 
 
 class OpenRequest(Request):
@@ -61,6 +75,11 @@ class OpenRequest(Request):
         if self.refrag != RefragOptions() and self.path != "refrag":
             raise ValueError('`refrag` options need "path": "refrag"')
         return self
+
+    @property
+    def controls(self) -> list[str]:
+        """The fields that are set and are for measuring, not for learning."""
+        return [name for name in ("control", "vectors_of") if getattr(self.refrag, name) is not None]
 
 
 class Selected(Request):
@@ -88,12 +107,25 @@ class Question(OpenRequest):
     without_book: bool = Field(
         False, description="For admins, as a control: the decoder is shown nothing of the book."
     )
+    evidence_scale: float | None = Field(
+        None,
+        ge=0.1,
+        le=MOST_EVIDENCE_SCALE,
+        description="For admins, as a control: multiplies the open method's evidence.",
+    )
 
     @model_validator(mode="after")
     def _control_needs_its_path(self) -> Self:
         if self.without_book and self.path != "retrieval":
             raise ValueError('`without_book` needs "path": "retrieval"')
         return self
+
+    @property
+    def controls(self) -> list[str]:
+        return [
+            *super().controls,
+            *(name for name in ("without_book", "evidence_scale") if getattr(self, name)),
+        ]
 
     @property
     def token_limit(self) -> int | None:

@@ -2,28 +2,31 @@
 
 import random
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from app.core import open_core
 from app.db import now
-from app.errors import BookwarmError, ConflictError, InvalidInputError, StorageError
+from app.errors import ConflictError, InvalidInputError, StorageError
 from app.evaluation.cloze import cloze_questions
+from app.evaluation.outlined import spread_questions
 from app.evaluation.questions import KnownQuestion, read_questions
-from app.evaluation.report import ALL, BASELINE, CONTROL, Report
+from app.evaluation.report import ALL, BASELINE, CONTROL, REFRAG, Report
 from app.library.recipes import Recipes
+from app.library.service import Library
 from app.library.tables import Book
 from app.settings import Settings
+from app.tutor.book.contents import Contents
+from app.tutor.methods.choosing import FRAMINGS
 from bookwarm.client import Client, connect
 from bookwarm.commands.ask import find_book
-from bookwarm.examiner import Examiner, Way
+from bookwarm.examiner import FACT_TOKENS, Examiner, Way
 from bookwarm.tables import show_report, show_verdict
 from bookwarm.terminal import output, status
+from bookwarm.ways import AS_SLOW, TRIAL_OF, as_slow, controls_of, paths, refusal_of
 from models.refrag.adapter import Adapter
-from models.refrag.card import FIT_QUESTIONS, Evaluation, Expander, Source
-
-_TRIAL_OF: dict[Expander, str] = {"reranker": "refrag", "policy": "refrag, policy"}
+from models.refrag.card import FIT_QUESTIONS, Evaluation, Source
 
 
 def evaluate(
@@ -51,18 +54,25 @@ def evaluate(
     control: Annotated[
         bool | None, typer.Option(help="Also ask without the book. By default, if there are study questions.")
     ] = None,
+    spread: Annotated[
+        bool, typer.Option(help="Ask where subjects come up, and hold the vectors against controls.")
+    ] = False,
 ) -> None:
     """Score the model on one book, on each path, and judge the REFRAG adapter."""
     from app.evaluation.plot import plot
 
-    settings = Settings()
+    if spread and questions:
+        raise typer.BadParameter("it makes its own questions, so give no file", param_hint="--spread")
+    settings, max_tokens = Settings(), max_tokens or (FACT_TOKENS if spread else None)
     known = _sample(read_questions(questions), count, seed) if questions else None
     with connect(settings, None, None) as client, open_core(settings) as core:
         stored = core.library.book(find_book(client, book, fully_ingested=True))
-        known = known or cloze_questions([page.text for page in core.library.pages(stored.id)], count, seed)
+        known = known or _made_up(core.library, stored, count, seed, spread=spread)
         _check_questions(known, stored)
         judged = _adapter_to_judge(client, core.recipes, stored, adapter)
-        ways = _ways(client, stored, judged, core.recipes, policy=policy, in_place=in_place)
+        ways = paths(client, stored, judged, core.recipes, policy=policy, in_place=in_place)
+        controls = controls_of(client, core.library, stored, ways[REFRAG]) if spread and judged else {}
+        ways |= controls
         if any(question.is_study_question for question in known) if control is None else control:
             ways[CONTROL] = Way({"path": "retrieval", "without_book": True})
         calibration = client.call("GET", "/calibration")
@@ -77,14 +87,14 @@ def evaluate(
             folder.mkdir(parents=True, exist_ok=True)
             examiner = Examiner(client, stored.id, folder / "replies.jsonl", conditions, resume=resume)
             trials = {name: examiner.trial(name, way, known, max_tokens) for name, way in ways.items()}
-            report = Report.of(known, trials, calibration["kv_bytes_per_token"])
+            if controls and (way := as_slow(trials[BASELINE], trials[REFRAG])):
+                controls[AS_SLOW], trials[AS_SLOW] = way, examiner.trial(AS_SLOW, way, known, max_tokens)
+            report = Report.of(known, trials, calibration["kv_bytes_per_token"], controls)
             method = trials[BASELINE].replies[0].method
             output.print(f"{calibration['model']}, by the {method} method, on {stored.title}")
             show_report(report)
-            if (
-                judged and method == "guided"
-            ):  # a card says how it does behind the prompt that it was trained for
-                _record(judged, stored, report, calibration["runtime"])
+            if judged and judged.card.prompt == FRAMINGS[method].source:
+                _record(judged, stored, report, calibration["runtime"], spread=spread)
             (folder / "report.json").write_text(report.model_dump_json(indent=2), encoding="utf-8")
             plot(report, folder / "report.png")
         except OSError as error:
@@ -99,9 +109,20 @@ def _sample(questions: list[KnownQuestion], count: int, seed: int) -> list[Known
     return distinct[:count]
 
 
+def _made_up(library: Library, book: Book, count: int, seed: int, *, spread: bool) -> list[KnownQuestion]:
+    pages = library.pages(book.id)
+    if spread:
+        if made := spread_questions(Contents(library.outline(book.id), pages), pages, count, seed):
+            return made
+        raise InvalidInputError(
+            f"Spread-out questions need chapters on different subjects, and {book.title} has none."
+        )
+    if made := cloze_questions([page.text for page in pages], count, seed):
+        return made
+    raise InvalidInputError("No cloze questions can be made from this book. Give a file of questions.")
+
+
 def _check_questions(questions: list[KnownQuestion], book: Book) -> None:
-    if not questions:
-        raise InvalidInputError("No cloze questions can be made from this book. Give a file of questions.")
     for known in questions:
         if max(known.pages, default=0) > (book.pages or 0):
             raise InvalidInputError(
@@ -119,7 +140,7 @@ def _adapter_to_judge(client: Client, recipes: Recipes, book: Book, name: str | 
         )
     refusal = "REFRAG is switched off by BOOKWARM_REFRAG=off."
     for candidate in [name] if name else served:
-        if (cause := _refusal(client, book, {"path": "refrag", "refrag": {"adapter": candidate}})) is None:
+        if (cause := refusal_of(client, book, {"path": "refrag", "refrag": {"adapter": candidate}})) is None:
             return next(adapter for adapter in recipes.adapters if adapter.card.name == candidate)
         refusal = cause
     if name:
@@ -128,38 +149,7 @@ def _adapter_to_judge(client: Client, recipes: Recipes, book: Book, name: str | 
     return None
 
 
-def _ways(
-    client: Client, book: Book, adapter: Adapter | None, recipes: Recipes, *, policy: bool, in_place: bool
-) -> dict[str, Way]:
-    ways = {BASELINE: Way({"path": "retrieval"})}
-    if _refusal(client, book, {"path": "whole_book"}) is None:
-        ways["whole_book"] = Way({"path": "whole_book"})
-    if adapter:
-        variants: dict[str, dict[str, str]] = {_TRIAL_OF["reranker"]: {"expander": "reranker"}}
-        if policy and adapter.card.has_policy_for(recipes.reranker.fingerprint):
-            variants[_TRIAL_OF["policy"]] = {"expander": "policy"}
-        if in_place:
-            variants["refrag, in place"] = {"expander": "reranker", "layout": "in_place"}
-        for trial, options in variants.items():
-            used = [
-                sha
-                for part, sha in adapter.card.weights.items()
-                if part != "policy" or part in options.values()
-            ]
-            ways[trial] = Way({"path": "refrag", "refrag": {"adapter": adapter.card.name, **options}}, used)
-    return ways
-
-
-def _refusal(client: Client, book: Book, way: dict[str, Any]) -> str | None:
-    try:
-        client.call("POST", f"/books/{book.id}/open", json=way)
-    except BookwarmError as error:
-        return str(error)
-    client.call("DELETE", f"/books/{book.id}/cache")  # a warm-up would slow whatever is timed first
-    return None
-
-
-def _record(adapter: Adapter, book: Book, report: Report, runtime: str) -> None:
+def _record(adapter: Adapter, book: Book, report: Report, runtime: str, *, spread: bool) -> None:
     if adapter.card.weights:
         evaluation = Evaluation(
             book=Source(name=book.title, fingerprint=book.sha256[:16]),
@@ -167,8 +157,11 @@ def _record(adapter: Adapter, book: Book, report: Report, runtime: str) -> None:
             runtime=runtime,
             questions=report.groups[ALL],
             lead={
-                e: report.trials[trial].lead[ALL] for e, trial in _TRIAL_OF.items() if trial in report.trials
+                e: report.trials[trial].lead[ALL] for e, trial in TRIAL_OF.items() if trial in report.trials
             },
+            spread=spread,
+            over_controls=report.refrag_over,
+            helps_with=report.refrag_helps_with,
             report=report.model_dump(),
         )
         adapter.save_card(adapter.card.with_evaluation(evaluation))

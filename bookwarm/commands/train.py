@@ -14,6 +14,7 @@ from app.decoders.picking import pick_decoder
 from app.errors import ConflictError, StorageError
 from app.library.recipes import Recipes
 from app.settings import Settings
+from app.tutor.methods.choosing import framing_to_train
 from bookwarm.tables import show_probes
 from bookwarm.terminal import output, status, track
 from models.refrag.adapter import CARD
@@ -60,9 +61,12 @@ def train(
     from workers.training.plan import PRESETS
     from workers.training.run import PLOT, WORK_FOLDER, Training
 
-    bench = Bench(Recipes(settings), settings.device, settings.extractor)
+    framing = framing_to_train(settings, model)
+    bench = Bench(Recipes(settings), settings.device, settings.extractor, framing)
     preset = preset or ("gpu" if bench.reader.model.device.type == "cuda" else "cpu")
     plan = replace(PRESETS[preset].scaled(scale), k=k, lora_rank=lora_rank, seed=seed)
+    if framing.skeleton:  # it is for whole textbooks, and a sampled book's length costs nothing
+        plan = replace(plan, book_vectors=PRESETS["gpu"].book_vectors)
     arguments = [source.resolve().name for source in sources] + ["--library"] * library
     options = f"--k {k} --preset {preset} --scale {scale:g} --lora-rank {lora_rank} --seed {seed}"
     if not policy:
@@ -72,7 +76,8 @@ def train(
             (folder / CARD).unlink(missing_ok=True)
             shutil.rmtree(folder / WORK_FOLDER, ignore_errors=True)
         training = Training(bench, corpus, plan, folder, track)
-        status.print(f"Training {name} for {bench.decoder.name}. Losses are plotted in {folder / PLOT}")
+        status.print(f"Training {name} for {bench.decoder.name}, behind the {framing.name} method's prompt.")
+        status.print(f"Losses are plotted in {folder / PLOT}")
         card = training.run(name, f"bookwarm train {shlex.join(arguments)} {options}")
     except OSError as error:
         raise StorageError(
@@ -87,8 +92,9 @@ def _library_books(settings: Settings) -> "list[Document]":
     from workers.training.corpus import Document
 
     with open_core(settings) as core:
+        library = core.library
         return [
-            Document(book.title, [page.text for page in core.library.pages(book.id) if page.text])
-            for book in core.library.books()
+            Document.of_book(book.title, library.pages(book.id), library.outline(book.id))
+            for book in library.books()
             if book.answerable
         ]

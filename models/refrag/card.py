@@ -31,6 +31,10 @@ class Source(_Frozen):
     fingerprint: str
 
 
+GUIDED_PROMPT = Source(name="guided", fingerprint="efe020f3249fff13")
+"""What a card that names no prompt was trained behind."""
+
+
 class Evaluation(_Frozen):
     """The refrag path against retrieval, on the same questions about one book."""
 
@@ -41,6 +45,12 @@ class Evaluation(_Frozen):
     questions: int = Field(gt=0)
     lead: dict[Expander, Estimate]
     """The share of right answers, less retrieval's, for each way of choosing the expansions."""
+    spread: bool = False
+    """Whether the questions were about where things are in the book, which no one passage tells."""
+    over_controls: dict[str, Estimate] = {}
+    """The share of right answers, less that with something else in the place of the vectors."""
+    helps_with: list[str] = []
+    """The kinds of question on which the lead's interval is clear of zero."""
     report: dict[str, Any] = {}
 
 
@@ -51,6 +61,8 @@ class AdapterCard(_Frozen):
     """Tokens per vector."""
     decoder: Source
     encoder: Source
+    prompt: Source = GUIDED_PROMPT
+    """The method that it was trained behind, and the wording of that method's opening."""
     stem_layers: int = Field(ge=0)
     """How many of the decoder's own layers read a chunk before the projector does."""
     weights: dict[Part, str] = {}
@@ -92,14 +104,22 @@ class AdapterCard(_Frozen):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def vectors_add_a_measured_gain(self) -> bool:
-        """Given the same evidence, the path beat retrieval clearly on some book, and lost clearly on none."""
-        leads = [e.lead["reranker"] for e in self.evaluations if "reranker" in e.lead]
-        return any(lead.low > 0 for lead in leads) and not any(lead.high < 0 for lead in leads)
+        """The path clearly beat retrieval and every control on some book, and clearly lost on none."""
+        measured = [e for e in self.evaluations if "reranker" in e.lead]
+        gained = any(
+            all(lead.low > 0 for lead in (e.lead["reranker"], *e.over_controls.values())) for e in measured
+        )
+        return gained and not any(e.lead["reranker"].high < 0 for e in measured)
+
+    @property
+    def helps_with(self) -> list[str]:
+        return sorted({kind for evaluation in self.evaluations for kind in evaluation.helps_with})
 
     def unfit_because(self, expander: Expander) -> str | None:
         if not self.weights:
             return "it is untrained"
-        measured = [e for e in self.evaluations if expander in e.lead]
+        # A gain on spread-out questions must not hide a loss on the ordinary ones.
+        measured = [e for e in self.evaluations if expander in e.lead and not e.spread]
         questions = sum(e.questions for e in measured)
         if questions < FIT_QUESTIONS:
             return f"`bookwarm eval` has tried it on {questions} questions, and {FIT_QUESTIONS} are needed"
@@ -109,8 +129,9 @@ class AdapterCard(_Frozen):
         return None
 
     def with_evaluation(self, new: Evaluation) -> "AdapterCard":
-        """A book counts once. A quick look at it does not displace a fuller measurement."""
-        old = next((e for e in self.evaluations if e.book.fingerprint == new.book.fingerprint), None)
+        """A book counts once for each sort of question. A quick look displaces no fuller measurement."""
+        alike = (e for e in self.evaluations if e.spread == new.spread)
+        old = next((e for e in alike if e.book.fingerprint == new.book.fingerprint), None)
         if old and new.questions < min(old.questions, FIT_QUESTIONS):
             return self
         return self.model_copy(update={"evaluations": [*(e for e in self.evaluations if e is not old), new]})

@@ -35,3 +35,30 @@ def test_train_on_the_library_then_judge_the_adapter(terminal):
     assert report["trials"]["refrag"]["kv_bytes"] > report["trials"]["retrieval"]["kv_bytes"]
     assert report["trials"]["refrag"]["cold_first_token_s"] > 0
     assert (results / "report.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_spread_questions_hold_a_skeleton_adapter_against_its_controls(terminal):
+    chapters = ["Tides", "Winds", "Rocks", "Birds"]
+    pages = [
+        f"{title}\n{books.page_text(n)} " + f"We rowed to {books.island(100 + n)}. " * 3
+        for n, title in enumerate(chapters * 4)
+    ]
+    pdf = terminal.file(
+        "coast.pdf", books.pdf(pages, outline=[(t, 1, 1 + 5 * n) for n, t in enumerate(chapters)])
+    )
+    terminal.settings["tutoring"] = "open"
+    server = terminal.serve(admin_token=ADMIN_TOKEN)
+    terminal.run("add", pdf, terminal.file("other.pdf", books.book(40)))
+    trained = terminal.run("train", "--library", "--k", "32", "--scale", "0.01")
+    assert "gain over skeleton alone" in trained.stdout
+    terminal.stop(server)
+
+    server = terminal.serve(admin_token=ADMIN_TOKEN)
+    assert "need chapters" in terminal.run("eval", "other", "--spread", succeeds=False).stderr
+    terminal.run("eval", "coast", "--spread", "-n", "3", "--max-tokens", "2")
+    with Api(server.url) as api:
+        ((evaluation,),) = (card["evaluations"] for card in api.json("/v1/adapters"))
+    assert (evaluation["spread"], evaluation["questions"]) == (True, 3)
+    assert set(evaluation["over_controls"]) >= {"skeleton alone", "key words", "another book's vectors"}
+    kv_bytes = {name: trial["kv_bytes"] for name, trial in evaluation["report"]["trials"].items()}
+    assert kv_bytes["skeleton alone"] < kv_bytes["refrag"] == kv_bytes["another book's vectors"]

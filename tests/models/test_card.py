@@ -1,5 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
+from app.tutor.methods.guided import prompts as guided
+from app.tutor.methods.skeleton import Skeleton
 from models.refrag.card import AdapterCard, Source
 from tests.adapters import evaluation
 
@@ -54,3 +58,22 @@ def test_the_better_expander_serves_and_only_equal_evidence_shows_a_gain():
 
 def test_a_verdict_written_into_the_file_is_not_believed():
     assert not AdapterCard.model_validate(card().model_dump() | {"fit": True}).fit
+
+
+def test_a_gain_on_spread_questions_hides_no_loss_on_ordinary_ones():
+    spread = evaluation(reranker=0.3).model_copy(update={"spread": True})
+    assert not card(spread).fit
+    assert not card(evaluation(reranker=-0.1), spread).fit
+    assert card(evaluation(reranker=0), spread).fit
+
+
+@pytest.mark.parametrize(("over_skeleton", "gain"), [(0.06, True), (0.04, False)])
+def test_a_gain_that_a_control_has_too_is_not_the_vectors(over_skeleton, gain):
+    controls = evaluation(reranker=over_skeleton).lead
+    judged = card(evaluation(reranker=0.3).model_copy(update={"over_controls": controls}))
+    assert judged.vectors_add_a_measured_gain == gain
+
+
+def test_a_card_that_names_no_prompt_is_for_the_guided_one_as_it_stands():
+    assert card().prompt == guided.FRAMING.source
+    assert replace(guided.FRAMING, skeleton=Skeleton("{}", "{}")).source != guided.FRAMING.source

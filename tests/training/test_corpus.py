@@ -3,6 +3,7 @@ import json
 import pytest
 
 from app.errors import InvalidInputError
+from app.library.tables import Page, Section
 from tests import books
 from workers.training.corpus import Asked, Corpus, Document, read_sources
 
@@ -69,3 +70,22 @@ def test_an_unusable_source_is_named(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InvalidInputError, match=cause):
         read_sources([tmp_path / name])
+
+
+def test_headings_come_from_a_text_or_an_outline_and_follow_their_paragraphs(tmp_path):
+    (tmp_path / "book.md").write_text(
+        "\n\n".join(["# Tides", *PAGES[:13], "##  Winds ", PAGES[13], "#5 is no title"])
+    )
+    corpus = Corpus.of(read_sources([tmp_path]))
+    assert [
+        (title, d.paragraphs[n]) for d in corpus.training + corpus.held_out for n, title in d.headings.items()
+    ] == [
+        ("Tides", PAGES[0]),
+        ("Winds", PAGES[13]),
+    ]
+    pages = [
+        Page(book_id="", page=n, label="", text=text)
+        for n, text in enumerate(["", "Loam.", "Clay."], start=1)
+    ]
+    book = Document.of_book("Soil", pages, [Section(title="Heavy", level=1, first_page=3, last_page=3)])
+    assert (book.paragraphs, book.headings) == (["Loam.", "Clay."], {1: "Heavy"})

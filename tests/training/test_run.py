@@ -1,4 +1,5 @@
 import random
+import re
 import shutil
 from statistics import fmean
 
@@ -8,12 +9,14 @@ import torch
 from app.errors import ConflictError
 from app.library.recipes import Recipes
 from app.tutor.methods.guided import prompts
+from app.tutor.methods.open.prompts import FRAMING as OPEN
 from models.errors import ModelError
 from models.refrag.adapter import CARD, Adapter
 from models.refrag.compressor import Compressor
 from models.refrag.training.teacher import Teacher
-from tests import adapters, tiny_models
+from tests import adapters, books, tiny_models
 from workers.training.bench import Bench
+from workers.training.corpus import Document
 from workers.training.lessons import Lessons
 from workers.training.material import Material
 from workers.training.run import PLOT
@@ -133,3 +136,39 @@ def test_a_student_is_taught_what_follows_exactly_what_it_has_seen(bench, k):
             slots = lesson.student.trunk_slots[head : branch.after]
             seen = [token for slot in slots for token in (slot if isinstance(slot, tuple) else [slot])]
             assert seen + branch.target == passage[: len(seen) + len(branch.target)]
+
+
+def test_behind_the_open_prompt_structure_is_taught_and_no_policy(settings, tmp_path):
+    card = adapters.train(settings(), tmp_path / "open", framing=OPEN, serving_steps=10)
+    assert (card.prompt, set(card.weights)) == (OPEN.source, {"projector"})
+    assert card.probes["structure"]["vectors"] != card.probes["structure"]["skeleton alone"]
+    checkpoint = torch.load(tmp_path / "open" / "training" / "checkpoint.pt")
+    assert "structure loss" in {name for name, _, _ in checkpoint["curves"]}
+    with pytest.raises(ConflictError, match="differs in: prompt"):
+        adapters.train(settings(), tmp_path / "open", serving_steps=10)
+
+
+def test_only_the_vectors_under_a_heading_answer_a_lesson_on_structure(settings):
+    bench = Bench(Recipes(settings()), "cpu", framing=OPEN)
+    tokenizer, titles = bench.tokenizer, ["North", "South", "East", "West", "Inland", "Offshore"]
+    paragraphs = [f"We saw {books.island(n)}. " * 100 for n in range(len(titles))]
+    material = Material([Document("Coasts", paragraphs, headings=dict(enumerate(titles)))], tokenizer)
+    tree = Lessons(material, bench.template, 16).structure(random.Random(0), 10, 800, 32).student
+    assert sum(len(run.slots) * run.stands_for for run in tree.trunk) > 800
+
+    def text_of(run, kind):
+        return tokenizer.decode(
+            [t for s in run.slots if isinstance(s, kind) for t in (s if kind is tuple else [s])]
+        )
+
+    under = {
+        title: text_of(run, tuple)
+        for run in tree.trunk
+        for title in titles
+        if f"# {title}\n" in text_of(run, int)
+    }
+    asked = {tokenizer.decode(b.prompt): tokenizer.decode(b.target) for b in tree.branches}
+    placed = [(re.search(r"deals with (\w+)", q)[1], a) for q, a in asked.items() if "Which section" in q]
+    assert len(placed) > 1
+    for subject, answer in placed:
+        assert [title in answer for title in under] == [subject in text for text in under.values()]

@@ -7,6 +7,8 @@ from app.errors import InvalidInputError
 from app.library.recipes import Recipes
 from app.search.evidence import EvidenceFinder
 from app.search.extraction import open_extractor
+from app.tutor.methods.framing import Framing
+from app.tutor.methods.guided import prompts
 from models.chat import ChatTokenizer
 from models.devices import pick_device
 from models.encoders import CrossEncoder, TextEmbedder
@@ -17,7 +19,9 @@ from workers.training.template import Template
 
 
 class Bench:
-    def __init__(self, recipes: Recipes, device: str, extractor: str = "off") -> None:
+    def __init__(
+        self, recipes: Recipes, device: str, extractor: str = "off", framing: Framing = prompts.FRAMING
+    ) -> None:
         if recipes.refrag_decoder is None:
             raise InvalidInputError(
                 "Training needs the served model's files. Name them in BOOKWARM_REFRAG_WEIGHTS."
@@ -27,7 +31,7 @@ class Bench:
         self.decoder = recipes.refrag_decoder
         self._device = pick_device(device)
         self.tokenizer = ChatTokenizer(self.decoder)
-        self.template = Template(self.tokenizer)
+        self.template = Template(self.tokenizer, framing)
         self.reader = Reader(self.decoder, self._device)
         self.encoder = TextEmbedder(recipes.chunk_encoder, self._device)
 

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,11 @@ from app.evaluation import questions as question_files
 from app.evaluation.cloze import cloze_questions
 from app.library import text
 from app.library.plain import read_text
+from app.library.tables import Page, Section
 from app.search.lexical import LexicalIndex
 
 _TEXT_SUFFIXES = (".txt", ".md")
+_HEADING = re.compile(r"#{1,6} +(\S.{0,99})")
 _HELD_OUT_EVERY = 8
 _CLOZE_PER_DOCUMENT = 200
 
@@ -32,6 +34,16 @@ class Document:
     title: str
     paragraphs: list[str]
     questions: list[Asked] = field(default_factory=list)
+    headings: dict[int, str] = field(default_factory=dict, repr=False)
+    """By the paragraph that begins each section. They follow from the text, so a digest leaves them out."""
+
+    @classmethod
+    def of_book(cls, title: str, pages: Sequence[Page], outline: Sequence[Section]) -> "Document":
+        """A page is a paragraph, under the last heading that it has."""
+        pages = [page for page in pages if page.text]
+        places = {page.page: n for n, page in enumerate(pages)}
+        headings = {places[s.first_page]: s.title for s in outline if s.first_page in places}
+        return cls(title, [page.text for page in pages], headings=headings)
 
 
 @dataclass(frozen=True)
@@ -70,7 +82,7 @@ def read_sources(sources: Sequence[Path], library: Sequence[Document] = ()) -> l
     documents, loose = list(library), []
     for path in _files(sources):
         if path.suffix.lower() not in question_files.SUFFIXES:
-            documents.append(Document(path.stem, _paragraphs(read_text(path))))
+            documents.append(_written(path))
             continue
         by_context: dict[str, Document] = {}
         for line, record in question_files.read_records(path):
@@ -99,6 +111,14 @@ def _files(sources: Sequence[Path]) -> Iterator[Path]:
             raise InvalidInputError(f"{source} is a PDF. Add it with `bookwarm add`, and use --library.")
         else:
             yield source
+
+
+def _written(path: Path) -> Document:
+    paragraphs = _paragraphs(read_text(path))
+    headings = {
+        n: found[1] for n, line in enumerate(paragraphs, start=1) if (found := _HEADING.fullmatch(line))
+    }
+    return Document(path.stem, paragraphs, headings=headings)
 
 
 def _paragraphs(content: str) -> list[str]:
@@ -142,7 +162,7 @@ def _place(questions: Sequence[question_files.KnownQuestion], documents: list[Do
 def _with_cloze(document: Document) -> Document:
     made = cloze_questions(document.paragraphs, _CLOZE_PER_DOCUMENT)
     asked = [Asked(q.question, q.answers[0], range(q.pages[0] - 1, q.pages[0])) for q in made]
-    return Document(document.title, document.paragraphs, asked)
+    return replace(document, questions=asked)
 
 
 def _part(document: Document, kept: range) -> Document:
@@ -151,7 +171,8 @@ def _part(document: Document, kept: range) -> Document:
         for q in document.questions
         if q.paragraphs[0] in kept and q.paragraphs[-1] in kept
     ]
-    return Document(document.title, document.paragraphs[kept.start : kept.stop], questions)
+    headings = {n - kept.start: title for n, title in document.headings.items() if n in kept}
+    return Document(document.title, document.paragraphs[kept.start : kept.stop], questions, headings)
 
 
 def _digest(value: object) -> str:

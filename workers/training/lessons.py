@@ -1,8 +1,11 @@
-"""The four kinds of lesson. Each depends only on the random numbers that it is given."""
+"""The kinds of lesson. Each depends only on the random numbers that it is given."""
 
 import random
 from collections.abc import Sequence
 
+from app.evaluation.questions import KnownQuestion
+from app.evaluation.spread import Part, SpreadQuestions
+from app.tutor.question.choices import MultipleChoice
 from models.refrag.compressor import chunked
 from models.refrag.training.tree import Branch, Lesson, Run, Slot, Tree
 from workers.training.material import Excerpt, Material
@@ -18,6 +21,11 @@ _CONTINUATION_TOKENS = (4, 8, 16, 32)
 _SHARE_LEFT_AS_TEXT = 0.1
 _SHARE_WITHOUT_EVIDENCE = 0.2
 _SAMPLED_RUN_CHUNKS = 8
+_SHARE_WITH_WRONG_EVIDENCE = 0.2
+_WRONG_EVIDENCE_TOKENS = 40
+_SECTIONS, _SECTION_TOKENS = 5, 320
+_LEAST_MENTIONS = 2
+_LAST_PAGE = 500
 
 
 class Lessons:
@@ -26,6 +34,7 @@ class Lessons:
         self._template = template
         self._k = k
         self.has_questions = material.questions > 0
+        self.has_skeleton = template.framing.skeleton is not None
 
     def reconstruction(self, rng: random.Random, difficulty: float) -> Lesson:
         """Recite compressed text: one chunk at a `difficulty` of 0, and up to eight at 1."""
@@ -84,12 +93,43 @@ class Lessons:
         The rest of the book is `sampled_vectors` of other passages, standing for as many as it takes.
         """
         excerpt = self._material.excerpt(rng, EXCERPT_TOKENS)
-        runs = max(1, min(book_vectors, sampled_vectors) // _SAMPLED_RUN_CHUNKS)
-        stands_for = max(1, book_vectors // (runs * _SAMPLED_RUN_CHUNKS))
-        book = [self._filler(rng, stands_for) for _ in range(runs)]
-        book.insert(rng.randint(0, runs), Run(chunked(excerpt.ids, self._k)))
+        book = self._fillers(rng, book_vectors, sampled_vectors)
+        book.insert(rng.randint(0, len(book)), Run(chunked(excerpt.ids, self._k)))
         # What stands right before the examples is attended to out of all proportion, so it is not sampled.
         return self._answering("whole book", rng, excerpt, [*book, self._filler(rng, 1)], count)
+
+    def structure(self, rng: random.Random, count: int, book_vectors: int, sampled_vectors: int) -> Lesson:
+        """Say where a few sections of such a book treat a subject, which the evidence never tells.
+
+        There is no teacher, since a small decoder is poor at this even when it reads the text.
+        """
+        template, sections = self._template, self._material.sections(rng, _SECTIONS, _SECTION_TOKENS)
+        parts = [Part(title, template.tokenizer.decode(ids)) for title, ids in sections]
+        asked = SpreadQuestions(parts, "section", least_mentions=_LEAST_MENTIONS).draw(count, rng)
+        if not asked:  # no word stands out in any of them
+            return self.continuation(rng, rng)
+        pages = sorted(rng.sample(range(1, _LAST_PAGE), _SECTIONS))
+        headed = [
+            Run([*template.heading(title, page), *chunked(ids, self._k)])
+            for (title, ids), page in zip(sections, pages, strict=True)
+        ]
+        # The rest goes before them, or it would seem to belong under their headings.
+        book = [*self._fillers(rng, book_vectors, sampled_vectors), *headed]
+        branches = [
+            template.question(
+                self._wrong_evidence(rng) * rng.randint(0, 1), known.as_typed, _written_out(known)
+            )
+            for known in asked
+        ]
+        return Lesson("structure", template.around(book, branches))
+
+    def _wrong_evidence(self, rng: random.Random) -> list[str]:
+        return [self._template.tokenizer.decode(self._material.passage(rng, _WRONG_EVIDENCE_TOKENS))]
+
+    def _fillers(self, rng: random.Random, book_vectors: int, sampled_vectors: int) -> list[Run]:
+        runs = max(1, min(book_vectors, sampled_vectors) // _SAMPLED_RUN_CHUNKS)
+        stands_for = max(1, book_vectors // (runs * _SAMPLED_RUN_CHUNKS))
+        return [self._filler(rng, stands_for) for _ in range(runs)]
 
     def _filler(self, rng: random.Random, stands_for: int) -> Run:
         return Run(chunked(self._material.passage(rng, _SAMPLED_RUN_CHUNKS * self._k), self._k), stands_for)
@@ -101,7 +141,16 @@ class Lessons:
         for asked in excerpt.questions[:count]:
             quotes = 0 if rng.random() < _SHARE_WITHOUT_EVIDENCE else rng.randint(1, 3)
             evidence = excerpt.keyword_evidence(asked.question, quotes)
+            if self.has_skeleton and rng.random() < _SHARE_WITH_WRONG_EVIDENCE:
+                evidence = self._wrong_evidence(rng)
             branches.append(self._template.question(evidence, asked.question, asked.answer))
         return Lesson(
             kind, self._template.around(book, branches), self._template.around([Run(excerpt.ids)], branches)
         )
+
+
+def _written_out(known: KnownQuestion) -> str:
+    right = known.answers[0]
+    if known.options:
+        return MultipleChoice(known.question, tuple(known.options)).lettered[known.options.index(right)]
+    return f"The section “{right}” does"

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,6 +60,36 @@ class Material:
         start = rng.randrange(len(ids) - tokens + 1)
         passage: list[int] = ids[start : start + tokens].tolist()
         return passage
+
+    def sections(self, rng: random.Random, count: int, tokens: int) -> list[tuple[str, list[int]]]:
+        """Some of one document's, in its order: each one's title, and a stretch of its text.
+
+        Where no document has so many, they are passages from anywhere, under numbers.
+        """
+        outlined = [
+            (ids, long_enough)
+            for ids, its in zip(self._ids, self._sections, strict=True)
+            if len(long_enough := [(title, span) for title, span in its if len(span) >= tokens]) >= count
+        ]
+        if not outlined:
+            first = rng.randint(1, count)
+            return [(f"Part {first + n}", self.passage(rng, tokens)) for n in range(count)]
+        ids, sections = rng.choice(outlined)
+        chosen = sorted(rng.sample(sections, count), key=lambda section: section[1].start)
+        # A different stretch each time, or a few dozen books would soon be known by heart.
+        starts = [(title, rng.randint(span.start, span.stop - tokens)) for title, span in chosen]
+        return [(title, ids[start : start + tokens].tolist()) for title, start in starts]
+
+    @cached_property
+    def _sections(self) -> list[list[tuple[str, range]]]:
+        """Each document's titles, with the tokens under each."""
+        return [
+            [
+                (document.headings[first], range(starts[first], starts[stop]))
+                for first, stop in pairwise([*sorted(document.headings), len(document.paragraphs)])
+            ]
+            for document, starts in zip(self._documents, self._starts, strict=True)
+        ]
 
     def excerpt(self, rng: random.Random, tokens: int) -> Excerpt:
         """Whole paragraphs around a random question, which comes first, up to about `tokens`."""

@@ -21,6 +21,8 @@ _MIX: dict[Stage, dict[str, float]] = {
     "distillation": {"continuation": 0.66, "reconstruction": 0.12, "questions": 0.14, "whole book": 0.08},
     "serving length": {"continuation": 0.45, "whole book": 0.55},
 }
+# What is added to those weights where the book has headings between its vectors.
+_STRUCTURE: dict[Stage, float] = {"distillation": 0.2, "serving length": 0.6}
 
 
 @dataclass(frozen=True)
@@ -76,17 +78,22 @@ class Plan:
 
     def _lesson(self, step: int, n: int, source: Lessons) -> Lesson:
         rng = random.Random(f"{self.seed}/{step}/{n}")
-        mix = next(_MIX[stage] for stage, steps in self.stages().items() if step in steps)
+        stage = next(stage for stage, steps in self.stages().items() if step in steps)
+        mix = _MIX[stage] | {"structure": _STRUCTURE.get(stage, 0) * source.has_skeleton}
         (kind,) = rng.choices(list(mix), list(mix.values()))
         if kind == "reconstruction":
             return source.reconstruction(rng, difficulty=min(1, step / self.reconstruction_steps))
+        if kind == "structure":
+            return source.structure(rng, self.questions_per_lesson, self._length(rng), self.sampled_vectors)
         if kind == "continuation" or not source.has_questions:
             passages = int(self.distillation_steps * self.lessons_per_step * _PASSAGES_PER_LESSON) + 1
             return source.continuation(rng, random.Random(f"{self.seed}/{rng.randrange(passages)}"))
         if kind == "questions":
             return source.questions(rng, self.questions_per_lesson)
-        vectors = rng.randint(self.book_vectors // 8, self.book_vectors)
-        return source.whole_book(rng, self.questions_per_lesson, vectors, self.sampled_vectors)
+        return source.whole_book(rng, self.questions_per_lesson, self._length(rng), self.sampled_vectors)
+
+    def _length(self, rng: random.Random) -> int:
+        return rng.randint(self.book_vectors // 8, self.book_vectors)
 
 
 PRESETS: dict[Preset, Plan] = {

@@ -3,15 +3,18 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from statistics import fmean
 
 from app.evaluation.intervals import estimate, lead, share
 from models.refrag.card import Estimate
-from models.refrag.compressor import chunked
+from models.refrag.compressor import Chunk, chunked
 from models.refrag.policy import Policy
 from models.refrag.training.student import Student
 from models.refrag.training.tree import Branch, Run, Slot, Tree
 from workers.training.bench import Bench
 from workers.training.expansion import Episode, Episodes
+from workers.training.lessons import Lessons
 from workers.training.material import Material
 
 CONTEXT_TOKENS = 512
@@ -80,6 +83,27 @@ class Probes:
             "another chapter": estimate(wrong),
             "gain": lead(wrong, right),
         }
+
+    def structure(self, samples: int) -> Results:
+        """The loss on saying where a subject is treated: with the vectors, with wrong ones, and with none."""
+        lessons, rng = Lessons(self._material, self._bench.template, self._k), random.Random(0)
+        stand_ins: dict[str, Callable[[Chunk], list[Slot]]] = {
+            "vectors": lambda chunk: [chunk],
+            "wrong vectors": lambda chunk: [tuple(self._material.passage(rng, len(chunk)))],
+            "skeleton alone": lambda _: [],
+        }
+        losses: defaultdict[str, list[float]] = defaultdict(list)
+        for _ in self._track("measuring structure", range(max(2, samples // 3))):
+            tree = lessons.structure(rng, _QUESTIONS_PER_CHAPTER, 0, 0).student
+            for name, stand_in in stand_ins.items():
+                slots = [
+                    new for s in tree.trunk_slots for new in ([s] if isinstance(s, int) else stand_in(s))
+                ]
+                branches = [replace(branch, after=None) for branch in tree.branches]
+                losses[name].append(fmean(self._student.losses(Tree([Run(slots)], branches))))
+        results = {name: estimate(values) for name, values in losses.items()}
+        own = losses.pop("vectors")
+        return results | {f"gain over {name}": lead(values, own) for name, values in losses.items()}
 
     def expansion(self, policy: Policy, samples: int) -> Results:
         """The reference answer's log-likelihood when each of several rules chooses from the same menu."""

@@ -34,7 +34,9 @@ class Checkpoint:
             saved = cls(**torch.load(path, map_location="cpu", weights_only=True))
         except (EOFError, OSError, pickle.UnpicklingError, RuntimeError, TypeError) as error:
             raise ConflictError(f"The checkpoint {path} is damaged. Start again with --restart.") from error
-        if changed := [name for name, value in identity.items() if saved.identity.get(name) != value]:
+        if changed := [
+            name for name in identity | saved.identity if saved.identity.get(name) != identity.get(name)
+        ]:
             raise ConflictError(
                 f"{path} is from a run that differs in: {', '.join(changed)}. "
                 "Repeat that run's arguments, choose another --name, or discard it with --restart."

@@ -12,7 +12,7 @@ from safetensors.torch import save
 from app.errors import InvalidInputError
 from models.errors import ModelError
 from models.refrag.adapter import CARD, sha256, source, weights_file, write_card
-from models.refrag.card import AdapterCard, Part
+from models.refrag.card import GUIDED_PROMPT, AdapterCard, Part
 from models.refrag.policy import Policy
 from models.refrag.training.grpo import PolicyLearner
 from models.refrag.training.student import Student
@@ -55,6 +55,8 @@ class Training:
             "chunk encoder": recipes.chunk_encoder.fingerprint,
             "reranker": recipes.reranker.fingerprint,
         }
+        if (prompt := bench.template.framing.source) != GUIDED_PROMPT:  # which a checkpoint need not name
+            identity["prompt"] = prompt.fingerprint
         self._checkpoint_file = folder / WORK_FOLDER / "checkpoint.pt"
         self._checkpoint = Checkpoint.resume(self._checkpoint_file, identity)
         self._teacher = Teacher(bench.reader, folder / WORK_FOLDER / "teacher")
@@ -88,6 +90,7 @@ class Training:
             k=self._plan.k,
             decoder=source(self._bench.decoder),
             encoder=source(recipes.chunk_encoder),
+            prompt=self._bench.template.framing.source,
             stem_layers=_STEM_LAYERS,
             weights={part: self._export(part, module) for part, module in parts.items() if module},
             policy_reranker=source(recipes.reranker) if policy else None,
@@ -161,6 +164,8 @@ class Training:
             self._plan.probe_samples,
         )
         results = {"continuation": probes.continuation(samples)}
+        if self._bench.template.framing.skeleton:
+            results["structure"] = probes.structure(samples)
         if self._held_out.questions:
             results["withheld evidence"] = probes.withheld_evidence(samples)
             if policy:
@@ -169,6 +174,11 @@ class Training:
 
 
 def _fitted(plan: Plan, bench: Bench) -> Plan:
-    """With no book longer than the decoder can hold, or than can be read in full if none can be sampled."""
+    """With no book longer than the decoder can hold, or than can be read in full if none can be sampled.
+
+    There is no policy for a method that would not use one.
+    """
+    if not bench.template.framing.uses_expansion_policy:
+        plan = replace(plan, policy_rounds=0)
     longest = min(plan.book_vectors, max(8, bench.reader.window_tokens - _ROOM_BESIDE_THE_BOOK))
     return replace(plan, book_vectors=longest if bench.reader.packs else min(longest, plan.sampled_vectors))

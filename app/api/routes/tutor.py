@@ -14,9 +14,10 @@ router = APIRouter(prefix="/books/{book_id}", tags=["tutor"])
 
 
 @router.post("/open")
-def open_book(app: App, _: Caller, book_id: str, request: OpenRequest | None = None) -> Opening:
+def open_book(app: App, caller: Caller, book_id: str, request: OpenRequest | None = None) -> Opening:
     """Start warming the book, and return at once. Repeat the call to poll."""
-    return app.warmer.open(book_id, request or OpenRequest())
+    _require_allowed(caller, request := request or OpenRequest())
+    return app.warmer.open(book_id, request)
 
 
 @router.post("/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}})
@@ -40,6 +41,6 @@ def forget_cache(app: App, _: Admin, book_id: str) -> None:
     app.warmer.forget(app.core.library.book(book_id).id)
 
 
-def _require_allowed(caller: User, question: Question) -> None:
-    if question.without_book and caller.role != Role.ADMIN:
-        raise ForbiddenError("Only an admin may ask without the book. Leave `without_book` out.")
+def _require_allowed(caller: User, request: OpenRequest) -> None:
+    if request.controls and caller.role != Role.ADMIN:
+        raise ForbiddenError(f"Only an admin may ask with a control. Leave `{request.controls[0]}` out.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from app.calibration.service import Calibrator
 from app.decoders.protocol import Decoder, Prefix
-from app.errors import InvalidInputError, NotFoundError
+from app.errors import ConflictError, InvalidInputError, NotFoundError
 from app.library.recipes import Recipes
 from app.library.service import Library
 from app.search.index import Sentence
@@ -16,7 +16,7 @@ from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
 from app.tutor.routing import refrag, router, whole_book
 from app.tutor.routing.backends import Backends
-from app.tutor.schemas import OpenRequest, PathName, Question, Route, Scope, Task
+from app.tutor.schemas import Control, OpenRequest, PathName, Question, RefragOptions, Route, Scope, Task
 from models.refrag.adapter import Adapter
 
 _LEAST_EVIDENCE_TOKENS = 150
@@ -36,6 +36,13 @@ class Plan:
     @property
     def decoder(self) -> Decoder:
         return self.backend.decoder
+
+    @property
+    def book_positions(self) -> int:
+        """How much of the prefix is the book."""
+        if self.refrag:
+            return self.refrag.positions
+        return self.route.scope_tokens if self.route.path == "whole_book" else 0
 
 
 class Planner:
@@ -96,7 +103,7 @@ class Planner:
         )
         route = router.choose(situation, request.path)
         if route.path == "refrag" and (offer := router.best_offer(situation)):
-            prefix = refrag.prefix(book, pages, self._adapter(offer), framing)
+            prefix = refrag.prefix(book, pages, self._adapter(offer), framing, self._control(request.refrag))
             return Plan(book, pages, route, prefix, backends.refrag, offer, framing)
         prefix = whole_book.prefix(book, pages, framing) if route.path == "whole_book" else framing.bookless
         return Plan(book, pages, route, prefix, backends.text, framing=framing)
@@ -134,6 +141,14 @@ class Planner:
         text = self._backends.text
         route = route.model_copy(update={"ceiling_tokens": text.ceiling_tokens})
         return Plan(plan.book, plan.pages, route, self.framing.bookless, text, framing=self.framing)
+
+    def _control(self, wanted: RefragOptions) -> Control | LoadedBook | None:
+        if wanted.vectors_of is None:
+            return wanted.control
+        lender = self.book(wanted.vectors_of)
+        if not lender.chunk_vectors:
+            raise ConflictError(f"The worker has not made the REFRAG vectors of {lender.title} yet.")
+        return lender
 
     def _adapter(self, offer: router.RefragOffer) -> Adapter:
         return next(adapter for adapter in self._recipes.adapters if adapter.card.name == offer.adapter)

@@ -13,9 +13,9 @@ from app.search.index import Sentence
 from app.tutor.book.shelf import LoadedBook
 from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
+from app.tutor.routing.compressed import Compressed, Filling, Insert
 from app.tutor.routing.router import RefragOffer
-from app.tutor.schemas import RefragOptions
-from models.messages import Vectors
+from app.tutor.schemas import Control, RefragOptions
 from models.refrag.adapter import Adapter
 from models.refrag.card import AdapterCard
 
@@ -44,16 +44,36 @@ def offers(
         has_policy = card.has_policy_for(recipes.reranker.fingerprint)
         expander = wanted.expander or (card.expander if has_policy else "reranker")
         if has_policy or expander == "reranker":
-            vectors = len(book.chunk_vectors[card.fingerprint].rows_of(pages))
-            unfit = card.unfit_because(expander) or framing.unfit_for_adapters
-            found.append(RefragOffer(vectors, card.k, unfit, card.name, expander))
+            compressed = Compressed(book, pages, card)
+            skeleton = " ".join(bone.text for bone in _bones(compressed, framing))
+            if wanted.control and not skeleton:
+                continue
+            unfit = card.unfit_because(expander) or _other_prompt(card, framing)
+            tokens = recipes.page_counter.count(skeleton) if skeleton else 0
+            found.append(
+                RefragOffer(len(compressed.rows), card.k, unfit, card.name, expander, tokens, card.helps_with)
+            )
+    if wanted.control and not found:
+        return "that control needs an adapter that was trained with a skeleton"
     return found or "no adapter has an expansion policy that was trained with this reranker"
 
 
-def prefix(book: LoadedBook, pages: range, adapter: Adapter, framing: Framing = prompts.FRAMING) -> Prefix:
-    rows = book.chunk_vectors[adapter.card.fingerprint].rows_of(pages)
-    vectors = _rows(book, adapter.card, rows.start, rows.stop)
-    return Prefix(book.id, framing.opening(vectors), adapter.lora_file)
+def prefix(
+    book: LoadedBook,
+    pages: range,
+    adapter: Adapter,
+    framing: Framing = prompts.FRAMING,
+    control: Control | LoadedBook | None = None,
+) -> Prefix:
+    """A `control` puts something else in the place of the vectors. If it is a book, that is its vectors."""
+    compressed = Compressed(book, pages, adapter.card)
+    filling: Filling = compressed.vectors
+    if isinstance(control, LoadedBook):
+        filling = Compressed(control, pages, adapter.card).vectors_going_round
+    elif control:
+        filling = compressed.key_words if control == "key_words" else lambda _: ""
+    parts = compressed.parts(_bones(compressed, framing), filling)
+    return Prefix(book.id, framing.opening(*parts), adapter.lora_file)
 
 
 def prefix_with_expansions(
@@ -64,26 +84,22 @@ def prefix_with_expansions(
     count_tokens: Callable[[str], int],
     framing: Framing = prompts.FRAMING,
 ) -> Prefix:
-    """The paper's layout: each quote stands where it does in the book. Nobody else can use this prefix.
-
-    A chunk that a quote only partly covers is kept, so that nothing of the book is lost.
-    """
-    card, stored = adapter.card, book.chunk_vectors[adapter.card.fingerprint]
-    row = stored.rows_of(pages).start
-    parts: list[str | Vectors] = []
-    for quote in sorted(quotes):
-        text, on_page = (
-            book.index.pages[quote.page - 1].text,
-            stored.rows_of(range(quote.page, quote.page + 1)),
-        )
-        covered = on_page[card.vectors_for(count_tokens(text[: quote.start].rstrip())) :]
-        first = max(row, covered.start)
-        parts += [_rows(book, card, row, first), f" {quote.text} "]
-        row = max(first, on_page[: count_tokens(text[: quote.end]) // card.k].stop)
-    parts.append(_rows(book, card, row, stored.rows_of(pages).stop))
-    return Prefix(f"{book.id}/{new_id()}", framing.opening(*filter(len, parts)), adapter.lora_file)
+    """The paper's layout: each quote stands where it does in the book. Nobody else can use this prefix."""
+    compressed = Compressed(book, pages, adapter.card)
+    expansions = [compressed.expansion(quote, count_tokens) for quote in sorted(quotes)]
+    parts = compressed.parts([*_bones(compressed, framing), *expansions], compressed.vectors)
+    return Prefix(f"{book.id}/{new_id()}", framing.opening(*parts), adapter.lora_file)
 
 
-def _rows(book: LoadedBook, card: AdapterCard, start: int, end: int) -> Vectors:
-    rows = book.chunk_vectors[card.fingerprint].rows[start:end]
-    return Vectors(f"{book.id}/{card.fingerprint}/{start}:{end}", rows)
+def _bones(compressed: Compressed, framing: Framing) -> list[Insert]:
+    """An adapter gets a skeleton only if it was trained behind that one."""
+    trained_behind = compressed.card.prompt == framing.source
+    return compressed.bones(framing.skeleton) if framing.skeleton and trained_behind else []
+
+
+def _other_prompt(card: AdapterCard, framing: Framing) -> str | None:
+    if card.prompt.name != framing.name:
+        return f"it was trained behind the {card.prompt.name} method's prompt; see BOOKWARM_TUTORING"
+    if card.prompt != framing.source:
+        return "it was trained behind another wording of this prompt; train it again"
+    return None

@@ -17,6 +17,14 @@ class RefragOffer:
     unfit_because: str | None
     adapter: str
     expander: Expander = "reranker"
+    skeleton_tokens: int = 0
+    """Of the headings and page numbers between them."""
+    helps_with: Sequence[str] = ()
+    """The kinds of question on which it clearly beat retrieval."""
+
+    @property
+    def positions(self) -> int:
+        return self.vectors + self.skeleton_tokens
 
 
 @dataclass(frozen=True)
@@ -69,9 +77,9 @@ def best_offer(situation: Situation) -> RefragOffer | None:
     """The smallest k that fits, preferring fit adapters. If nothing fits, what comes nearest."""
     if isinstance(offers := situation.refrag, str):
         return None
-    fitting = [o for o in offers if o.vectors + situation.reserve_tokens <= situation.ceiling_of("refrag")]
+    fitting = [o for o in offers if o.positions + situation.reserve_tokens <= situation.ceiling_of("refrag")]
     if not fitting:
-        return min(offers, key=lambda offer: offer.vectors)
+        return min(offers, key=lambda offer: offer.positions)
     return min(fitting, key=lambda offer: (offer.unfit_because is not None, offer.k))
 
 
@@ -110,7 +118,13 @@ def _refrag(s: Situation, *, forced: bool) -> tuple[bool, str]:
         return False, str(s.refrag)
     by_policy = ", expanded by its policy" * (offer.expander == "policy")
     what = f"{offer.vectors:,} REFRAG vectors (k={offer.k}, adapter {offer.adapter}{by_policy})"
-    fits, why = _fits(s, "refrag", offer.vectors, what)
+    if offer.skeleton_tokens:
+        what += f", {offer.skeleton_tokens:,} tokens of headings and page numbers,"
+    fits, why = _fits(s, "refrag", offer.positions, what)
+    if fits and offer.helps_with:
+        why += (
+            f"; it was measured to beat retrieval on these kinds of question: {', '.join(offer.helps_with)}"
+        )
     if not fits or offer.unfit_because is None:
         return fits, why
     unfit = f"{why}, but the adapter is not fit ({offer.unfit_because})"

@@ -47,7 +47,7 @@ class Student:
         losses = []
         for lesson in lessons:
             # Reconstruction is learnt with the decoder frozen, or a LoRA would learn the drill instead.
-            lora = self.lora if lesson.teacher else None
+            lora = None if lesson.kind == "reconstruction" else self.lora
             loss = teacher.loss(lesson, self._reader.logits(lesson.student, self.compressor.project, lora))
             self._accelerator.backward(loss / len(lessons))
             losses.append(loss.item())

@@ -80,9 +80,12 @@ def past_turn(question: str, answer: str) -> list[Message]:
 
 
 FRAMING = framing.Framing(
+    "guided",
     opening,
     page_text=lambda page: page.running_text,
     past_turn=past_turn,
     bare_request=lambda question: question_turn([], question),
+    fact_request=question_turn,
     answer_tokens=200,
+    uses_expansion_policy=True,
 )

@@ -29,15 +29,15 @@ class Budget:
     """Whether the decoder holds so much of the book that nothing should be read twice without need."""
 
     @classmethod
-    def of(cls, plan: Plan, settings: Settings) -> "Budget":
+    def of(cls, plan: Plan, settings: Settings, scale: float = 1) -> "Budget":
         """It goes in steps, and by the calibration alone, so that a busy moment changes no answer."""
         cost, aim_s = plan.backend.current.cost, _READING_SHARE * settings.first_token_budget_s
         step = sum(cost.seconds(tokens) <= aim_s for tokens in _EVIDENCE_TOKENS[1:])
         room = _room_tokens(plan, settings)
         most = int(_EVIDENCE_SHARE_OF_ROOM * room)
-        evidence, sparing = min(_EVIDENCE_TOKENS[step], most), False
+        evidence, sparing = min(int(scale * _EVIDENCE_TOKENS[step]), most), False
         if plan.route.path == "whole_book" and (doubling := plan.decoder.info.doubling_tokens):
-            slowdown = 1 + plan.route.scope_tokens / doubling
+            slowdown = 1 + plan.book_positions / doubling
             if sparing := slowdown > _BEARABLE_SLOWDOWN and slowdown * cost.seconds(evidence) > aim_s:
                 evidence = min(evidence, max(_POINTING_TOKENS, int(evidence * _BEARABLE_SLOWDOWN / slowdown)))
         history = min(evidence, int(_HISTORY_SHARE_OF_ROOM * room))
@@ -47,7 +47,4 @@ class Budget:
 
 def _room_tokens(plan: Plan, settings: Settings) -> int:
     """Beside the prefix."""
-    route = plan.route
-    if route.path == "refrag":
-        return plan.framing.reserve_tokens(settings, route.ceiling_tokens)
-    return route.ceiling_tokens - route.scope_tokens * (route.path == "whole_book")
+    return plan.route.ceiling_tokens - plan.book_positions

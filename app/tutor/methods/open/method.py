@@ -179,5 +179,5 @@ class OpenMethod:
         return self._runs.share((book.id, key), reply)
 
     def _finder(self, inquiry: Inquiry, plan: Plan) -> Finder:
-        budget = Budget.of(plan, self._settings)
+        budget = Budget.of(plan, self._settings, inquiry.question.evidence_scale or 1)
         return Finder(self._search, plan.book, inquiry, budget, small=plan.decoder.info.is_small)

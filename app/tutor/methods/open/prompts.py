@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from app.library.tables import Page
 from app.tutor.methods.framing import Framing
 from app.tutor.methods.open.evidence import Excerpt
+from app.tutor.methods.skeleton import Skeleton
 from models.messages import Message, Vectors
 
 NOT_COVERED = "The book does not cover this."
@@ -152,13 +153,15 @@ def whole_summary(title: str, *, simply: bool) -> str:
 
 
 FRAMING = Framing(
+    "open",
     opening,
     page_text,
     past_turn,
     bare_request=lambda question: request([], asking(question, EXPLAIN))[0],
+    fact_request=lambda excerpts, question: request(excerpts, asking(question, STATE))[0],
     answer_tokens=500,
     page_markup_tokens=8,
     most_reserve_tokens=2048,
     bookless_tasks=("summary", "quiz"),
-    unfit_for_adapters="it was trained behind the guided method's prompt; see BOOKWARM_TUTORING",
+    skeleton=Skeleton(page="[{}]", heading="\n# {}\n"),
 )

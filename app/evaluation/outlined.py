@@ -1,0 +1,41 @@
+"""Spread-out questions about a stored book, from its outline and its index."""
+
+import random
+from collections.abc import Sequence
+
+from app.evaluation.questions import KnownQuestion
+from app.evaluation.spread import Part, SpreadQuestions
+from app.library.listings import index_subject
+from app.library.tables import Page
+from app.tutor.book.contents import Contents, Entry
+from app.tutor.book.stretches import Stretch
+
+# Fewer are stray lines that end in a number.
+_FEWEST_INDEX_ENTRIES = 50
+
+
+def spread_questions(
+    contents: Contents, pages: Sequence[Page], count: int, seed: int = 0
+) -> list[KnownQuestion]:
+    """Up to `count`: half about chapters and half about their sections, as far as there are enough."""
+    back_matter = (page.text for page in pages[contents.body.start - 1 :] if page.page not in contents.body)
+    subjects = [s for text in back_matter for line in text.splitlines() if (s := index_subject(line))]
+    if len(subjects) < _FEWEST_INDEX_ENTRIES:
+        subjects = []
+    sections = [section for chapter in contents.chapters for section in contents.children(chapter)]
+    rng = random.Random(seed)
+    of_chapters, of_sections = (
+        SpreadQuestions([_part(entry, contents, pages) for entry in entries], noun, subjects).draw(count, rng)
+        for noun, entries in (("chapter", contents.chapters), ("section", sections))
+    )
+    taken = of_chapters[: max(count - len(of_sections), (count + 1) // 2)]
+    return taken + of_sections[: count - len(taken)]
+
+
+def _part(entry: Entry, contents: Contents, pages: Sequence[Page]) -> Part:
+    stretch = Stretch.of_entry(contents, entry)
+    texts = [pages[number - 1].text for number in stretch.pages]
+    texts[-1] = texts[-1][: stretch.end]
+    texts[0] = texts[0][stretch.start :]
+    numbered = (f"chapter {entry.number}",) if entry.kind == "chapter" else ()
+    return Part(entry.name or entry.title, "\n".join(texts), numbered)

@@ -1,0 +1,104 @@
+"""A run of a book's pages as one adapter's vectors, and the text that goes between them."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from app.library.arrays import PagedVectors
+from app.search.index import Sentence
+from app.search.key_sentences import leading_words
+from app.tutor.book.shelf import LoadedBook
+from app.tutor.methods.skeleton import Skeleton
+from models.messages import Vectors
+from models.refrag.card import AdapterCard
+
+Filling = Callable[[range], str | Vectors]
+"""What stands for some rows of vectors."""
+
+
+class Insert(NamedTuple):
+    rows: range
+    """Those that the text replaces. If there are none, it goes before their start."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Compressed:
+    book: LoadedBook
+    pages: range
+    card: AdapterCard
+
+    @property
+    def rows(self) -> range:
+        return self._stored.rows_of(self.pages)
+
+    def parts(self, inserts: Iterable[Insert], filling: Filling) -> list[str | Vectors]:
+        """Inserts at one row keep their order."""
+        parts: list[str | Vectors] = []
+        row = self.rows.start
+        for insert in sorted(inserts, key=lambda insert: insert.rows.start):
+            first = max(row, insert.rows.start)
+            parts += [filling(range(row, first)), insert.text]
+            row = max(first, insert.rows.stop)
+        return list(filter(len, [*parts, filling(range(row, self.rows.stop))]))
+
+    def bones(self, skeleton: Skeleton) -> list[Insert]:
+        """A heading is placed by its share of the page's characters, which is right to a vector or two."""
+        marks = [
+            (page.page, -1, skeleton.page.format(page.label))
+            for page in self.book.pages(self.pages)
+            if page.text
+        ]
+        marks += [
+            (
+                entry.section.first_page,
+                entry.heading[0] if entry.heading else 0,
+                skeleton.heading.format(entry.title),
+            )
+            for entry in self.book.contents.entries
+            if entry.section.first_page in self.pages
+        ]
+        bones = []
+        for page, offset, text in sorted(marks, key=lambda mark: mark[:2]):
+            rows, chars = self._rows_on(page), len(self.book.index.pages[page - 1].text)
+            row = rows.start + len(rows) * max(0, offset) // max(1, chars)
+            bones.append(Insert(range(row, row), text))
+        return bones
+
+    def expansion(self, quote: Sentence, count_tokens: Callable[[str], int]) -> Insert:
+        """A chunk that the quote only partly covers is kept, so that nothing of the book is lost."""
+        text, rows = self.book.index.pages[quote.page - 1].text, self._rows_on(quote.page)
+        first = rows[self.card.vectors_for(count_tokens(text[: quote.start].rstrip())) :].start
+        return Insert(
+            range(first, rows[: count_tokens(text[: quote.end]) // self.card.k].stop), f" {quote.text} "
+        )
+
+    def vectors(self, rows: range) -> Vectors:
+        return Vectors(self._identity(rows), self._stored.rows[rows.start : rows.stop])
+
+    def vectors_going_round(self, rows: range) -> Vectors:
+        """For another book's rows, which may be more than this one has."""
+        return Vectors(self._identity(rows), self._stored.rows[np.array(rows, int) % len(self._stored.rows)])
+
+    def key_words(self, rows: range) -> str:
+        """The most telling words of what these rows hold, in about as many tokens. They lie on one page."""
+        if not rows:
+            return ""
+        page = bisect_right(self._stored.starts, rows.start)
+        text, on_page = self.book.index.pages[page - 1].text, self._rows_on(page)
+        start, end = ((row - on_page.start) * len(text) // len(on_page) for row in (rows.start, rows.stop))
+        chars = len(rows) * self.book.chars_per_token
+        return "".join(f" {word}" for word in leading_words(self.book.index, text[start:end], chars))
+
+    @property
+    def _stored(self) -> PagedVectors:
+        return self.book.chunk_vectors[self.card.fingerprint]
+
+    def _rows_on(self, page: int) -> range:
+        return self._stored.rows_of(range(page, page + 1))
+
+    def _identity(self, rows: range) -> str:
+        return f"{self.book.id}/{self.card.fingerprint}/{rows.start}:{rows.stop}"

@@ -1,0 +1,156 @@
+"""An adapter behind the open method's prompt, with headings and page numbers between its vectors."""
+
+import shutil
+
+import pytest
+
+from app.settings import Settings
+from app.tutor.methods.open.prompts import FRAMING
+from app.tutor.schemas import Question
+from models.messages import Vectors
+from models.refrag.adapter import Adapter
+from models.refrag.card import Source
+from tests import adapters, books, textbook
+from tests.support import problem
+
+PEARS = "When are pears picked?"
+BONES = [
+    "[1]",
+    "[2]",
+    "\n# Chapter 1. Soil\n",
+    "[3]",
+    "\n# Chapter 2. Pruning\n",
+    "[4]",
+    "\n# Chapter 3. Harvest\n",
+]
+
+
+@pytest.fixture
+def database():
+    """These are about the decoder, which is the same on either."""
+    return "sqlite"
+
+
+@pytest.fixture(scope="module")
+def trained(tiny, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("adapters")
+    adapters.train(Settings(**tiny, data_dir=folder), folder / "boned", framing=FRAMING, k=8)
+    return folder / "boned"
+
+
+@pytest.fixture
+def adapter(trained, settings):
+    adapter = Adapter.open(shutil.copytree(trained, settings().adapters_dir / "boned"))
+    adapter.save_card(adapter.card.with_evaluation(adapters.evaluation(reranker=0)))
+    return adapter
+
+
+@pytest.fixture
+def api(adapter, serve):
+    return serve(tutoring="open")
+
+
+def plan_of(api, book, scope=None, **options):
+    return api.services.planner.when_warm(
+        book["id"], Question(question=PEARS, scope=scope, path="refrag", refrag=options)
+    )
+
+
+def parts_of(plan):
+    return plan.prefix.messages[0].parts[2:]
+
+
+def shape_of(plan):
+    return [len(part) if isinstance(part, Vectors) else part for part in parts_of(plan)]
+
+
+def test_headings_and_page_numbers_stand_among_all_the_vectors_and_are_counted(api, adapter):
+    book = api.add(textbook.PDF)
+    plan = plan_of(api, book)
+    assert [part for part in parts_of(plan) if isinstance(part, str)] == BONES
+    stored = plan.book.chunk_vectors[adapter.card.fingerprint].rows
+    sent = [row.tolist() for part in parts_of(plan) if isinstance(part, Vectors) for row in part.rows]
+    assert sent == stored.tolist()
+    decoder = api.services.decoder
+    taken = decoder.count_prompt(plan.prefix, []) - decoder.count_prompt(FRAMING.bookless, [])
+    assert taken == pytest.approx(plan.book_positions, abs=12)
+    assert plan.book_positions > len(stored) + len(BONES)
+
+    answer = api.ask(book, PEARS, path="refrag")
+    assert "tokens of headings and page numbers" in answer["route"]["reason"]
+    assert [
+        part for part in parts_of(plan_of(api, book, {"pages": [3, 3]})) if isinstance(part, str)
+    ] == BONES[3:5]
+
+
+def test_a_heading_in_the_middle_of_a_page_parts_its_vectors(api):
+    half = books.page_text(1)
+    book = api.add(books.pdf([f"Tides\n{half}\nWinds\n{half}"], outline=[("Tides", 1, 1), ("Winds", 1, 1)]))
+    page, tides, before, winds, after = shape_of(plan_of(api, book))
+    assert (page, "Tides" in tides, "Winds" in winds) == ("[1]", True, True)
+    assert before == pytest.approx(after, abs=2)
+
+
+def test_each_control_changes_only_what_stands_for_the_vectors(api):
+    book, other = api.add(textbook.PDF), api.add(books.book(1))
+    own, borrowed = plan_of(api, book), plan_of(api, book, vectors_of=other["id"])
+    assert shape_of(borrowed) == shape_of(own)
+    (lent,) = api.services.planner.book(other["id"]).chunk_vectors.values()
+    sent = {row.tobytes() for part in parts_of(borrowed) if isinstance(part, Vectors) for row in part.rows}
+    assert sent <= {row.tobytes() for row in lent.rows}
+
+    assert shape_of(plan_of(api, book, control="skeleton")) == BONES
+    worded = "".join(parts_of(plan_of(api, book, control="key_words")))
+    assert "loam" in worded.partition("# Chapter 1.")[2].partition("[3]")[0]
+    assert len(worded) < sum(map(len, textbook.TEXTS)) / 4 + sum(map(len, BONES))
+    for options in ({"control": "skeleton"}, {"control": "key_words"}, {"vectors_of": other["id"]}):
+        assert api.ask(book, PEARS, path="refrag", refrag=options)["route"]["path"] == "refrag"
+
+
+def test_quotes_in_place_leave_the_skeleton_whole(api):
+    plan = plan_of(api, api.add(textbook.PDF))
+    quotes = [piece.quote for piece in plan.book.layout.pieces if piece.quote.page in (2, 3)]
+    text = [
+        part
+        for part in parts_of(api.services.planner.expanded_in_place(plan, quotes))
+        if isinstance(part, str)
+    ]
+    assert [part for part in text if part in BONES] == BONES
+    assert [part.strip() for part in text if part not in BONES] == [quote.text for quote in quotes]
+
+
+def test_controls_are_for_admins_and_come_one_at_a_time(api):
+    book, other = api.add(textbook.PDF), api.add(books.book(1))
+    with api.learner("ada") as learner:
+        for options in ({"control": "skeleton"}, {"vectors_of": other["id"]}):
+            body = {"path": "refrag", "refrag": options}
+            assert "Only an admin" in problem(learner.try_ask(book, PEARS, **body), 403)
+            assert "Only an admin" in problem(learner.post(f"/v1/books/{book['id']}/open", json=body), 403)
+        assert "evidence_scale" in problem(learner.try_ask(book, PEARS, evidence_scale=2), 403)
+    both = {"control": "skeleton", "vectors_of": other["id"]}
+    assert "only one of" in problem(api.try_ask(book, PEARS, path="refrag", refrag=both), 422)
+    assert "nothing" in problem(
+        api.try_ask(book, PEARS, path="refrag", refrag={"vectors_of": "nothing"}), 404
+    )
+
+
+def test_an_adapter_serves_unasked_only_behind_its_own_prompt(adapter, serve):
+    api = serve(tutoring="guided")
+    book = api.add(books.MEDIUM)
+    route = api.ask(book, books.question(2))["route"]
+    assert (route["path"], "behind the open method's prompt" in route["reason"]) == ("retrieval", True)
+    assert [type(part) for part in parts_of(plan_of(api, book))] == [Vectors]
+    refusal = api.try_ask(book, PEARS, path="refrag", refrag={"control": "skeleton"})
+    assert "trained with a skeleton" in problem(refusal, 409)
+
+
+def test_the_reason_says_what_was_measured_and_whether_the_prompt_has_changed(api, adapter):
+    book = api.add(books.book(12))
+    spread = adapters.evaluation(reranker=0.2).model_copy(update={"spread": True, "helps_with": ["order"]})
+    adapter.save_card(adapter.card.with_evaluation(spread))
+    route = api.ask(book, books.question(2))["route"]
+    assert (route["path"], "kinds of question: order" in route["reason"]) == ("refrag", True), route
+
+    adapter.save_card(adapter.card.model_copy(update={"prompt": Source(name="open", fingerprint="earlier")}))
+    route = api.ask(book, books.question(2))["route"]
+    assert (route["path"], "another wording" in route["reason"]) == ("retrieval", True), route
