@@ -29,9 +29,15 @@ def corpus():
     return Corpus.of([Document("Lighthouses", [books.page_text(n) for n in numbers], questions)])
 
 
-def train(settings, folder, *, framing=FRAMING, track=lambda _, items: items, **changes):
+def outlined_corpus():
+    """Each section dwells on one island."""
+    paragraphs = [f"We saw {books.island(n)}. " * 150 for n in range(48)]
+    return Corpus.of([Document("Coasts", paragraphs, headings={n: f"Day {n}" for n in range(48)})])
+
+
+def train(settings, folder, *, framing=FRAMING, texts=corpus, track=lambda _, items: items, **changes):
     bench = Bench(Recipes(settings), settings.device, framing=framing)
-    return Training(bench, corpus(), replace(BRIEF, **changes), folder, track).run(folder.name, "a test")
+    return Training(bench, texts(), replace(BRIEF, **changes), folder, track).run(folder.name, "a test")
 
 
 def evaluation(questions=200, book="book", spread=0.05, **leads):

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +12,11 @@ from app.evaluation.questions import LETTERS, KnownQuestion
 from app.search.words import terms
 
 _OPTIONS = 4
+_LEAST_MENTIONS = 3
 # A subject is at home in the part that has this share of its mentions.
 _HOME_SHARE = 0.75
 _CLEARLY_OFTENER = 4
+_STRETCH_TERMS = 300
 _WORD = re.compile(r"\b[^\W\d_]{5,}\b")
 
 
@@ -33,6 +35,8 @@ class _Subject:
     words: str
     mentions: Counter[int]
     """By part."""
+    dwelling: float
+    """The mean number of mentions in a stretch of text that has any."""
 
     @cached_property
     def home(self) -> int | None:
@@ -43,15 +47,18 @@ class _Subject:
 class SpreadQuestions:
     """Each answer is settled by counting mentions in the text, and so needs nobody's judgement."""
 
-    def __init__(
-        self, parts: Sequence[Part], noun: str, subjects: Sequence[str] = (), least_mentions: int = 3
-    ) -> None:
-        """`noun` is what a part is called. Without `subjects`, such as an index's, any long word is one."""
-        self._parts, self._noun, self._least = parts, noun, least_mentions
+    def __init__(self, parts: Sequence[Part], noun: str, subjects: Sequence[str] = ()) -> None:
+        """`noun` is what a part is called. `subjects` are such as an index gives.
+
+        Without them, a subject is a word that the text dwells on. Other words come one at a time.
+        """
+        self._parts, self._noun = parts, noun
         names = Counter(part.name.casefold() for part in parts)
         self._nameable = [n for n, part in enumerate(parts) if names[part.name.casefold()] == 1]
-        subjects = subjects or [word for part in parts for word in _WORD.findall(part.text)]
-        self._subjects = [s for s in _counted(subjects, parts) if max(s.mentions.values()) >= least_mentions]
+        counted = _counted(subjects or [word for part in parts for word in _WORD.findall(part.text)], parts)
+        self._subjects = [
+            s for s in counted if (max(s.mentions.values()) if subjects else s.dwelling) >= _LEAST_MENTIONS
+        ]
         # One that its part is named after could be placed from the outline alone.
         self._at_home = {
             subject.words: home
@@ -79,7 +86,7 @@ class SpreadQuestions:
         return KnownQuestion(question=question, answers=[part.name, *part.other_names], kind="where")
 
     def _where_else(self, subject: _Subject, rng: random.Random) -> KnownQuestion | None:
-        treating = [self._parts[n].name for n in self._nameable if subject.mentions[n] >= self._least]
+        treating = [self._parts[n].name for n in self._nameable if subject.mentions[n] >= _LEAST_MENTIONS]
         if len(treating) < 2:
             return None
         known, other = rng.sample(treating, 2)
@@ -118,17 +125,21 @@ class SpreadQuestions:
 
 
 def _counted(subjects: Sequence[str], parts: Sequence[Part]) -> list[_Subject]:
-    """Those that occur, each in the first of its spellings."""
-    spellings = {own: words for words in reversed(subjects) if (own := tuple(terms(words)))}
-    lengths = set(map(len, spellings))
-    mentions: dict[tuple[str, ...], Counter[int]] = {}
+    """Those that occur, each in the commonest of its spellings."""
+    spellings: dict[tuple[str, ...], str] = {}
+    for words, _ in Counter(subjects).most_common():
+        spellings.setdefault(tuple(terms(words)), words)
+    places = defaultdict[tuple[str, ...], list[tuple[int, int]]](list)  # the part, and the stretch of it
     for number, part in enumerate(parts):
         read = terms(part.text)
-        for length in sorted(lengths):
-            for run in zip(*(read[n:] for n in range(length)), strict=False):
+        for length in sorted(set(map(len, spellings))):
+            for at, run in enumerate(zip(*(read[n:] for n in range(length)), strict=False)):
                 if run in spellings:
-                    mentions.setdefault(run, Counter())[number] += 1
-    return [_Subject(spellings[run], counts) for run, counts in mentions.items()]
+                    places[run].append((number, at // _STRETCH_TERMS))
+    return [
+        _Subject(spellings[run], Counter(part for part, _ in its), len(its) / len(set(its)))
+        for run, its in places.items()
+    ]
 
 
 def _choice(

@@ -62,7 +62,7 @@ def train(
     from workers.training.run import PLOT, WORK_FOLDER, Training
 
     framing = framing_to_train(settings, model)
-    bench = Bench(Recipes(settings), settings.device, settings.extractor, framing)
+    bench = Bench(Recipes(settings), settings.device, settings.extractor, framing, settings.precision)
     preset = preset or ("gpu" if bench.reader.model.device.type == "cuda" else "cpu")
     plan = replace(PRESETS[preset].scaled(scale), k=k, lora_rank=lora_rank, seed=seed)
     if framing.skeleton:  # it is for whole textbooks, and a sampled book's length costs nothing

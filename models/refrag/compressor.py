@@ -50,7 +50,7 @@ class Compressor:
         """Set the projector to its untrained state. A stem with layers needs a `sample` of real text."""
         if self._stem.layers:
             ids, states = self._read(sample)
-            self.projector.start_from_states(ids[ids >= 0], states[ids >= 0])
+            self.projector.start_from_states(ids[ids >= 0], states[ids >= 0], self._stem.vector_size)
         else:
             vocabulary = torch.arange(self._stem.embeddings.num_embeddings, device=self._encoder.device)
             self.projector.start_from_embeddings(self._stem.states(vocabulary))

@@ -56,17 +56,18 @@ class Projector(nn.Module):
         self.mix[0] = 1
 
     @torch.no_grad()
-    def start_from_states(self, ids: torch.Tensor, states: torch.Tensor) -> None:
+    def start_from_states(self, ids: torch.Tensor, states: torch.Tensor, size: float = 1) -> None:
         """Become a good start for training: the rare words plus the last token, at a legible size.
 
         `ids`, [tokens], and their `states`, [tokens, hidden], are a sample of real text.
+        `size` is the stem's `vector_size`.
         """
         weights = _log_rarity(ids).softmax(dim=0)
         self.centre.copy_(weights @ states)
         self.spread.copy_((weights @ (states - self.centre).square()).sqrt().clamp(min=1e-6))
         self.mix[:2] = 1
         self.centre_weight.fill_(1)
-        self.log_gain.fill_(math.log(_STARTING_GAIN))
+        self.log_gain.fill_(math.log(_STARTING_GAIN * size))
 
     def forward(self, ids: torch.Tensor, states: torch.Tensor, encoded: torch.Tensor) -> torch.Tensor:
         """ids: [chunks, k], negative where padded on the left; states: [chunks, k, hidden];

@@ -10,6 +10,7 @@ import torch
 from transformers import AutoConfig, AutoModelForCausalLM
 from transformers.utils import logging
 
+from models.engine.fused.layers import input_scale
 from models.errors import ModelError
 from models.hub import ModelFiles
 from models.linear import use_fastest_linear
@@ -25,6 +26,9 @@ class Stem:
         use_fastest_linear(self._model)
         self.embeddings = self._model.get_input_embeddings()
         self.width: int = self.embeddings.embedding_dim
+        self.vector_size = getattr(self._model.config, "residual_multiplier", 1) / input_scale(self._model)
+        """How large an input vector should be, beside a Llama's. Granite multiplies its input, which the
+        states have had done once already, and damps what each layer adds to it."""
 
     @torch.no_grad()
     def states(self, ids: torch.Tensor) -> torch.Tensor:

@@ -50,7 +50,7 @@ def test_spread_questions_hold_a_skeleton_adapter_against_its_controls(terminal)
     server = terminal.serve(admin_token=ADMIN_TOKEN)
     terminal.run("add", pdf, terminal.file("other.pdf", books.book(40)))
     trained = terminal.run("train", "--library", "--k", "32", "--scale", "0.01")
-    assert "gain over skeleton alone" in trained.stdout
+    assert "behind the open method's prompt" in trained.stderr
     terminal.stop(server)
 
     server = terminal.serve(admin_token=ADMIN_TOKEN)

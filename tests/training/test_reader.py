@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models.hub import locate
+from models.int8.library import native_kernels
+from models.lora import Lora
 from models.refrag.training import reader as reader_module
 from models.refrag.training.reader import Reader
 from models.refrag.training.teacher import Teacher
@@ -30,6 +32,26 @@ def any_reader(request, tmp_path_factory):
 @pytest.fixture(scope="module")
 def reader(tiny):
     return full_precision_reader(tiny["model"])
+
+
+@pytest.mark.skipif(isinstance(native_kernels(), str), reason="needs the int8 kernels")
+def test_in_int8_the_vectors_and_a_lora_get_nearly_the_exact_gradients(reader, tiny, monkeypatch):
+    monkeypatch.setattr(reader_module, "has_bfloat16", lambda _: False)
+    tree = Tree([Run([*IDS[:10], (1,), (2,), *IDS[10:30]])], TREE.branches)
+
+    def gradients(reader):
+        torch.manual_seed(0)
+        vectors, lora = (
+            torch.randn(2, reader.model.config.hidden_size).requires_grad_(),
+            Lora(reader.model, 2),
+        )
+        logits = reader.logits(tree, lambda _: vectors, lora)
+        torch.nn.functional.cross_entropy(logits, torch.tensor(tree.targets)).backward()
+        return vectors.grad, lora.up[0].grad
+
+    rounded = gradients(Reader(locate(tiny["model"]), torch.device("cpu"), "auto"))
+    for near, exact in zip(rounded, gradients(reader), strict=True):
+        assert 0 < (near - exact).norm() < 0.15 * exact.norm()
 
 
 tokens = st.integers(3, 250)

@@ -10,9 +10,10 @@ from app.errors import ConflictError
 from app.library.recipes import Recipes
 from app.tutor.methods.guided import prompts
 from app.tutor.methods.open.prompts import FRAMING as OPEN
+from models.engine.fused.layers import input_scale
 from models.errors import ModelError
 from models.refrag.adapter import CARD, Adapter
-from models.refrag.compressor import Compressor
+from models.refrag.compressor import Compressor, chunked
 from models.refrag.training.teacher import Teacher
 from tests import adapters, books, tiny_models
 from workers.training.bench import Bench
@@ -139,13 +140,15 @@ def test_a_student_is_taught_what_follows_exactly_what_it_has_seen(bench, k):
 
 
 def test_behind_the_open_prompt_structure_is_taught_and_no_policy(settings, tmp_path):
-    card = adapters.train(settings(), tmp_path / "open", framing=OPEN, serving_steps=10)
+    card = adapters.train(
+        settings(), tmp_path / "open", framing=OPEN, texts=adapters.outlined_corpus, serving_steps=10
+    )
     assert (card.prompt, set(card.weights)) == (OPEN.source, {"projector"})
     assert card.probes["structure"]["vectors"] != card.probes["structure"]["skeleton alone"]
     checkpoint = torch.load(tmp_path / "open" / "training" / "checkpoint.pt")
     assert "structure loss" in {name for name, _, _ in checkpoint["curves"]}
     with pytest.raises(ConflictError, match="differs in: prompt"):
-        adapters.train(settings(), tmp_path / "open", serving_steps=10)
+        adapters.train(settings(), tmp_path / "open", texts=adapters.outlined_corpus, serving_steps=10)
 
 
 def test_only_the_vectors_under_a_heading_answer_a_lesson_on_structure(settings):
@@ -172,3 +175,16 @@ def test_only_the_vectors_under_a_heading_answer_a_lesson_on_structure(settings)
     assert len(placed) > 1
     for subject, answer in placed:
         assert [title in answer for title in under] == [subject in text for text in under.values()]
+
+
+def test_vectors_start_no_larger_than_a_decoder_with_multipliers_can_read(settings, tmp_path):
+    def size_over_a_tokens(architecture):
+        model = str(tiny_models.save_decoder(tmp_path / architecture, architecture))
+        bench = Bench(Recipes(settings(model=model)), "cpu")
+        chunks = chunked(bench.tokenizer.encode(books.page_text(1)), 16)
+        vectors = bench.untrained(16, 1, chunks).project(chunks)
+        read = bench.reader.model(torch.tensor(chunks[:1]), output_hidden_states=True).hidden_states[1]
+        entering = vectors * input_scale(bench.reader.model)
+        return (entering.norm(dim=-1).mean() / read.norm(dim=-1).mean()).item()
+
+    assert size_over_a_tokens("granite") < size_over_a_tokens("llama") < 6

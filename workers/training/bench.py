@@ -12,6 +12,7 @@ from app.tutor.methods.guided import prompts
 from models.chat import ChatTokenizer
 from models.devices import pick_device
 from models.encoders import CrossEncoder, TextEmbedder
+from models.precision import Precision
 from models.refrag.compressor import Chunk, Compressor
 from models.refrag.stem import Stem
 from models.refrag.training.reader import Reader
@@ -20,7 +21,12 @@ from workers.training.template import Template
 
 class Bench:
     def __init__(
-        self, recipes: Recipes, device: str, extractor: str = "off", framing: Framing = prompts.FRAMING
+        self,
+        recipes: Recipes,
+        device: str,
+        extractor: str = "off",
+        framing: Framing = prompts.FRAMING,
+        precision: Precision = "half",
     ) -> None:
         if recipes.refrag_decoder is None:
             raise InvalidInputError(
@@ -32,7 +38,7 @@ class Bench:
         self._device = pick_device(device)
         self.tokenizer = ChatTokenizer(self.decoder)
         self.template = Template(self.tokenizer, framing)
-        self.reader = Reader(self.decoder, self._device)
+        self.reader = Reader(self.decoder, self._device, precision)
         self.encoder = TextEmbedder(recipes.chunk_encoder, self._device)
 
     @cached_property

@@ -23,8 +23,7 @@ _SHARE_WITHOUT_EVIDENCE = 0.2
 _SAMPLED_RUN_CHUNKS = 8
 _SHARE_WITH_WRONG_EVIDENCE = 0.2
 _WRONG_EVIDENCE_TOKENS = 40
-_SECTIONS, _SECTION_TOKENS = 5, 320
-_LEAST_MENTIONS = 2
+_SECTIONS, _SECTION_TOKENS = 5, 512
 _LAST_PAGE = 500
 
 
@@ -98,16 +97,19 @@ class Lessons:
         # What stands right before the examples is attended to out of all proportion, so it is not sampled.
         return self._answering("whole book", rng, excerpt, [*book, self._filler(rng, 1)], count)
 
-    def structure(self, rng: random.Random, count: int, book_vectors: int, sampled_vectors: int) -> Lesson:
+    def structure(
+        self, rng: random.Random, count: int, book_vectors: int, sampled_vectors: int
+    ) -> Lesson | None:
         """Say where a few sections of such a book treat a subject, which the evidence never tells.
 
         There is no teacher, since a small decoder is poor at this even when it reads the text.
+        None if no subject stands out in the sections that were drawn.
         """
         template, sections = self._template, self._material.sections(rng, _SECTIONS, _SECTION_TOKENS)
         parts = [Part(title, template.tokenizer.decode(ids)) for title, ids in sections]
-        asked = SpreadQuestions(parts, "section", least_mentions=_LEAST_MENTIONS).draw(count, rng)
-        if not asked:  # no word stands out in any of them
-            return self.continuation(rng, rng)
+        asked = SpreadQuestions(parts, "section").draw(count, rng)
+        if not asked:
+            return None
         pages = sorted(rng.sample(range(1, _LAST_PAGE), _SECTIONS))
         headed = [
             Run([*template.heading(title, page), *chunked(ids, self._k)])

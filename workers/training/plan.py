@@ -84,7 +84,8 @@ class Plan:
         if kind == "reconstruction":
             return source.reconstruction(rng, difficulty=min(1, step / self.reconstruction_steps))
         if kind == "structure":
-            return source.structure(rng, self.questions_per_lesson, self._length(rng), self.sampled_vectors)
+            lesson = source.structure(rng, self.questions_per_lesson, self._length(rng), self.sampled_vectors)
+            return lesson or source.continuation(rng, rng)
         if kind == "continuation" or not source.has_questions:
             passages = int(self.distillation_steps * self.lessons_per_step * _PASSAGES_PER_LESSON) + 1
             return source.continuation(rng, random.Random(f"{self.seed}/{rng.randrange(passages)}"))

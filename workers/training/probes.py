@@ -3,7 +3,6 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from statistics import fmean
 
 from app.evaluation.intervals import estimate, lead, share
@@ -94,15 +93,14 @@ class Probes:
         }
         losses: defaultdict[str, list[float]] = defaultdict(list)
         for _ in self._track("measuring structure", range(max(2, samples // 3))):
-            tree = lessons.structure(rng, _QUESTIONS_PER_CHAPTER, 0, 0).student
+            if (lesson := lessons.structure(rng, _QUESTIONS_PER_CHAPTER, 0, 0)) is None:
+                continue
+            trunk, branches = lesson.student.trunk_slots, lesson.student.branches
             for name, stand_in in stand_ins.items():
-                slots = [
-                    new for s in tree.trunk_slots for new in ([s] if isinstance(s, int) else stand_in(s))
-                ]
-                branches = [replace(branch, after=None) for branch in tree.branches]
+                slots = [new for old in trunk for new in ([old] if isinstance(old, int) else stand_in(old))]
                 losses[name].append(fmean(self._student.losses(Tree([Run(slots)], branches))))
         results = {name: estimate(values) for name, values in losses.items()}
-        own = losses.pop("vectors")
+        own = losses.pop("vectors", [])
         return results | {f"gain over {name}": lead(values, own) for name, values in losses.items()}
 
     def expansion(self, policy: Policy, samples: int) -> Results:

@@ -164,8 +164,8 @@ class Training:
             self._plan.probe_samples,
         )
         results = {"continuation": probes.continuation(samples)}
-        if self._bench.template.framing.skeleton:
-            results["structure"] = probes.structure(samples)
+        if self._bench.template.framing.skeleton and (structure := probes.structure(samples)):
+            results["structure"] = structure
         if self._held_out.questions:
             results["withheld evidence"] = probes.withheld_evidence(samples)
             if policy:

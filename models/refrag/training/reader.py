@@ -14,7 +14,10 @@ from models.attention import use_fastest_attention
 from models.devices import has_bfloat16
 from models.errors import ModelError
 from models.hub import ModelFiles
+from models.int8.frozen import train_through_int8
+from models.int8.library import Kernels, native_kernels
 from models.lora import Lora
+from models.precision import Precision
 from models.refrag.compressor import Chunk
 from models.refrag.training.tree import Slot, Tree
 
@@ -71,15 +74,20 @@ class _Layout:
 
 
 class Reader:
-    def __init__(self, files: ModelFiles, device: torch.device) -> None:
+    def __init__(self, files: ModelFiles, device: torch.device, precision: Precision = "half") -> None:
+        """`auto` is int8 in the layers of a model that would otherwise run in float32 on a CPU."""
         # Not float16, in which gradients overflow.
-        dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
+        dtype = torch.bfloat16 if precision != "float32" and has_bfloat16(device) else torch.float32
         try:
             model: Any = AutoModelForCausalLM.from_pretrained(files.folder, dtype=dtype)
         except Exception as error:
             raise ModelError(f"{files.name} cannot be loaded for training: {error}") from error
         self.model = model.to(device).eval().requires_grad_(False)
         use_fastest_attention(model)
+        slow = device.type == "cpu" and dtype == torch.float32
+        if slow and precision == "auto" and isinstance(kernels := native_kernels(), Kernels):
+            # Not the head, whose gradient is a few large values among thousands that would round to nothing.
+            train_through_int8(model.get_decoder(), kernels)
         self.fingerprint = files.fingerprint
         self.window_tokens: int = model.config.get_text_config(decoder=True).max_position_embeddings
         self.packs = all(type(layer) is DynamicLayer for layer in DynamicCache(config=model.config).layers)
