@@ -40,17 +40,17 @@ typedef struct {
     float peak, weight, padding[LANES - 2], mix[];
 } Partial;
 
-// Up to TILE_ROWS queries of one sequence for one KV head. Query n is of row n / group.
+// Queries of one sequence for one KV head, as many as one product takes. Query n is of row n / group.
 typedef struct {
     const Sequence *sequence;
     int64_t first, count;
 } Tile;
 
 // The attention that a tile's queries give to the positions of one span.
-typedef struct __attribute__((aligned(CACHE_LINE))) {
-    uint8_t bytes[TILE_ROWS][SPAN];
-    floats sums[TILE_ROWS][SPAN_PAGES];
-    float scales[TILE_ROWS][SPAN_PAGES]; // logarithms at first
+typedef struct ALIGNED {
+    uint8_t bytes[SPAN_PAGES][TALL_ROWS][BLOCK];
+    floats sums[TALL_ROWS][SPAN_PAGES];
+    float scales[TALL_ROWS][SPAN_PAGES]; // logarithms at first
 } Weights;
 
 // A batch at one layer, with its scratch laid out. Each array is [kv_heads][rows * group].
@@ -131,7 +131,7 @@ static void store(const Work *w, int64_t kv_head, int64_t row, const float *proj
 // beside one key that takes nearly all of the attention, the rest of a long text would round to nothing.
 // Each stage is done for all of the queries before the next, as one query alone would be a chain of waits.
 INLINE void weigh(const int count, ints products[][BLOCK_VECTORS], const float *units, const int64_t *visible,
-                  const Page *page, int64_t n, Weights *weights) {
+                  const Page *page, int64_t n, Weights *weights, int first) {
     const floats *key_units = (floats *)page->key_units, *log_value_units = (floats *)page->log_value_units;
     floats scores[TILE_ROWS][BLOCK_VECTORS], peaks[TILE_ROWS];
     UNROLLED for (int r = 0; r < count; r++)
@@ -157,28 +157,31 @@ INLINE void weigh(const int count, ints products[][BLOCK_VECTORS], const float *
             sum += weight * ((floats *)page->per_value_units)[v];
             bytes[v] = rounded(weight);
         }
-        store_bytes(weights->bytes[r] + n * BLOCK, bytes);
-        weights->sums[r][n] = sum, weights->scales[r][n] = log_scale[0];
+        store_bytes(weights->bytes[n][first + r], bytes);
+        weights->sums[first + r][n] = sum, weights->scales[first + r][n] = log_scale[0];
     }
 }
 
 INLINE void read_span(const int count, const Work *w, const Tile *tile, int64_t kv_head, int64_t span) {
     const Sequence *s = tile->sequence;
     const int64_t depth = w->depth, query = query_index(w, kv_head, tile->first);
-    int64_t visible[TILE_ROWS]; // counted from the span's start
+    int64_t visible[TALL_ROWS]; // counted from the span's start
     UNROLLED for (int r = 0; r < count; r++)
         visible[r] = position_of(s, (tile->first + r) / w->group) + 1 - span * SPAN;
     if (visible[count - 1] <= 0) return;
     const int64_t pages = smaller(SPAN_PAGES, blocks(visible[count - 1]));
 
     Weights weights;
-    ints products[TILE_ROWS][BLOCK_VECTORS];
+    ints products[TALL_ROWS][BLOCK_VECTORS] ALIGNED;
+    // A tall tile is weighed a few rows at a time. It is one of many that read the span, so it fetches nothing ahead.
+    const int in_registers = count > TILE_ROWS ? 4 : count, pace = count > TILE_ROWS ? 0 : CACHE_LINE;
     for (int64_t n = 0; n < pages; n++) {
         const Page *page = page_of(w, s, kv_head, span * SPAN_PAGES + n);
-        const Ahead next_page = {page->panels + 2 * BLOCK * depth, CACHE_LINE * 5 / 4};
+        const Ahead next_page = {page->panels + 2 * BLOCK * depth, pace * 5 / 4};
         multiply(count, SIGNED, w->queries + query * depth, depth, page->panels, depth, page->key_offsets, next_page,
                  products);
-        weigh(count, products, w->query_units + query, visible, page, n, &weights);
+        for (int r = 0; r < count; r += in_registers)
+            weigh(in_registers, products + r, w->query_units + query + r, visible + r, page, n, &weights, r);
     }
 
     for (int r = 0; r < count; r++) {
@@ -197,11 +200,12 @@ INLINE void read_span(const int count, const Work *w, const Tile *tile, int64_t 
     }
 
     for (int64_t block = 0; block < depth; block += BLOCK) {
-        floats mix[TILE_ROWS][BLOCK_VECTORS] = {0};
+        floats mix[TALL_ROWS][BLOCK_VECTORS] ALIGNED;
+        memset(mix, 0, count * sizeof *mix);
         for (int64_t n = 0; n < pages; n++) {
             const int8_t *values = page_of(w, s, kv_head, span * SPAN_PAGES + n)->panels + BLOCK * (depth + block);
-            const Ahead next_page = {values + sizeof(Page) + 2 * BLOCK * depth, CACHE_LINE};
-            multiply(count, UNSIGNED, weights.bytes[0] + n * BLOCK, SPAN, values, BLOCK, 0, next_page, products);
+            const Ahead next_page = {values + sizeof(Page) + 2 * BLOCK * depth, pace};
+            multiply(count, UNSIGNED, *weights.bytes[n], BLOCK, values, BLOCK, 0, next_page, products);
             UNROLLED for (int r = 0; r < count; r++)
                 UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++)
                     mix[r][v] += to_floats(products[r][v]) * weights.scales[r][n];
@@ -235,8 +239,8 @@ void attend(const Batch *b, int64_t layer, const float *projected, float *output
     Tile tiles[b->rows * group / TILE_ROWS + b->sequence_count];
     int64_t tile_count = 0;
     for (const Sequence *s = b->sequences; s < b->sequences + b->sequence_count; s++)
-        for (int64_t n = s->first_row * group, end = n + s->rows * group; n < end; n += TILE_ROWS)
-            tiles[tile_count++] = (Tile){s, n, smaller(TILE_ROWS, end - n)};
+        for (int64_t n = s->first_row * group, end = n + s->rows * group; n < end; n += tiles[tile_count++].count)
+            tiles[tile_count] = (Tile){s, n, rows_at_once(end - n)};
 
 #pragma omp parallel num_threads(threads)
     {
@@ -245,12 +249,14 @@ void attend(const Batch *b, int64_t layer, const float *projected, float *output
             for (int64_t row = 0; row < b->rows; row++)
                 store(&w, kv_head, row, projected + row * (b->heads + 2 * b->kv_heads) * b->width);
 
+        begin_products();
         // With the tiles innermost, a span that several sequences share is fetched from memory once.
 #pragma omp for collapse(3) schedule(dynamic, smaller(tile_count, TILES_A_TASK))
         for (int64_t span = 0; span < b->spans; span++)
             for (int64_t kv_head = 0; kv_head < b->kv_heads; kv_head++)
                 for (int64_t t = 0; t < tile_count; t++)
                     WITH_CONSTANT(read_span, tiles[t].count, &w, tiles + t, kv_head, span)
+        end_products();
 
 #pragma omp for collapse(2)
         for (int64_t kv_head = 0; kv_head < b->kv_heads; kv_head++)

@@ -27,6 +27,7 @@ FLAGS = ("-O3", "-fno-math-errno")
 _IS_ARM = platform.machine().lower() in ("aarch64", "arm64")
 # The compiler's name for each kind, the fastest first, with torch's names for what it needs.
 _X86_KINDS = {
+    "sapphirerapids": ("amx_int8", "avx512_vnni"),
     "cascadelake": ("avx512_vnni", "avx512_bw", "avx512_dq", "avx512_vl"),
     "alderlake": ("avx_vnni",),
     "haswell": ("avx2", "fma3"),

@@ -5,7 +5,7 @@
 #include "tile.h"
 
 enum Finish { PLAIN, GELU, GATED };
-enum { ROWS_IN_CACHE = 43 * TILE_ROWS };
+enum { ROWS_IN_CACHE = 48 * TILE_ROWS };
 
 typedef struct {
     int64_t inputs, outputs;
@@ -71,11 +71,18 @@ static void finish(const Projection *p, int64_t panel, const ints *sums, float u
         output[first + i] = (adding ? output[first + i] : 0) + y[i / LANES][i % LANES];
 }
 
+// A panel's outputs lie a whole row apart, which the processor does not foresee.
+INLINE void fetch_outputs(const float *first, int rows, int64_t stride, int64_t columns) {
+    for (int r = 0; r < rows; r++)
+        for (int64_t i = 0; i < columns; i += CACHE_LINE / sizeof(float)) __builtin_prefetch(first + r * stride + i, 1);
+}
+
 // inputs: [rows][p->inputs]. outputs: [rows][p->outputs, or half that when GATED], set or added to.
 // scratch: 4 + depth bytes for each row.
 void project(const Projection *p, const float *inputs, int64_t rows, float *outputs, int64_t adding,
              void *scratch, int64_t threads) {
     const int64_t depth = blocks(p->inputs) * BLOCK, width = p->finish == GATED ? p->outputs / 2 : p->outputs;
+    const int64_t per_panel = p->finish == GATED ? BLOCK / 2 : BLOCK;
     uint8_t *bytes = scratch;
     float *units = (float *)(bytes + rows * depth);
 #pragma omp parallel num_threads(threads)
@@ -84,6 +91,7 @@ void project(const Projection *p, const float *inputs, int64_t rows, float *outp
         for (int64_t r = 0; r < rows; r++)
             units[r] = quantise_input(p, inputs + r * p->inputs, depth, bytes + r * depth);
 
+        begin_products();
         for (int64_t first = 0; first < rows; first += ROWS_IN_CACHE) {
             const int64_t end = smaller(rows, first + ROWS_IN_CACHE);
 #pragma omp for schedule(guided) nowait
@@ -92,10 +100,11 @@ void project(const Projection *p, const float *inputs, int64_t rows, float *outp
                 const int32_t *offsets = p->offsets + n * BLOCK;
                 // The tiles share the fetching of the next panel, so that memory and arithmetic overlap.
                 Ahead ahead = {panel + BLOCK * depth};
-                for (int64_t r = first; r < end; r += TILE_ROWS, ahead.from += ahead.pace * depth) {
-                    const int count = smaller(TILE_ROWS, end - r);
+                for (int64_t r = first, count; r < end; r += count, ahead.from += ahead.pace * depth) {
+                    count = rows_at_once(end - r);
                     ahead.pace = (CACHE_LINE * count - 1) / (end - first) + 1;
-                    ints sums[TILE_ROWS][BLOCK_VECTORS];
+                    fetch_outputs(outputs + r * width + n * per_panel, count, width, per_panel);
+                    ints sums[TALL_ROWS][BLOCK_VECTORS] ALIGNED;
                     const uint8_t *tile = bytes + r * depth;
                     if (p->sign == SIGNED)
                         WITH_CONSTANT(multiply, count, SIGNED, tile, depth, panel, depth, offsets, ahead, sums)
@@ -106,5 +115,6 @@ void project(const Projection *p, const float *inputs, int64_t rows, float *outp
                 }
             }
         }
+        end_products();
     }
 }

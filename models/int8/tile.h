@@ -1,10 +1,12 @@
 // Rounding to int8, and the one integer product behind both projections and attention.
 #pragma once
 
+#include "amx.h"
 #include "simd.h"
 
 // A panel holds BLOCK columns of any depth, as int8 [depth / 4][BLOCK][4].
 enum { BLOCK = 64, BLOCK_VECTORS = BLOCK / LANES, CACHE_LINE = 64 };
+#define ALIGNED __attribute__((aligned(CACHE_LINE)))
 
 // How a row's bytes are multiplied. With VNNI the two are alike; without it, UNSIGNED is quicker and a bit shorter.
 enum Sign { UNSIGNED, SIGNED };
@@ -71,9 +73,21 @@ typedef struct {
     int64_t pace;
 } Ahead;
 
+// How many of `rows` the next product takes.
+INLINE int rows_at_once(int64_t rows) {
+    return has_matrix_unit && rows >= TALL_ROWS ? TALL_ROWS : smaller(TILE_ROWS, rows);
+}
+
 // sums[r][c] = offsets[c] + (row r) . (column c of the panel). `count` and `sign` must be known when compiling.
 INLINE void multiply(const int count, const enum Sign sign, const uint8_t *rows, int64_t stride, const int8_t *panel,
                      int64_t depth, const int32_t *offsets, Ahead ahead, ints sums[][BLOCK_VECTORS]) {
+#if MATRIX_UNIT
+    if (count == TALL_ROWS) {
+        for (int64_t at = 0; at < ahead.pace * depth; at += CACHE_LINE) __builtin_prefetch(ahead.from + at, 0, 2);
+        multiply_tall(rows, stride, panel, depth, offsets, *sums);
+        return;
+    }
+#endif
     for (int first = 0; first < BLOCK_VECTORS; first += TILE_VECTORS) {
         ints tile[TILE_ROWS][TILE_VECTORS];
         UNROLLED for (int r = 0; r < count; r++)
@@ -98,7 +112,7 @@ INLINE void multiply(const int count, const enum Sign sign, const uint8_t *rows,
     }
 }
 
-// Calls `function` with `count`, from 1 to TILE_ROWS, turned into a constant.
+// Calls `function` with `count`, which `rows_at_once` gave, turned into a constant.
 #define WITH_CONSTANT(function, count, ...)                         \
     switch (count) {                                                \
     case 1: function(1, __VA_ARGS__); break;                        \
@@ -106,5 +120,6 @@ INLINE void multiply(const int count, const enum Sign sign, const uint8_t *rows,
     case 3: function(3, __VA_ARGS__); break;                        \
     case 4: function(4, __VA_ARGS__); break;                        \
     case 5: function(smaller(5, TILE_ROWS), __VA_ARGS__); break;    \
-    default: function(TILE_ROWS, __VA_ARGS__);                      \
+    case 6: function(TILE_ROWS, __VA_ARGS__); break;                \
+    default: function(TALL_ROWS, __VA_ARGS__);                      \
     }

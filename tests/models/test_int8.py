@@ -123,6 +123,16 @@ def test_caching_batching_and_taking_back_change_no_bit(runner, shared_tokens, s
     assert torch.equal(torch.cat(found), expected)
 
 
+@pytest.mark.skipif(not FEATURES.get("amx_int8"), reason="needs AMX")
+def test_the_matrix_unit_agrees_with_vnni_to_the_last_bit(tiny):
+    def logits(processor):
+        arithmetic = Int8Arithmetic(library.Kernels(processor))
+        runner = FusedRunner(lambda: AutoModelForCausalLM.from_pretrained(tiny["model"]), arithmetic)
+        return runner.run([Piece(runner.start(1100), [IDS[:1100]], 90)])[0]
+
+    assert torch.equal(logits("native"), logits("cascadelake"))
+
+
 @pytest.mark.parametrize("family", ["bert", "roberta", "xlm-roberta", "electra", "deberta-v2"])
 @pytest.mark.parametrize("scoring", [False, True])
 def test_a_padded_batch_is_encoded_as_transformers_would(kernels, family, scoring):
