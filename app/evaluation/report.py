@@ -121,7 +121,8 @@ def _summary(
     paged = [m.first_page_right for m in marks if m.first_page_right is not None]
     decoded = [reply for reply in trial.replies if reply.usage.prompt_tokens]
     waits_ms = [reply.timings.ttft_ms for reply in decoded if reply.timings.ttft_ms]
-    cached = [reply.usage.cached_tokens for reply in decoded if reply.usage.cached_tokens is not None]
+    # A reply that took several requests counts the prefix once for each, so the least is nearest.
+    cached = [reply.usage.cached_tokens for reply in decoded if reply.usage.cached_tokens]
     cold_ms = trial.cold.timings.ttft_ms if trial.cold else None
     return TrialReport(
         right=estimate([m.right for m in marks]),
@@ -135,5 +136,5 @@ def _summary(
         degenerate=round(fmean(m.degenerate for m in marks), 4),
         cold_first_token_s=round(cold_ms / 1000, 3) if cold_ms else None,
         warm_first_token_s=round(median(waits_ms) / 1000, 3) if waits_ms else None,
-        kv_bytes=int(median(cached)) * kv_bytes_per_token if cached and kv_bytes_per_token else None,
+        kv_bytes=min(cached) * kv_bytes_per_token if cached and kv_bytes_per_token else None,
     )

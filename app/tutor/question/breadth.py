@@ -19,9 +19,13 @@ _OF_THE_BOOK = re.compile(
 )
 
 
+def speaks_of_the_book(question: str) -> bool:
+    return bool(_OF_THE_BOOK.search(question))
+
+
 def subject_in(question: str) -> str:
     """The question as it is, if nothing else would be left."""
-    if not _OF_THE_BOOK.search(question):
+    if not speaks_of_the_book(question):
         return question
     parts = (" ".join(_OF_THE_BOOK.sub(" ", part).split()) for part in questions_in(question))
     return " ".join(part for part in parts if own_terms(part)) or question

@@ -17,7 +17,8 @@ from app.tutor.methods.open.budget import Budget
 from app.tutor.methods.open.evidence import Excerpt, Gathering, Reading, Search
 from app.tutor.methods.open.sureness import KNOWN_SHARE, Sureness, sureness_of
 from app.tutor.methods.open.survey import surveyed
-from app.tutor.question.breadth import subject_in
+from app.tutor.question.breadth import speaks_of_the_book, subject_in
+from app.tutor.question.choices import MultipleChoice
 from app.tutor.question.follow_ups import asks_again, own_terms, points_back
 from app.tutor.question.inquiry import Inquiry
 from app.tutor.question.shape import Shape, shape_of
@@ -67,7 +68,7 @@ class Finder:
         if inquiry.places:
             return self._in_places()
         if choice := inquiry.choice:
-            return self.searched(choice.stem, [f"{choice.stem} {option}" for option in choice.options])
+            return self._for_choice(choice)
         if inquiry.thread:
             return self._following()
         if shape_of(inquiry.words) is Shape.SURVEY:
@@ -91,6 +92,13 @@ class Finder:
         """In scope, that can be evidence."""
         pieces = (self._book.layout.pieces[n] for n in self._within)
         return [piece.quote for piece in pieces if not piece.exercise]
+
+    def _for_choice(self, choice: MultipleChoice) -> Found:
+        found = self.searched(choice.stem, [f"{choice.stem} {option}" for option in choice.options])
+        # In "Which of these does the book come to first?", only the options have a subject.
+        if found.sureness is Sureness.NOTHING and speaks_of_the_book(choice.stem):
+            return self.searched(" ".join(choice.options), choice.options)
+        return found
 
     def _all_over(self) -> Found:
         gathering, words = self._gathering(self._budget.survey_tokens), self._query(self._inquiry.words)
