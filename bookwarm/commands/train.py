@@ -23,6 +23,8 @@ from models.refrag.card import ChunkTokens
 if TYPE_CHECKING:
     from workers.training.corpus import Document
 
+_TEXTBOOK_VECTORS = 24_000
+
 
 def train(
     sources: Annotated[
@@ -66,7 +68,7 @@ def train(
     preset = preset or ("gpu" if bench.reader.model.device.type == "cuda" else "cpu")
     plan = replace(PRESETS[preset].scaled(scale), k=k, lora_rank=lora_rank, seed=seed)
     if framing.skeleton:  # it is for whole textbooks, and a sampled book's length costs nothing
-        plan = replace(plan, book_vectors=PRESETS["gpu"].book_vectors)
+        plan = replace(plan, book_vectors=max(plan.book_vectors, _TEXTBOOK_VECTORS))
     arguments = [source.resolve().name for source in sources] + ["--library"] * library
     options = f"--k {k} --preset {preset} --scale {scale:g} --lora-rank {lora_rank} --seed {seed}"
     if not policy:

@@ -50,7 +50,9 @@ class Compressor:
         """Set the projector to its untrained state. A stem with layers needs a `sample` of real text."""
         if self._stem.layers:
             ids, states = self._read(sample)
-            self.projector.start_from_states(ids[ids >= 0], states[ids >= 0], self._stem.vector_size)
+            self.projector.start_from_states(ids[ids >= 0], states[ids >= 0])
+            if self._stem.multiplies_input:
+                self.projector.move_among(self._stem.embeddings.weight)
         else:
             vocabulary = torch.arange(self._stem.embeddings.num_embeddings, device=self._encoder.device)
             self.projector.start_from_embeddings(self._stem.states(vocabulary))

@@ -12,6 +12,8 @@ _MLP_WIDTH = 768
 _SINGLED_OUT = 8.0
 # A vector this much larger than a token's state is still legible after the first layers have added to it.
 _STARTING_GAIN = 3.0
+# The best trade, for Granite, between telling what a chunk says and leaving answers as they were.
+_SHARE_OF_AN_EMBEDDING, _MEAN_EMBEDDINGS = 0.65, 1.3
 
 
 class Projector(nn.Module):
@@ -56,18 +58,29 @@ class Projector(nn.Module):
         self.mix[0] = 1
 
     @torch.no_grad()
-    def start_from_states(self, ids: torch.Tensor, states: torch.Tensor, size: float = 1) -> None:
+    def start_from_states(self, ids: torch.Tensor, states: torch.Tensor) -> None:
         """Become a good start for training: the rare words plus the last token, at a legible size.
 
         `ids`, [tokens], and their `states`, [tokens, hidden], are a sample of real text.
-        `size` is the stem's `vector_size`.
         """
         weights = _log_rarity(ids).softmax(dim=0)
         self.centre.copy_(weights @ states)
         self.spread.copy_((weights @ (states - self.centre).square()).sqrt().clamp(min=1e-6))
         self.mix[:2] = 1
         self.centre_weight.fill_(1)
-        self.log_gain.fill_(math.log(_STARTING_GAIN * size))
+        self.log_gain.fill_(math.log(_STARTING_GAIN))
+
+    @torch.no_grad()
+    def move_among(self, table: torch.Tensor) -> None:
+        """Make that start look like the embeddings in `table`, for a decoder that multiplies its input.
+
+        What all states share would be multiplied too, and a few dozen such vectors wreck every answer.
+        """
+        usual_norm = torch.linalg.vector_norm(table, dim=1).median()
+        gain = _SHARE_OF_AN_EMBEDDING * usual_norm / (self.mix.norm() * self.spread.norm())
+        self.log_gain.copy_(gain.log())
+        self.centre_weight.zero_()
+        self.contract.bias.copy_(_MEAN_EMBEDDINGS * table.mean(dim=0) / (gain * self.spread))
 
     def forward(self, ids: torch.Tensor, states: torch.Tensor, encoded: torch.Tensor) -> torch.Tensor:
         """ids: [chunks, k], negative where padded on the left; states: [chunks, k, hidden];

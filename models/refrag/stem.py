@@ -26,9 +26,7 @@ class Stem:
         use_fastest_linear(self._model)
         self.embeddings = self._model.get_input_embeddings()
         self.width: int = self.embeddings.embedding_dim
-        self.vector_size = getattr(self._model.config, "residual_multiplier", 1) / input_scale(self._model)
-        """How large an input vector should be, beside a Llama's. Granite multiplies its input, which the
-        states have had done once already, and damps what each layer adds to it."""
+        self.multiplies_input = input_scale(self._model) != 1
 
     @torch.no_grad()
     def states(self, ids: torch.Tensor) -> torch.Tensor:

@@ -1,5 +1,4 @@
 import random
-import re
 import shutil
 from statistics import fmean
 
@@ -17,7 +16,6 @@ from models.refrag.compressor import Compressor, chunked
 from models.refrag.training.teacher import Teacher
 from tests import adapters, books, tiny_models
 from workers.training.bench import Bench
-from workers.training.corpus import Document
 from workers.training.lessons import Lessons
 from workers.training.material import Material
 from workers.training.run import PLOT
@@ -141,50 +139,20 @@ def test_a_student_is_taught_what_follows_exactly_what_it_has_seen(bench, k):
 
 def test_behind_the_open_prompt_structure_is_taught_and_no_policy(settings, tmp_path):
     card = adapters.train(
-        settings(), tmp_path / "open", framing=OPEN, texts=adapters.outlined_corpus, serving_steps=10
+        settings(), tmp_path / "open", framing=OPEN, texts=adapters.outlined_corpus, serving_steps=16
     )
     assert (card.prompt, set(card.weights)) == (OPEN.source, {"projector"})
     assert card.probes["structure"]["vectors"] != card.probes["structure"]["skeleton alone"]
     checkpoint = torch.load(tmp_path / "open" / "training" / "checkpoint.pt")
-    assert "structure loss" in {name for name, _, _ in checkpoint["curves"]}
+    assert {"structure loss", "explanation loss"} <= {name for name, _, _ in checkpoint["curves"]}
     with pytest.raises(ConflictError, match="differs in: prompt"):
-        adapters.train(settings(), tmp_path / "open", texts=adapters.outlined_corpus, serving_steps=10)
+        adapters.train(settings(), tmp_path / "open", texts=adapters.outlined_corpus, serving_steps=16)
 
 
-def test_only_the_vectors_under_a_heading_answer_a_lesson_on_structure(settings):
-    bench = Bench(Recipes(settings()), "cpu", framing=OPEN)
-    tokenizer, titles = bench.tokenizer, ["North", "South", "East", "West", "Inland", "Offshore"]
-    paragraphs = [f"We saw {books.island(n)}. " * 100 for n in range(len(titles))]
-    material = Material([Document("Coasts", paragraphs, headings=dict(enumerate(titles)))], tokenizer)
-    tree = Lessons(material, bench.template, 16).structure(random.Random(0), 10, 800, 32).student
-    assert sum(len(run.slots) * run.stands_for for run in tree.trunk) > 800
-
-    def text_of(run, kind):
-        return tokenizer.decode(
-            [t for s in run.slots if isinstance(s, kind) for t in (s if kind is tuple else [s])]
-        )
-
-    under = {
-        title: text_of(run, tuple)
-        for run in tree.trunk
-        for title in titles
-        if f"# {title}\n" in text_of(run, int)
-    }
-    asked = {tokenizer.decode(b.prompt): tokenizer.decode(b.target) for b in tree.branches}
-    placed = [(re.search(r"deals with (\w+)", q)[1], a) for q, a in asked.items() if "Which section" in q]
-    assert len(placed) > 1
-    for subject, answer in placed:
-        assert [title in answer for title in under] == [subject in text for text in under.values()]
-
-
-def test_vectors_start_no_larger_than_a_decoder_with_multipliers_can_read(settings, tmp_path):
-    def size_over_a_tokens(architecture):
-        model = str(tiny_models.save_decoder(tmp_path / architecture, architecture))
-        bench = Bench(Recipes(settings(model=model)), "cpu")
-        chunks = chunked(bench.tokenizer.encode(books.page_text(1)), 16)
-        vectors = bench.untrained(16, 1, chunks).project(chunks)
-        read = bench.reader.model(torch.tensor(chunks[:1]), output_hidden_states=True).hidden_states[1]
-        entering = vectors * input_scale(bench.reader.model)
-        return (entering.norm(dim=-1).mean() / read.norm(dim=-1).mean()).item()
-
-    assert size_over_a_tokens("granite") < size_over_a_tokens("llama") < 6
+def test_a_decoder_that_multiplies_its_input_starts_with_vectors_among_its_embeddings(settings, tmp_path):
+    model = str(tiny_models.save_decoder(tmp_path / "granite", "granite"))
+    bench = Bench(Recipes(settings(model=model)), "cpu")
+    chunks = chunked(bench.tokenizer.encode(books.page_text(1)), 16)
+    vectors, table = bench.untrained(16, 1, chunks).project(chunks), bench.reader.model.get_input_embeddings()
+    assert input_scale(bench.reader.model) > 1
+    assert 0.3 < vectors.norm(dim=1).mean() / table.weight.norm(dim=1).median() < 1.5

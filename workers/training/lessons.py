@@ -3,12 +3,10 @@
 import random
 from collections.abc import Sequence
 
-from app.evaluation.questions import KnownQuestion
-from app.evaluation.spread import Part, SpreadQuestions
-from app.tutor.question.choices import MultipleChoice
 from models.refrag.compressor import chunked
 from models.refrag.training.tree import Branch, Lesson, Run, Slot, Tree
 from workers.training.material import Excerpt, Material
+from workers.training.open_lessons import OpenLessons
 from workers.training.template import Template
 
 PASSAGE_TOKENS = 560
@@ -23,8 +21,6 @@ _SHARE_WITHOUT_EVIDENCE = 0.2
 _SAMPLED_RUN_CHUNKS = 8
 _SHARE_WITH_WRONG_EVIDENCE = 0.2
 _WRONG_EVIDENCE_TOKENS = 40
-_SECTIONS, _SECTION_TOKENS = 5, 512
-_LAST_PAGE = 500
 
 
 class Lessons:
@@ -33,7 +29,7 @@ class Lessons:
         self._template = template
         self._k = k
         self.has_questions = material.questions > 0
-        self.has_skeleton = template.framing.skeleton is not None
+        self.open = OpenLessons(material, template, k) if template.framing.skeleton else None
 
     def reconstruction(self, rng: random.Random, difficulty: float) -> Lesson:
         """Recite compressed text: one chunk at a `difficulty` of 0, and up to eight at 1."""
@@ -97,34 +93,6 @@ class Lessons:
         # What stands right before the examples is attended to out of all proportion, so it is not sampled.
         return self._answering("whole book", rng, excerpt, [*book, self._filler(rng, 1)], count)
 
-    def structure(
-        self, rng: random.Random, count: int, book_vectors: int, sampled_vectors: int
-    ) -> Lesson | None:
-        """Say where a few sections of such a book treat a subject, which the evidence never tells.
-
-        There is no teacher, since a small decoder is poor at this even when it reads the text.
-        None if no subject stands out in the sections that were drawn.
-        """
-        template, sections = self._template, self._material.sections(rng, _SECTIONS, _SECTION_TOKENS)
-        parts = [Part(title, template.tokenizer.decode(ids)) for title, ids in sections]
-        asked = SpreadQuestions(parts, "section").draw(count, rng)
-        if not asked:
-            return None
-        pages = sorted(rng.sample(range(1, _LAST_PAGE), _SECTIONS))
-        headed = [
-            Run([*template.heading(title, page), *chunked(ids, self._k)])
-            for (title, ids), page in zip(sections, pages, strict=True)
-        ]
-        # The rest goes before them, or it would seem to belong under their headings.
-        book = [*self._fillers(rng, book_vectors, sampled_vectors), *headed]
-        branches = [
-            template.question(
-                self._wrong_evidence(rng) * rng.randint(0, 1), known.as_typed, _written_out(known)
-            )
-            for known in asked
-        ]
-        return Lesson("structure", template.around(book, branches))
-
     def _wrong_evidence(self, rng: random.Random) -> list[str]:
         return [self._template.tokenizer.decode(self._material.passage(rng, _WRONG_EVIDENCE_TOKENS))]
 
@@ -143,16 +111,9 @@ class Lessons:
         for asked in excerpt.questions[:count]:
             quotes = 0 if rng.random() < _SHARE_WITHOUT_EVIDENCE else rng.randint(1, 3)
             evidence = excerpt.keyword_evidence(asked.question, quotes)
-            if self.has_skeleton and rng.random() < _SHARE_WITH_WRONG_EVIDENCE:
+            if self.open and rng.random() < _SHARE_WITH_WRONG_EVIDENCE:
                 evidence = self._wrong_evidence(rng)
             branches.append(self._template.question(evidence, asked.question, asked.answer))
         return Lesson(
             kind, self._template.around(book, branches), self._template.around([Run(excerpt.ids)], branches)
         )
-
-
-def _written_out(known: KnownQuestion) -> str:
-    right = known.answers[0]
-    if known.options:
-        return MultipleChoice(known.question, tuple(known.options)).lettered[known.options.index(right)]
-    return f"The section “{right}” does"

@@ -21,8 +21,17 @@ _MIX: dict[Stage, dict[str, float]] = {
     "distillation": {"continuation": 0.66, "reconstruction": 0.12, "questions": 0.14, "whole book": 0.08},
     "serving length": {"continuation": 0.45, "whole book": 0.55},
 }
-# What is added to those weights where the book has headings between its vectors.
-_STRUCTURE: dict[Stage, float] = {"distillation": 0.2, "serving length": 0.6}
+_OPEN_MIX: dict[Stage, dict[str, float]] = {
+    "reconstruction": {"reconstruction": 1},
+    "distillation": {
+        "continuation": 0.6,
+        "reconstruction": 0.1,
+        "questions": 0.04,
+        "structure": 0.18,
+        "explanation": 0.08,
+    },
+    "serving length": {"continuation": 0.35, "whole book": 0.1, "structure": 0.35, "explanation": 0.2},
+}
 
 
 @dataclass(frozen=True)
@@ -79,12 +88,13 @@ class Plan:
     def _lesson(self, step: int, n: int, source: Lessons) -> Lesson:
         rng = random.Random(f"{self.seed}/{step}/{n}")
         stage = next(stage for stage, steps in self.stages().items() if step in steps)
-        mix = _MIX[stage] | {"structure": _STRUCTURE.get(stage, 0) * source.has_skeleton}
+        mix = (_OPEN_MIX if source.open else _MIX)[stage]
         (kind,) = rng.choices(list(mix), list(mix.values()))
         if kind == "reconstruction":
             return source.reconstruction(rng, difficulty=min(1, step / self.reconstruction_steps))
-        if kind == "structure":
-            lesson = source.structure(rng, self.questions_per_lesson, self._length(rng), self.sampled_vectors)
+        if source.open and kind in ("structure", "explanation"):
+            make = source.open.structure if kind == "structure" else source.open.explanation
+            lesson = make(rng, self.questions_per_lesson, self._length(rng), self.sampled_vectors)
             return lesson or source.continuation(rng, rng)
         if kind == "continuation" or not source.has_questions:
             passages = int(self.distillation_steps * self.lessons_per_step * _PASSAGES_PER_LESSON) + 1

@@ -13,8 +13,8 @@ from models.refrag.training.student import Student
 from models.refrag.training.tree import Branch, Run, Slot, Tree
 from workers.training.bench import Bench
 from workers.training.expansion import Episode, Episodes
-from workers.training.lessons import Lessons
 from workers.training.material import Material
+from workers.training.open_lessons import OpenLessons
 
 CONTEXT_TOKENS = 512
 CONTINUATION_TOKENS = 48
@@ -85,7 +85,7 @@ class Probes:
 
     def structure(self, samples: int) -> Results:
         """The loss on saying where a subject is treated: with the vectors, with wrong ones, and with none."""
-        lessons, rng = Lessons(self._material, self._bench.template, self._k), random.Random(0)
+        lessons, rng = OpenLessons(self._material, self._bench.template, self._k), random.Random(0)
         stand_ins: dict[str, Callable[[Chunk], list[Slot]]] = {
             "vectors": lambda chunk: [chunk],
             "wrong vectors": lambda chunk: [tuple(self._material.passage(rng, len(chunk)))],

@@ -8,7 +8,7 @@ from app.library.text import ends_sentence
 from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
 from models.chat import ChatTokenizer
-from models.messages import Segment, Vectors
+from models.messages import Message, Segment, Vectors
 from models.refrag.training.tree import Branch, Run, Tree
 
 
@@ -24,18 +24,32 @@ class Template:
     def around(self, book: Sequence[Run], questions: Sequence[Branch]) -> Tree:
         return Tree([self.head, *book, self._tail], questions)
 
-    def heading(self, title: str, page: int) -> list[int]:
-        """What stands before a section's vectors when it begins a page."""
-        skeleton = self.framing.skeleton
-        assert skeleton, "only a skeleton has headings"
-        return self.tokenizer.encode(skeleton.page.format(page) + skeleton.heading.format(title))
+    def bookless(self, questions: Sequence[Branch]) -> Tree:
+        """As the retrieval path would ask them."""
+        (prefix,) = self.tokenizer.encode_prefix(self.framing.bookless.messages)
+        return Tree([Run(_ids(prefix))], questions)
+
+    def page_mark(self, page: int) -> list[int]:
+        assert self.framing.skeleton, "only a skeleton has page marks"
+        return self.tokenizer.encode(self.framing.skeleton.page.format(page))
+
+    def heading(self, title: str) -> list[int]:
+        assert self.framing.skeleton, "only a skeleton has headings"
+        return self.tokenizer.encode(self.framing.skeleton.heading.format(title))
 
     def question(self, excerpts: Sequence[str], question: str, answer: str) -> Branch:
-        """The answer is written as a sentence, and ends its turn."""
-        (turn,) = self.tokenizer.encode_suffix(self._opening, [self.framing.fact_request(excerpts, question)])
-        target = self.tokenizer.encode(answer[0].upper() + answer[1:] + "." * (not ends_sentence(answer)))
-        end = self.tokenizer.end_token_id
-        return Branch(_ids(turn), target if end is None else [*target, end])
+        """The answer is written as a sentence."""
+        sentence = answer[0].upper() + answer[1:] + "." * (not ends_sentence(answer))
+        return self.branch(self.framing.fact_request(excerpts, question), sentence)
+
+    def branch(self, turn: Message, reply: str, *, opening: str = "", ends: bool = True) -> Branch:
+        """The decoder is given the `opening` of its turn, and is to go on with `reply`."""
+        (asked,) = self.tokenizer.encode_suffix(self._opening, [turn])
+        target, end = self.tokenizer.encode(reply), self.tokenizer.end_token_id
+        return Branch(
+            [*_ids(asked), *self.tokenizer.encode(opening)],
+            [*target, end] if ends and end is not None else target,
+        )
 
 
 def _ids(segment: Segment) -> list[int]:

@@ -17,7 +17,7 @@ from models.refrag.training.tree import Lesson, Tree
 # handful of numbers that steer the pooling.
 _MATRIX_RATE = 1e-4
 _SMALL_RATE = 1e-2
-_LORA_RATE = 5e-4
+_LORA_RATE = 3e-4
 _MAX_GRADIENT_NORM = 1.0
 
 

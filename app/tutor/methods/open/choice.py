@@ -15,7 +15,6 @@ from app.tutor.schemas import Citation
 from app.tutor.writing.writer import Writer
 
 _NOTE_TOKENS = 50
-_ANSWER = "Answer:"
 
 
 class Choosing:
@@ -55,5 +54,5 @@ async def likeliest(choice: MultipleChoice, excerpts: list[str], writer: Writer)
         turned = replace(choice, options=choice.options[turn:] + choice.options[:turn])
         words = prompts.noting("Note", note) + prompts.asking(str(turned), prompts.CHOOSE)
         ask = partial(prompts.request, words=words, asked_again=True)
-        totals += np.roll(await writer.weigh(ask, excerpts, letters, opening=_ANSWER), turn)
+        totals += np.roll(await writer.weigh(ask, excerpts, letters, opening=prompts.CHOSEN), turn)
     return int(totals.argmax())

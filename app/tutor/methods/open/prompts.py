@@ -52,6 +52,7 @@ RECALL = "There are no excerpts this time. Answer from what you know, and explai
 NAME = "Give only the answer, in a few words."
 
 # How a decoder in this process is made to go on.
+CHOSEN = "Answer:"
 BECAUSE = "\n\nThe book explains that"
 BECAUSE_UNAIDED = "\n\nThis is because"
 ON_CHECKING = "The book says that"

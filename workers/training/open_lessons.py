@@ -1,0 +1,163 @@
+"""Lessons in the requests that the open method makes, behind a book with a skeleton."""
+
+import random
+from collections.abc import Sequence
+from itertools import chain, islice
+
+from app.evaluation.questions import LETTERS, KnownQuestion
+from app.evaluation.spread import Part, SpreadQuestions
+from app.library import text
+from app.tutor.methods.open import prompts
+from app.tutor.methods.open.evidence import Excerpt
+from app.tutor.question.breadth import subject_in
+from app.tutor.question.choices import MultipleChoice
+from models.messages import Message
+from models.refrag.compressor import chunked
+from models.refrag.training.tree import Branch, Lesson, Run, Slot
+from workers.training.material import Material
+from workers.training.outlines import Chapter, Section, Textbook, commonest_words
+from workers.training.template import Template
+
+_SHARE_WITH_EVIDENCE = 0.6
+_SHARE_POINTED_AT = 0.5
+_SHARE_AS_CHOICE = 0.25
+_EXCERPTS, _LISTED_WORDS, _REPLY_WORDS = 3, 6, 40
+_EXPLAINED_TOKENS, _ASIDE_TOKENS = 110, 24
+_EXPLAINING = (
+    "Explain what the book says about {} and {}.",
+    "How does {} bear on {}?",
+    "Why is {} tied to {}?",
+)
+_SAMPLED_RUN_CHUNKS = 8
+# The chapters themselves take the rest of what a lesson may read.
+_SHARE_OF_SAMPLE_FOR_FILLING = 1 / 3
+_SHARE_OF_RUNS_WITH_A_PAGE = 0.3
+
+
+class OpenLessons:
+    def __init__(self, material: Material, template: Template, k: int) -> None:
+        self._material, self._template, self._k = material, template, k
+
+    def structure(
+        self, rng: random.Random, count: int, book_vectors: int, sampled_vectors: int
+    ) -> Lesson | None:
+        """Say where a long book treats a subject, and what a section is about.
+
+        There is no teacher, since a small decoder is poor at this even when it reads the text.
+        None if no subject stands out in the chapters that were cut.
+        """
+        book, noun = (
+            Textbook.cut(self._material, self._template.tokenizer, rng),
+            rng.choice(("chapter", "section")),
+        )
+        divisions: Sequence[Chapter | Section] = book.chapters if noun == "chapter" else book.sections
+        parts = [Part(division.name, division.text) for division in divisions]
+        if not (asked := SpreadQuestions(parts, noun).draw(count, rng)):
+            return None
+        branches = [self._placing(rng, book, noun, known) for known in asked]
+        branches.append(self._listing(rng.choice(book.sections)))
+        trunk = self._long_book(rng, book.chapters, book_vectors, sampled_vectors)
+        return Lesson("structure", self._template.around(trunk, branches))
+
+    def explanation(self, rng: random.Random, count: int, book_vectors: int, sampled_vectors: int) -> Lesson:
+        """Answer from excerpts as the retrieval path does, so that a long book before them does no harm."""
+        template = self._template
+        chapter = Textbook.cut(self._material, template.tokenizer, rng).chapters[-1]
+        branches = [self._explaining(rng, rng.choice(chapter.sections)) for _ in range(max(1, count // 2))]
+        trunk = self._long_book(rng, [chapter], book_vectors, sampled_vectors)
+        return Lesson("explanation", template.around(trunk, branches), template.bookless(branches))
+
+    def _placing(self, rng: random.Random, book: Textbook, noun: str, known: KnownQuestion) -> Branch:
+        """With no evidence, or wrong evidence, only the vectors tell."""
+        if rng.random() < _SHARE_WITH_EVIDENCE:
+            excerpts = _evidence(book, known)
+        else:
+            excerpts = [self._aside(rng, rng.choice(book.sections))] * rng.randint(0, 1)
+        if known.options:
+            choice = MultipleChoice(known.question, tuple(known.options))
+            return self._choosing(rng.sample(excerpts, len(excerpts)), choice, known.answers[0])
+        key = excerpts[0].text if excerpts and rng.random() < _SHARE_POINTED_AT else ""
+        likely = key and rng.choice(key.split())  # the extractor points at something, whatever is asked
+        words = prompts.noting("Key sentence", key) + prompts.asking(
+            known.question, prompts.EXPLAIN_FULLY, likely
+        )
+        return self._template.branch(
+            _turn(excerpts, words), f"The {noun} “{known.answers[0]}” deals with it."
+        )
+
+    def _listing(self, section: Section) -> Branch:
+        words = prompts.asking(f"Name the subjects of the section “{section.name}”.", prompts.NAME)
+        return self._template.branch(
+            _turn([], words), ", ".join(commonest_words(section.text, _LISTED_WORDS))
+        )
+
+    def _explaining(self, rng: random.Random, section: Section) -> Branch:
+        """The target is only something for the teacher to predict, so the section's sentences will do."""
+        passage = self._template.tokenizer.decode(section.ids[:_EXPLAINED_TOKENS])
+        excerpts, subjects = (
+            [section.excerpt(passage), self._aside(rng, section)],
+            commonest_words(passage, 4),
+        )
+        if rng.random() < _SHARE_AS_CHOICE:
+            options = (subjects[0], *commonest_words(excerpts[1].text, 2), "none of these")
+            choice = MultipleChoice(
+                f"Which goes with {subjects[1]}?", tuple(rng.sample(options, len(options)))
+            )
+            return self._choosing(excerpts, choice, subjects[0])
+        question = rng.choice(_EXPLAINING).format(*rng.sample(subjects, 2))
+        words = prompts.asking(question, rng.choice((prompts.EXPLAIN_FULLY, prompts.STATE)))
+        sentences = section.sentences[1:] or subjects  # the first has lost its beginning
+        reply = " ".join(rng.sample(sentences, len(sentences))).split()[:_REPLY_WORDS]
+        return self._template.branch(_turn(excerpts, words), " ".join(reply))
+
+    def _choosing(self, excerpts: Sequence[Excerpt], choice: MultipleChoice, right: str) -> Branch:
+        turn = _turn(excerpts, prompts.asking(str(choice), prompts.CHOOSE))
+        letter = LETTERS[choice.options.index(right)]
+        return self._template.branch(turn, f" {letter}", opening=prompts.CHOSEN, ends=False)
+
+    def _aside(self, rng: random.Random, section: Section) -> Excerpt:
+        """An excerpt that has nothing to do with the question."""
+        words = self._template.tokenizer.decode(self._material.passage(rng, _ASIDE_TOKENS))
+        return section.excerpt(text.one_line(words))
+
+    def _long_book(
+        self, rng: random.Random, chapters: Sequence[Chapter], vectors: int, sampled_vectors: int
+    ) -> list[Run]:
+        """Each chapter is followed by a sample that stands for its share of a book of so many `vectors`."""
+        template, chunks = self._template, _SAMPLED_RUN_CHUNKS * len(chapters)
+        runs = max(1, int(_SHARE_OF_SAMPLE_FOR_FILLING * min(vectors, sampled_vectors)) // chunks)
+        trunk, page = list[Run](), 0
+        for chapter in chapters:
+            trunk.append(Run(self._compressed(chapter)))
+            page = chapter.sections[-1].page + 1
+            # Or the sample would seem to belong to the last section.
+            trunk.append(Run([*template.page_mark(page), *template.heading("Exercises")]))
+            trunk += [self._filler(rng, page + 1 + n, vectors // (runs * chunks)) for n in range(runs)]
+        # What stands right before the question is attended to out of all proportion, so it is not sampled.
+        return [*trunk, self._filler(rng, page + 1 + runs, 1)]
+
+    def _compressed(self, chapter: Chapter) -> list[Slot]:
+        template, slots = self._template, list[Slot]()
+        for section in chapter.sections:
+            slots += template.page_mark(section.page)
+            if section is chapter.sections[0]:
+                slots += template.heading(chapter.title)
+            slots += [*template.heading(section.title), *chunked(section.ids, self._k)]
+        return slots
+
+    def _filler(self, rng: random.Random, page: int, stands_for: int) -> Run:
+        mark = self._template.page_mark(page) * (rng.random() < _SHARE_OF_RUNS_WITH_A_PAGE)
+        chunks = chunked(self._material.passage(rng, _SAMPLED_RUN_CHUNKS * self._k), self._k)
+        return Run([*mark, *chunks], max(1, stands_for * len(chunks) // (len(mark) + len(chunks))))
+
+
+def _evidence(book: Textbook, known: KnownQuestion) -> list[Excerpt]:
+    """Each option of a choice is searched for too."""
+    if not known.options:
+        return list(islice(book.found(subject_in(known.question)), _EXCERPTS))
+    found = (islice(book.found(words), 1) for words in (known.question, *known.options))
+    return list(dict.fromkeys(chain(*found)))
+
+
+def _turn(excerpts: Sequence[Excerpt], words: str) -> Message:
+    return prompts.request([prompts.shown(excerpt) for excerpt in excerpts], words)[0]
