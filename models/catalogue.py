@@ -14,7 +14,7 @@ THOROUGH = Listed("HuggingFaceTB/SmolLM3-3B", 6.2)
 LISTED = {"quick": QUICK, "thorough": THOROUGH}
 
 ADAPTED = Listed("HuggingFaceTB/SmolLM2-360M-Instruct", 0.7)
-"""The shipped adapter's decoder, and that of any adapter trained with no model set under schema 0005."""
+"""A shipped adapter's decoder, and that of any adapter trained with no model set under schema 0005."""
 
 
 def hub_name(name: str) -> str:

@@ -36,7 +36,10 @@ def find_adapters(settings: Settings, decoder: ModelFiles, encoder: ModelFiles) 
                 # A shipped adapter is for one model, and it is no fault to run another.
                 (log.warning if (place, card_file) in own else log.debug)("adapter refused", cause=str(error))
             else:
-                found.append(adapter)
+                # A model server cannot apply a LoRA, and is better off with the untrained adapter.
+                remote = settings.llm_url or settings.refrag_url
+                if (place, card_file) in own or not (remote and adapter.lora_file):
+                    found.append(adapter)
     by_name: dict[str, Adapter] = {}
     for adapter in found:
         if by_name.setdefault(adapter.card.name, adapter) is not adapter:

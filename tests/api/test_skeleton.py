@@ -4,11 +4,13 @@ import shutil
 
 import pytest
 
+from app.library.recipes import Recipes
 from app.settings import Settings
 from app.tutor.methods.open.prompts import FRAMING
 from app.tutor.schemas import Question
+from models.catalogue import QUICK
 from models.messages import Vectors
-from models.refrag.adapter import Adapter
+from models.refrag.adapter import SHIPPED, Adapter
 from models.refrag.card import Source
 from tests import adapters, books, textbook
 from tests.support import problem
@@ -132,6 +134,18 @@ def test_controls_are_for_admins_and_come_one_at_a_time(api):
     assert "nothing" in problem(
         api.try_ask(book, PEARS, path="refrag", refrag={"vectors_of": "nothing"}), 404
     )
+
+
+def test_the_quick_models_shipped_adapter_is_whole_and_for_todays_prompt():
+    card = Adapter.open(SHIPPED / "granite-350m-k16").card
+    assert (card.decoder.name, card.prompt) == (QUICK.hub_name, FRAMING.source)
+
+
+def test_a_shipped_adapter_with_a_lora_is_left_out_for_a_model_server(settings, tmp_path, monkeypatch):
+    adapters.train(settings(), tmp_path / "shipped" / "tuned", lora_rank=2, policy_rounds=0)
+    monkeypatch.setattr("app.library.adapters.SHIPPED", tmp_path / "shipped")
+    remote = settings(llm_url="http://127.0.0.1:9", refrag_weights=settings().model)
+    assert [Recipes(each).adapters[0].card.name for each in (settings(), remote)] == ["tuned", "starter"]
 
 
 def test_an_adapter_serves_unasked_only_behind_its_own_prompt(adapter, serve):

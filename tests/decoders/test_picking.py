@@ -17,7 +17,7 @@ from models.refrag.adapter import SHIPPED, Adapter
 from models.sizing import Forecast
 
 FAST = Forecast(memory_bytes=32 * 10**9, weight_bytes=3e9, prompt_tokens_per_s=2000)
-(SHIPPED_ADAPTER,) = SHIPPED.glob("*/")
+SHIPPED_ADAPTER = SHIPPED / "smollm2-360m-k16"
 
 
 @pytest.mark.parametrize(

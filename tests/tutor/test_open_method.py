@@ -200,6 +200,16 @@ def test_only_an_admin_may_ask_without_the_book(api, ask, script):
     assert "retrieval" in problem(api.try_ask(ask.book, ROT, without_book=True), 422)
 
 
+def test_a_choice_about_the_book_is_searched_for_by_its_options(ask, script, monkeypatch):
+    def sure_of_pears(_index, words, _hits):
+        return Sureness.CLEAR if "pears" in words else Sureness.NOTHING
+
+    monkeypatch.setattr(finding, "sureness_of", sure_of_pears)
+    assert ask("Which of these does the book speak of more often?\nA. pears\nB. loam")["found"]
+    assert not ask("Which of these does the book speak of more often?\nA. stars\nB. comets")["found"]
+    assert not ask("Which of these is a planet?\nA. pears\nB. Mars")["found"]
+
+
 def test_a_large_decoder_is_offered_a_refusal_only_when_search_is_in_doubt(api, ask, script, sureness):
     api.services.decoder.info = replace(api.services.decoder.info, parameters=3 * 10**9)
     ask(ROT)
@@ -239,7 +249,8 @@ def test_behind_a_slow_book_a_fact_comes_with_its_sentence_alone(api, ask, scrip
     fact = ask("Who built the cider press?", path="whole_book")
     ask("Who built the cider press?", path="retrieval")
     ask(ROT, path="whole_book")
-    assert ["Excerpts" in request for request in script.requests] == [False, True, True]
+    ask("Who built the cider press?", path="refrag")
+    assert ["Excerpts" in request for request in script.requests] == [False, True, True, False]
     assert "Osric Penhale" in script.requests[0].partition("Question")[0]
     assert "Osric Penhale" in fact["citations"][0]["quote"]
 

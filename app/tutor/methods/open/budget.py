@@ -26,7 +26,7 @@ class Budget:
     survey_tokens: int
     """The evidence for a question about the whole book."""
     sparing: bool = False
-    """Whether the decoder holds so much of the book that nothing should be read twice without need."""
+    """Whether the book slows reading so much that a fact should get its sentence and no excerpts."""
 
     @classmethod
     def of(cls, plan: Plan, settings: Settings, scale: float = 1) -> "Budget":
@@ -36,9 +36,10 @@ class Budget:
         room = _room_tokens(plan, settings)
         most = int(_EVIDENCE_SHARE_OF_ROOM * room)
         evidence, sparing = min(int(scale * _EVIDENCE_TOKENS[step]), most), False
-        if plan.route.path == "whole_book" and (doubling := plan.decoder.info.doubling_tokens):
+        if doubling := plan.decoder.info.doubling_tokens:
             slowdown = 1 + plan.book_positions / doubling
-            if sparing := slowdown > _BEARABLE_SLOWDOWN and slowdown * cost.seconds(evidence) > aim_s:
+            sparing = slowdown > _BEARABLE_SLOWDOWN and slowdown * cost.seconds(evidence) > aim_s
+            if sparing and plan.route.path == "whole_book":  # vectors cannot stand in for the excerpts
                 evidence = min(evidence, max(_POINTING_TOKENS, int(evidence * _BEARABLE_SLOWDOWN / slowdown)))
         history = min(evidence, int(_HISTORY_SHARE_OF_ROOM * room))
         survey = min(int(_SURVEY_FACTOR * evidence), most)
