@@ -205,9 +205,12 @@ def test_a_choice_about_the_book_is_searched_for_by_its_options(ask, script, mon
         return Sureness.CLEAR if "pears" in words else Sureness.NOTHING
 
     monkeypatch.setattr(finding, "sureness_of", sure_of_pears)
-    assert ask("Which of these does the book speak of more often?\nA. pears\nB. loam")["found"]
-    assert not ask("Which of these does the book speak of more often?\nA. stars\nB. comets")["found"]
-    assert not ask("Which of these is a planet?\nA. pears\nB. Mars")["found"]
+    questions = [
+        "Which of these does the book speak of more often?\nA. pears\nB. loam",
+        "Which of these does the book speak of more often?\nA. stars\nB. comets",
+        "Which of these is a planet?\nA. pears\nB. Mars",
+    ]
+    assert [ask(question, path="retrieval")["found"] for question in questions] == [True, False, False]
 
 
 def test_a_large_decoder_is_offered_a_refusal_only_when_search_is_in_doubt(api, ask, script, sureness):
