@@ -4,7 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from models.catalogue import QUICK
 from tests.forks import fork
+from tests.hub import SMALLEST, first_served
 from tests.support import PATIENCE_S, eventually
 
 DOWNLOAD_S = 900
@@ -62,4 +64,4 @@ def terminal(tmp_path, tiny):
 @pytest.fixture
 def real_terminal(tmp_path):
     with ExitStack() as stack:
-        yield Terminal(tmp_path, stack, {"model": "HuggingFaceTB/SmolLM2-135M-Instruct"})
+        yield Terminal(tmp_path, stack, {"model": first_served(SMALLEST, QUICK.hub_name)})

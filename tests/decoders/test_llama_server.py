@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.hub import SMALLEST, first_served
 from tests.support import PATIENCE_S, eventually
 
 SHARED = Path(__file__).parents[3] / "shared"
@@ -29,9 +30,7 @@ pytestmark = [
 def weights(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gguf")
     whole, pruned = folder / "whole.gguf", folder / "pruned.gguf"
-    subprocess.run(
-        [sys.executable, CONVERTER, "HuggingFaceTB/SmolLM2-135M-Instruct", whole, "f16"], check=True
-    )
+    subprocess.run([sys.executable, CONVERTER, first_served(SMALLEST), whole, "f16"], check=True)
     subprocess.run(["llama-quantize", "--prune-layers", LAYERS_LEFT_OUT, whole, pruned, "q8_0"], check=True)
     return pruned
 
