@@ -157,7 +157,7 @@ class Settings(BaseSettings):
     adapters: str | None = Field(
         None,
         description="Folders of REFRAG adapters, separated by colons. "
-        "Defaults to those under `adapters` in the data folder, and the shipped one.",
+        "Defaults to those under `adapters` in the data folder, and the shipped ones.",
     )
     refrag_url: str | None = Field(
         None, description="A server for the `refrag` path alone, written as `BOOKWARM_LLM_URL` is."

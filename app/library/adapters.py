@@ -38,7 +38,7 @@ def find_adapters(settings: Settings, decoder: ModelFiles, encoder: ModelFiles) 
             else:
                 # A model server cannot apply a LoRA, and is better off with the untrained adapter.
                 remote = settings.llm_url or settings.refrag_url
-                if (place, card_file) in own or not (remote and adapter.lora_file):
+                if (place, card_file) in own or not (remote and "lora" in adapter.card.weights):
                     found.append(adapter)
     by_name: dict[str, Adapter] = {}
     for adapter in found:

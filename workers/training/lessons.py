@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from models.refrag.compressor import chunked
 from models.refrag.training.tree import Branch, Lesson, Run, Slot, Tree
-from workers.training.material import Excerpt, Material
+from workers.training.material import SAMPLED_RUN_CHUNKS, Excerpt, Material
 from workers.training.open_lessons import OpenLessons
 from workers.training.template import Template
 
@@ -18,7 +18,6 @@ _MOST_CHUNKS_RECITED = 8
 _CONTINUATION_TOKENS = (4, 8, 16, 32)
 _SHARE_LEFT_AS_TEXT = 0.1
 _SHARE_WITHOUT_EVIDENCE = 0.2
-_SAMPLED_RUN_CHUNKS = 8
 _SHARE_WITH_WRONG_EVIDENCE = 0.2
 _WRONG_EVIDENCE_TOKENS = 40
 
@@ -97,12 +96,12 @@ class Lessons:
         return [self._template.tokenizer.decode(self._material.passage(rng, _WRONG_EVIDENCE_TOKENS))]
 
     def _fillers(self, rng: random.Random, book_vectors: int, sampled_vectors: int) -> list[Run]:
-        runs = max(1, min(book_vectors, sampled_vectors) // _SAMPLED_RUN_CHUNKS)
-        stands_for = max(1, book_vectors // (runs * _SAMPLED_RUN_CHUNKS))
+        runs = max(1, min(book_vectors, sampled_vectors) // SAMPLED_RUN_CHUNKS)
+        stands_for = max(1, book_vectors // (runs * SAMPLED_RUN_CHUNKS))
         return [self._filler(rng, stands_for) for _ in range(runs)]
 
     def _filler(self, rng: random.Random, stands_for: int) -> Run:
-        return Run(chunked(self._material.passage(rng, _SAMPLED_RUN_CHUNKS * self._k), self._k), stands_for)
+        return Run(self._material.sampled_run(rng, self._k), stands_for)
 
     def _answering(
         self, kind: str, rng: random.Random, excerpt: Excerpt, book: Sequence[Run], count: int

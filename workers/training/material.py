@@ -12,7 +12,10 @@ from numpy.typing import NDArray
 from app.library import text
 from app.search.lexical import LexicalIndex
 from models.chat import ChatTokenizer
+from models.refrag.compressor import Chunk, chunked
 from workers.training.corpus import Asked, Document
+
+SAMPLED_RUN_CHUNKS = 8
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,10 @@ class Material:
         start = rng.randrange(len(ids) - tokens + 1)
         passage: list[int] = ids[start : start + tokens].tolist()
         return passage
+
+    def sampled_run(self, rng: random.Random, k: int) -> list[Chunk]:
+        """A few chunks in a row, from anywhere, to stand for the rest of a long book."""
+        return chunked(self.passage(rng, SAMPLED_RUN_CHUNKS * k), k)
 
     def sections(self, rng: random.Random, count: int, tokens: int) -> list[tuple[str, list[int]]]:
         """Some of one document's, in its order: each one's title, and a stretch of its text.

@@ -14,7 +14,7 @@ from app.tutor.question.choices import MultipleChoice
 from models.messages import Message
 from models.refrag.compressor import chunked
 from models.refrag.training.tree import Branch, Lesson, Run, Slot
-from workers.training.material import Material
+from workers.training.material import SAMPLED_RUN_CHUNKS, Material
 from workers.training.outlines import Chapter, Section, Textbook, commonest_words
 from workers.training.template import Template
 
@@ -28,7 +28,6 @@ _EXPLAINING = (
     "How does {} bear on {}?",
     "Why is {} tied to {}?",
 )
-_SAMPLED_RUN_CHUNKS = 8
 # The chapters themselves take the rest of what a lesson may read.
 _SHARE_OF_SAMPLE_FOR_FILLING = 1 / 3
 _SHARE_OF_RUNS_WITH_A_PAGE = 0.3
@@ -124,7 +123,7 @@ class OpenLessons:
         self, rng: random.Random, chapters: Sequence[Chapter], vectors: int, sampled_vectors: int
     ) -> list[Run]:
         """Each chapter is followed by a sample that stands for its share of a book of so many `vectors`."""
-        template, chunks = self._template, _SAMPLED_RUN_CHUNKS * len(chapters)
+        template, chunks = self._template, SAMPLED_RUN_CHUNKS * len(chapters)
         runs = max(1, int(_SHARE_OF_SAMPLE_FOR_FILLING * min(vectors, sampled_vectors)) // chunks)
         trunk, page = list[Run](), 0
         for chapter in chapters:
@@ -147,7 +146,7 @@ class OpenLessons:
 
     def _filler(self, rng: random.Random, page: int, stands_for: int) -> Run:
         mark = self._template.page_mark(page) * (rng.random() < _SHARE_OF_RUNS_WITH_A_PAGE)
-        chunks = chunked(self._material.passage(rng, _SAMPLED_RUN_CHUNKS * self._k), self._k)
+        chunks = self._material.sampled_run(rng, self._k)
         return Run([*mark, *chunks], max(1, stands_for * len(chunks) // (len(mark) + len(chunks))))
 
 
