@@ -15,6 +15,7 @@ from sqlmodel import SQLModel
 
 from tests import books
 from tests.api.routes import ADMIN, ADMIN_OF_BOOK, BOOK, RULES, call, things_of
+from tests.support import eventually
 
 # These name neither a book nor a learner.
 LEFT_OUT = ("session", "invitations", "calibration", "telemetry", "adapters")
@@ -54,7 +55,7 @@ class Deleter:
             yield request(headers={"X-Request-ID": self._request_id}).status_code
             with self._turn:
                 self._request_id = None
-            self._restore()
+            eventually(self._restore)
             if self._statements_left >= 0:
                 return
 
@@ -74,14 +75,19 @@ class Deleter:
                     shutil.rmtree(self._folder, ignore_errors=True)
 
     def _restore(self):
-        with self._connection.begin():
-            for table in reversed(self._rows):
-                self._connection.execute(table.delete())
-            for table, rows in self._rows.items():
-                if rows:
-                    self._connection.execute(table.insert(), rows)
+        """False while the server's background work holds a lock. To wait for it could be a deadlock."""
+        try:
+            with self._connection.begin():
+                for table in reversed(self._rows):
+                    self._connection.execute(table.delete())
+                for table, rows in self._rows.items():
+                    if rows:
+                        self._connection.execute(table.insert(), rows)
+        except OperationalError:
+            return False
         if self._kept_folder.exists():
             shutil.copytree(self._kept_folder, self._folder, dirs_exist_ok=True)
+        return True
 
 
 @pytest.mark.parametrize(
