@@ -33,6 +33,7 @@ class RemoteSettings:
     context_tokens: int | None
     timeout_s: float
     warm_tokens_per_day: int
+    pictures: Literal["auto", "on", "off"] = "auto"
 
 
 class Settings(BaseSettings):
@@ -135,6 +136,10 @@ class Settings(BaseSettings):
     )
     llm_timeout_s: float = Field(
         600, gt=0, description="The longest that it may be silent, or spend loading."
+    )
+    llm_pictures: Literal["auto", "on", "off"] = Field(
+        "auto",
+        description="Whether it is sent a figure that is asked about. `auto` goes by what it says it takes.",
     )
     tokenizer: str | None = Field(
         None, description="A hub name or folder to count tokens with, for a server that cannot."
@@ -302,6 +307,7 @@ class Settings(BaseSettings):
             context_tokens=self.llm_context_tokens,
             timeout_s=self.llm_timeout_s,
             warm_tokens_per_day=self.warm_tokens_per_day,
+            pictures=self.llm_pictures,
         )
 
 

@@ -11,7 +11,7 @@ from sqlmodel import col, update
 from app.core import Core
 from app.errors import UnreadableBookError
 from app.library.arrays import PagedVectors, write_vectors
-from app.library.reading.document import COVER, ReadRequest
+from app.library.reading.document import COVER, Document, ReadingPausedError, ReadRequest
 from app.library.reading.sandbox import read_book
 from app.library.saving import save_text
 from app.library.service import MISSING_FILE
@@ -23,6 +23,7 @@ from models.encoders import TextEmbedder
 from models.heap import return_freed_memory
 from models.refrag.compressor import Compressor
 from workers.claims import Claim
+from workers.relocating import relocate_citations
 
 # A batch is the longest that ingest can keep a question waiting for the processor.
 _CPU_BATCH = {StageName.DENSE: 16, StageName.REFRAG: 96}
@@ -81,9 +82,17 @@ class Stages:
                 timeout_s=settings.parse_timeout_s,
                 ocr=self._recipes.ocr,
                 ocr_turn_s=min(_OCR_TURN_S, settings.parse_timeout_s / 4),
+                # A book that has been read before goes on answering from all of its old text.
+                in_parts=book.stage(StageName.TEXT).recipe is None,
+                encoding=book.encoding,
             )
-            document = read_book(request, run.report)
-        save_text(run.claim.transaction, book.id, document, has_cover=(workspace / COVER).is_file())
+            try:
+                document = read_book(request, run.report)
+            except ReadingPausedError as pause:
+                if pause.document:
+                    _save(run, pause.document, workspace)
+                raise
+        _save(run, document, workspace)
 
     def _count_tokens(self, run: StageRun) -> None:
         pages = self._library.pages(run.book.id)
@@ -139,7 +148,7 @@ class Stages:
 
     def _passage_texts(self, book_id: str) -> list[str]:
         pages = self._library.pages(book_id)
-        return [passage.text_in(pages) for passage in self._library.passages(book_id)]
+        return [passage.as_searched(pages) for passage in self._library.passages(book_id)]
 
     def _batch(self, run: StageRun) -> int:
         return _CPU_BATCH[run.name] if self._device.type == "cpu" else _ACCELERATOR_BATCH
@@ -151,3 +160,13 @@ class Stages:
         # Adapters are trained on its exact vectors, so it is never quantised.
         encoder = TextEmbedder(recipes.chunk_encoder, self._device)
         return {a.card.fingerprint: Compressor.load(a, decoder, encoder) for a in recipes.adapters}
+
+
+def _save(run: StageRun, document: Document, workspace: Path) -> None:
+    save_text(
+        run.claim.transaction,
+        run.book.id,
+        document,
+        has_cover=(workspace / COVER).is_file(),
+        on_change=partial(relocate_citations, book_id=run.book.id, pages=document.pages),
+    )

@@ -8,6 +8,7 @@ from app.calibration.advice import advise
 from app.calibration.findings import Depth, Findings
 from app.decoders.protocol import CacheUse
 from app.library.kinds import BookFormat, Verdict
+from app.library.marks import Mark
 from app.library.tables import Book, BookStatus, StageName, StageState
 from app.telemetry.tables import Outcome, Rating, RequestRecord
 from app.tutor.schemas import Citation, Covered, Mode, PathName, Route, Statement, Task, Timings, Usage
@@ -36,7 +37,9 @@ class BookView(_View):
     language: str = Field(description="An ISO 639 code, known once the text has been read.")
     has_cover: bool
     status: BookStatus
-    answerable: bool = Field(description="True as soon as the text and its keyword index exist.")
+    answerable: bool = Field(
+        description="True as soon as the text and its keyword index exist, or a scan's first pages."
+    )
     progress: float
     pages: int | None
     tokens: int | None
@@ -73,6 +76,9 @@ class PageSummary(_View):
 
 class PageView(PageSummary):
     text: str
+    marks: list[Mark] = Field(
+        [], description="Spans of the text that are pictures, formulas, code or stressed."
+    )
 
 
 class RectangleView(_View):

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import AsyncGenerator, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, Protocol
@@ -80,6 +80,8 @@ class Sampling:
     """Words of one token, whose chances of coming first such a decoder reports to the meter."""
     ahead: bool = False
     """The prompt is only to be read, since the learner may soon send it. Such a decoder does so when idle."""
+    pictures: tuple[bytes, ...] = field(default=(), repr=False)
+    """JPEGs, which a decoder that `takes_pictures` is shown with the last turn."""
 
 
 @dataclass
@@ -126,6 +128,7 @@ class DecoderInfo:
     parameters: int | None = None
     doubling_tokens: int | None = None
     """The length of prefix behind which each token takes twice the arithmetic."""
+    takes_pictures: bool = False
 
     @property
     def is_small(self) -> bool:

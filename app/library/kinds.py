@@ -10,6 +10,9 @@ class BookFormat(StrEnum):
     EPUB = "epub"
     MARKDOWN = "markdown"
     TEXT = "text"
+    WORD = "docx"
+    SLIDES = "pptx"
+    HTML = "html"
 
 
 class Verdict(StrEnum):

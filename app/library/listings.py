@@ -11,6 +11,10 @@ _PAGE = r"(?:\d{1,4}|[ivxl]{1,7})"
 _PAGE_NUMBER = re.compile(_PAGE)
 _INDEX_ENTRY = re.compile(rf"(?:, |{LEADER} |^){_PAGE}(?:[-–]\d+)?(?:,|$)|, see ")
 _TITLE = re.compile(r"(table of )?contents|index|目次|目录|目錄|索引", re.IGNORECASE)
+_CAPTION = re.compile(
+    r"(?i:fig(?:ure|ura|\.)?|abb(?:ildung|\.)|plate|diagram|chart|map|рис(?:унок|\.)|図|图) ?"
+    r"(?:[A-Z]\.?)?\d+(?:[.\-–]\d+)*+(?:[.:]|$| (?![a-z(]))"
+)
 _FEWEST_ENTRIES = 4
 _LONGEST_ENTRY = 200
 
@@ -25,6 +29,11 @@ def contents_entry(line: str) -> Entry | None:
     if len(line) > _LONGEST_ENTRY or not _PAGE_NUMBER.fullmatch(label) or not any(map(str.isalpha, title)):
         return None
     return Entry(title.removesuffix(f" {LEADER}"), label)
+
+
+def is_caption(line: str) -> bool:
+    """Of a figure, and neither an entry in a list of figures nor "Figure 2 shows"."""
+    return _CAPTION.match(line) is not None and LEADER not in line
 
 
 def is_index_entry(line: str) -> bool:

@@ -1,16 +1,17 @@
-"""Read a text file as editors and spreadsheets save it: Unicode of any kind, or Windows Western."""
+"""Read a text file as editors and spreadsheets save it: Unicode of any kind, or a Windows code page."""
 
 from pathlib import Path
 
-from bs4 import UnicodeDammit
+import chardet
 
 from app.errors import InvalidInputError
 
-_WESTERN = "cp1252"
-# No Western language has this many accents. It is another code page, which would be misread.
-_MOST_ACCENTED = 0.3
-# A stray one is left by a faulty export. More are a sign of a binary file.
-_MOST_NULS = 0.01
+# Those that people's programs save in. Among all that it knows, "£40" would be taken for Mac or DOS text.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5"),
+)
 
 
 def read_text(path: Path) -> str:
@@ -23,17 +24,23 @@ def read_text(path: Path) -> str:
     return text
 
 
-def decode(content: bytes) -> str | None:
-    """With every kind of line ending as a newline. None if it is not text, or would be misread."""
-    if not content:
-        return ""
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", _WESTERN])
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    western = encoding == _WESTERN and sum(not c.isascii() for c in text) <= _MOST_ACCENTED * len(text)
-    if (
-        text.count("\0") > _MOST_NULS * len(text)
-        or decoded.contains_replacement_characters
-        or not (western or encoding.startswith("utf"))
-    ):
+def decode(content: bytes, encoding: str | None = None) -> str | None:
+    """With every kind of line ending as a newline. None if it is not text, or not in that encoding."""
+    encoding = (
+        encoding
+        or chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
+    )
+    try:
+        text = content.decode(encoding) if encoding else None
+    except UnicodeError:
         return None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text and text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_encoding(name: str) -> bool:
+    """Of text, by any of the names that Python has for it."""
+    try:
+        b"a".decode(name, "ignore")
+    except (LookupError, ValueError):
+        return False
+    return True

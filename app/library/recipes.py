@@ -17,7 +17,7 @@ from app.settings import Settings
 from models.hub import ModelFiles, TokenizerFile, locate
 from models.refrag.adapter import Adapter
 
-TEXT_VERSION = "text2"
+TEXT_VERSION = "text3"
 """Change it when pages or passages would come out differently, and every book is read again."""
 
 
@@ -100,7 +100,7 @@ class Recipes:
         """None for a stage that is switched off."""
         match stage:
             case StageName.TEXT:
-                ocr = self.ocr if book.format == BookFormat.PDF else None
+                ocr = None if book.format == BookFormat.TEXT else self.ocr
                 return f"{TEXT_VERSION}-{digest([ocr.version, *ocr.languages])}" if ocr else TEXT_VERSION
             case StageName.TOKENS:
                 return f"{book.text_key}-{self.page_counter.fingerprint}"

@@ -1,6 +1,8 @@
 """Put what was read from a file into the database, in place of any earlier reading."""
 
-from sqlmodel import col, delete, insert, select
+from collections.abc import Callable
+
+from sqlmodel import Session, col, delete, insert, select
 
 from app.db import Transaction, new_id
 from app.library import text
@@ -12,8 +14,18 @@ from app.library.service import MAX_TITLE_CHARS
 from app.library.tables import Book, Page, PageBoxes, Passage, Section, StageName, StageState
 
 
-def save_text(transaction: Transaction, book_id: str, document: Document, *, has_cover: bool) -> None:
-    """If the text has changed, whatever was made from the old one is queued in the same transaction."""
+def save_text(
+    transaction: Transaction,
+    book_id: str,
+    document: Document,
+    *,
+    has_cover: bool,
+    on_change: Callable[[Session], None] = lambda _: None,
+) -> None:
+    """If the text has changed, what was made from the old one is queued, and `on_change` is called.
+
+    It is all one transaction.
+    """
     pages = list(enumerate(document.pages, start=1))
     spans = [(number, *span) for number, page in pages for span in text.passages(page.text)]
     passages = [document.pages[number - 1].text[start:end] for number, start, end in spans]
@@ -26,17 +38,20 @@ def save_text(transaction: Transaction, book_id: str, document: Document, *, has
         tokens = dict(session.exec(select(Page.page, Page.tokens).where(Page.book_id == book_id)).all())
         if book.text_key != text_key:
             tokens = {}
+            on_change(session)
             for stage in book.stages:
                 if stage.name != StageName.TEXT:
                     stage.state, stage.progress, stage.attempts = StageState.PENDING, 0.0, 0
                     stage.error, stage.claim = None, new_id()
         book.text_key, book.language, book.has_cover = text_key, language, has_cover
         book.pages, book.reading_warnings = len(pages), document.warnings
+        if document.pages_read is not None or book.pages_read is not None:
+            book.pages_read = len(pages) if document.pages_read is None else document.pages_read
         book.file_title = document.title and document.title[:MAX_TITLE_CHARS]
 
         rows: dict[type[Page | PageBoxes | Passage | Section], list[dict[str, object]]] = {
             Page: [
-                {"page": n, "tokens": tokens.get(n), **page.model_dump(exclude={"boxes"})}
+                {"page": n, "tokens": tokens.get(n), **page.model_dump(exclude={"boxes"}, exclude_none=True)}
                 for n, page in pages
             ],
             PageBoxes: [{"page": n, "packed": page.boxes} for n, page in pages if page.boxes],

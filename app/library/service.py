@@ -1,6 +1,7 @@
 """Add, look up and remove books."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -16,7 +17,8 @@ from app.errors import ConflictError, InvalidInputError, NotFoundError, StorageE
 from app.jobs import RequestJob
 from app.library.boxes import Rectangle, highlight
 from app.library.discards import LONGEST_UPLOAD
-from app.library.reading.document import COVER, UNLOCKED
+from app.library.plain import is_encoding
+from app.library.reading.document import COVER, PICTURES, UNLOCKED
 from app.library.reading.formats import detect_format
 from app.library.store import FileStore
 from app.library.tables import (
@@ -36,6 +38,7 @@ from app.settings import Settings
 
 MAX_TITLE_CHARS = 300
 MISSING_FILE = "The book's file is missing from the store. Upload it again."
+_PICTURE_NAME = re.compile(r"[0-9a-f]{24}\.jpg")
 
 
 class Library:
@@ -48,13 +51,18 @@ class Library:
         self._request_job = request_job
 
     def add(
-        self, upload: BinaryIO, filename: str, title: str | None = None, password: str | None = None
+        self,
+        upload: BinaryIO,
+        filename: str,
+        title: str | None = None,
+        password: str | None = None,
+        encoding: str | None = None,
     ) -> tuple[Book, bool]:
         """Returns the book, and whether work was queued for it.
 
         A file that is already held keeps its book, and any of its stages that failed are tried again.
         """
-        title = _checked_title(title)
+        title, encoding = _checked_title(title), _checked_encoding(encoding)
         if upload.seek(0, os.SEEK_END) > self._settings.max_upload_bytes:
             raise too_large(self._settings)
         book_format = detect_format(upload, filename)
@@ -69,6 +77,7 @@ class Library:
                 format=book_format,
                 filename=one_line(filename)[:MAX_TITLE_CHARS],
                 given_title=title,
+                encoding=encoding,
                 stages=[Stage(book_id=book_id, name=name) for name in StageName],
             )
             try:
@@ -106,11 +115,19 @@ class Library:
             book.given_title = _checked_title(title)
         return book
 
-    def retry(self, book_id: str, password: str | None = None) -> Book:
-        """Queue its failed stages again. A password that has opened the file is never replaced."""
+    def retry(self, book_id: str, password: str | None = None, encoding: str | None = None) -> Book:
+        """Queue its failed stages again. A password that has opened the file is never replaced.
+
+        Another `encoding` has the book read again.
+        """
+        encoding = _checked_encoding(encoding)
         with self._database.session() as session:
-            if _book(session, book_id).stage(StageName.TEXT).recipe is None and password:
+            book = _book(session, book_id)
+            if book.stage(StageName.TEXT).recipe is None and password:
                 self._store.save_password(book_id, password)
+            if encoding not in (None, book.encoding):
+                book.encoding, book.stage(StageName.TEXT).claim = encoding, new_id()
+                _requeue(session, book_id, col(Stage.name) == StageName.TEXT)
             _requeue(session, book_id, col(Stage.state) == StageState.FAILED)
         self._request_job("ingest")
         return self.book(book_id)
@@ -163,6 +180,18 @@ class Library:
             raise NotFoundError("The book's cover was lost, and is being made again. Try again shortly.")
         return path
 
+    def picture(self, book_id: str, name: str) -> Path:
+        """One that a page's marks name."""
+        with self._database.session() as session:
+            _book_with_text(session, book_id)
+        if _PICTURE_NAME.fullmatch(name):
+            if path := self._store.find(self._store.workspace(book_id) / PICTURES / name):
+                return path
+            if any(mark.get("picture") == name for page in self.pages(book_id) for mark in page.marks):
+                self.rebuild(book_id, StageName.TEXT)
+                raise NotFoundError("The picture was lost, and is being made again. Try again shortly.")
+        raise NotFoundError("The book has no such picture. A page's `marks` name those that it has.")
+
     def pages(self, book_id: str) -> Sequence[Page]:
         with self._database.session() as session:
             return session.exec(select(Page).where(Page.book_id == book_id).order_by(col(Page.page))).all()
@@ -203,7 +232,9 @@ class Library:
         # The same bytes, unless the stored copy was lost or damaged.
         self._store.move_source(upload, held)
         self._remove_files(upload.id)
-        return self.retry(held.id, password), any(stage.state == StageState.FAILED for stage in held.stages)
+        queued = upload.encoding not in (None, held.encoding)
+        queued |= any(stage.state == StageState.FAILED for stage in held.stages)
+        return self.retry(held.id, password, upload.encoding), queued
 
 
 def too_large(settings: Settings) -> TooLargeError:
@@ -227,6 +258,15 @@ def _checked_title(typed: str | None) -> str | None:
     if len(title) > MAX_TITLE_CHARS:
         raise InvalidInputError(f"The title is too long: the limit is {MAX_TITLE_CHARS} characters.")
     return title or None
+
+
+def _checked_encoding(typed: str | None) -> str | None:
+    name = one_line(typed or "").lower()
+    if name and not is_encoding(name):
+        raise InvalidInputError(
+            "The `encoding` is not a known one. Give a name such as utf-8 or windows-1250."
+        )
+    return name or None
 
 
 def _not_yet(book: Book) -> ConflictError:

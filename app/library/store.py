@@ -2,7 +2,7 @@
 
 books/<id>/source.<format>        the upload
 books/<id>/password               only for an encrypted upload
-books/<id>/reading/               what the reading process keeps: the cover, and the work of OCR
+books/<id>/reading/               what the reading process keeps: the cover, pictures and the work of OCR
 books/<id>/<stage>-<recipe>/      derived, and rebuilt when missing, damaged or stale
 """
 

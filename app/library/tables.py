@@ -9,6 +9,7 @@ from sqlmodel import Field, Relationship, SQLModel
 from app.db import new_id, now, text_enum
 from app.library.kinds import ENGLISH, BookFormat, Verdict
 from app.library.reading.formats import without_suffix
+from app.library.rows import header_over
 
 BookStatus = Literal["queued", "processing", "ready", "failed"]
 
@@ -71,9 +72,13 @@ class Book(SQLModel, table=True):
     filename: str
     size_bytes: int = Field(sa_type=_LONG)
     format: BookFormat = Field(default=BookFormat.PDF, sa_type=text_enum(BookFormat))
+    encoding: str | None = None
+    """Of a text file, if the upload named one."""
     given_title: str | None = None
     file_title: str | None = None
     pages: int | None = None
+    pages_read: int | None = None
+    """Set only for a book that could be asked before OCR had finished: how far that has got."""
     tokens: int | None = None
     language: str = ENGLISH
     """An ISO 639 code."""
@@ -96,7 +101,14 @@ class Book(SQLModel, table=True):
     @property
     def answerable(self) -> bool:
         """It stays so while an index is being rebuilt."""
-        return all(self.stage(name).recipe for name in ESSENTIAL_STAGES)
+        return self.pages_read is not None or all(self.stage(name).recipe for name in ESSENTIAL_STAGES)
+
+    @property
+    def unread_note(self) -> str | None:
+        if self.pages_read is None or self.pages_read == self.pages:
+            return None
+        reached = f"has got to page {self.pages_read} of {self.pages}" if self.pages_read else "has begun"
+        return f"This book is still being read: the reading of its scans and pictures {reached}."
 
     @property
     def error(self) -> str | None:
@@ -129,7 +141,7 @@ class Book(SQLModel, table=True):
             for stage in self.stages
             if stage.state == StageState.PENDING and stage.error
         ]
-        return self.reading_warnings + losses + delays
+        return [*filter(None, [self.unread_note]), *self.reading_warnings, *losses, *delays]
 
 
 class Discard(SQLModel, table=True):
@@ -155,6 +167,8 @@ class Page(SQLModel, table=True):
     """Whether OCR read the text."""
     tokens: int | None = None
     """Of `running_text`, by the decoder's tokenizer."""
+    marks: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
+    """Each is an `app.library.marks.Mark`."""
 
     @property
     def running_text(self) -> str:
@@ -187,6 +201,12 @@ class Passage(SQLModel, table=True):
 
     def text_in(self, pages: Sequence[Page]) -> str:
         return pages[self.page - 1].text[self.start_offset : self.end_offset]
+
+    def as_searched(self, pages: Sequence[Page]) -> str:
+        """If it starts within a table, after that table's header."""
+        page = pages[self.page - 1].text
+        header = header_over(page, self.start_offset)
+        return (f"{page[slice(*header)]}\n" if header else "") + self.text_in(pages)
 
 
 class Section(SQLModel, table=True):

@@ -7,6 +7,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from app.library.rows import ROW
+
 Span = tuple[int, int]
 
 _PASSAGE_WIDTH = 560  # about 90 English words
@@ -17,13 +19,16 @@ UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff
 _STOPS, _UNSPACED_STOPS = ".!?…؟۔।॥", "。！？"
 _ALL_STOPS = tuple(_STOPS + _UNSPACED_STOPS)
 _CLOSERS = "\"'”’)]」』）"
+_NOTE_MARKS = r"(?:\[\d{1,3}\])*+"
+_LAST_NOTE_MARK = re.compile(r"\[\d{1,3}\]$")
 _SENTENCE_END = re.compile(
-    rf"[{_STOPS}]++[{re.escape(_CLOSERS)}]*+(?=\s)|[{_UNSPACED_STOPS}]+[{re.escape(_CLOSERS)}]*"
+    rf"[{_STOPS}]++[{re.escape(_CLOSERS)}]*+{_NOTE_MARKS}(?=\s)|[{_UNSPACED_STOPS}]+[{re.escape(_CLOSERS)}]*"
 )
 _ABBREVIATION = re.compile(
     r"(?<![\w'’])(?:[A-Z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|No|Vol|Fig|Eq|vs?|cf|ca?|al|pp?|e\.g|i\.e)\.$"
 )
 _NUMBERED_HEADING = re.compile(r"\n\d+(\.\d+)+\.? [^\W\d]")
+_SPREAD = re.compile(r"(\d{1,5}|[ivxlc]+)[-–](\d{1,5}|[ivxlc]+)")
 _NEXT_CHARACTER = re.compile(r"\s*(\S)")
 
 
@@ -36,7 +41,18 @@ def one_line(text: str) -> str:
     return " ".join(storable(text).split())
 
 
+def printed_numbers(label: str) -> list[str]:
+    """A page's label, and the two numbers in it if it is that of a spread."""
+    if (spread := _SPREAD.fullmatch(label)) is None:
+        return [label]
+    # With a hyphen, "3-7" is more often page 7 of chapter 3.
+    in_turn = (spread[1] + spread[2]).isdecimal() and int(spread[1]) + 1 == int(spread[2])
+    return [label, *spread.groups()] if "–" in label or in_turn else [label]
+
+
 def ends_sentence(text: str) -> bool:
+    if text.endswith("]"):
+        text = _LAST_NOTE_MARK.sub("", text)
     return text.rstrip(_CLOSERS).endswith(_ALL_STOPS)
 
 
@@ -48,13 +64,17 @@ def is_unspaced(character: str) -> bool:
 def sentences(text: str) -> list[Span]:
     """Ordered, disjoint spans that cover everything but white space.
 
-    A line that ends no sentence, such as a heading or a line of code, joins what follows it.
+    A line that ends no sentence, such as a heading or a line of code, joins what follows it. A table's
+    row stands alone.
     """
     spans: list[Span] = []
     start = 0
     headings = (heading.start() for heading in _NUMBERED_HEADING.finditer(text))
-    for end in sorted({*_sentence_ends(text), *headings, len(text)}):
-        if end == len(text) or len(text[start:end].strip()) >= _SHORTEST_SENTENCE:
+    rows = [row.span() for row in ROW.finditer(text)]
+    edges = {len(text), *(edge for row in rows for edge in row)}
+    stops = (end for end in _sentence_ends(text) if not any(first < end < last for first, last in rows))
+    for end in sorted({*stops, *headings, *edges}):
+        if end in edges or len(text[start:end].strip()) >= _SHORTEST_SENTENCE:
             spans.extend(_within_limit(text, start, end))
             start = end
     return spans

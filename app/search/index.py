@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from app.library import text
 from app.library.kinds import ENGLISH
+from app.library.notation import in_force
+from app.library.rows import header_over, is_row, spelt_out
 from app.library.tables import Page, Passage
 from app.search.embedders import Embedder
 from app.search.lexical import LexicalIndex
@@ -30,6 +32,19 @@ class Sentence:
     end: int
     label: str
     text: str
+    header: str = field(default="", compare=False)
+    """The first row of its table, if it is one of the others."""
+
+    @classmethod
+    def of(cls, page: Page, start: int, end: int) -> "Sentence":
+        words = page.text[start:end]
+        header = header_over(page.text, start) if is_row(words) else None
+        return cls(page.page, start, end, page.label, words, page.text[slice(*header)] if header else "")
+
+    @property
+    def as_read(self) -> str:
+        """By a model, which is given a row with each cell's heading, and nothing that is struck out."""
+        return in_force(spelt_out(self.text, self.header) if self.header else self.text)
 
     @property
     def leans_back(self) -> bool:
@@ -73,7 +88,7 @@ class BookIndex:
         return range(bisect_left(self._page_of_row, pages.start), bisect_left(self._page_of_row, pages.stop))
 
     def text(self, row: int) -> str:
-        return self.passages[row].text_in(self.pages)
+        return self.passages[row].as_searched(self.pages)
 
     def sentences(self, row: int) -> list[Sentence]:
         passage = self.passages[row]
@@ -88,7 +103,9 @@ class BookIndex:
         other neighbours mislead a small model more often than they help it.
         """
         around = self.around(sentence, pages)
-        wanted = [-1] * sentence.leans_back + [0] + [1] * (not text.ends_sentence(sentence.text))
+        unfinished = not (text.ends_sentence(sentence.text) or is_row(sentence.text))
+        wanted = [-1] * sentence.leans_back + [0] + [1] * unfinished
+        wanted[:0] = [n for n, other in around.items() if n < 0 and other.text == sentence.header][-1:]
         return [around[offset] for offset in wanted if offset in around]
 
     def around(self, sentence: Sentence, pages: range) -> dict[int, Sentence]:
@@ -99,10 +116,7 @@ class BookIndex:
 
     def _on_page(self, number: int) -> list[Sentence]:
         page = self.pages[number - 1]
-        return [
-            Sentence(number, start, end, page.label, page.text[start:end])
-            for start, end in text.sentences(page.text)
-        ]
+        return [Sentence.of(page, *span) for span in text.sentences(page.text)]
 
     @cached_property
     def _page_of_row(self) -> list[int]:

@@ -12,7 +12,7 @@ from app.search.words import terms
 
 __all__ = ["VERSION", "LexicalIndex", "terms"]
 
-VERSION = "bm25-2"
+VERSION = "bm25-3"
 """Change it with `terms`, and stored indexes are rebuilt."""
 
 # The library cannot index a corpus in which no passage has a term. No query can spell this one.

@@ -7,6 +7,8 @@ from functools import lru_cache
 import Stemmer
 from bm25s.stopwords import STOPWORDS_EN
 
+from app.library.notation import SUBSCRIPTS, SUPERSCRIPTS, lowered, raised
+
 _STOPWORDS = frozenset(STOPWORDS_EN) | {"what", "which", "who", "whom", "when", "where", "why", "how"}
 _STOPWORDS |= {"do", "does", "did", "were", "s"}
 
@@ -25,6 +27,17 @@ _SAME_LETTERS = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
     | {"ى": "ي", "ی": "ي", "ک": "ك", "ٱ": "ا", "\u0901": "\u0902"}
 )
+_FIGURES = r"[-+−]?\d+[-+−]?|[-+−]"
+_TYPED_SCRIPT = re.compile(
+    rf"(?<=[\w)}}])(?: ?\^ ?|(?<=\d)\*\*|_)"
+    rf"(?:[{{(](?P<bracketed>{_FIGURES})[}})]|(?P<bare>[-+−]?\d+(?:[-+−](?!\w))?))"
+    rf"|<su[pb]>(?P<tagged>{_FIGURES})</su[pb]>"
+)
+_RAISED = re.compile(f"[{SUPERSCRIPTS}]+")
+_POWER = re.compile(rf"([^\W_{SUPERSCRIPTS}]{{1,12}})([{SUPERSCRIPTS}]+)")
+_UNIT_POWER = re.compile(r"\b([A-Za-zμµ]{1,3})([²³])")
+_JOINS_A_FIGURE = re.compile(rf"(?<=[0-9])[{SUBSCRIPTS}¼-¾⅐-⅞]")
+_LONE_GREEK = re.compile("(?<![^\\W\\d_])(?<![α-ω] )[α-ωΓΔΘΛΞΠΣΦΨΩ](?![A-Za-zά-ώ]| [Α-ώ])")
 _STEMMERS = {
     "ARABIC": "arabic",
     "CYRILLIC": "russian",
@@ -39,7 +52,7 @@ def terms(text: str) -> list[str]:
 
     An ideograph counts by itself too, because many words are just one.
     """
-    found: list[str] = []
+    text, found = _without_notation(text)
     for run, word in _TERM.findall(_folded(text)):
         if run:
             found += [run[n : n + 2] for n in range(len(run) - 1)]
@@ -47,6 +60,36 @@ def terms(text: str) -> list[str]:
         elif word not in _STOPWORDS:
             found.append(_stem(word))
     return found
+
+
+def in_one_notation(text: str) -> str:
+    """With 10^6, 10**6, 10^{6} and 10<sup>6</sup> as 10⁶, and H_2O as H₂O."""
+    if not ("^" in text or "_" in text or "**" in text or "<su" in text):
+        return text
+
+    def script(typed: re.Match[str]) -> str:
+        figures = typed["bracketed"] or typed["bare"] or typed["tagged"]
+        return lowered(figures) if typed[0].startswith(("_", "<sub")) else raised(figures)
+
+    return _TYPED_SCRIPT.sub(script, text)
+
+
+def _without_notation(text: str) -> tuple[str, list[str]]:
+    """The text with scripts set apart where they would join a figure, and the terms that they give.
+
+    10⁶ must not match 106. Yet people type H₂O as H2O, and m² as m2.
+    """
+    if (text := in_one_notation(text)).isascii():
+        return text, []
+    found = [
+        unicodedata.normalize("NFKC", f"{base}^{power}").casefold() for base, power in _POWER.findall(text)
+    ]
+    found += [f"{unit}{unicodedata.digit(power)}".casefold() for unit, power in _UNIT_POWER.findall(text)]
+    found += [
+        unicodedata.name(letter).rpartition(" ")[2].lower().replace("lamda", "lambda")
+        for letter in _LONE_GREEK.findall(text)
+    ]
+    return _JOINS_A_FIGURE.sub(r" \g<0>", _RAISED.sub(" ", text)), found
 
 
 def _folded(text: str) -> str:

@@ -161,6 +161,12 @@ class Citation(BaseModel):
     quote: str = Field(description="The page's text from `start` to `end`, counted in code points.")
     start: int
     end: int
+    header: int | None = Field(
+        None, description="For a table's row: its header's place in `citations`, from 0."
+    )
+    picture: str | None = Field(
+        None, description="The address of the figure or the formula that it is about."
+    )
 
     @classmethod
     def of(cls, quote: Sentence) -> Self:

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import ExitStack, aclosing
+from contextlib import ExitStack, aclosing, suppress
+from dataclasses import replace
 from functools import partial
 
 import structlog
@@ -11,9 +12,10 @@ from app.activity import Turns
 from app.core import Core
 from app.db import new_id
 from app.decoders.protocol import Sampling
-from app.errors import BookwarmError, PromptTooLongError
+from app.errors import BookwarmError, NotFoundError, PromptTooLongError
 from app.telemetry.service import Telemetry
 from app.telemetry.tables import Outcome, RequestRecord
+from app.tutor.book.citing import completed, picture_for
 from app.tutor.checking.checker import Checker
 from app.tutor.checking.review import Review, review
 from app.tutor.history.conversations import Conversations
@@ -28,6 +30,8 @@ from app.tutor.warming.warmer import Warmer
 from app.tutor.writing.rehearsal import Prompt, first_prompt
 from app.tutor.writing.suffix import Past
 from app.tutor.writing.writer import Writer
+
+_MOST_PICTURES = 2
 
 
 class Tutor:
@@ -75,7 +79,7 @@ class Tutor:
 
                 inquiry = await self._method.understood(inquiry, self._writer(trace, inquiry, plan))
                 reply = await self._gather(trace, inquiry, plan)
-                yield Evidence(citations=reply.citations)
+                yield Evidence(citations=completed(reply.citations, plan.book))
 
                 text, refused = "", list[PathName]()
                 while True:
@@ -188,10 +192,23 @@ class Tutor:
                 plan = await asyncio.to_thread(self._planner.expanded_in_place, plan, reply.sources)
                 afterwards.callback(plan.decoder.forget, plan.prefix.owner)
             writer = self._writer(trace, inquiry, plan)
+            if plan.decoder.info.takes_pictures:
+                pictures = await asyncio.to_thread(self._pictures, inquiry, plan, reply)
+                writer.sampling = replace(writer.sampling, pictures=pictures)
             async with aclosing(reply.write(writer)) as pieces:
                 async for piece in pieces:
                     yield piece
             trace.cut_short = writer.cut_short
+
+    def _pictures(self, inquiry: Inquiry, plan: Plan, reply: Reply) -> tuple[bytes, ...]:
+        """Those that the learner pointed at, or else the best quote's. One that is lost is done without."""
+        quotes = [*inquiry.selected] or [citation.as_sentence() for citation in reply.citations[:1]]
+        names = dict.fromkeys(filter(None, (picture_for(quote, plan.book) for quote in quotes)))
+        pictures = []
+        for name in list(names)[:_MOST_PICTURES] if inquiry.task == "question" else ():
+            with suppress(NotFoundError):
+                pictures.append(self._core.library.picture(plan.book.id, name).read_bytes())
+        return tuple(pictures)
 
     def _writer(self, trace: Trace, inquiry: Inquiry, plan: Plan) -> Writer:
         writer = Writer(plan, *self._terms(trace.record.user_id, inquiry, plan))
@@ -205,7 +222,7 @@ class Tutor:
 
 
 def _answer(trace: Trace, inquiry: Inquiry, plan: Plan, text: str, checked: Review, method: str) -> Answer:
-    notes = [*trace.notes, *checked.notes]
+    notes = [*filter(None, [plan.book.unread_note]), *trace.notes, *checked.notes]
     if inquiry.missing and inquiry.task == "question" and inquiry.has_subject:
         notes.append(f"I could not find {inquiry.missing} in this book, so I did not keep to it.")
     if not text:
@@ -216,7 +233,7 @@ def _answer(trace: Trace, inquiry: Inquiry, plan: Plan, text: str, checked: Revi
         conversation_id=inquiry.question.conversation_id or new_id(),
         answer=text,
         found=checked.found,
-        citations=checked.citations,
+        citations=completed(checked.citations, plan.book),
         sentences=checked.statements,
         notes=notes,
         cut_short=trace.cut_short,

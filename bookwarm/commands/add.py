@@ -21,15 +21,16 @@ def add(
     password: Annotated[str | None, typer.Option(help="For an encrypted PDF.")] = None,
     url: Url = None,
     token: BearerToken = None,
+    encoding: Annotated[str | None, typer.Option(help="Of a text file. By default it is detected.")] = None,
 ) -> None:
-    """Add PDF, EPUB, Markdown or text files, wait until they are ready, and print their ids."""
+    """Add books in any format that can be read, wait until they are ready, and print their ids."""
     if title and len(files) > 1:
         raise typer.BadParameter("a title names one book, so give one file with it", param_hint="--title")
     failed = False
     with connect(Settings(), url, token) as client:
         for path in files:
             try:
-                book = ingest(client, path, title=title, password=password)
+                book = ingest(client, path, title=title, password=password, encoding=encoding)
             except BookwarmError as error:
                 status.print(f"{path}: {error}", style="red")
                 failed = True

@@ -1,5 +1,8 @@
 """Every route, who may use it, and a request for each that succeeds."""
 
+from PIL import Image
+
+from app.library.reading.pictures import save_picture
 from tests import books
 
 OK = "ok"
@@ -31,6 +34,7 @@ RULES = {
     f"GET {BOOK}/outline": OWNER,
     f"GET {BOOK}/file": OWNER,
     f"GET {BOOK}/cover": OWNER,
+    f"GET {BOOK}/pictures/{{name}}": OWNER,
     f"GET {BOOK}/pages": OWNER,
     f"GET {BOOK}/pages/{{page}}": OWNER,
     f"GET {BOOK}/pages/{{page}}/highlight": OWNER,
@@ -105,6 +109,7 @@ def things_of(owner, api, book):
         "book_id": book["id"],
         "model": book["id"],
         "page": 1,
+        "name": save_picture(Image.new("L", (80, 60)), api.services.core.store.workspace(book["id"])),
         "user_id": user_id,
         "answer_id": answer["id"],
         "conversation_id": answer["conversation_id"],

@@ -113,7 +113,7 @@ class OpenAi:
         return tokens
 
     def part(self, part):
-        return tokenise(part["text"])
+        return tokenise(part["text"]) if part["type"] == "text" else ["<picture>"]
 
     def max_tokens(self, body):
         return body.get("max_tokens") or body["max_completion_tokens"]

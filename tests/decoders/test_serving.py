@@ -1,13 +1,16 @@
 """A whole Bookwarm in front of a stand-in."""
 
+import base64
+
 import pytest
 import torch
 
 from app.decoders.protocol import Meter
 from app.library.arrays import PagedVectors
 from tests import books
+from tests.api.test_citing import ILLUSTRATED
 from tests.decoders.model import ANSWER
-from tests.decoders.stand_ins import LlamaCpp, Ollama, OpenAi, Sglang, Vllm
+from tests.decoders.stand_ins import Anthropic, LlamaCpp, Ollama, OpenAi, Sglang, Vllm
 from tests.support import eventually, problem
 
 
@@ -182,3 +185,26 @@ def test_where_refrag_is_off_the_reason_gives_the_cure(start, bookwarm_on, tiny,
     route = api.ask(api.add(books.LARGE), books.question(4))["route"]
     assert route["path"] == "retrieval"
     assert cause in route["reason"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "setting", "sent"),
+    [
+        (OpenAi, "on", 1),
+        (Ollama, "on", 1),
+        (Anthropic, "auto", 1),
+        (OpenAi, "auto", 0),
+        (Anthropic, "off", 0),
+    ],
+)
+def test_a_decoder_that_takes_pictures_is_shown_the_figure_asked_about(
+    start, bookwarm_on, kind, setting, sent
+):
+    server = start(kind)
+    api = bookwarm_on(server, llm_pictures=setting)
+    book = api.add(ILLUSTRATED)
+    address = api.ask(book, "What does figure 2.1 show?")["citations"][0]["picture"]
+    picture = base64.b64encode(api.get(address).content).decode()
+    assert sum(picture in str(chat["messages"][-1]) for chat in server.chats) == sent
+    api.ask(book, books.question(1))
+    assert sum(picture in str(chat) for chat in server.chats) == sent

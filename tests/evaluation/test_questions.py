@@ -54,10 +54,9 @@ def test_a_faulty_file_is_refused_with_its_line(tmp_path, content, cause):
         read_questions(tmp_path / "questions")
 
 
-def test_another_code_page_is_refused_and_not_misread(tmp_path):
+def test_another_code_page_is_read_rightly(tmp_path):
     (tmp_path / "questions").write_text("question,answer\nКто построил маяк?,Ада Торн\n", encoding="cp1251")
-    with pytest.raises(InvalidInputError, match="Save it as UTF-8"):
-        read_questions(tmp_path / "questions")
+    assert [item.question for item in read_questions(tmp_path / "questions")] == ["Кто построил маяк?"]
 
 
 cells = st.text('ab é語,;\t"\n', min_size=1, max_size=12).filter(str.strip)

@@ -1,4 +1,6 @@
 import io
+import shutil
+import subprocess
 
 import pytest
 
@@ -8,6 +10,7 @@ from app.library.reading.document import ReadRequest
 from app.library.reading.formats import detect_format
 from app.library.reading.sandbox import read_book
 from app.settings import MEGABYTE
+from tests.library.typesetting import typeset
 
 
 @pytest.fixture
@@ -29,6 +32,37 @@ def read(tmp_path):
         return (read_book if sandboxed else child.read)(request, lambda _: None)
 
     return read
+
+
+@pytest.fixture
+def text_of(read):
+    return lambda *drawn, **changes: read(typeset(list(drawn)), **changes).pages[0].text
+
+
+@pytest.fixture(scope="session")
+def printed(tmp_path_factory):
+    """Has a real browser print pages of HTML as one PDF."""
+    chromium = shutil.which("chromium") or pytest.skip("Chromium is not installed")
+
+    def printed(*pages):
+        folder = tmp_path_factory.mktemp("printed")
+        sheets = "".join(f'<div style="break-after: page">{page}</div>' for page in pages)
+        style = "body {font: 11pt 'DejaVu Serif'} table {border-collapse: collapse} td, th {padding: 4px 9px}"
+        (folder / "a.html").write_text(
+            f"<!DOCTYPE html><meta charset=utf-8><style>{style}</style>{sheets}", "utf-8"
+        )
+        options = [
+            "--headless",
+            "--no-sandbox",
+            "--disable-gpu",
+            "--disable-background-networking",
+            "--no-pdf-header-footer",
+        ]
+        options += [f"--user-data-dir={folder}/profile", f"--print-to-pdf={folder}/a.pdf"]
+        subprocess.run([chromium, *options, folder / "a.html"], check=True, capture_output=True, timeout=120)
+        return (folder / "a.pdf").read_bytes()
+
+    return printed
 
 
 @pytest.fixture(scope="session")

@@ -53,7 +53,7 @@ def test_markdown_keeps_its_words_code_lists_and_tables(read):
             *("Tides", "A spring tide comes twice a month: a List<int> or Map<K> & <b>so</b> on."),
             *("3. ebb", "4. flow", "• slack", "# not a heading", "if tide:", "    sail()"),
         ],
-        ["Winds", "Force Name", "8 gale"],
+        ["Winds", "| Force | Name |", "| 8 | gale |"],
     ]
     assert (document.title, outline(document)) == ("Lights", [("Tides", 1, 2, 2), ("Winds", 1, 3, 3)])
 
@@ -73,6 +73,31 @@ def test_plain_text_is_unwrapped_and_its_chapters_found_however_it_was_saved(rea
     document = read(source.replace("\n", newline).encode(encoding), "lights.txt")
     assert outline(document) == [("CHAPTER I Tides", 1, 2, 2), ("CHAPTER II Winds", 1, 3, 3)]
     assert document.pages[2].text == f"CHAPTER II\nWinds\n{prose}"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Zimą droga wzdłuż urwiska bywa zamknięta, a prom nie pływa przez cały dzień."),
+        ("cp1250", "Maják stojí na severu ostrova. V zimě je cesta často uzavřená a přívoz nejezdí."),
+        ("cp1254", "Kışın yol sık sık kapanır ve vapur çalışmaz. Balıkçılar ağlarını kıyıda onarır."),
+        ("cp1251", "Маяк стоит на севере острова, и зимой дорога бывает закрыта."),
+        ("cp1252", "Le phare se dresse au nord de l'île. Où êtes-vous, mon père ?"),
+        ("cp1252", "No inverno a estrada não está aberta e as embarcações não saem."),
+        ("cp1252", "Fyren står på öns norra del, och färjan går inte."),
+        ("cp1252", "The fee is £40 a year, and it’s due in March."),
+        ("cp1252", "Add 50 µg to each litre of water, and keep it at 20 °C. The area is 4 m²."),
+        ("cp932", "灯台は島の北にあり、高さは二十メートルもあります。"),
+    ],
+)
+def test_a_windows_code_page_is_read_rightly(read, encoding, text):
+    assert read(text.encode(encoding), "a.txt").pages[0].text == text
+
+
+def test_a_named_encoding_is_used_and_one_that_does_not_fit_is_named(read):
+    assert read("Café".encode("mac-roman"), "a.txt", encoding="mac-roman").pages[0].text == "Café"
+    with pytest.raises(UnreadableBookError, match="not text in the encoding utf-8"):
+        read("Café".encode("cp1252"), "a.txt", encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.md"])
@@ -176,7 +201,7 @@ def test_broken_contents_and_a_missing_chapter_cost_a_warning_each(read):
         pytest.param(epub(["<img src='a.png'/>"]), "a.epub", "no text", id="pictures"),
         pytest.param(b" \n\n", "a.md", "no text", id="blank"),
         pytest.param(bytes(range(256)), "a.txt", "known encoding", id="binary"),
-        pytest.param("Маяк стоит на севере".encode("cp1251"), "a.txt", "Save it as UTF-8", id="code page"),
+        pytest.param(b"\xd0\xcf\x11\xe0" + bytes(99), "a.docx", "old Office format", id="locked Word"),
         pytest.param(b"Ebb and flow. " * 20_000, "a.txt", "limit of 100 pages", id="too long"),
         pytest.param(b"Ebb and flow.", "a.docx", "not a PDF or an EPUB", id="another format"),
     ],

@@ -20,11 +20,6 @@ from tests.library.typesetting import JAPANESE, UNICODE, Text, column, edited, p
 FIRST, SECOND, THIRD = (books.page_text(n) for n in (1, 2, 3))
 
 
-@pytest.fixture
-def text_of(read):
-    return lambda *texts: read(typeset(list(texts))).pages[0].text
-
-
 def test_line_end_hyphens_follow_the_books_own_spelling(text_of):
     lines = [
         "A well-known \ufb01rm of the town made use of some very well-",
@@ -89,7 +84,7 @@ def test_a_table_keeps_its_rows(text_of):
     cells = [
         Text(cell, 72 + 250 * x, 100 + 14 * y) for y, row in enumerate(rows) for x, cell in enumerate(row)
     ]
-    assert text_of(*cells).split("\n") == [" ".join(row) for row in rows]
+    assert text_of(*cells).split("\n") == [f"| {name} | {built} |" for name, built in rows]
 
 
 def test_a_table_of_contents_is_not_taken_for_two_columns(text_of):

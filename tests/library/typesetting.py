@@ -33,6 +33,58 @@ class Text(NamedTuple):
     size: float = 11
     font: str = "Helvetica"
     angle: float = 0
+    grey: float = 0
+    mode: int = 0
+    spacing: float = 0
+
+    @property
+    def right(self):
+        return self.x + pdfmetrics.stringWidth(self.text, self.font, self.size)
+
+    def __call__(self, canvas):
+        canvas.translate(self.x, HEIGHT - self.y)
+        canvas.rotate(self.angle)
+        canvas.setFont(self.font, self.size)
+        canvas.setFillGray(self.grey)
+        canvas.drawString(0, 0, self.text, mode=self.mode, charSpace=self.spacing)
+
+
+def rule(left, top, right, bottom):
+    return lambda canvas: canvas.line(left, HEIGHT - top, right, HEIGHT - bottom)
+
+
+def box(left, top, right, bottom, grey=0):
+    def draw(canvas):
+        canvas.setFillGray(grey)
+        canvas.rect(left, HEIGHT - bottom, right - left, bottom - top, stroke=0, fill=1)
+
+    return draw
+
+
+def photograph(picture, left, top, width):
+    height = width * picture.height / picture.width
+    return lambda canvas: canvas.drawImage(ImageReader(picture), left, HEIGHT - top - height, width, height)
+
+
+def notice(*lines):
+    """A picture of some words."""
+    (page,) = pictures(typeset(column(list(lines), 20, 30)), scale=3)
+    return page.crop((0, 0, 900, 90 + 42 * len(lines)))
+
+
+def png(picture):
+    picture.save(saved := io.BytesIO(), "PNG")
+    return saved.getvalue()
+
+
+def line_of(*parts, y=100, font="Helvetica"):
+    """Texts one after another. One that starts with ^ or _ is raised or lowered, in smaller type."""
+    texts = []
+    for part in parts:
+        rise = {"^": 4, "_": -2.5}.get(part[0], 0)
+        x = texts[-1].right if texts else 72
+        texts.append(Text(part[bool(rise) :], x, y - rise, 7.5 if rise else 11, font))
+    return texts
 
 
 def column(text, x=72, y=100, characters=80, **style):
@@ -40,17 +92,15 @@ def column(text, x=72, y=100, characters=80, **style):
     return [Text(line, x, y + 14 * row, **style) for row, line in enumerate(lines)]
 
 
-def typeset(*pages):
-    """Each page is a list of `Text`, in the order in which they are drawn."""
+def typeset(*pages, size=(WIDTH, HEIGHT)):
+    """Each page is a list of `Text`, or of functions that draw on the canvas, in the order of drawing."""
     buffer = io.BytesIO()
-    canvas = Canvas(buffer, pagesize=(WIDTH, HEIGHT), invariant=True)
+    canvas = Canvas(buffer, pagesize=size, invariant=True)
     for page in pages:
-        for text, x, y, size, font, angle in page:
+        canvas.translate(0, size[1] - HEIGHT)
+        for draw in page:
             canvas.saveState()
-            canvas.translate(x, HEIGHT - y)
-            canvas.rotate(angle)
-            canvas.setFont(font, size)
-            canvas.drawString(0, 0, text)
+            draw(canvas)
             canvas.restoreState()
         canvas.showPage()
     canvas.save()

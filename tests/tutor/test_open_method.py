@@ -282,3 +282,33 @@ def test_a_question_on_another_subject_is_refused_in_a_conversation_too(ask, scr
     first = ask(ROT, path="retrieval")
     script.says = "Brazil won the World Cup."
     assert not ask("And who won the World Cup?", first, path="retrieval")["found"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        (
+            f"What is the height of {books.island(150)}?",
+            f"the row for {books.island(150)} has 170 under “Height”.",
+        ),
+        (
+            f"How many keepers has {books.island(9)}?",
+            f"the row for {books.island(9)} has nothing under “Keepers”.",
+        ),
+        ("May dogs ride on the ferry?", "no longer holds: “Dogs may ride on the ferry.”"),
+    ],
+)
+def test_a_small_decoder_is_not_left_to_read_a_cell_or_a_struck_sentence(api, script, question, answer):
+    rows = "".join(f"| {books.island(n)} | {20 + n} | {n % 9 or ''} |\n" for n in range(200))
+    source = f"~~Dogs may ride on the ferry.~~\n\n| Island | Height | Keepers |\n|-|-|-|\n{rows}"
+    reply = api.ask(api.add(source.encode(), name="a.md"), question)
+    assert reply["answer"].endswith(answer)
+    assert (reply["found"], script.requests) == (True, [])
+
+
+def test_a_book_of_numbered_sections_can_list_them(api):
+    source = "".join(
+        f"Section {n}: {title}\n\n{books.page_text(n)}\n\n" for n, title in [(1, "Tides"), (2, "Winds")]
+    )
+    reply = api.ask(api.add(source.encode(), name="a.txt"), "List the sections")
+    assert reply["answer"] == "The book has 2 sections:\n\n- 1 Tides (page 1)\n- 2 Winds (page 2)"

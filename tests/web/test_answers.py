@@ -10,6 +10,7 @@ from tests.web.browsing import MARKUP
 MARKDOWN = rf"""😀 It is **tall.** It is *red*. {MARKUP} costs $5 or $6, and `<i>` is code.
 
 - Its light goes as $\frac{{1}}{{r^2}}$
+- It has 2*3*4 panes, lit as x^(n+1) by file_a
 - See [here](https://example.invalid/) and ![this](https://example.invalid/x.png)
 
 <script>alert(1)</script>
@@ -44,6 +45,8 @@ def test_an_answer_shows_markdown_and_formulas_and_keeps_markup_as_text(api, sma
     expect(shown.locator("em + .unsupported")).to_have_count(1)
     expect(reader.page.get_by_text("The book seems to contradict a sentence with this mark")).to_be_visible()
     expect(shown.locator(".katex")).to_have_count(2)
+    expect(shown).to_contain_text("It has 2*3*4 panes, lit as xn+1 by file_a")
+    expect(shown.locator("sup")).to_have_text("n+1")
     expect(shown.locator("pre")).to_have_text('print("<b>")')
     expect(shown.locator("td")).to_have_text(["North", "21"])
     expect(shown).to_contain_text(f"{MARKUP} costs $5 or $6, and <i> is code.")

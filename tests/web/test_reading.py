@@ -1,6 +1,9 @@
+from PIL import Image
 from playwright.sync_api import expect
 
+from app.library.flowing.illustrations import embedded_address
 from tests import books
+from tests.library.typesetting import png
 from tests.support import eventually
 from tests.web.browsing import MARKUP, PHONE
 
@@ -82,3 +85,28 @@ def test_practice_is_marked_and_leads_to_the_page(api, small, read):
     assert [exercise["attempts"] for exercise in api.json("/v1/practice") if exercise["attempts"]] == [1]
     reader.button("Finish later").click()
     expect(reader.button("Start practice")).to_be_visible()
+
+
+def test_a_book_keeps_its_tables_code_formulas_and_pictures_and_its_quotes_stay_exact(api, read):
+    source = f"""<h1>Lights</h1><p>😀 A <b>tall</b> lamp is
+        <math><mfrac><mn>3</mn><mn>8</mn></mfrac></math> glass.
+        <table><tr><th>Island<th>Height<tr><td>😀 Kirlom<td>21<tr><td>Navpol &lt;b&gt;<td></table>
+        <pre>if fog:\n    ring()</pre><img src="{embedded_address(png(Image.new("RGB", (300, 90), "red")))}">
+        <p>Figure 1. A buoy off the point.</p>"""
+    reader = read(api.add(source.encode(), name="lights.html"))
+    leaf = reader.page.locator(".leaf")
+    expect(leaf.locator("th")).to_have_text(["Island", "Height"])
+    expect(leaf.locator("td")).to_have_text(["😀 Kirlom", "21", "Navpol <b>", ""])
+    expect(leaf.locator("strong")).to_have_text("tall")
+    assert leaf.locator("pre").text_content() == "if fog:\n    ring()"
+    assert leaf.locator("mfrac").evaluate("part => part instanceof MathMLElement")
+    expect(leaf.locator("img")).to_have_js_property("naturalWidth", 300)
+
+    turn = reader.ask("What is the height of Kirlom?")
+    expect(turn.locator(".badge")).to_be_visible()
+    quote = turn.locator(".quote", has_text="Kirlom")
+    expect(quote.locator(".cell")).to_have_text(["Island 😀 Kirlom", "Height 21"])
+    quote.click()
+    expect(leaf.locator("mark")).to_have_text(["😀 Kirlom", "21"])
+    expect(reader.ask("What does figure 1 show?").locator("img")).to_have_js_property("naturalWidth", 300)
+    reader.audit()

@@ -258,6 +258,23 @@ def test_a_scan_takes_turns_with_other_books_and_is_read_once_there_is_ocr(setti
         assert index.text(index.lexical.scores("22 metres").argmax()) == books.fact(2)
 
 
+def test_a_scan_can_be_asked_from_its_first_pages_and_the_reply_says_how_far_it_has_got(serve, monkeypatch):
+    if not find_engine("tesseract", "eng"):
+        pytest.skip("Tesseract is not installed")
+    monkeypatch.setattr("workers.stages._OCR_TURN_S", 0)
+    api = serve(worker=False, ocr_languages="eng")
+    book = api.upload(scanned(typeset(*(column(books.fact(n)) for n in (1, 2, 3))))).json()
+    for read in (1, 2):
+        drain(api.services.core)
+        reply = api.ask(book, books.question(read))
+        assert reply["citations"][0]["quote"] == books.fact(read)
+        assert f"has got to page {read} of 3" in reply["notes"][0]
+    drain(api.services.core)
+    assert api.json(f"/v1/books/{book['id']}")["status"] == "ready"
+    reply = api.ask(book, books.question(3))
+    assert (reply["citations"][0]["page"], "still being read" in str(reply["notes"])) == (3, False)
+
+
 def test_reading_the_same_text_again_rebuilds_nothing(core):
     book_id = add(core)
     drain(core)

@@ -19,6 +19,9 @@ _MEDIA_TYPES = {
     BookFormat.EPUB: "application/epub+zip",
     BookFormat.MARKDOWN: "text/markdown",
     BookFormat.TEXT: "text/plain",
+    BookFormat.WORD: "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    BookFormat.SLIDES: "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+    BookFormat.HTML: "text/html",
 }
 # An upload must never run as a page of this site, nor stay in a cache that other people share.
 _FILE_HEADERS = {"Cache-Control": "private, max-age=3600", "Content-Security-Policy": "sandbox"}
@@ -29,6 +32,7 @@ _UPLOAD_FORM = {
         "file": {"type": "string", "contentMediaType": "application/octet-stream"},
         "title": {"type": "string"},
         "password": {"type": "string"},
+        "encoding": {"type": "string", "description": "Of a text file, such as windows-1250."},
     },
 }
 
@@ -42,7 +46,7 @@ _UPLOAD_FORM = {
     },
 )
 async def upload_book(app: App, _: Admin, request: Request, response: Response) -> BookView:
-    """Add a PDF, EPUB, Markdown or text file. Sending a held file again retries whatever failed for it."""
+    """Add a PDF, EPUB, Word, PowerPoint, HTML, Markdown or text file. A held one has what failed retried."""
     # Declared form parameters are read before the token is checked, so anyone could fill the disk.
     async with request.form(max_files=1, max_fields=8) as form:
         file = form.get("file")
@@ -54,6 +58,7 @@ async def upload_book(app: App, _: Admin, request: Request, response: Response) 
             file.filename or "",
             _text(form, "title"),
             _text(form, "password"),
+            _text(form, "encoding"),
         )
     if not queued:
         response.status_code = HTTPStatus.OK
@@ -107,6 +112,13 @@ def get_file(app: App, _: Caller, book_id: str) -> FileResponse:
 def get_cover(app: App, _: Caller, book_id: str) -> FileResponse:
     """A small JPEG of a PDF's first page, or of an EPUB's cover."""
     return FileResponse(app.core.library.cover(book_id), headers=_FILE_HEADERS, media_type="image/jpeg")
+
+
+@router.get("/{book_id}/pictures/{name}", response_class=FileResponse)
+def get_picture(app: App, _: Caller, book_id: str, name: str) -> FileResponse:
+    """A JPEG of a figure, or of a formula that could not be read, as a citation or a page's marks name it."""
+    path = app.core.library.picture(book_id, name)
+    return FileResponse(path, headers=_FILE_HEADERS, media_type="image/jpeg")
 
 
 @router.get("/{book_id}/pages")

@@ -1,5 +1,5 @@
 from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from app.accounts.access import Audience
 from app.api.dependencies import Admin, App
@@ -19,6 +19,7 @@ class Retry(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     password: str | None = None
+    encoding: str | None = Field(None, description="Has a text file read again in it, such as windows-1250.")
 
 
 @router.patch("")
@@ -30,9 +31,9 @@ def rename_book(app: App, _: Admin, book_id: str, renaming: Renaming) -> BookVie
 @router.post("/retry")
 def retry_book(app: App, _: Admin, book_id: str, retry: Retry | None = None) -> BookView:
     """Queue again whatever failed for a book, with its password if it needs one."""
-    return BookView.of(
-        app.core.library.retry(book_id, retry.password if retry else None), app.core.access.restricted_ids()
-    )
+    retry = retry or Retry()
+    book = app.core.library.retry(book_id, retry.password, retry.encoding)
+    return BookView.of(book, app.core.access.restricted_ids())
 
 
 @router.get("/route")

@@ -1,1 +1,1 @@
-"""Reading books that have no pages of their own: EPUB, Markdown and plain text."""
+"""Reading books that have no fixed layout: EPUB, Word, slides, web pages, Markdown and plain text."""

@@ -1,11 +1,12 @@
-"""An EPUB's zip file, opened with suspicion. Members are read into memory, and never unpacked to disk."""
+"""An EPUB's or an Office document's zip file, opened with suspicion, and never unpacked to disk."""
 
 import posixpath
+import unicodedata
 import zlib
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
@@ -13,55 +14,68 @@ from defusedxml.ElementTree import fromstring
 from app.errors import UnreadableBookError
 from app.settings import MEGABYTE
 
-_DAMAGED = "The EPUB is damaged: {cause}. Download or export it again, and upload that."
+_DAMAGED = "The {noun} is damaged: {cause}. Download or export it again, and upload that."
+_LARGEST_PICTURE = 30 * MEGABYTE
+_UTF_8_NAME = 1 << 11
 
 
 class Archive:
-    def __init__(self, path: Path, budget_bytes: int) -> None:
+    def __init__(self, path: Path, budget_bytes: int, noun: str = "EPUB") -> None:
         """`budget_bytes` is the most that may be read from it in all."""
+        self._noun = noun
         try:
             self._zip = ZipFile(path)
         except (BadZipFile, NotImplementedError, ValueError) as error:
-            raise damaged("it is truncated, or is not a zip file") from error
+            raise self.damaged("it is truncated, or is not a zip file") from error
         self._budget_bytes = self._left_bytes = budget_bytes
-        self._members = {member.filename.casefold(): member for member in self._zip.infolist()}
+        self._members = {_key(name): member for member in self._zip.infolist() for name in _names(member)}
+        self.names = self._zip.namelist()
 
     def __contains__(self, name: str) -> bool:
-        return name.casefold() in self._members
+        return _key(name) in self._members
 
     def require_room(self, names: list[str]) -> None:
         """Refuse by the declared sizes, beyond which nothing is ever read."""
-        if sum(self._members[name.casefold()].file_size for name in names if name in self) > self._left_bytes:
+        if sum(self._members[_key(name)].file_size for name in names if name in self) > self._left_bytes:
             raise UnreadableBookError(
-                f"The EPUB's text unpacks to more than the limit of {self._budget_bytes / MEGABYTE:.0f} MB. "
-                "Split it, or raise BOOKWARM_MAX_PAGES."
+                f"The {self._noun}'s text unpacks to more than the limit of "
+                f"{self._budget_bytes / MEGABYTE:.0f} MB. Split it, or raise BOOKWARM_MAX_PAGES."
             )
 
     def read(self, name: str) -> bytes:
-        if name not in self:
-            raise damaged(f"{name} is missing")
         self.require_room([name])
-        member = self._members[name.casefold()]
-        self._left_bytes -= member.file_size
+        content = self.read_picture(name, self._left_bytes)
+        self._left_bytes -= len(content)
+        return content
+
+    def read_picture(self, name: str, most_bytes: int = _LARGEST_PICTURE) -> bytes:
+        """It is not kept, and so is not counted against the budget."""
+        if name not in self:
+            raise self.damaged(f"{name} is missing")
+        if (member := self._members[_key(name)]).file_size > most_bytes:
+            raise self.damaged(f"{name} is too large")
         try:
             with self._zip.open(member) as file:
                 return file.read(member.file_size)
         except (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError) as error:
-            raise damaged(f"{name} cannot be unpacked") from error
+            raise self.damaged(f"{name} cannot be unpacked") from error
 
     def xml(self, name: str) -> Element:
         try:
             root: Element = fromstring(self.read(name).lstrip())
         except (ParseError, DefusedXmlException, LookupError, ValueError) as error:
-            raise damaged(f"{name} is not plain, well-formed XML") from error
+            raise self.damaged(f"{name} is not plain, well-formed XML") from error
         return root
+
+    def damaged(self, cause: str) -> UnreadableBookError:
+        return UnreadableBookError(_DAMAGED.format(noun=self._noun, cause=cause))
 
     def close(self) -> None:
         self._zip.close()
 
 
 def damaged(cause: str) -> UnreadableBookError:
-    return UnreadableBookError(_DAMAGED.format(cause=cause))
+    return UnreadableBookError(_DAMAGED.format(noun="EPUB", cause=cause))
 
 
 def resolve(base: str, href: str) -> tuple[str, str]:
@@ -69,3 +83,15 @@ def resolve(base: str, href: str) -> tuple[str, str]:
     path, _, anchor = href.partition("#")
     name = posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(path))) if path else base
     return name, unquote(anchor)
+
+
+def _names(member: ZipInfo) -> list[str]:
+    """Many tools write a name as UTF-8 and do not say so. It is then read as DOS text."""
+    if member.flag_bits & _UTF_8_NAME:
+        return [member.filename]
+    return [member.filename, member.filename.encode("cp437", "replace").decode("utf-8", "replace")]
+
+
+def _key(name: str) -> str:
+    """A Mac writes accents apart from their letters, and Windows its own slashes."""
+    return unicodedata.normalize("NFC", name).replace("\\", "/").casefold()

@@ -3,15 +3,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from bs4 import UnicodeDammit
 from PIL import Image
 
 from app.errors import UnreadableBookError
+from app.library.flowing import cfi
 from app.library.flowing.archive import Archive, damaged, resolve
+from app.library.flowing.illustrations import Illustration, Illustrations
 from app.library.flowing.manuscript import Manuscript, PageStart, Piece, SectionStart
-from app.library.flowing.markup import read_markup
+from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.flowing.navigation import Target, from_nav, from_ncx
 from app.library.reading.cover import save_cover
 from app.library.reading.document import ReadRequest
@@ -19,7 +22,7 @@ from app.library.text import one_line
 
 _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
 _NCX = "application/x-dtbncx+xml"
-_BYTES_FOR_EACH_PAGE = 20_000
+BYTES_FOR_EACH_PAGE = 20_000
 """A page's text with the most markup that a publisher's tools put round it."""
 
 
@@ -30,8 +33,8 @@ class _Item:
     properties: list[str]
 
 
-def read_epub(request: ReadRequest) -> Manuscript:
-    with closing(Archive(request.path, request.max_pages * _BYTES_FOR_EACH_PAGE)) as archive:
+def read_epub(request: ReadRequest, illustrations: Illustrations | None = None) -> Manuscript:
+    with closing(Archive(request.path, request.max_pages * BYTES_FOR_EACH_PAGE)) as archive:
         root_file = archive.xml(_CONTAINER).find(".//{*}rootfile")
         if root_file is None:
             raise damaged("it names no package")
@@ -60,7 +63,9 @@ def read_epub(request: ReadRequest) -> Manuscript:
             warnings.append(
                 f"The file lacks {', '.join(missing[:5])}. Upload a fresh copy to include all of it."
             )
-        pieces = _read_members(archive, [member for member in members if member in archive], targets)
+        targets = [_in_its_member(target, spine) for target in targets]
+        held = [member for member in members if member in archive]
+        pieces = _Chapters(archive, held, targets, illustrations or Illustrations(request)).read()
 
         named = package.find(".//{*}meta[@name='cover']")
         covers = [item for item in items.values() if "cover-image" in item.properties]
@@ -84,24 +89,59 @@ def _targets(archive: Archive, items: Sequence[_Item]) -> list[Target]:
     ]
 
 
-def _read_members(archive: Archive, members: Sequence[str], targets: Sequence[Target]) -> list[Piece]:
+def _in_its_member(target: Target, spine: Sequence[_Item | None]) -> Target:
+    """A canonical fragment identifier starts from the package, and names its member by place in the spine."""
+    place = cfi.spine_place(target.anchor)
+    item = spine[place] if place is not None and 0 <= place < len(spine) else None
+    return target._replace(member=item.member) if item else target
+
+
+class _Chapters:
     """The table of contents gives the sections if it has several, and else the headings do."""
-    listed = sum(isinstance(target.mark, SectionStart) and target.member in members for target in targets) > 1
-    marks: defaultdict[str, defaultdict[str, list[Piece]]] = defaultdict(lambda: defaultdict(list))
-    for member, anchor, mark in sorted(targets, key=lambda target: not isinstance(target.mark, PageStart)):
-        if listed or isinstance(mark, PageStart):
-            marks[member][anchor].append(mark)
-    pieces: list[Piece] = []
-    for member in members:
-        markup = UnicodeDammit(archive.read(member), user_encodings=["utf-8"], is_html=True).unicode_markup
-        pieces += marks[member].pop("", [])
-        pieces += read_markup(markup or "", marks[member], headings=not listed)
-    return pieces
+
+    def __init__(
+        self,
+        archive: Archive,
+        members: Sequence[str],
+        targets: Sequence[Target],
+        illustrations: Illustrations,
+    ) -> None:
+        self._archive, self._members, self._illustrations = archive, members, illustrations
+        self._listed = sum(isinstance(t.mark, SectionStart) and t.member in members for t in targets) > 1
+        self._paged = any(isinstance(target.mark, PageStart) for target in targets)
+        self._marks: defaultdict[str, defaultdict[str, list[Piece]]] = defaultdict(lambda: defaultdict(list))
+        for member, anchor, mark in sorted(
+            targets, key=lambda target: not isinstance(target.mark, PageStart)
+        ):
+            if self._listed or isinstance(mark, PageStart):
+                self._marks[member][anchor].append(mark)
+        self._sheet = cache(
+            lambda name: archive.read(name).decode(errors="replace") if name in archive else ""
+        )
+
+    def read(self) -> list[Piece]:
+        pieces: list[Piece] = []
+        for member in self._members:
+            content, marks = self._archive.read(member), self._marks[member]
+            soup = parse(UnicodeDammit(content, user_encodings=["utf-8"], is_html=True).unicode_markup or "")
+            cfi.plant(soup, marks)
+            links = soup.select("link[rel=stylesheet i][href]")
+            sheets = [self._sheet(resolve(member, str(link["href"]))[0]) for link in links]
+            around = Surroundings(
+                marks, not self._listed, not self._paged, sheets, partial(self._picture, member)
+            )
+            pieces += marks.pop("", []) + read_page(soup, around)
+        return pieces
+
+    def _picture(self, member: str, address: str) -> Illustration | None:
+        read = partial(self._archive.read_picture, resolve(member, address)[0])
+        return self._illustrations.embedded(address) or self._illustrations.of(read)
 
 
 def _keep_cover(archive: Archive, member: str, workspace: Path) -> None:
     """A book is no less readable for a cover that is not."""
     with suppress(UnreadableBookError, OSError, ValueError, Image.DecompressionBombError):
         save_cover(
-            Image.open(io.BytesIO(archive.read(member)), formats=["JPEG", "PNG", "GIF", "WEBP"]), workspace
+            Image.open(io.BytesIO(archive.read_picture(member)), formats=["JPEG", "PNG", "GIF", "WEBP"]),
+            workspace,
         )

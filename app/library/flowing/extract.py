@@ -1,37 +1,112 @@
-"""Read an EPUB, Markdown or plain text into a `Document`."""
+"""Read a book that has no fixed layout into a `Document`."""
 
 import re
+import sys
+from collections.abc import Callable
+from contextlib import closing
+
+from bs4.dammit import EncodingDetector
 
 from app.errors import UnreadableBookError
-from app.library.flowing.epub import read_epub
+from app.library.flowing.archive import Archive
+from app.library.flowing.epub import BYTES_FOR_EACH_PAGE, read_epub
+from app.library.flowing.illustrations import Illustrations
 from app.library.flowing.manuscript import Manuscript
 from app.library.flowing.markdown import read_markdown
 from app.library.flowing.paging import PAGE_CHARACTERS, paginate, too_long
 from app.library.flowing.typed import read_typed
+from app.library.flowing.web_page import read_web_page
 from app.library.kinds import BookFormat
-from app.library.plain import decode
-from app.library.reading.document import Document, ReadRequest
+from app.library.notation import picture
+from app.library.plain import decode, is_encoding
+from app.library.reading.document import Document, ReadingPausedError, ReadRequest
 
 _MOST_BYTES_FOR_A_CHARACTER = 4
 _TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
+_EMBEDDED_PICTURE = re.compile(r";base64,[\w+/=]+")
+# Old pages leave their tags open, so that each is within the last.
+_DEEPEST_CALL = 50_000
+# Office's markup is several times as long as an EPUB's.
+_OFFICE_MARKUP = 5
+_TITLE_ON_ITS_OWN_PAGE = (BookFormat.EPUB, BookFormat.MARKDOWN, BookFormat.TEXT)
 
 
 def extract_flowing(request: ReadRequest) -> Document:
-    manuscript = _read(request)
-    pages, outline = paginate(manuscript.pieces, request.max_pages)
-    if not pages:
-        raise UnreadableBookError("The file has no text. If it is all pictures, upload it as a PDF for OCR.")
-    return Document(title=manuscript.title, pages=pages, outline=outline, warnings=manuscript.warnings)
-
-
-def _read(request: ReadRequest) -> Manuscript:
-    if request.format == BookFormat.EPUB:
-        return read_epub(request)
-    if request.path.stat().st_size > request.max_pages * PAGE_CHARACTERS * _MOST_BYTES_FOR_A_CHARACTER:
-        raise too_long(request.max_pages)
-    if (text := decode(request.path.read_bytes())) is None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_CALL))
+    illustrations = Illustrations(request)
+    try:
+        manuscript = _read(request, illustrations)
+    except RecursionError as error:
         raise UnreadableBookError(
-            "The file is not text in a known encoding. Save it as UTF-8, and upload that."
+            "The file's markup is nested too deeply. Print it as a PDF, and upload that."
+        ) from error
+    pages, outline = paginate(
+        manuscript.pieces, request.max_pages, title_page=request.format in _TITLE_ON_ITS_OWN_PAGE
+    )
+    document = Document(title=manuscript.title, pages=pages, outline=outline, warnings=manuscript.warnings)
+    has_text = any(page.text.replace(picture(""), "").strip() for page in pages)
+    if illustrations.reader.is_behind:
+        raise ReadingPausedError(document.model_copy(update={"pages_read": 0}) if has_text else None)
+    if not has_text:
+        raise UnreadableBookError("The file has no text. If it is all pictures, upload it as a PDF for OCR.")
+    return document
+
+
+def _read(request: ReadRequest, illustrations: Illustrations) -> Manuscript:
+    """Word's and PowerPoint's libraries are slow to import, so each is imported only for its format."""
+    match request.format:
+        case BookFormat.EPUB:
+            return read_epub(request, illustrations)
+        case BookFormat.WORD:
+            from app.library.flowing.word import read_word
+
+            return _from_office("Word file", request, lambda: read_word(request, illustrations.embedded))
+        case BookFormat.SLIDES:
+            from app.library.flowing.slides import read_slides
+
+            return _from_office(
+                "PowerPoint file", request, lambda: read_slides(request, illustrations.embedded)
+            )
+        case BookFormat.HTML:
+            return read_web_page(
+                _text(request, request.max_pages * BYTES_FOR_EACH_PAGE), illustrations.embedded
+            )
+    text = _text(request, request.max_pages * PAGE_CHARACTERS * _MOST_BYTES_FOR_A_CHARACTER)
+    return (
+        read_markdown(text, illustrations.embedded)
+        if request.format == BookFormat.MARKDOWN
+        else read_typed(text)
+    )
+
+
+def _from_office(noun: str, request: ReadRequest, read: Callable[[], Manuscript]) -> Manuscript:
+    with closing(
+        Archive(request.path, _OFFICE_MARKUP * request.max_pages * BYTES_FOR_EACH_PAGE, noun)
+    ) as archive:
+        archive.require_room([name for name in archive.names if name.endswith(".xml")])
+        try:
+            return read()
+        except (MemoryError, RecursionError, OSError, ReadingPausedError):
+            raise
+        except Exception as error:  # The libraries raise whatever a broken part happens to cause.
+            raise archive.damaged("a part of it cannot be read") from error
+
+
+def _text(request: ReadRequest, most_bytes: int) -> str:
+    content, encoding = request.path.read_bytes(), request.encoding
+    if len(content) > most_bytes and len(_EMBEDDED_PICTURE.sub("", content.decode("latin-1"))) > most_bytes:
+        raise too_long(request.max_pages)
+    if request.format == BookFormat.HTML and not encoding:
+        declared = EncodingDetector.find_declared_encoding(content, is_html=True)
+        # Browsers read a page that calls itself Latin-1 as Windows Western.
+        encoding = (
+            {"iso-8859-1": "cp1252"}.get(declared or "", declared)
+            if declared and is_encoding(declared)
+            else None
         )
-    text = _TERMINAL_COLOUR.sub("", text).replace("\0", "")
-    return read_markdown(text) if request.format == BookFormat.MARKDOWN else read_typed(text)
+    if (text := decode(content, encoding)) is None:
+        raise UnreadableBookError(
+            f"The file is not text in {f'the encoding {encoding}' if encoding else 'a known encoding'}. "
+            "Save it as UTF-8 and upload that, or upload it again with its `encoding`."
+        )
+    return _TERMINAL_COLOUR.sub("", text).replace("\0", "")

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field
 
+from app.library.marks import Mark
+
 
 @dataclass(frozen=True)
 class Paragraph:
     """Also a heading, a list item, a table's row or a listing: whatever starts on a new line."""
 
     text: str
+    marks: tuple[Mark, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,3 +34,15 @@ class Manuscript:
     pieces: list[Piece]
     title: str | None = None
     warnings: list[str] = field(default_factory=list)
+
+
+def titled(pieces: list[Piece], title: str | None) -> Manuscript:
+    """An opening heading above all the others is the book's title, and those under it are the chapters."""
+    headings = [piece for piece in pieces if isinstance(piece, SectionStart)]
+    if (
+        headings
+        and pieces[0] is headings[0]
+        and all(other.level > headings[0].level for other in headings[1:])
+    ):
+        return Manuscript(pieces[1:], title or headings[0].title)
+    return Manuscript(pieces, title)

@@ -1,30 +1,144 @@
+"""Read Markdown, keeping the TeX, the arithmetic and the angle brackets that a renderer would swallow."""
+
+import html
 import re
+from collections.abc import Sequence
+from typing import Any
 
+import yaml
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
-from app.library.flowing.manuscript import Manuscript, SectionStart
-from app.library.flowing.markup import read_markup
+from app.library.flowing.illustrations import Illustrate
+from app.library.flowing.manuscript import Manuscript, titled
+from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.text import one_line
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:(?:[\w-]+:.*|[ \t]+\S.*|- .*)\n)+)---[ \t]*\n")
-_TITLE = re.compile(r"^title:(.*)$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_TOML_TITLE = re.compile(r"^title *= *[\"'](.*)[\"']", re.MULTILINE)
+_BRACKETED_TEX = re.compile(r"\\\((.+?)\\\)|\\\[(.*?[\\=^_].*?)\\\]", re.DOTALL)
+_KNOWN_TAGS = (
+    "sup|sub|del|s|strike|br|img|m[a-z]+|table|t[rdh]|thead|tbody|caption|figure|figcaption|details|summary"
+)
+_KNOWN_TAG = re.compile(rf"\s*(?:<!--|</?(?:{_KNOWN_TAGS})(?:\s[^<>]*)?/?>)")
+_KNOWN_BLOCK = re.compile(r"\s*<(?:div|p|ol|ul|center|section|aside|h[1-6])[\s>]")
+_OPERAND = re.compile(r"[A-Za-z0-9)\]]$")
+_AFTER_A_SIGN = re.compile(r"[A-Za-z0-9(\[]")
 
 
-def read_markdown(text: str) -> Manuscript:
-    """HTML within it stays as it was typed, so that `List<int>` in a sentence is not lost."""
+def read_markdown(text: str, illustrate: Illustrate = lambda _: None) -> Manuscript:
+    """HTML that sets out the text is obeyed. Other tags stay as typed, so that `List<int>` is not lost."""
     title = None
-    if front := _FRONT_MATTER.match(text):
-        text = text[front.end() :]
-        title = one_line(named[1]).strip("\"'") if (named := _TITLE.search(front[1])) else None
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).enable(["table", "strikethrough"])
-    pieces = read_markup(parser.render(text))
+    if (front := _FRONT_MATTER.match(text)) and (fields := _fields(*front.groups())) is not None:
+        text, title = text[front.end() :], one_line(str(fields.get("title") or ""))
+    return titled(
+        read_page(parse(_parser().render(text)), Surroundings(illustrate=illustrate)), title or None
+    )
 
-    headings = [piece for piece in pieces if isinstance(piece, SectionStart)]
-    if (
-        headings
-        and pieces[0] is headings[0]
-        and all(other.level > headings[0].level for other in headings[1:])
+
+def _fields(fence: str, block: str) -> dict[str, Any] | None:
+    """None if the block is only text between two rules."""
+    if fence == "+++":
+        return {"title": named[1]} if (named := _TOML_TITLE.search(block)) else {}
+    try:
+        fields = yaml.load(block, yaml.BaseLoader)
+    except yaml.YAMLError:  # People leave a title with a colon in it unquoted.
+        fields = (
+            dict(re.findall(r"^([\w-]+): *(.*)", block, re.MULTILINE))
+            if re.match(r"[\w-]+:", block)
+            else None
+        )
+    return (
+        fields
+        if isinstance(fields, dict) and not any(" " in key.strip() and key[0].isupper() for key in fields)
+        else None
+    )
+
+
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}, renderer_cls=_Renderer).enable(
+        ["table", "strikethrough"]
+    )
+    parser.use(
+        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+    )
+    parser.use(amsmath_plugin).use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+    parser.inline.ruler.before("escape", "bracketed_tex", _bracketed_tex)
+    parser.core.ruler.push("arithmetic", _keep_arithmetic)
+    for kind, fence in (
+        ("math_inline", "$"),
+        ("math_inline_double", "$$"),
+        ("math_block", "$$"),
+        ("amsmath", ""),
     ):
-        # It is the book's title, and the headings under it are the chapters.
-        return Manuscript(pieces[1:], title or headings[0].title)
-    return Manuscript(pieces, title)
+        parser.add_render_rule(kind, lambda _, tokens, n, *__, fence=fence: _formula(tokens[n], fence))
+    parser.add_render_rule("footnote_ref", lambda _, tokens, n, *__: _note_mark(tokens[n]))
+    return parser
+
+
+class _Renderer(RendererHTML):
+    def html_inline(self, tokens: Sequence[Token], idx: int, *_: Any) -> str:
+        tag = tokens[idx].content
+        closing = f"</{re.split(r'[^a-z]', tag[1:])[0]}>"
+        # "<s>" is markup only if it is closed, and so is "<sub>".
+        is_whole = tag.startswith(("</", "<!", "<br", "<img")) or any(
+            t.content == closing for t in tokens[idx:]
+        )
+        return tag if _KNOWN_TAG.match(tag) and is_whole else html.escape(tag)
+
+    def html_block(self, tokens: Sequence[Token], idx: int, *_: Any) -> str:
+        block = tokens[idx].content
+        known = _KNOWN_TAG.match(block) or _KNOWN_BLOCK.match(block.replace("</", "<", 1))
+        return block if known else f"<p>{html.escape(block)}</p>"
+
+    def footnote_reference_open(self, tokens: Sequence[Token], idx: int, *_: Any) -> str:
+        first = next((token for token in tokens[idx:] if token.children), None)
+        if first and first.children:
+            first.children.insert(0, Token("text", "", 0, content=f"[{tokens[idx].meta['label']}] "))
+        return ""
+
+    def footnote_reference_close(self, *_: Any) -> str:
+        return ""
+
+
+def _formula(token: Token, fence: str) -> str:
+    tex, tag = html.escape(one_line(token.content)), "div" if token.block else "span"
+    return f'<{tag} data-tex="{tex}">{fence}{tex}{fence}</{tag}>'
+
+
+def _note_mark(token: Token) -> str:
+    return html.escape(f"[{token.meta['label']}]")
+
+
+def _bracketed_tex(state: StateInline, silent: bool) -> bool:
+    if (found := _BRACKETED_TEX.match(state.src, state.pos, state.posMax)) is None:
+        return False
+    if not silent:
+        state.push("math_inline" if found[1] else "math_inline_double", "math", 0).content = (
+            found[1] or found[2]
+        )
+    state.pos = found.end()
+    return True
+
+
+def _keep_arithmetic(state: StateCore) -> None:
+    """Stars with an operand on each side multiply, as in 2*3*4, and stress nothing."""
+    for block in state.tokens:
+        tokens, opened = block.children or [], []
+        for n, token in enumerate(tokens):
+            if token.type in ("em_open", "strong_open"):
+                opened.append(n)
+            elif token.type in ("em_close", "strong_close"):
+                first = opened.pop()
+                before = "".join(each.content for each in tokens[:first])[-1:]
+                inside = "".join(each.content for each in tokens[first:n])
+                after = "".join(each.content for each in tokens[n : n + 3])
+                if _OPERAND.match(before) and (_AFTER_A_SIGN.match(after) or not inside.isalpha()):
+                    for star in (tokens[first], token):
+                        star.type, star.content, star.nesting = "text", star.markup, 0

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 
 from app.errors import UnreadableBookError
 from app.library.flowing.manuscript import PageStart, Paragraph, Piece, SectionStart
+from app.library.marks import Mark
 from app.library.reading.document import Heading, PageText
 from app.library.reading.outline import Opening, outline_of
-from app.library.text import sentences
+from app.library.rows import is_header, is_row
+from app.library.text import Span, sentences
 
 PAGE_CHARACTERS = 2400
 _LONGEST_PRINTED_PAGE = 4 * PAGE_CHARACTERS
@@ -20,15 +22,27 @@ class _Page:
     label: str | None
     lines: list[str] = field(default_factory=list)
     length: int = 0
+    marks: list[Mark] = field(default_factory=list)
+
+    def add(self, paragraph: Paragraph, start: int, end: int) -> None:
+        self.marks += filter(None, (mark.within(start, end, self.length) for mark in paragraph.marks))
+        self.lines.append(paragraph.text[start:end])
+        self.length += end - start + 1
 
 
-def paginate(pieces: Sequence[Piece], max_pages: int) -> tuple[list[PageText], list[Heading]]:
-    """Without printed pages each chapter starts a page, so that its pages hold nothing else."""
+def paginate(
+    pieces: Sequence[Piece], max_pages: int, *, title_page: bool = True
+) -> tuple[list[PageText], list[Heading]]:
+    """Without printed pages each chapter starts a page, so that its pages hold nothing else.
+
+    Without a `title_page`, the first chapter follows the title on its page.
+    """
     printed = any(isinstance(piece, PageStart) for piece in pieces)
     room = _LONGEST_PRINTED_PAGE if printed else PAGE_CHARACTERS
     chapter_level = _chapter_level(pieces)
-    pages, openings = [_Page(None)], []
+    pages, openings = [_Page(None)], list[Opening]()
     waiting: list[SectionStart] = []
+    header: Paragraph | None = None
 
     def turn_page(label: str | None) -> None:
         if len(pages) == max_pages:
@@ -43,23 +57,26 @@ def paginate(pieces: Sequence[Piece], max_pages: int) -> tuple[list[PageText], l
                 pages[-1].label = label
             case SectionStart(_, level):
                 no_room = pages[-1].length > room - _TITLE_CHARACTERS
-                if pages[-1].lines and not printed and (level <= chapter_level or no_room):
+                only_title = not (title_page or openings) and pages[-1].length < _TITLE_CHARACTERS
+                if pages[-1].lines and not (printed or only_title) and (level <= chapter_level or no_room):
                     turn_page(None)
                 waiting.append(piece)
             case Paragraph(text):
-                for part in _parts(text):
-                    if pages[-1].length > _TITLE_CHARACTERS and pages[-1].length + len(part) > room:
+                header = (header or piece) if is_row(text) else None
+                for start, end in _parts(text):
+                    if pages[-1].length > _TITLE_CHARACTERS and pages[-1].length + end - start > room:
                         turn_page(pages[-1].label)
                     page = pages[-1]
                     openings += [Opening(s.title, s.level, len(pages), not page.lines) for s in waiting]
                     waiting.clear()
-                    page.lines.append(part)
-                    page.length += len(part) + 1
+                    if header and header is not piece and not page.lines and is_header(header.text):
+                        page.add(header, 0, len(header.text))
+                    page.add(piece, start, end)
 
     if not pages[-1].lines:
         pages.pop()
     texts = [
-        PageText(label=page.label or str(n), text="\n".join(page.lines))
+        PageText(label=page.label or str(n), text="\n".join(page.lines), marks=page.marks)
         for n, page in enumerate(pages, start=1)
     ]
     return texts, outline_of(openings, len(texts))
@@ -77,13 +94,13 @@ def _chapter_level(pieces: Sequence[Piece]) -> int:
     return min((level for level, count in levels.items() if count > 1), default=0)
 
 
-def _parts(text: str) -> Iterator[str]:
+def _parts(text: str) -> Iterator[Span]:
     """A paragraph that is longer than a page is cut between sentences."""
     start = end = 0
-    if len(text) > PAGE_CHARACTERS:
+    if len(text) > PAGE_CHARACTERS and not is_row(text):
         for next_start, next_end in sentences(text):
             if next_end - start > PAGE_CHARACTERS and end > start:
-                yield text[start:end]
+                yield start, end
                 start = text.rfind("\n", end, next_start) + 1 or next_start  # Code keeps its indent.
             end = next_end
-    yield text[start:]
+    yield start, len(text)

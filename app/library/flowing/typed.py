@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from app.library.flowing.manuscript import Manuscript, PageStart, Paragraph, Piece, SectionStart
-from app.library.reading.outline import CHAPTER, LONGEST_TITLE, PART, names_division
+from app.library.reading.outline import CHAPTER, LONGEST_TITLE, PART, among_chapters, names_division
 from app.library.text import ends_sentence, is_unspaced, one_line, storable
 
 _BLANK_LINES = re.compile(r"\n{2,}")
@@ -33,7 +33,9 @@ def read_typed(text: str) -> Manuscript:
         for block in _BLANK_LINES.split("\n".join(lines).strip("\n")):
             pieces += _pieces(block.split("\n"), margin) if block else []
     title = _TITLE_FIELD.search(text[:_HEADER_CHARACTERS])
-    return Manuscript(_without_contents(pieces), one_line(title[1]) if title else None)
+    return Manuscript(
+        _with_sections_under_chapters(_without_contents(pieces)), one_line(title[1]) if title else None
+    )
 
 
 def _pieces(lines: list[str], margin: int) -> Iterator[Piece]:
@@ -67,6 +69,14 @@ def _unwrapped(lines: Sequence[str], margin: int) -> list[str]:
         else:
             paragraphs.append([following])
     return ["".join(parts) for parts in paragraphs]
+
+
+def _with_sections_under_chapters(pieces: list[Piece]) -> list[Piece]:
+    under = among_chapters([piece.title if isinstance(piece, SectionStart) else "" for piece in pieces])
+    return [
+        SectionStart(piece.title, _SECTION_LEVEL) if is_under and isinstance(piece, SectionStart) else piece
+        for piece, is_under in zip(pieces, under, strict=True)
+    ]
 
 
 def _without_contents(pieces: list[Piece]) -> list[Piece]:

@@ -56,6 +56,11 @@ def from_contents(listed: Sequence[Sequence[Line]], pages: Sequence[PageText]) -
     return sorted(openings, key=lambda opening: opening.page)
 
 
+def wording_of(title: str) -> str:
+    """Its letters alone, without its number."""
+    return _letters(_NUMBERING.sub("", title)) or _letters(title)
+
+
 def _entries(lines: Sequence[Line]) -> list[_Entry]:
     """An entry's level is told by its number, or else by its indent."""
     found = [(line, entry) for line in lines if (entry := contents_entry(line.text))]
@@ -72,7 +77,7 @@ def _entries(lines: Sequence[Line]) -> list[_Entry]:
 
 
 def _wording(entry: _Entry) -> str:
-    return _letters(_NUMBERING.sub("", entry.title)) or _letters(entry.title)
+    return wording_of(entry.title)
 
 
 def _letters(text: str) -> str:

@@ -3,10 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import dropwhile
+from itertools import compress, dropwhile
 
-from app.library.pdf.lines import Line
-from app.library.reading.outline import CHAPTER, LONGEST_TITLE, PART, SECTION_NUMBER, Opening, names_division
+from app.library.pdf.lines import Line, Role
+from app.library.reading.outline import (
+    CHAPTER,
+    LONGEST_TITLE,
+    PART,
+    SECTION_NUMBER,
+    Opening,
+    among_chapters,
+    names_division,
+)
 from app.library.text import ends_sentence
 
 # As multiples of a size.
@@ -42,7 +50,9 @@ class Headings:
 
     def by_name(self) -> list[Opening]:
         """For a book whose chapters call themselves so. Its preface and index are set as they are."""
-        chapters = _first_of_each([heading for heading in self._found if _is_named(heading, CHAPTER)])
+        named = [heading for heading in self._found if _is_named(heading, CHAPTER)]
+        sections = list(compress(named, among_chapters([heading.title for heading in named])))
+        chapters = _first_of_each([heading for heading in named if heading not in sections])
         if len(chapters) < 2:
             return []
         size = sorted(heading.size for heading in chapters)[len(chapters) // 2]
@@ -53,6 +63,8 @@ class Headings:
                 openings.append(heading.at(_PART_LEVEL))
             elif heading in chapters and heading.size >= _SAME**2 * size:
                 openings.append(heading.at(1))
+            elif heading in sections:
+                openings.append(heading.at(2))
             elif number := SECTION_NUMBER.match(heading.title):
                 openings.append(heading.at(1 + number[1].count(".")))
             elif large and not _is_named(heading, CHAPTER):
@@ -100,7 +112,7 @@ def _on_page(lines: Sequence[Line], page: int, body_size: float) -> list[_Candid
     found: list[_Candidate] = []
     last = None
     for n, line in enumerate(lines):
-        large = line.size >= _LARGER * body_size and _is_worded(line.text)
+        large = line.size >= _LARGER * body_size and _is_worded(line.text) and line.role is Role.TEXT
         if last is not None and n == last + 1 and _continues(found[-1], lines[last], line, large=large):
             found[-1] = replace(
                 found[-1], title=f"{found[-1].title} {line.text}", size=max(found[-1].size, line.size)

@@ -1,8 +1,7 @@
-"""Ask PDFium what a page holds: its text layer with a box for each character, and its pictures."""
+"""Ask PDFium what a page holds: the text that a reader sees, with a box for each character, and its look."""
 
-import ctypes
-import re
 from contextlib import closing
+from itertools import pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -10,39 +9,43 @@ import pypdfium2.raw as pdfium_c
 from PIL import Image
 
 from app.library.boxes import Boxes, turned
+from app.library.pdf.bars import free_bars
+from app.library.pdf.drawing import Drawing
+from app.library.pdf.formulas import composed
+from app.library.pdf.glyphs import Glyphs, read_glyphs
+from app.library.pdf.line_ends import with_true_line_ends
 from app.library.pdf.mending import spell_out
 from app.library.pdf.placed import Placed
+from app.library.pdf.right_to_left import in_reading_order
+from app.library.pdf.unseen import Shades, visible
 
-_BEYOND_LATIN_1 = re.compile("[\u0100-\ufffc]")
-_PDFIUM_HYPHEN = 2
 _MOST_PIXELS = 25_000_000
 _POINTS_PER_INCH = 72
 _INK_DPI = 50
 _INK_CONTRAST = 64
 _LEAST_INK = 1e-4
-# It is called for each of a book's millions of characters, so it takes plain addresses and keeps the GIL.
-_write_box = ctypes.cast(
-    pdfium_c.FPDFText_GetLooseCharBox,
-    ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p),
-)
 
 
-def text_layer(page: pdfium.PdfPage) -> Placed:
-    """Boxes are in points, on the page as it is displayed: cropped and rotated."""
-    with closing(page.get_textpage()) as layer:
-        count = layer.count_chars()
-        text = layer.get_text_range(errors="replace")
-        if len(text) != count:
-            text = "".join(_character(pdfium_c.FPDFText_GetUnicode(layer.raw, n)) for n in range(count))
-        rectangles = _rectangles(layer, count)
+def text_layer(page: pdfium.PdfPage, drawing: Drawing | None = None, *, layered: bool = False) -> Placed:
+    """Boxes are in points, on the page as it is displayed: cropped and rotated.
 
-        def if_mapped(character: re.Match[str]) -> str:
-            # PDFium passes an unmapped glyph's code on, which is usually right for Latin and never beyond.
-            unmapped = pdfium_c.FPDFText_HasUnicodeMapError(layer.raw, character.start()) == 1
-            return "\ufffd" if unmapped else character[0]
+    `layered` says that the file has optional content.
+    """
 
-        text = _BEYOND_LATIN_1.sub(if_mapped, text)
-    return spell_out(Placed(text, _as_displayed(page, rectangles)))
+    def look() -> Shades:
+        return np.asarray(render(page, _POINTS_PER_INCH))
+
+    size, drawing = page.get_size(), drawing or Drawing.of(page)
+    glyphs = visible(read_glyphs(page, layered=layered), drawing, size, look)
+    drawn = np.flatnonzero(glyphs.drawn)
+    turns = np.rint(glyphs.styles["turns"][drawn]).astype(np.intp) % 4
+    changes = np.flatnonzero(np.diff(turns, prepend=-1))
+    spans = pairwise([*drawn[changes].tolist(), len(glyphs.text)])
+    parts = [
+        _composed_upright(glyphs.take(slice(*span)), drawing, size, turn)
+        for span, turn in zip(spans, turns[changes].tolist(), strict=True)
+    ]
+    return spell_out(Placed.spaced(parts, "\n"))
 
 
 def picture_share(page: pdfium.PdfPage) -> float:
@@ -65,29 +68,21 @@ def has_ink(page: pdfium.PdfPage) -> bool:
     return bool(np.mean(abs(shades - np.median(shades)) > _INK_CONTRAST) > _LEAST_INK)
 
 
-def render(page: pdfium.PdfPage, dpi: float, *, colour: bool = False) -> Image.Image:
+def render(
+    page: pdfium.PdfPage, dpi: float, *, colour: bool = False, region: Boxes | None = None
+) -> Image.Image:
+    """`region` is one box on the page as it is displayed."""
     width, height = page.get_size()
+    left, top, right, bottom = (0, 0, width, height) if region is None else region.tolist()
+    margins = (left, height - bottom, width - right, top)
     scale = min(dpi / _POINTS_PER_INCH, (_MOST_PIXELS / (width * height)) ** 0.5)
-    with closing(page.render(scale=scale, grayscale=not colour)) as bitmap:
+    with closing(page.render(scale=scale, crop=margins, grayscale=not colour)) as bitmap:
         picture: Image.Image = bitmap.to_pil().copy()
     return picture
 
 
-def _rectangles(layer: pdfium.PdfTextPage, count: int) -> Boxes:
-    """[count, 4]: left, top, right and bottom, in the page's own coordinates."""
-    rectangles = np.zeros((count, 4), dtype=np.float32)
-    handle, first = ctypes.cast(layer.raw, ctypes.c_void_p), rectangles.ctypes.data
-    for n, address in enumerate(range(first, first + rectangles.nbytes, 4 * rectangles.itemsize)):
-        _write_box(handle, n, address)
-    return rectangles
-
-
-def _character(code: int) -> str:
-    return "\ufffe" if code == _PDFIUM_HYPHEN else chr(code) if code <= 0x10FFFF else "\ufffd"
-
-
-def _as_displayed(page: pdfium.PdfPage, rectangles: Boxes) -> Boxes:
-    left, bottom, right, top = page.get_bbox()
-    xs, ys = rectangles[:, ::2] - left, top - rectangles[:, 1::2]
-    boxes = np.stack([np.minimum(*xs.T), np.minimum(*ys.T), np.maximum(*xs.T), np.maximum(*ys.T)], axis=1)
-    return turned(boxes, right - left, top - bottom, page.get_rotation() // 90)
+def _composed_upright(glyphs: Glyphs, drawing: Drawing, size: tuple[float, float], turns: int) -> Placed:
+    upright = with_true_line_ends(in_reading_order(glyphs.turned(*size, -turns)), turned=bool(turns))
+    text = composed(upright, free_bars(drawing.turned(*size, -turns)))
+    width, height = size[::-1] if turns % 2 else size
+    return Placed(text.text, turned(text.boxes, width, height, turns))

@@ -1,8 +1,9 @@
 """Cut a page's characters into printed lines, on the page turned so that its text is upright."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import pairwise
 
 import numpy as np
@@ -20,7 +21,20 @@ _SPACES = re.compile(" {2,}")
 _WIDE_GAP = 0.9
 _DROP_CAP = 1.9
 _OTHER_ROW = 0.45
+_UNDER_A_HEAD = 0.9
 _PITCH_TOLERANCE = 0.04
+_HEAD_MARGIN = 0.12
+"""Of the page's height."""
+_MOST_PARTS_OF_A_HEAD = 3
+
+
+class Role(Enum):
+    """All but `TEXT` are parts of a table, which are never joined, cut or taken for a running head."""
+
+    TEXT = auto()
+    TITLE = auto()
+    HEADER = auto()
+    ROW = auto()
 
 
 @dataclass(slots=True, eq=False)
@@ -37,20 +51,21 @@ class Line:
     """The width of its characters, if they all have the same."""
     gaps: list[int]
     """The offsets of the characters that come after more white than a space."""
+    role: Role = Role.TEXT
 
     @classmethod
     def of(cls, placed: Placed) -> "Line":
         """`placed` starts and ends with a character that is drawn."""
-        drawn = np.flatnonzero(placed.boxes[:, 0] == placed.boxes[:, 0])
-        left, top, right, bottom = placed.boxes[drawn].T
-        middle = len(drawn) // 2
-        size = max(1.0, float(np.sort(bottom - top)[middle]))
-        widths = np.sort(right - left)
-        pitch = float(widths[middle])
+        (drawn,) = (placed.boxes[:, 0] == placed.boxes[:, 0]).nonzero()
+        left, top, right, bottom = placed.boxes.take(drawn, axis=0).T
+        # A book has very many lines, so all that needs sorting is sorted in one call.
+        measures = np.array([right - left, bottom - top, bottom, left, right])
+        measures.sort()
+        widths, (pitch, height, base, _, _) = measures[0], measures[:, len(drawn) // 2].tolist()
+        size = max(1.0, height)
         even = widths[-1 - len(drawn) // 10] - widths[len(drawn) // 10] < _PITCH_TOLERANCE * pitch
         apart = np.maximum(left[1:] - right[:-1], left[:-1] - right[1:]) > _WIDE_GAP * size
-        base = float(np.sort(bottom)[middle])
-        edges = float(left.min()), base - size, float(right.max()), base
+        edges = measures.item(3, 0), base - size, measures.item(4, -1), base
         return cls(placed, *edges, size, pitch if even else None, drawn[1:][apart].tolist())
 
     @property
@@ -60,6 +75,24 @@ class Line:
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    def respell(self, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> None:
+        if (placed := self.placed.sub(pattern, replace)) is not self.placed:
+            self.placed, self.gaps = placed, self.gaps and Line.of(placed).gaps
+
+    def cut_at(self, x: float) -> list["Line"] | None:
+        """Its parts on each side of `x`. None if it runs across."""
+        if not self.left < x < self.right:
+            return [self]
+        for gap in self.gaps:
+            sides = self.placed.boxes[:gap], self.placed.boxes[gap:]
+            if not any(np.fmin.reduce(side[:, 0]) < x < np.fmax.reduce(side[:, 2]) for side in sides):
+                return [self.part(0, gap), self.part(gap)]
+        return None
 
     def part(self, start: int, end: int | None = None) -> "Line":
         piece = self.placed[start:end]
@@ -99,6 +132,20 @@ class Sheet:
             else:
                 sheet.lines += _unstacked(line)
         return sheet
+
+    def likely_head(self) -> list[Line]:
+        """The top row, if it looks like a running head. Only the other pages can prove that it is one."""
+        first = min(self.lines, key=lambda line: line.top, default=None)
+        if first is None or first.top > _HEAD_MARGIN * self.height:
+            return []
+        row = [line for line in self.lines if line.beside(first)]
+        words = [word for line in row for word in line.text.split()]
+        is_sparse = len(row) + sum(len(line.gaps) for line in row) <= _MOST_PARTS_OF_A_HEAD
+        is_numbered = words[0].isdecimal() != words[-1].isdecimal() or len(words) == 1
+        is_apart = all(
+            line.top > first.bottom + _UNDER_A_HEAD * first.size for line in self.lines if line not in row
+        )
+        return row if is_sparse and is_numbered and is_apart else []
 
     def as_displayed(self, boxes: Boxes) -> Boxes:
         """In fractions of the page."""
@@ -141,10 +188,8 @@ def _directions(page: Placed, spans: Sequence[tuple[int, int]]) -> NDArray[np.in
 def _unstacked(line: Line) -> list[Line]:
     """PDFium takes a drop cap, and often what is drawn next a little lower, for part of the line."""
     _, top, _, bottom = line.placed.boxes.T
-    heights = bottom - top
-    drop_caps = [
-        n for n in np.flatnonzero(heights >= _DROP_CAP * line.size).tolist() if line.text[n].isupper()
-    ]
+    (tall,) = (bottom - top >= _DROP_CAP * line.size).nonzero()
+    drop_caps = [n for n in tall.tolist() if line.text[n].isupper()]
     starts = {n + side for n in drop_caps for side in (0, 1)}
     for gap in line.gaps:
         before = gap - 1 - (line.text[gap - 1] == " ")

@@ -1,10 +1,11 @@
 """Tell running heads and feet from the text, by what stands apart and repeats from page to page."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.library.pdf.lines import Line, Sheet
+from app.library.pdf.lines import Line, Role, Sheet
 from app.library.pdf.numbering import find_folios, labels_from
 from app.library.text import ends_sentence
 
@@ -20,6 +21,20 @@ _NEIGHBOURS = 6
 _FEWEST_REPEATS = 3
 _MOST_PAGES = 0.4
 _PLACE_POINTS = 4
+_LARGER = 1.05
+_NUMBERED_HEADING = re.compile(r"([^\W\d_]+) \d+(?:\.\d+)*(?:$|[.: ])")
+_ITEMS = {
+    "activity",
+    "example",
+    "exercise",
+    "experiment",
+    "figure",
+    "problem",
+    "question",
+    "step",
+    "table",
+    "task",
+}
 
 
 @dataclass(frozen=True)
@@ -76,7 +91,7 @@ def strip_margins(sheets: Sequence[Sheet], body_size: float) -> list[str]:
 
 
 def _edges(sheet: Sheet, body_size: float) -> list[_Edge]:
-    edges = [_Edge(line, None, apart=True) for line in sheet.sideways]
+    edges = [_Edge(line, None, apart=True) for line in sheet.sideways if line.role is Role.TEXT]
     from_top = sorted(sheet.lines, key=lambda line: line.top)
     from_bottom = sorted(sheet.lines, key=lambda line: -line.bottom)
     for inwards in (from_top, from_bottom):
@@ -96,9 +111,18 @@ def _edges(sheet: Sheet, body_size: float) -> list[_Edge]:
         edges += [
             _Edge(line, round(line.bottom / _PLACE_POINTS), apart=n < apart)
             for n, line in enumerate(outer)
-            if len(line.text) <= _LONGEST_HEAD
+            if len(line.text) <= _LONGEST_HEAD and line.role is Role.TEXT and not _is_heading(line, body_size)
         ]
     return edges
+
+
+def _is_heading(line: Line, body_size: float) -> bool:
+    """Pages that each start an exercise or a lesson look numbered, but theirs is not the page's number."""
+    numbered = _NUMBERED_HEADING.match(line.text)
+    if numbered is None or numbered[1].lower() == "page" or any(gap <= numbered.end() for gap in line.gaps):
+        return False
+    has_folio = bool(line.gaps) and line.text[line.gaps[-1] :].isalnum()
+    return not has_folio and (line.size > _LARGER * body_size or numbered[1].lower() in _ITEMS)
 
 
 def _white(one: Line, other: Line) -> float:

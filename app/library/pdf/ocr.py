@@ -1,6 +1,7 @@
 """Read pages from their pictures: find their orientation and language, and keep what was read."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -43,13 +44,10 @@ class Reading(BaseModel):
 
     def placed(self, width: float, height: float) -> Placed:
         """On the page as displayed, which has this size."""
-        parts = []
-        for line in self.recognition.lines:
-            if np.mean([word.confidence for word in line]) >= _NOISE_CONFIDENCE:
-                for word, following in zip(line, [*line[1:], None], strict=True):
-                    unspaced = following and is_unspaced(word.text[-1]) and is_unspaced(following.text[0])
-                    parts += [_letters(word), Placed.nowhere("" if unspaced else " " if following else "\n")]
-        page = Placed.joined(parts)
+        lines = self.recognition.lines
+        page = placed_words(
+            [line for line in lines if np.mean([w.confidence for w in line]) >= _NOISE_CONFIDENCE]
+        )
         fractions = turned((page.boxes / (self.size * 2)).astype(np.float32), 1, 1, -self.turns)
         return Placed(page.text, fractions * np.array([width, height] * 2, dtype=np.float32))
 
@@ -71,6 +69,10 @@ class PageReader:
     def lacks_language(self) -> bool:
         """Whether several full pages have been illegible, and none has been read well."""
         return self._misses >= _MOST_AUDITIONS and not self._read_well
+
+    def must_wait(self, index: int) -> bool:
+        """Whether the book has had its turn, and this page has never been read."""
+        return self._spent_s > self._request.ocr_turn_s and not (self._folder / f"{index + 1}.json").exists()
 
     def read(self, page: pdfium.PdfPage, index: int) -> Reading | None:
         """None without an engine, unless one has read the page before."""
@@ -128,6 +130,16 @@ class PageReader:
         return best
 
 
+def placed_words(lines: Sequence[Sequence[Word]]) -> Placed:
+    """In the pixels of the picture that was read."""
+    parts = []
+    for line in lines:
+        for word, following in zip(line, [*line[1:], None], strict=True):
+            unspaced = following and is_unspaced(word.text[-1]) and is_unspaced(following.text[0])
+            parts += [_letters(word), Placed.nowhere("" if unspaced else " " if following else "\n")]
+    return Placed.joined(parts)
+
+
 def _is_settled(reading: Reading) -> bool:
     return reading.recognition.sure_share >= _WELL_READ and not _is_sideways(reading)
 
@@ -141,7 +153,5 @@ def _is_sideways(reading: Reading) -> bool:
 
 def _letters(word: Word) -> Placed:
     """Tesseract's boxes for single letters are unreliable, so each gets an equal share of its word's."""
-    left, top, right, bottom = word.box
-    edges = np.linspace(left, right, len(word.text) + 1)
-    boxes = np.stack(np.broadcast_arrays(edges[:-1], top, edges[1:], bottom), axis=1).astype(np.float32)
+    boxes = Placed.evenly(word.text, *word.box).boxes
     return Placed(word.text, boxes[::-1] if RIGHT_TO_LEFT.search(word.text) else boxes)

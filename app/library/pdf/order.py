@@ -42,11 +42,12 @@ def _unwoven(lines: Sequence[Line], right_to_left: bool) -> list[Line]:
             break
         gutter_x = gutter + (_SLACK_POINTS if right_to_left else -_SLACK_POINTS)
         result: list[Line] = []
-        for _, run in groupby(lines, key=lambda line: _cut(line, gutter_x) is None):
+        parts = {line: line.cut_at(gutter_x) for line in lines}
+        for _, run in groupby(lines, key=lambda line: parts[line] is None):
             woven = list(run)
-            cells = [cell for line in woven for cell in _cut(line, gutter_x) or ()]
+            cells = [cell for line in woven for cell in parts[line] or ()]
             columns = [[c for c in cells if c.right <= gutter_x], [c for c in cells if c.right > gutter_x]]
-            if len(cells) > len(woven) and all(map(_is_prose, columns)):
+            if len(cells) > len(woven) and all(map(is_prose, columns)):
                 first, second = reversed(columns) if right_to_left else columns
                 woven = [*_unwoven(first, right_to_left), *_unwoven(second, right_to_left)]
             result += woven
@@ -59,18 +60,7 @@ def _gap_edge(line: Line, gap: int, right_to_left: bool) -> int:
     return round(float(line.placed.boxes[gap, 2 if right_to_left else 0]))
 
 
-def _cut(line: Line, x: float) -> list[Line] | None:
-    """The line's parts on each side of `x`. None if it runs across."""
-    if not line.left < x < line.right:
-        return [line]
-    for gap in line.gaps:
-        parts = [line.part(0, gap), line.part(gap)]
-        if not any(part.left < x < part.right for part in parts):
-            return parts
-    return None
-
-
-def _is_prose(column: Sequence[Line]) -> bool:
+def is_prose(column: Sequence[Line]) -> bool:
     """Whether it has sentences, and long lines that mostly end in the middle of one."""
     return (
         len(column) >= _FEWEST_COLUMN_LINES
@@ -120,7 +110,7 @@ def _sorted(blocks: list[Block], right_to_left: bool) -> list[Block]:
     edges = np.array([_edges(block) for block in blocks])
     left, top, right, bottom = edges.T[:, :, None]  # each [blocks, 1], so that [a, b] compares a with b
     above = (bottom <= top.T + _SLACK_POINTS) & (top < top.T) & (left < right.T) & (right > left.T)
-    prose = np.array([[_is_prose(block)] for block in blocks])
+    prose = np.array([[is_prose(block)] for block in blocks])
     alike = prose & prose.T & (right - left > _LIKE_WIDTH * (right - left).T)
     beside = alike & alike.T & (right <= left.T) & (top < bottom.T) & (bottom > top.T)
     before = above | (beside.T if right_to_left else beside)

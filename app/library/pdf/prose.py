@@ -8,16 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.library.listings import LEADER, is_index_entry
-from app.library.pdf.lines import RIGHT_TO_LEFT, Line
+from app.library.notation import STRUCK_OUT
+from app.library.pdf.lines import RIGHT_TO_LEFT, Line, Role
 from app.library.pdf.order import Block
 from app.library.pdf.placed import Placed
-from app.library.pdf.spelling import Spelling
+from app.library.pdf.spelling import BREAK, Spelling
 from app.library.text import ends_sentence, is_unspaced
 
 _BULLET = re.compile(r"[•◦▪‣●○■□✦✧➢►✓]|>>> ")
 _NUMBERED = re.compile(r"[-–*] |\(?(\d{1,2}|[a-z])[.)] |\d+(\.\d+)+\.? [A-Z]|\[\d+\] ")
 _THREE_LETTERS = re.compile("[A-Za-z].*[A-Za-z].*[A-Za-z]")
-_JOINTS = {joint: Placed.nowhere(joint) for joint in ("", " ", "\n")}
+_JOINTS = {joint: Placed.nowhere(joint) for joint in ("", " ", "\n", "\n\n")}
+_ROWS = (Role.HEADER, Role.ROW)
 _LONGEST_MARKER = 5
 _NEARBY_LINES = 4
 _DEEPEST_INDENT = 40
@@ -49,9 +51,14 @@ def set_page(
     fixed = set(code).union(*map(_table_rows, blocks))
     for block in blocks:
         for n, line in enumerate(block):
+            text = code.get(line, line.placed)
             if last is not None:
-                if n and last.beside(line):
+                if last.role is not Role.TEXT or line.role is not Role.TEXT:
+                    joint = "\n\n" if line.role is Role.HEADER and last.role in _ROWS else "\n"
+                elif n and last.beside(line):
                     joint = " "
+                elif _is_struck_on(last.text, line.text):
+                    joint, parts[-1], text = " ", parts[-1][:-1], text[len(STRUCK_OUT) :]
                 elif last_fixed or line in fixed:
                     joint = "\n"
                 elif spelling.breaks_word(last.text, line.text) and (n or line.text[0].islower()):
@@ -63,9 +70,26 @@ def set_page(
                 else:
                     joint = "\n"
                 parts.append(_JOINTS[joint])
-            parts.append(code.get(line, line.placed))
+            parts.append(text)
             last, last_fixed = line, line in fixed
     return Placed.joined(parts), np.repeat(np.arange(len(parts)) // 2, [len(part.text) for part in parts])
+
+
+def run_on(lines: Sequence[Line]) -> Placed:
+    """As one line, whatever their layout. A hyphen at the end of one is left for `Spelling.close_up`."""
+    parts = [line.placed for line in lines[:1]]
+    for last, line in pairwise(lines):
+        joint = "" if _needs_no_space(last.text, line.text) else " "
+        parts += [Placed.nowhere(BREAK if Spelling.breaks_word(last.text, line.text) else joint), line.placed]
+    return Placed.joined(parts)
+
+
+def _is_struck_on(line: str, following: str) -> bool:
+    """Whether a sentence that is struck out goes on from the one to the other."""
+    is_open = (
+        line.endswith("]") and line.rfind(STRUCK_OUT) == line.rfind("[") >= 0 and not ends_sentence(line)
+    )
+    return is_open and following.startswith(STRUCK_OUT) and following[len(STRUCK_OUT)].islower()
 
 
 def _runs_on(block: Block, n: int, leading: float) -> bool:

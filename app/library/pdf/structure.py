@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, BinaryIO, TypeVar
 
 from pypdf import PdfReader
@@ -28,6 +28,10 @@ class Structure:
     labels: list[str] | None = None
     bookmarks: list[Opening] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    all_bookmarks: list[Opening] = field(default_factory=list)
+    """With those that lead nowhere, whose page is 0."""
+    layered: bool = False
+    """Whether it has optional content, which may be switched off."""
 
 
 def read_structure(file: BinaryIO, password: str | None, page_count: int) -> Structure:
@@ -47,7 +51,9 @@ def read_structure(file: BinaryIO, password: str | None, page_count: int) -> Str
         structure.title = attempt("title", lambda: _title(reader))
         structure.labels = attempt("list of page labels", lambda: _labels(reader, page_count))
         marks = attempt("outline", lambda: list(_bookmarks(reader, reader.outline, level=1))) or []
-        structure.bookmarks = [mark for mark in marks if mark.page <= page_count]
+        structure.bookmarks = [mark for mark in marks if 0 < mark.page <= page_count]
+        structure.all_bookmarks = [m if m.page <= page_count else replace(m, page=0) for m in marks]
+        structure.layered = bool(attempt("list of layers", lambda: "/OCProperties" in reader.root_object))
     return structure
 
 
@@ -74,13 +80,15 @@ def _labels(reader: PdfReader, page_count: int) -> list[str] | None:
 
 
 def _bookmarks(reader: PdfReader, items: list[Any], level: int) -> Iterator[Opening]:
-    """One that leads nowhere is passed over, and costs the others nothing."""
+    """One that leads nowhere costs the others nothing."""
     for item in items:
         if isinstance(item, list):
             yield from _bookmarks(reader, item, level + 1)
             continue
+        page, starts_page = 0, True
         with suppress(PyPdfError, LookupError, TypeError, ValueError, AttributeError):
             if (index := reader.get_destination_page_number(item)) is not None:
                 height = float(reader.pages[index].mediabox.top)
                 starts_page = not isinstance(item.top, int | float) or item.top >= _TOP_OF_PAGE * height
-                yield Opening(one_line(str(item.title or "")) or "Untitled", level, index + 1, starts_page)
+                page = index + 1
+        yield Opening(one_line(str(item.title or "")) or "Untitled", level, page, starts_page)

@@ -50,8 +50,9 @@ class JudgedPage:
         return cls(Sheet.of(Placed.nowhere(""), 1, 1), Verdict.BLANK, trouble=Trouble.DAMAGED)
 
 
-def judge(page: pdfium.PdfPage, index: int, reader: PageReader) -> JudgedPage:
-    size, layer = page.get_size(), text_layer(page)
+def judge(page: pdfium.PdfPage, index: int, reader: PageReader, layer: Placed | None = None) -> JudgedPage:
+    """`layer` is the page's `text_layer`, if that has been read already."""
+    size, layer = page.get_size(), text_layer(page) if layer is None else layer
     verdict = _verdict(page, layer.text)
     if verdict in (Verdict.TEXT, Verdict.BLANK):
         return JudgedPage(Sheet.of(layer, *size), verdict)

@@ -27,8 +27,8 @@ def main() -> None:
         _send(Report(document=read(request, lambda progress: _send(Report(progress=progress)))))
     except UnreadableBookError as error:
         _send(Report(error=str(error)))
-    except ReadingPausedError:
-        _send(Report(paused=True))
+    except ReadingPausedError as pause:
+        _send(Report(paused=True, document=pause.document))
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise

@@ -5,8 +5,10 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from app.library.kinds import BookFormat, Verdict
+from app.library.marks import Mark
 
 COVER = "cover.jpg"
+PICTURES = "pictures"
 UNLOCKED = "unlocked.pdf"
 """A copy of a PDF that needs a password, without the need."""
 
@@ -22,7 +24,7 @@ class ReadRequest(BaseModel):
     path: Path
     format: BookFormat
     workspace: Path
-    """A folder that outlasts the process, for `COVER`, `UNLOCKED` and what OCR has read."""
+    """A folder that outlasts the process, for `COVER`, `PICTURES`, `UNLOCKED` and what OCR has read."""
     password: str | None
     max_pages: int
     memory_bytes: int
@@ -30,6 +32,10 @@ class ReadRequest(BaseModel):
     ocr: OcrEngine | None
     ocr_turn_s: float
     """After this much OCR the process pauses. The next one goes on where it stopped."""
+    in_parts: bool = False
+    """Whether a pause is to give the book as far as it has been read."""
+    encoding: str | None = None
+    """Of a text file. By default it is detected."""
 
 
 class PageText(BaseModel):
@@ -41,6 +47,7 @@ class PageText(BaseModel):
     ocr: bool = False
     boxes: bytes | None = None
     """As `app.library.boxes` packs them. None where the format has no fixed layout."""
+    marks: list[Mark] = []
 
 
 class Heading(BaseModel):
@@ -55,10 +62,12 @@ class Document(BaseModel):
     pages: list[PageText]
     outline: list[Heading]
     warnings: list[str]
+    pages_read: int | None = None
+    """If OCR has more to do: how many of the first pages it is done with."""
 
 
 class Report(BaseModel):
-    """One line of the process's output. The last sets one of the fields after `progress`."""
+    """One line of the process's output. The last sets the fields after `progress` that apply."""
 
     progress: float = 1.0
     document: Document | None = None
@@ -69,3 +78,8 @@ class Report(BaseModel):
 
 class ReadingPausedError(Exception):
     """The book has had its turn at OCR, and others may be waiting. Nothing that was read is lost."""
+
+    def __init__(self, document: Document | None = None) -> None:
+        super().__init__()
+        self.document = document
+        """The book so far, if that was asked for and it has any text."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from app.library.reading.document import Heading
 
 _DIVISIONS = (
-    "chapter|unit|lesson|lecture|module|act|canto|letter|appendix|chapitre|kapitel|cap[ií]tulo|capitolo"
+    "chapter|unit|lesson|lecture|module|section|act|canto|letter|appendix|chapitre|kapitel|cap[ií]tulo|capitolo"
     "|hoofdstuk|rozdział|глава|अध्याय|प्रकरण|पाठ|الفصل|فصل"
 )
 _PARTS = "part|book|volume|partie|teil|parte|часть"
@@ -25,6 +25,7 @@ CHAPTER = re.compile(
 PART = re.compile(rf"(?:{_PARTS})\s+{_NUMBER}|第\s*{_UNSPACED_NUMBER}\s*[部編编篇]", re.IGNORECASE)
 SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])((?:\.\d{1,2})+)\.?\s+(?=\D)")
 LONGEST_TITLE = 150
+_SECTION = re.compile(r"section\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,12 @@ def names_division(line: str) -> bool:
         return False
     rest = line[mark.end() :].strip()
     return not rest[:1].islower() and not rest.startswith((",", ")", "の", "で", "を", "に"))
+
+
+def among_chapters(titles: Sequence[str]) -> list[bool]:
+    """For each, whether it is "Section 3" in a book whose chapters are called something else."""
+    has_others = sum(bool(CHAPTER.match(title)) and not _SECTION.match(title) for title in titles) > 1
+    return [has_others and bool(_SECTION.match(title)) for title in titles]
 
 
 def outline_of(openings: Sequence[Opening], page_count: int) -> list[Heading]:

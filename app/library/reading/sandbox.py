@@ -53,10 +53,10 @@ def read_book(request: ReadRequest, report: Callable[[float], None]) -> Document
             listener.join()
 
     last = _parse(latest[0])
+    if last.paused:
+        raise ReadingPausedError(last.document)
     if last.document:
         return last.document
-    if last.paused:
-        raise ReadingPausedError
     if last.disk_full:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     if last.error:

@@ -12,6 +12,7 @@ from enum import Enum, auto
 from itertools import accumulate, groupby, takewhile
 
 from app.library import text
+from app.library.rows import is_row
 from app.library.tables import Page, Passage
 from app.search.index import Sentence
 from app.tutor.book.contents import Contents
@@ -147,6 +148,9 @@ class Layout:
             last += 1
         block, displayed = range(first, last + 1), self.pieces[n].kind is Kind.DISPLAY
         if sum(len(self.pieces[m].quote.text) for m in block) > _WHOLE_DISPLAY_CHARS:
+            if header := self.pieces[n].quote.header:
+                first = next(m for m in range(n, -1, -1) if self.pieces[m].quote.text == header)
+                return {first, n} if is_row(self.pieces[first - 1].quote.text) else {first - 1, first, n}
             return {first - 1, first, n} if displayed else {first - 1, n}
         explained = displayed and last + 1 < len(self.pieces) and self.pieces[last + 1].kind is Kind.PROSE
         return set(range(first - 1, last + 1 + explained))
@@ -156,6 +160,8 @@ class Layout:
 
 
 def _kind(line: str) -> Kind:
+    if is_row(line):
+        return Kind.DISPLAY
     if _MARKER.match(line):
         return Kind.ITEM
     long = len(line.split()) > _LONGEST_DISPLAYED_WORDS or len(line) > 120

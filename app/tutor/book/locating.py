@@ -6,16 +6,19 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from app.library import text
+from app.library.notation import SUBSCRIPTS, SUPERSCRIPTS
 from app.library.tables import Page
 from app.search.index import Sentence
 
 _RUN_CHARS = 10  # shorter runs match by chance
 _ENOUGH_MATCHED = 0.6
+# A viewer gives 10⁶ as "106".
+_ANY_FORM = {str(n): f"[{n}{SUPERSCRIPTS[n]}{SUBSCRIPTS[n]}]" for n in range(10)}
 
 
 def occurrences(wanted: str, within: str) -> Iterator[text.Span]:
     """Exact ones first, which cost the least to find. The others may repeat them."""
-    letters = [re.escape(c) for c in unicodedata.normalize("NFKC", wanted) if c.isalnum()]
+    letters = [_ANY_FORM.get(c, re.escape(c)) for c in unicodedata.normalize("NFKC", wanted) if c.isalnum()]
     if not letters:
         return
     at = -1
@@ -47,14 +50,14 @@ def sentences_with(
 
 
 def quote_of(page: Page, start: int, end: int) -> Sentence:
-    return Sentence(page.page, start, end, page.label, page.text[start:end])
+    return Sentence.of(page, start, end)
 
 
 def _following(lead: str, wanted: str, within: str) -> text.Span | None:
-    backwards = _folded(lead)[0][::-1]
+    backwards = folded(lead)[0][::-1]
 
     def agreement(span: text.Span) -> int:
-        before = _folded(within[max(0, span[0] - 2 * len(lead)) : span[0]])[0][::-1]
+        before = folded(within[max(0, span[0] - 2 * len(lead)) : span[0]])[0][::-1]
         return sum(1 for _ in takewhile(bool, map(str.__eq__, backwards, before)))
 
     return max(occurrences(wanted, within), key=agreement, default=None)
@@ -62,7 +65,7 @@ def _following(lead: str, wanted: str, within: str) -> text.Span | None:
 
 def _nearest(wanted: str, within: str) -> text.Span | None:
     """From the first of its short runs that can be found to the last, if most can, in order and together."""
-    needle, (haystack, offsets) = _folded(wanted)[0], _folded(within)
+    needle, (haystack, offsets) = folded(wanted)[0], folded(within)
     runs = [needle[n : n + _RUN_CHARS] for n in range(0, len(needle) - _RUN_CHARS + 1, _RUN_CHARS)]
     found: list[int] = []
     for run in runs:
@@ -74,7 +77,7 @@ def _nearest(wanted: str, within: str) -> text.Span | None:
     return offsets[found[0]], offsets[found[-1] + _RUN_CHARS - 1] + 1
 
 
-def _folded(original: str) -> tuple[str, list[int]]:
+def folded(original: str) -> tuple[str, list[int]]:
     """Only the letters and digits, and where each came from."""
     kept = [
         (part, offset)

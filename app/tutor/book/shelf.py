@@ -36,6 +36,8 @@ class LoadedBook:
     title: str = ""
     contents: Contents = field(default_factory=lambda: Contents([], []))
     layout: Layout = field(default_factory=lambda: Layout([], Contents([], [])))
+    unread_note: str | None = None
+    """Says how far OCR has got, until it has finished."""
 
     @cached_property
     def chars_per_token(self) -> float:
@@ -74,6 +76,7 @@ class Shelf:
         version = [
             self._recipes.of(StageName.TOKENS, book),
             book.title,
+            book.pages_read,
             {stage.name: stage.finished_at for stage in book.stages},
         ]
         with self._lock:
@@ -108,7 +111,7 @@ class Shelf:
         if folder := self._output(book, StageName.LEXICAL):
             lexical = LexicalIndex.load(folder)
         else:
-            lexical = LexicalIndex.build([passage.text_in(pages) for passage in passages])
+            lexical = LexicalIndex.build([passage.as_searched(pages) for passage in passages])
         dense, embedder, chunk_vectors = None, None, {}
         if folder := self._output(book, StageName.DENSE):
             dense = np.array(read_vectors(folder, len(passages)), dtype=np.float32)
@@ -122,8 +125,9 @@ class Shelf:
         index = BookIndex(
             pages, passages, lexical, dense, book.language, embedder, layout.exercise_rows(passages)
         )
+        index = index.with_listings_damped()
         return LoadedBook(
-            book.id, index.with_listings_damped(), tokens, chunk_vectors, book.title, contents, layout
+            book.id, index, tokens, chunk_vectors, book.title, contents, layout, book.unread_note
         )
 
     def _output(self, book: Book, name: StageName) -> Path | None:

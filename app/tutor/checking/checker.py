@@ -15,7 +15,7 @@ import structlog
 from numpy.typing import NDArray
 
 from app.library.kinds import ENGLISH
-from app.library.text import one_line
+from app.library.text import one_line, printed_numbers
 from app.search.index import Sentence
 from app.tutor.book import numerals
 from app.tutor.checking import overlap
@@ -119,10 +119,10 @@ class Checker:
         return [whole]
 
     def _finding(self, claim: Claim, shown: Sources, question: str, language: str) -> Finding:
-        if not claim.labels <= {quote.label for quote in shown.quotes}:
+        if not claim.labels <= {label for quote in shown.quotes for label in printed_numbers(quote.label)}:
             return Finding(claim, "beyond")
         if self._entailer is None or language != ENGLISH or not _is_statement(claim):
-            cited = overlap.supporters(claim.words, [quote.text for quote in shown.quotes], question)
+            cited = overlap.supporters(claim.words, [quote.as_read for quote in shown.quotes], question)
             return Finding(claim, "supported" if cited else "beyond", [shown.quotes[n] for n in cited])
         premises = [
             p for p in shown.premises(claim.words) if shown.share_held(claim.words, p) >= _LEAST_SHARE
@@ -194,7 +194,7 @@ def _is_statement(claim: Claim) -> bool:
 
 
 def _joined(premise: Sequence[Sentence]) -> str:
-    return one_line(" ".join(quote.text for quote in premise))
+    return one_line(" ".join(quote.as_read for quote in premise))
 
 
 def _figures_stated(words: str) -> set[str]:

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from app.library import text
-from app.search.words import terms
+from app.library.notation import SUBSCRIPTS, SUPERSCRIPTS
+from app.search.words import in_one_notation, terms
 from app.tutor.schemas import Statement
 
 _GLUE = frozenset(
@@ -19,7 +20,8 @@ _GLUE = frozenset(
     )
 )
 _DENIAL = re.compile(r"\b(not|no|never|none|nothing|neither|nor|cannot|without)\b|n[’']t\b", re.IGNORECASE)
-_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_FIGURE = re.compile(rf"\d+(?:[.,]\d+)*[{SUPERSCRIPTS}]*")
+_ON_THE_LINE = str.maketrans(SUBSCRIPTS[:10], "0123456789")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]\w+")
 # A list's marker and its bold lead-in are layout, and claim nothing.
 _LINE = re.compile(r"^[ \t]*(?:(?:[-*]|\d+\.) +)?(?:\*\*[^\n]*?\*\*:? *)?(?P<words>.*)$", re.MULTILINE)
@@ -56,7 +58,9 @@ def supporters(sentence: str, quotes: Sequence[str], question: str = "", share: 
 
 
 def figures(words: str) -> set[str]:
-    return {figure.replace(",", "") for figure in _FIGURE.findall(words)}
+    return {
+        figure.replace(",", "") for figure in _FIGURE.findall(in_one_notation(words).translate(_ON_THE_LINE))
+    }
 
 
 def _sentences(answer: str) -> Iterator[text.Span]:

@@ -16,7 +16,7 @@ class Sources:
 
     def __init__(self, quotes: Collection[Sentence]) -> None:
         self.quotes = sorted(set(quotes))
-        self._terms = {quote: set(terms(quote.text)) for quote in self.quotes}
+        self._terms = {quote: set(terms(quote.as_read)) for quote in self.quotes}
         self._counts = Counter(term for own in self._terms.values() for term in own)
 
     def premises(self, claim: str) -> list[list[Sentence]]:

@@ -13,7 +13,7 @@ from app.tutor.schemas import Citation
 
 def listing(inquiry: Inquiry, pages: Sequence[Page]) -> Ready:
     entries, noun = _entries(inquiry, inquiry.contents)
-    where = inquiry.stretch.title if noun == "section" or inquiry.scope_was_named else "The book"
+    where = (inquiry.stretch.title if noun == "section" or inquiry.scope_was_named else None) or "The book"
     if not entries:
         return Ready(f"{where} has no {noun}s that I could find in an outline. Ask for a summary instead.")
     count = sum(entry.kind == "chapter" for entry in entries) if noun == "chapter" else len(entries)
@@ -29,7 +29,8 @@ def _entries(inquiry: Inquiry, contents: Contents) -> tuple[list[Entry], str]:
         return inquiry.stretch.entries(contents), "section"
     inside = inquiry.stretch.entries(contents) if inquiry.scope_was_named else contents.entries
     if not any(entry.kind == "chapter" for entry in inside):
-        return [], "chapter"
+        sections = [entry for entry in inside if entry.kind == "section" and entry.section.level == 1]
+        return sections, "section" if sections else "chapter"
     return [entry for entry in inside if entry.kind in ("part", "chapter", "appendix")], "chapter"
 
 

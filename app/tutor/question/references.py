@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from app.library.tables import Page
+from app.library.text import printed_numbers
 from app.tutor.book import numerals
 from app.tutor.book.contents import Contents, Entry, Kind
 from app.tutor.book.stretches import Stretch
@@ -57,4 +58,4 @@ def _page(written: str, pages: Sequence[Page]) -> Page | None:
     # Roman and Arabic numerals number different pages.
     label = str(numerals.WORDS.get(written) or (written[0].isdigit() and numerals.value(written)) or written)
     # Unnumbered front matter is labelled by position, and so may repeat the first labels of the text.
-    return next((page for page in reversed(pages) if page.label.casefold() == label), None)
+    return next((page for page in reversed(pages) if label in printed_numbers(page.label.casefold())), None)

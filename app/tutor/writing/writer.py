@@ -9,6 +9,9 @@ from app.decoders.protocol import Meter, Sampling
 from app.tutor.routing.planner import Plan
 from app.tutor.writing.suffix import Ask, Past, Suffix, compose
 
+# Models differ, and none says. This is ample for a figure.
+_PICTURE_TOKENS = 1200
+
 
 class Writer:
     def __init__(self, plan: Plan, sampling: Sampling, past: Past | None = None) -> None:
@@ -106,6 +109,7 @@ class Writer:
 
     async def _composed(self, ask: Ask, excerpts: Sequence[str], past: Past, sampling: Sampling) -> Suffix:
         said = self.plan.decoder.count_tokens(sampling.opening) if sampling.opening else 0
+        said += _PICTURE_TOKENS * len(sampling.pictures)
         return await asyncio.to_thread(compose, self.plan, ask, excerpts, past, said + sampling.max_tokens)
 
     def _add(self, later: Meter) -> None:

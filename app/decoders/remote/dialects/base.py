@@ -1,5 +1,6 @@
 """The OpenAI chat protocol, which is also what the other dialects differ from."""
 
+import base64
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -30,6 +31,7 @@ class Description:
     declared_tokens: int | None = None
     """The limit that it is configured with, where it tells that apart from the model's window."""
     caches: bool = True
+    takes_pictures: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Dialect:
     may_charge: ClassVar[bool] = True
     embeddings_cure: ClassVar[str | None] = None
     """How to make the server take vectors. None if it never does."""
+    always_takes_pictures: ClassVar[bool] = False
 
     def __init__(self, context_tokens: int | None = None) -> None:
         self.context_tokens = context_tokens
@@ -77,7 +80,9 @@ class Dialect:
     def describe(self, endpoint: Endpoint, wanted: str | None) -> Description:
         entry = self.model_entry(endpoint, wanted)
         sizes = (entry.get(key) for key in ("max_model_len", "context_length", "max_input_tokens"))
-        return Description(entry["id"], next((size for size in sizes if isinstance(size, int)), None))
+        sees = "image" in ((entry.get("architecture") or {}).get("input_modalities") or ())
+        size = next((size for size in sizes if isinstance(size, int)), None)
+        return Description(entry["id"], size, takes_pictures=sees or self.always_takes_pictures)
 
     def count(self, endpoint: Endpoint, model: str, text: str) -> int | None:
         """None if the server cannot count."""
@@ -97,7 +102,18 @@ class Dialect:
         return {"reasoning_effort": "none", "prompt_cache_key": call.prefix.key[-32:]}
 
     def messages(self, call: Call) -> list[Json]:
-        return [{"role": m.role, "content": text_of(m)} for m in (*call.prefix.messages, *call.turns)]
+        messages = [{"role": m.role, "content": text_of(m)} for m in (*call.prefix.messages, *call.turns)]
+        if pictures := [base64.b64encode(picture).decode() for picture in call.sampling.pictures]:
+            return [*messages[:-1], self.with_pictures(messages[-1], pictures)]
+        return messages
+
+    def with_pictures(self, message: Json, pictures: list[str]) -> Json:
+        """`pictures` are JPEGs in base 64."""
+        shown = [self.picture(picture) for picture in pictures]
+        return message | {"content": [*shown, {"type": "text", "text": message["content"]}]}
+
+    def picture(self, jpeg: str) -> Json:
+        return {"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{jpeg}"}}
 
     def models(self, endpoint: Endpoint) -> list[Json]:
         listed = endpoint.get(f"{endpoint.url}/models", self.headers(endpoint)).get("data")

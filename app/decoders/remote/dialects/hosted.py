@@ -28,6 +28,7 @@ class Anthropic(Dialect):
     """Through its native API: the OpenAI-style one does not cache. Thinking is off unless asked for."""
 
     name = "anthropic"
+    always_takes_pictures = True
 
     def recognises(self, endpoint: Endpoint) -> bool:
         return any(
@@ -36,6 +37,9 @@ class Anthropic(Dialect):
 
     def headers(self, endpoint: Endpoint) -> dict[str, str]:
         return {"x-api-key": endpoint.api_key or "", "anthropic-version": "2023-06-01"}
+
+    def picture(self, jpeg: str) -> Json:
+        return {"type": "image", "source": {"type": "base64", "media_type": "image/jpeg", "data": jpeg}}
 
     def request(self, model: str, call: Call) -> Request:
         system, *messages = _with_breakpoint(self.messages(call), call)

@@ -34,7 +34,11 @@ class Ollama(Dialect):
         for loaded in endpoint.get(f"{endpoint.root}/api/ps").get("models") or []:
             if loaded.get("name") in (model, f"{model}:latest"):
                 self._context_when_loaded = loaded.get("context_length", 0)
-        return Description(model, next(windows, None), self._context_when_loaded or None)
+        sees = "vision" in (shown.get("capabilities") or ())
+        return Description(model, next(windows, None), self._context_when_loaded or None, takes_pictures=sees)
+
+    def with_pictures(self, message: Json, pictures: list[str]) -> Json:
+        return message | {"images": pictures}
 
     def request(self, model: str, call: Call) -> Request:
         options = {"num_predict": call.sampling.max_tokens, "temperature": call.sampling.temperature}

@@ -9,6 +9,7 @@ from app.search.index import Sentence
 from app.search.passages import Hit, PassageSearch
 from app.tutor.book.layout import Kind
 from app.tutor.book.shelf import LoadedBook
+from app.tutor.methods.open.cells import Cell, cell_asked
 
 FIRST_QUOTES = 3
 
@@ -53,6 +54,8 @@ class Reading:
     hits: list[Hit] = field(default_factory=list)
     key_words: str = ""
     """Words of the quotes that answer outright, if any do."""
+    cell: Cell | None = None
+    """Of a table, if that is what was asked for."""
 
 
 class Gathering:
@@ -69,6 +72,7 @@ class Gathering:
         self._quoted: list[int] = []
         self._hits: list[Hit] = []
         self._key_words: list[str] = []
+        self._cell: Cell | None = None
 
     @property
     def taken(self) -> list[int]:
@@ -160,10 +164,13 @@ class Gathering:
             [layout.pieces[n].quote for n in sorted(ranks)],
             self._hits,
             "; ".join(self._key_words),
+            self._cell if len(quoted) == 1 else None,
         )
 
     def _point_at_answer(self, engine: PassageSearch, search: Search, hits: Sequence[Hit]) -> bool:
         """Returns whether a sentence answers outright. It is then quoted, and its passage is taken."""
+        if self._point_at_cell(search, hits):
+            return True
         if not hits or search.points_from is None:
             return False
         first, last = (self._layout.pieces[self._within[n]].quote.page for n in (0, -1))
@@ -178,10 +185,29 @@ class Gathering:
             self.take_around([at], 1)
         return bool(pieces)
 
+    def _point_at_cell(self, search: Search, hits: Sequence[Hit]) -> bool:
+        """Rows look alike to the reranker, so all that were found are looked through."""
+        found = (n for hit in (*hits, *self._hits) if hit.row in search.rows for n in self.pieces(hit.row))
+        rows = {quote: n for n in found if (quote := self._layout.pieces[n].quote).header}
+        if (cell := cell_asked(search.words, rows)) is None:
+            return False
+        is_sure = cell.text is not None and search.points_from is not None
+        if not (is_sure or (hits and rows[cell.row] in self.pieces(hits[0].row))):
+            return False
+        self._key_words += [cell.text] if cell.text else []
+        self._cell = cell if is_sure else None
+        self._quoted.append(rows[cell.row])
+        self._taken |= dict.fromkeys(
+            n for n in sorted(self._layout.completed([rows[cell.row]])) if self._may_read(n)
+        )
+        return True
+
     def _best_pieces(self, engine: PassageSearch, words: str, hits: Sequence[Hit]) -> list[int]:
         pieces = {n: hit for hit in hits for n in self.pieces(hit.row)}
         telling = [n for n in pieces if self.is_quotable(n)] or list(pieces)
-        own = engine.sentence_scores(self.book.index, words, [self._text(n) for n in telling])
+        own = engine.sentence_scores(
+            self.book.index, words, [self._layout.pieces[n].quote.as_read for n in telling]
+        )
         scores = {n: score + _PASSAGE_WEIGHT * pieces[n].score for n, score in zip(telling, own, strict=True)}
         return sorted(scores, key=lambda n: -scores[n])[:FIRST_QUOTES]
 
@@ -202,14 +228,19 @@ class Gathering:
     def passage_text(self, row: int) -> str:
         """As the reranker is to read it."""
         pieces = self.pieces(row)
-        return f"{self._layout.title_over(pieces[0])}: {self._layout.text_of(pieces)}" if pieces else ""
+        if not pieces:
+            return ""
+        header = self._layout.pieces[pieces[0]].quote.header
+        words = f"{header} {self._layout.text_of(pieces)}".lstrip()
+        return f"{self._layout.title_over(pieces[0])}: {words}"
 
     def _may_read(self, n: int) -> bool:
         return n in self._within and (self._exercises or not self._layout.pieces[n].exercise)
 
     def is_quotable(self, n: int) -> bool:
-        text = self._text(n)
-        is_heading = self._layout.pieces[n].kind is Kind.HEADING
+        text = self._layout.pieces[n].quote.as_read
+        heads_table = any(row.quote.header == text for row in self._layout.pieces[n + 1 : n + 2])
+        is_heading = self._layout.pieces[n].kind is Kind.HEADING or heads_table
         return not is_heading and len(text) >= _SHORTEST_QUOTE_CHARS and not text.endswith("?")
 
     def _text(self, n: int) -> str:

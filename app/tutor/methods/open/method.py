@@ -21,6 +21,7 @@ from app.tutor.methods.open.choice import Choosing
 from app.tutor.methods.open.evidence import Reading
 from app.tutor.methods.open.finding import Finder, Found, key_sentences
 from app.tutor.methods.open.hint import Hinting, rung_of
+from app.tutor.methods.open.outright import outright
 from app.tutor.methods.open.puzzlement import plainly_put
 from app.tutor.methods.open.requests import Request, request_for
 from app.tutor.methods.open.summary import Summarising, paragraphs_for
@@ -98,6 +99,8 @@ class OpenMethod:
         if (assumed := assumed_by(inquiry.words)) and plan.book.index.language == ENGLISH:
             found = replace(found, against=self._checker.contradicting(assumed, found.reading.sentences))
         if found.sureness is not Sureness.NOTHING:
+            if decoder.is_small and (ready := outright(inquiry, found.reading)):
+                return ready
             choice = inquiry.choice
             return Choosing(choice, found.reading) if choice and decoder.in_process else answering(found)
         if found.in_full:

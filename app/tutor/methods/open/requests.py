@@ -67,8 +67,9 @@ def _afresh(inquiry: Inquiry, asked: str, found: Found, budget: Budget, decoder:
         before += "" if own_terms(asked) else topic
         return Request(before + prompts.asking(asked, task + prompts.at_most(budget.answer_words)))
     # A small one is brief unasked, and picks the wrong name or date from a page that has several.
-    if likely := "" if before else found.reading.key_words:
-        before = prompts.noting("Key sentence", " ".join(quote.text for quote in found.reading.quotes))
+    likely, quotes = "" if before else found.reading.key_words, found.reading.quotes
+    if likely or (quotes and quotes[0].as_read != quotes[0].text and not before):
+        before = prompts.noting("Key sentence", " ".join(quote.as_read for quote in quotes))
     # Told a few words of a list or a reason, it would say those and stop.
     if not shape_of(inquiry.words).is_single:
         likely = ""

@@ -15,6 +15,9 @@ _NAME = re.compile(r"(?<=[ *])[A-Z][a-z]{2,}|^(?!Th|It\b)[A-Z][a-z]{2,}")
 
 
 async def translated(inquiry: Inquiry, writer: Writer) -> Inquiry:
+    # Behind the book, a small model answers in place of translating. A server might lose the book's cache.
+    if writer.plan.decoder.info.in_process:
+        writer.plan = replace(writer.plan, prefix=writer.plan.framing.bookless)
     ask = partial(prompts.request, words=prompts.name_language(inquiry.words))
     name = _NAME.search(await writer.draft(ask, [], _NAME_TOKENS, opening=_NAMED))
     ask = partial(prompts.request, words=prompts.translate(inquiry.words))

@@ -28,6 +28,14 @@ export function RetryDialog({ book, onClose }) {
   <//>`;
 }
 
+export function EncodingDialog({ book, onClose }) {
+  return html`<${FormDialog} title="Read ${quoted(book.title)} again" submit="Read again" onClose=${onClose}
+    onSubmit=${(fields) => api.post(`/books/${book.id}/retry`, fields)}>
+    <p>If its accented letters are wrong, name the encoding that the file was saved in.</p>
+    <${Field} label="Encoding, such as windows-1250" name="encoding" autocomplete="off" />
+  <//>`;
+}
+
 export function DeleteDialog({ book, onClose }) {
   return html`<${FormDialog} title="Delete ${quoted(book.title)}?" submit="Delete book" danger
     onClose=${onClose} onSubmit=${() => api.delete(`/books/${book.id}`)}>

@@ -8,10 +8,11 @@ import { Cover } from "../ui/cover.js";
 import { Bar, PathName, Time } from "../ui/figures.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Loaded, Notice } from "../ui/notices.js";
-import { AccessDialog, DeleteDialog, RenameDialog, RetryDialog } from "./book-dialogs.js";
+import { AccessDialog, DeleteDialog, EncodingDialog, RenameDialog, RetryDialog } from "./book-dialogs.js";
 
-const FORMATS = { pdf: "PDF", epub: "EPUB", markdown: "Markdown", text: "Text" };
+const FORMATS = { pdf: "PDF", epub: "EPUB", markdown: "Markdown", text: "Text", docx: "Word", pptx: "Slides", html: "Web page" };
 const STAGES = { text: "Text", tokens: "Tokens", lexical: "Keywords", dense: "Meaning", refrag: "REFRAG" };
+const TYPED = ["markdown", "text", "html"];
 const STATE_ICONS = { done: "check", failed: "x" };
 
 export function BookRow({ book, open }) {
@@ -33,6 +34,7 @@ export function BookRow({ book, open }) {
     <div class="book-fit">${book.answerable && html`<${Fit} book=${book} />`}</div>
     <div class="book-actions">
       ${action("pencil", "Rename", RenameDialog)}
+      ${TYPED.includes(book.format) && action("letter-text", "Name the encoding of", EncodingDialog)}
       ${action("users", "Choose who reads", AccessDialog)}
       ${action("trash-2", "Delete", DeleteDialog)}
     </div>

@@ -8,7 +8,7 @@ import { Bar } from "../ui/figures.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Notice } from "../ui/notices.js";
 
-const ACCEPTED = ".pdf,.epub,.md,.markdown,.txt";
+const ACCEPTED = ".pdf,.epub,.docx,.pptx,.html,.htm,.md,.markdown,.txt";
 
 const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
 
@@ -63,7 +63,7 @@ export function Uploads({ roomy, onAdded }) {
       <${Icon} name="upload" />
       <span>
         <strong>Drop books here, or <u>choose files</u></strong>
-        <small>PDF, EPUB, Markdown or plain text</small>
+        <small>PDF, EPUB, Word, PowerPoint, HTML, Markdown or plain text</small>
       </span>
     </label>
     <div class="uploads" aria-live="polite">

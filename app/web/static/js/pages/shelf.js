@@ -83,7 +83,7 @@ function NoBooks({ user }) {
   return html`<${Empty} icon="library" title="The shelf is empty">
     ${
       user.role === "admin"
-        ? html`<p>Add a PDF, EPUB, Markdown or text file, and you can question it within moments.</p>
+        ? html`<p>Add a PDF, an EPUB, a Word file or slides, and you can question it within moments.</p>
           <a class="button primary" href="#/admin/books">Add books</a>`
         : html`<p>Books appear here as soon as your admin adds them.</p>`
     }

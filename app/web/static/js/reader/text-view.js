@@ -1,10 +1,11 @@
-// One page of the stored text, which is what citations quote. Each of its lines is a paragraph.
+// One page of the stored text, which is what citations quote.
 
 import { api } from "../lib/api.js";
 import { useLoad } from "../lib/hooks.js";
 import { html, useLayoutEffect, useRef } from "../lib/view.js";
 import { Icon } from "../ui/icon.js";
 import { Loaded } from "../ui/notices.js";
+import { PageText } from "./page-text.js";
 
 const TURNS = { ArrowLeft: -1, ArrowRight: 1 };
 
@@ -24,9 +25,11 @@ export function TextView({ book, place: { page, target, goTo }, zoom }) {
     if (key in TURNS && !(shiftKey || altKey || ctrlKey || metaKey)) turn(TURNS[key]);
   }
   const headings = book.outline.filter((section) => section.first_page === page).map(({ title }) => title);
-  const leaf = ({ text, label }) => html`
+  const quote = { start: target.start ?? 0, end: target.end ?? 0 };
+  const leaf = ({ text, label, marks }) => html`
     <article data-page=${page} lang=${book.language} aria-label="Page ${label}">
-      ${text ? paragraphs(text, target, headings) : html`<p class="muted" lang="en">This page has no text.</p>`}
+      <${PageText} book=${book} text=${text} marks=${marks} quote=${quote} headings=${headings} />
+      ${!text && html`<p class="muted" lang="en">This page has no text.</p>`}
     </article>
     <footer>
       <button class="link" hidden=${page === 1} onClick=${() => turn(-1)}>
@@ -42,19 +45,4 @@ export function TextView({ book, place: { page, target, goTo }, zoom }) {
     onKeyDown=${turnByKey}>
     <div class="leaf" style=${{ "--zoom": zoom }}><${Loaded} from=${loaded}>${leaf}<//></div>
   </div>`;
-}
-
-/** A citation's offsets count code points, which are not what indexes a string here. */
-function paragraphs(text, { start = 0, end = 0 }, headings) {
-  let offset = 0;
-  return text.split("\n").map((line) => {
-    const points = [...line];
-    const [from, to] = [start, end].map((place) => Math.max(place - offset, 0));
-    offset += points.length + 1;
-    const [before, quote, after] = [[0, from], [from, to], [to]].map((span) =>
-      points.slice(...span).join(""),
-    );
-    const tag = headings.includes(line) ? "h2" : "p";
-    return html`<${tag} dir="auto">${before}${quote && html`<mark>${quote}</mark>`}${after}<//>`;
-  });
 }

@@ -4,6 +4,7 @@
 import { Marked } from "../../vendor/marked/marked.esm.js";
 import { html, useMemo } from "../lib/view.js";
 import { Formula } from "./formula.js";
+import { withScripts } from "./scripts.js";
 
 // A private-use character, which carries a mark's place through the parser.
 const MARK = "\ue000";
@@ -25,6 +26,8 @@ const parser = new Marked({
   breaks: true,
   extensions: [
     inline("mark", /\ue000/, /^\ue000(\d+)\ue000/),
+    // Stars between operands multiply, as in 2*3*4.
+    inline("product", /[\w)]+\*+[\w(]/, /^([\w)]+(?:\*{1,2}[\w(]+)+)(?![*\w(])/),
     // No space inside the dollars and no digit after them, so that two prices are not a formula.
     inline("formula", /\$|\\\(/, /^\$(?![\s$])([^$\n]*[^\s$\\])\$(?!\d)|^\\\((.+?)\\\)/),
     inline("formula", /\$\$|\\\[/, /^\$\$([^$]+)\$\$|^\\\[([\s\S]+?)\\\]/, { display: true }),
@@ -59,7 +62,8 @@ function build(tokens, marks) {
         return null;
       case "text":
       case "escape":
-        return token.tokens ? within(token) : plain(token.text);
+      case "product":
+        return token.tokens ? within(token) : withScripts(plain(token.text));
       case "paragraph":
         return html`<p dir="auto">${within(token)}</p>`;
       case "heading":

@@ -1,18 +1,27 @@
+import { cellsOf, isRow } from "../lib/rows.js";
 import { html, useState } from "../lib/view.js";
+import { withScripts } from "./scripts.js";
 
 const SHOWN_AT_FIRST = 3;
 
-/** The book's own words. Each leads to its place on the page. */
+/** The book's own words. Each leads to its place on the page. A table's header is shown with its rows. */
 export function Quotes({ citations, onCite }) {
   const [all, setAll] = useState(false);
   if (!citations.length) return null;
-  const hidden = citations.length - SHOWN_AT_FIRST;
+  const quotes = citations.filter((_, place) => !citations.some(({ header }) => header === place));
+  const hidden = quotes.length - SHOWN_AT_FIRST;
+  const isFirstWithItsPicture = (quote) => quotes.find(({ picture }) => picture === quote.picture) === quote;
   return html`<div class="quotes">
     <ul aria-label="From the book">
-      ${citations.slice(0, all ? undefined : SHOWN_AT_FIRST).map(
+      ${quotes.slice(0, all ? undefined : SHOWN_AT_FIRST).map(
         (citation) => html`<li>
+          ${
+            citation.picture &&
+            isFirstWithItsPicture(citation) &&
+            html`<img src=${citation.picture.slice(1)} alt="The picture on page ${citation.label}" />`
+          }
           <button type="button" class="quote" title="Show in the book" onClick=${() => onCite(citation)}>
-            <span class="quote-text" dir="auto">${citation.quote}</span>
+            <span class="quote-text" dir="auto">${wordsOf(citation, citations[citation.header])}</span>
             <span class="quote-page">p. ${citation.label}</span>
           </button>
         </li>`,
@@ -25,4 +34,13 @@ export function Quotes({ citations, onCite }) {
     </button>`
     }
   </div>`;
+}
+
+function wordsOf({ quote }, header) {
+  if (!header || !isRow(quote)) return withScripts(quote);
+  const headings = cellsOf(header.quote);
+  return cellsOf(quote).map(
+    ({ text }, place) =>
+      html`<span class="cell"><small>${headings[place]?.text}</small> ${withScripts(text || "–")}</span> `,
+  );
 }

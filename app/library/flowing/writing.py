@@ -1,0 +1,75 @@
+"""Gather a paragraph's text, with its white space collapsed and its marks kept in place."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from app.library.flowing.manuscript import Paragraph, Piece
+from app.library.marks import Mark, MarkKind
+from app.library.text import storable
+
+_WHITE = re.compile(r"\s+")
+
+
+class Writing:
+    def __init__(self) -> None:
+        self.pieces: list[Piece] = []
+        self.marker = ""
+        """A list's, for the next paragraph that has any text."""
+        self._parts: list[str] = []
+        self._length = 0
+        self._marks: list[Mark] = []
+        self._open: list[Mark] = []
+
+    @property
+    def tail(self) -> str:
+        """The last few words of the unfinished paragraph."""
+        return "".join(self._parts[-4:])
+
+    def add(self, text: str, *, verbatim: bool = False) -> None:
+        text = storable(text).replace("\xad", "")
+        if not verbatim:
+            text = _WHITE.sub(" ", text)
+            text = text.lstrip() if self.tail[-1:] in ("", " ", "\n") else text
+        if text:
+            self._append(self._take_marker() + text)
+
+    def add_paragraph(self, paragraph: Paragraph) -> None:
+        """Within the unfinished one."""
+        self._append(self._take_marker())
+        self._marks += filter(None, (m.within(0, len(paragraph.text), self._length) for m in paragraph.marks))
+        self._append(paragraph.text)
+
+    def break_line(self) -> None:
+        if self._parts and not self.tail.endswith("\n"):
+            self._length -= len(self._parts[-1]) - len(self._parts[-1].rstrip(" "))
+            self._parts[-1] = self._parts[-1].rstrip(" ")
+            self._append("\n")
+
+    def end_paragraph(self) -> None:
+        whole = "".join(self._parts)
+        start, end = len(whole) - len(whole.lstrip("\n")), len(whole.rstrip())
+        marks = [*(mark.model_copy(update={"end": end}) for mark in self._open), *self._marks]
+        if start < end:
+            kept = (mark.within(start, end, 0) for mark in marks if mark.start < mark.end)
+            self.pieces.append(Paragraph(whole[start:end], tuple(filter(None, kept))))
+        self._parts, self._length, self._marks = [], 0, []
+        for mark in self._open:
+            mark.start = 0
+
+    @contextmanager
+    def marking(self, kind: MarkKind, **details: Any) -> Iterator[None]:
+        """What is added within the block, in however many paragraphs."""
+        self._open.append(Mark(kind=kind, start=self._length + len(self.marker), end=0, **details))
+        yield
+        self._marks.append(self._open.pop().model_copy(update={"end": self._length}))
+
+    def _take_marker(self) -> str:
+        marker, self.marker = self.marker, ""
+        return marker
+
+    def _append(self, text: str) -> None:
+        if text:
+            self._parts.append(text)
+            self._length += len(text)

@@ -1,0 +1,185 @@
+"""A page's characters as PDFium finds them, each with its box and the way that it is set."""
+
+import ctypes
+import re
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as pdfium_c
+from numpy.typing import NDArray
+
+from app.library.boxes import Boxes, turned
+from app.library.notation import LARGE_OPERATORS, UNKNOWN
+from app.library.pdf import fonts
+from app.library.pdf.native import address, answers, as_displayed, lean, outputs
+from app.library.pdf.placed import Placed
+
+Mask = NDArray[np.bool_]
+
+STYLE = np.dtype(
+    [
+        ("origin", "f4", 4),  # a point on the baseline, as a box with no size
+        ("size", "f4"),
+        ("turns", "f4"),  # clockwise quarter turns from upright, which need not be whole
+        ("lightness", "f4"),  # on white paper, from 0 to 1
+        ("unpainted", "?"),
+        ("layered", "?"),  # in optional content, which may be switched off
+        ("tall", "?"),
+    ],
+    align=True,
+)
+
+_BEYOND_LATIN_1 = re.compile("[\u0100-\ufffc]")
+_LARGE_OPERATOR = re.compile(f"[{LARGE_OPERATORS}]")
+_SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
+_PDFIUM_HYPHEN = 2
+_UNPAINTED = (pdfium_c.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium_c.FPDF_TEXTRENDERMODE_CLIP)
+_LUMINANCE = np.array([0.299, 0.587, 0.114]) / 255
+_LONGEST_NAME = 256
+# Heights of a character's box, in sizes of its font. Beyond these, one of the two is not to be trusted.
+_TALLEST_BOX = 2.2
+_BITMAP_BOX = (0.07, 9.0)
+_TALL_SIGN = 1.4
+
+
+@dataclass(frozen=True)
+class Glyphs:
+    text: str
+    boxes: Boxes
+    """In points, on the page as it is displayed."""
+    styles: NDArray[Any]
+    """A `STYLE` for each."""
+
+    @cached_property
+    def codes(self) -> NDArray[np.uint32]:
+        return np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
+
+    @cached_property
+    def drawn(self) -> Mask:
+        """Not white space. A control character may be a glyph's place in its font."""
+        return np.asarray(np.logical_and.reduce([self.codes != ord(space) for space in " \r\n\t\xa0"]))
+
+    def take(self, places: Mask | NDArray[np.intp] | slice) -> "Glyphs":
+        text = self.codes[places].tobytes().decode("utf-32-le", "surrogatepass")
+        return Glyphs(text, self.boxes[places], self.styles[places])
+
+    def turned(self, width: float, height: float, quarter_turns: int) -> "Glyphs":
+        if not quarter_turns:
+            return self
+        styles = self.styles.copy()
+        styles["origin"] = turned(styles["origin"], width, height, quarter_turns)
+        return Glyphs(self.text, turned(self.boxes, width, height, quarter_turns), styles)
+
+    def placed(self) -> Placed:
+        return Placed(self.text, self.boxes)
+
+
+def read_glyphs(page: pdfium.PdfPage, *, layered: bool = False) -> Glyphs:
+    """`layered` says that the file has optional content."""
+    with closing(page.get_textpage()) as layer:
+        handle, count = address(layer.raw), layer.count_chars()
+        text = layer.get_text_range(errors="replace")
+        if len(text) != count:
+            text = "".join(map(_character, answers(pdfium_c.FPDFText_GetUnicode, handle, range(count))))
+        corners = outputs(
+            pdfium_c.FPDFText_GetLooseCharBox, handle, range(count), kind="f4", width=4, struct=True
+        )
+        boxes, styles = as_displayed(page, corners), np.zeros(count, dtype=STYLE)
+        # What PDFium adds between words and lines has no height. A text object is set in one way.
+        real = np.flatnonzero(corners[:, 1] != corners[:, 3])
+        objects = np.array(
+            [each or 0 for each in answers(pdfium_c.FPDFText_GetTextObject, handle, real.tolist())]
+        )
+        starts = np.diff(objects, prepend=-1) != 0
+        if not starts.any():
+            return Glyphs(text, boxes, styles)
+        runs = np.cumsum(starts) - 1
+        of_runs = _styles(page, handle, real[starts].tolist(), objects[starts].tolist(), layered)
+        run_of = np.full(count, len(of_runs))
+        run_of[real] = runs
+        styles = np.append(of_runs, styles[:1]).take(run_of)
+
+        characters = list(_BEYOND_LATIN_1.sub(lambda found: _if_mapped(handle, found), text))
+        used = np.array(
+            [each or 0 for each in answers(pdfium_c.FPDFTextObj_GetFont, objects[starts].tolist())]
+        )
+        for font in np.unique(used).tolist():
+            if spell := fonts.speller_for(name := _font_name(font)):
+                own = real[used[runs] == font]
+                styles["tall"][own] = fonts.has_tall_signs(name)
+                for n in own.tolist():
+                    unmapped = _is_unmapped(handle, n)
+                    code = chr(lean(pdfium_c.FPDFText_GetUnicode)(handle, n)) if unmapped else text[n]
+                    characters[n] = spell(code, unmapped)
+        styles["tall"][[sign.start() for sign in _LARGE_OPERATOR.finditer(text)]] = True
+        _reconcile(page, handle, boxes, styles)
+    return _with_pairs_joined(Glyphs("".join(characters).translate(fonts.BRACKET_PARTS), boxes, styles))
+
+
+def _with_pairs_joined(glyphs: Glyphs) -> Glyphs:
+    """PDFium counts in UTF-16, so a letter of mathematics is two characters to it."""
+    seconds = [pair.end() - 1 for pair in _SURROGATE_PAIR.finditer(glyphs.text)]
+    if not seconds:
+        return glyphs
+    text = _SURROGATE_PAIR.sub(
+        lambda pair: pair[0].encode("utf-16", "surrogatepass").decode("utf-16"), glyphs.text
+    )
+    return Glyphs(text, np.delete(glyphs.boxes, seconds, axis=0), np.delete(glyphs.styles, seconds))
+
+
+def _styles(
+    page: pdfium.PdfPage, handle: int, firsts: list[int], objects: list[int], layered: bool
+) -> NDArray[Any]:
+    styles = np.zeros(len(firsts), dtype=STYLE)
+    origins = outputs(pdfium_c.FPDFText_GetCharOrigin, handle, firsts, kind="f8", width=2)
+    a, b, c, d, _, _ = outputs(pdfium_c.FPDFText_GetMatrix, handle, firsts, kind="f4", width=6, struct=True).T
+    colours = outputs(pdfium_c.FPDFText_GetFillColor, handle, firsts, kind="u4", width=4)
+    sizes = np.array(answers(pdfium_c.FPDFText_GetFontSize, handle, firsts))
+    styles["origin"] = as_displayed(page, np.tile(origins, 2))
+    styles["size"] = abs(sizes) * np.hypot(c, d)
+    styles["turns"] = (
+        (page.get_rotation() - np.degrees(np.arctan2(b * np.sign(sizes), a * np.sign(sizes)))) / 90 % 4
+    )
+    styles["lightness"] = 1 - colours[:, 3] / 255 * (1 - colours[:, :3] @ _LUMINANCE)
+    styles["unpainted"] = np.isin(answers(pdfium_c.FPDFTextObj_GetTextRenderMode, objects), _UNPAINTED)
+    styles["layered"] = layered
+    return styles
+
+
+def _reconcile(page: pdfium.PdfPage, handle: int, boxes: Boxes, styles: NDArray[Any]) -> None:
+    """A font for mathematics gives every letter its tallest sign's box, and a bitmap font has any size."""
+    across = np.rint(styles["turns"]) % 2 == 1
+    heights, sizes = np.where(across, boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]), styles["size"]
+    misfit = (sizes > 0) & ((heights > _BITMAP_BOX[1] * sizes) | (heights < _BITMAP_BOX[0] * sizes))
+    sizes[misfit] = heights[misfit]
+    loose = np.flatnonzero(styles["tall"] | ((heights > _TALLEST_BOX * sizes) & (sizes > 0) & ~across))
+    if len(loose):
+        inked = outputs(pdfium_c.FPDFText_GetCharBox, handle, loose.tolist(), kind="f8", width=4)
+        _, top, _, bottom = as_displayed(page, inked[:, [0, 2, 1, 3]]).T
+        styles["tall"][loose] |= bottom - top > _TALL_SIGN * sizes[loose]
+        tall, baseline = styles["tall"][loose], styles["origin"][loose, 1]
+        boxes[loose, 1] = np.where(tall, top, baseline - 0.8 * sizes[loose])
+        boxes[loose, 3] = np.where(tall, bottom, baseline + 0.25 * sizes[loose])
+
+
+def _if_mapped(handle: int, character: re.Match[str]) -> str:
+    """PDFium passes an unmapped glyph's code on, which is usually right for Latin and never beyond."""
+    return UNKNOWN if _is_unmapped(handle, character.start()) else character[0]
+
+
+def _is_unmapped(handle: int, n: int) -> bool:
+    return bool(lean(pdfium_c.FPDFText_HasUnicodeMapError)(handle, n) == 1)
+
+
+def _font_name(font: int) -> str:
+    name = ctypes.create_string_buffer(_LONGEST_NAME)
+    lean(pdfium_c.FPDFFont_GetBaseFontName)(font, ctypes.addressof(name), len(name))
+    return name.value.decode(errors="replace")
+
+
+def _character(code: int) -> str:
+    return "\ufffe" if code == _PDFIUM_HYPHEN else chr(code) if code <= 0x10FFFF else UNKNOWN

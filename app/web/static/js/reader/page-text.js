@@ -1,0 +1,87 @@
+// A page's stored text, set as the book has it: tables, code, pictures and formulas. Every element is of our
+// choosing and every word stays text, so a quote's offsets mark exactly its words.
+
+import { url } from "../lib/api.js";
+import { cellsOf, isRow } from "../lib/rows.js";
+import { html } from "../lib/view.js";
+import { Formula } from "../tutor/formula.js";
+
+const TAGS = { strong: "strong", emphasis: "em", code: "code" };
+
+/** Offsets count code points, which are not what indexes a string here. */
+export function PageText({ book, text, marks, quote, headings }) {
+  const page = { points: [...text], marks, quote };
+  const covers = (line, kind) => marks.some((mark) => mark.kind === kind && holds(mark, line));
+  const shown = new Set();
+  const pictures = (lines) =>
+    marks
+      .filter((mark) => mark.picture && meets(mark, { start: lines[0].start, end: lines.at(-1).end }))
+      .filter(({ picture }) => !shown.has(picture) && shown.add(picture))
+      // What it shows is said by the text that follows.
+      .map(({ picture }) => html`<img src=${url(`/books/${book.id}/pictures/${picture}`)} alt="" />`);
+  const kindOf = (line) => (covers(line, "listing") ? "listing" : isRow(line.text) ? "table" : null);
+
+  return blocksOf(text, kindOf).map(({ kind, lines }) => {
+    const [first, ...rest] = lines;
+    if (kind === "listing") {
+      return html`<pre dir="ltr" tabindex="0">${inline(page, first.start, lines.at(-1).end)}</pre>`;
+    }
+    if (kind === "table") {
+      const row = (line, tag) => html`<tr>${cellsOf(line.text).map(({ start, end }, _, cells) => {
+        const words = inline(page, line.start + start, line.start + end);
+        const span = cells.length === 1 ? cellsOf(first.text).length : 1;
+        return html`<${words.length ? tag : "td"} colspan=${span}>${words}<//>`;
+      })}</tr>`;
+      return html`${pictures(lines)}<div class="table" tabindex="0"><table dir="auto">
+        <thead>${row(first, "th")}</thead><tbody>${rest.map((line) => row(line, "td"))}</tbody>
+      </table></div>`;
+    }
+    if (first.text === "[picture]" && covers(first, "picture")) return pictures(lines);
+    const tag = headings.includes(first.text) || covers(first, "heading") ? "h2" : "p";
+    return html`${pictures(lines)}<${tag} dir="auto">${inline(page, first.start, first.end)}<//>`;
+  });
+}
+
+/** Lines of one kind that follow each other are one block. A line of no kind is a block by itself. */
+function blocksOf(text, kindOf) {
+  const blocks = [];
+  let start = 0;
+  for (const words of text.split("\n")) {
+    const line = { text: words, start, end: start + [...words].length };
+    const kind = kindOf(line);
+    if (kind && blocks.at(-1)?.kind === kind) blocks.at(-1).lines.push(line);
+    else blocks.push({ kind, lines: [line] });
+    start = line.end + 1;
+  }
+  return blocks.filter(({ lines }) => lines.some((line) => line.text));
+}
+
+function inline({ points, marks, quote }, start, end) {
+  const here = marks.filter((mark) => meets(mark, { start, end }));
+  const formulas = here.filter((mark) => mark.kind === "formula");
+  const edges = [quote, ...here]
+    .flatMap((span) => [span.start, span.end])
+    .filter((edge) => start < edge && edge < end)
+    .filter((edge) => !formulas.some((formula) => formula.start < edge && edge < formula.end));
+  const cuts = [...new Set([start, ...edges, end])].sort((a, b) => a - b);
+  return cuts.slice(1).map((cut, place) => {
+    const span = { start: cuts[place], end: cut };
+    const own = here.filter((mark) => holds(mark, span));
+    const { tex, mathml } = own.find((mark) => mark.kind === "formula") ?? {};
+    let part = points.slice(span.start, span.end).join("");
+    if (tex) part = html`<${Formula} tex=${tex} display=${span.start === start && span.end === end} />`;
+    if (mathml) part = html`<math>${mathOf(mathml)}</math>`;
+    for (const { kind } of own) if (kind in TAGS) part = html`<${TAGS[kind]}>${part}<//>`;
+    return meets(quote, span) ? html`<mark>${part}</mark>` : part;
+  });
+}
+
+/** The server lets only MathML's own elements through, and none of their attributes. */
+function mathOf(node) {
+  if (typeof node === "string") return node;
+  const [name, ...children] = node;
+  return html`<${name}>${children.map(mathOf)}<//>`;
+}
+
+const meets = (one, other) => one.start < other.end && other.start < one.end;
+const holds = (outer, inner) => outer.start <= inner.start && inner.end <= outer.end;

@@ -1,0 +1,77 @@
+"""A figure is kept as a picture, with its caption and the words inside it."""
+
+import pytest
+from PIL import Image
+
+from app.library.flowing.illustrations import embedded_address
+from tests import books
+from tests.library.typesetting import Text, box, column, epub, photograph, png, rule, typeset
+
+PROSE = " ".join(books.FILLER)
+CAPTION = "Figure 2.1. Herring landed in two months."
+RED = Image.new("RGB", (300, 200), "red")
+
+
+def marked(page):
+    return [(page.text[mark.start : mark.end], mark.picture) for mark in page.marks if mark.picture]
+
+
+def chart(top):
+    axes = [rule(120, top, 120, top + 100), rule(120, top + 100, 320, top + 100)]
+    bars = [box(150, top + 40, 190, top + 100), box(230, top + 10, 270, top + 100)]
+    return [*axes, *bars, Text("May", 160, top + 112, 8), Text("tons", 110, top + 60, 8, angle=90)]
+
+
+@pytest.mark.parametrize("caption_y", [335, 190], ids=["under", "over"])
+def test_a_drawn_figure_has_its_caption_its_words_and_its_picture(read, tmp_path, caption_y):
+    head = [Text("12", y=40), Text("Harbour accounts", 400, 40), rule(72, 44, 520, 44)]
+    drawn = [*head, *column(PROSE), *chart(200), Text(CAPTION, y=caption_y), *column(PROSE, y=380)]
+    (page,) = read(typeset(drawn)).pages
+    ((words, name),) = marked(page)
+    assert words == f"{CAPTION} [in the figure: May; tons]"
+    assert page.text.count("May") == 1
+    with Image.open(tmp_path / "pictures" / name) as picture:
+        assert [72 / 130 * side for side in picture.size] == pytest.approx([225, 122], abs=8)
+
+
+def test_each_of_two_photographs_goes_with_its_own_caption(read, tmp_path):
+    blue = Image.new("RGB", (300, 200), "blue")
+    drawn = [photograph(RED, 72, 100, 150), Text("Fig. 1: A buoy.", y=215), photograph(blue, 72, 240, 150)]
+    (page,) = read(typeset([*drawn, Text("Fig. 2: The sea.", y=355), *column(PROSE, y=400)])).pages
+    colours = {}
+    for words, name in marked(page):
+        with Image.open(tmp_path / "pictures" / name) as picture:
+            colours[words] = round(picture.getpixel((picture.width // 2, picture.height // 2))[0] / 255)
+    assert colours == {"Fig. 1: A buoy.": 1, "Fig. 2: The sea.": 0}
+
+
+def test_a_sentence_about_a_figure_is_no_caption(read):
+    (page,) = read(typeset([*chart(100), Text("Figure 2.1 shows the catch.", y=235)])).pages
+    assert marked(page) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.epub",
+            epub(
+                [f"<figure><img src='a.png' alt='Two bars'/><figcaption>{CAPTION}</figcaption></figure>"],
+                members={"OPS/a.png": png(RED)},
+            ),
+        ),
+        ("a.md", f"![Two bars]({embedded_address(png(RED))})\n\n{CAPTION}".encode()),
+        ("a.html", f'<p><img src="{embedded_address(png(RED))}" alt="Two bars"><p>{CAPTION}'.encode()),
+    ],
+    ids=["epub", "markdown", "html"],
+)
+def test_a_picture_in_markup_is_kept_and_its_caption_stands_for_it(read, tmp_path, name, content):
+    (page,) = read(content, name).pages
+    (kept,) = (tmp_path / "pictures").iterdir()
+    assert marked(page) == [("[picture: Two bars]", kept.name), (CAPTION, kept.name)]
+
+
+def test_a_picture_that_is_elsewhere_leaves_its_description(read, tmp_path):
+    RED.save(tmp_path / "a.png")
+    (page,) = read(f"Ebb. ![Two bars](a.png) ![]({tmp_path}/a.png)".encode(), "a.md").pages
+    assert (page.text, marked(page)) == ("Ebb. [picture: Two bars]", [])

@@ -1,0 +1,95 @@
+"""Pages and sections are where a reader would look for them, however the file records them."""
+
+import unicodedata
+
+import pytest
+
+from app.library.text import printed_numbers
+from tests import books
+from tests.library.test_flowing import NAV
+from tests.library.typesetting import Text, column, epub, typeset
+
+TITLES = ["Tides", "Winds", "Rocks"]
+
+
+def facing(number, *, numbered=True):
+    """Its lines are drawn across both pages, as some programs do."""
+    halves = [column(books.page_text(number + side), 40 + 400 * side, 60, 55) for side in (0, 1)]
+    folios = [Text(str(number + side), 40 + 700 * side, 470) for side in (0, 1)] * numbered
+    return sorted(halves[0] + halves[1], key=lambda text: text.y) + folios
+
+
+def test_a_spread_is_read_page_by_page_and_bears_both_numbers(read):
+    pages = read(typeset(*map(facing, (8, 10, 12)), size=(800, 500))).pages
+    assert [page.label for page in pages] == ["8–9", "10–11", "12–13"]
+    assert pages[1].text.split("\n") == [books.page_text(10), books.page_text(11)]
+
+
+def test_slides_in_two_columns_are_no_spreads(read):
+    slides = [[*facing(n, numbered=False), Text(str(n), 740, 470)] for n in (1, 2, 3, 4)]
+    assert [page.label for page in read(typeset(*slides, size=(800, 500))).pages] == list("1234")
+
+
+def test_a_label_names_two_pages_only_if_they_face_each_other():
+    assert [printed_numbers(label)[1:] for label in ("8–9", "8-9", "3-7", "A-1")] == [
+        ["8", "9"],
+        ["8", "9"],
+        [],
+        [],
+    ]
+
+
+@pytest.mark.parametrize(
+    "targets", [(1, 1, 1), (1, 2, 3), (4, 4, 4)], ids=["piled", "all early", "at the end"]
+)
+def test_bookmarks_that_miss_their_headings_are_moved_to_them(read, targets):
+    pages = ["A book of the sea.", *(f"{title}\n{books.page_text(n)}" for n, title in enumerate(TITLES))]
+    content = books.pdf(
+        pages, outline=[(title, 1, page) for title, page in zip(TITLES, targets, strict=True)]
+    )
+    assert [(h.title, h.first_page) for h in read(content).outline] == list(
+        zip(TITLES, (2, 3, 4), strict=True)
+    )
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.txt"])
+@pytest.mark.parametrize("chapters", [False, True])
+def test_numbered_sections_are_the_chapters_unless_there_are_others(read, name, chapters):
+    titles = ["Chapter 1: Sea", "Section 1: Tides", "Section 2: Winds", "Chapter 2: Land", "Section 3: Rocks"]
+    titles = [title for title in titles if chapters or title.startswith("Section")]
+    pages = [f"{title}\n\n{books.page_text(n)}" for n, title in enumerate(titles)]
+    document = read(books.pdf(pages) if name == "a.pdf" else "\n\n".join(pages).encode(), name)
+    assert [(h.title, h.level) for h in document.outline] == [
+        (t, 1 + (chapters and t[0] == "S")) for t in titles
+    ]
+
+
+def test_printed_pages_start_where_their_fragment_identifiers_point(read):
+    places = {"7": "/6/2[c1]!/4", "8": "/6/2!/4/4[p]/1:5", "9": "/6/2!/4/4/1:10", "10": "/6/4!/4/2,/3:1,/3:4"}
+    links = "".join(f'<a href="book.opf#epubcfi({place})">{label}</a>' for label, place in places.items())
+    chapters = ["<h1>Tides</h1><p id='p'>Ebb. Flow. Slack.</p>", "<p>A <i>calm</i> came.</p>"]
+    content = epub(
+        chapters, members={"OPS/nav.xhtml": f'<nav epub:type="page-list">{links}</nav>'}, manifest=NAV
+    )
+    assert [(page.label, page.text) for page in read(content, "a.epub").pages] == [
+        *(("7", "Tides\nEbb."), ("8", "Flow."), ("9", "Slack.\nA calm"), ("10", "came."))
+    ]
+
+
+def test_page_breaks_in_the_text_serve_where_there_is_no_list_of_them(read):
+    marked = '<p><span epub:type="pagebreak" title="7"/>Ebb. <span role="doc-pagebreak">8</span>Flow.</p>'
+    assert [(p.label, p.text) for p in read(epub([marked]), "a.epub").pages] == [
+        ("7", "Ebb."),
+        ("8", "Flow."),
+    ]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_a_member_is_found_though_its_name_is_not_flagged_as_utf_8(read, form):
+    name = unicodedata.normalize(form, "marée").encode()
+    item = '<item id="a" href="mar%C3%A9e.xhtml" media-type="application/xhtml+xml"/>'
+    package = f"<package><manifest>{item}</manifest>"
+    members = {"OPS/book.opf": f'{package}<spine><itemref idref="a"/></spine></package>'}
+    content = epub([], members=members | {f"OPS/{'#' * len(name)}.xhtml": "<p>Ebb.</p>"})
+    document = read(content.replace(b"#" * len(name), name), "a.epub")
+    assert (document.pages[0].text, document.warnings) == ("Ebb.", [])
