@@ -32,10 +32,12 @@ _OPERATOR = re.compile("[-−+±/×·= ]")
 _OPEN_SCRIPT = re.compile("[_^][^(]$")
 _RAISED_FIGURE = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
 RAISED_NUMBER = re.compile(rf"(?<![{SUPERSCRIPTS}]){_RAISED_FIGURE}{{1,3}}(?![{SUPERSCRIPTS}])")
-_BEFORE_A_NOTE = re.compile(r"(?:(?<=[^\s.])\.|(?<=\S)[,;:!?”’\"]|\b[^\W\d_]{4,}\)?|(?<![\d.])\d{4,})$")
+_BEFORE_A_NOTE = re.compile(
+    r"(?:(?<=[^\s.])\.|(?<=\S)[,;:!?”’\"]|\b[^\W\d_]{4,}\)?|(?<![\d.])\d{4,}|\d(?:,|[.]\d{3}[.])\d{3})$"
+)
 _TAKES_A_POWER = re.compile(r"(?:sinh|cosh|tanh|sech|inch|feet|foot|(?:met(?:re|er)|mile|yard|second)s?)$")
 _BEFORE_A_KNOWN_NOTE = re.compile(r"(?:(?<!\d)(?!10$)\d{2,}%?|[a-z]{3}|[A-Z]{2})\)?$")
-_STARTS_A_NOTE = re.compile(r" ?(?:[^\W\d_]{3}|[^\W\d_]+ [a-z]{2}|[“\"])")
+_STARTS_A_NOTE = re.compile(r" \w|[^\W\d_]{3}|[^\W\d_]+ [a-z]{2}| ?[“\"]")
 _LOOK_BACK = 12
 _SYMBOL_PAGE = 0xF000
 _SYMBOL = charset_encoding["/Symbol"]

@@ -8,6 +8,8 @@ from PIL import Image
 
 from app.errors import UnreadableBookError
 from app.library.flowing.manuscript import Paragraph, SectionStart
+from app.library.flowing.markdown import read_markdown
+from app.library.flowing.markup import read_markup
 from app.library.flowing.paging import PAGE_CHARACTERS, paginate
 from tests import books
 from tests.library.typesetting import epub
@@ -16,6 +18,23 @@ PROSE = books.page_text(1)
 NAV = '<item id="nav" href="nav.xhtml" media-type="application/xhtml+xml" properties="nav"/>'
 NCX = '<item id="ncx" href="toc.ncx" media-type="application/x-dtbncx+xml"/>'
 CHAPTERS = ["<h1>One</h1><p>Tides.</p><h2 id='a'>Neap</h2><p>Low.</p>", "<h1>Two</h1><p>Winds.</p>"]
+TAGS = [
+    "b",
+    "sup",
+    "del",
+    "pre",
+    "h2",
+    "ol",
+    "li",
+    "table",
+    "tr",
+    "td colspan=2",
+    "math",
+    "mfrac",
+    "mi",
+    "br",
+]
+SOUP = [*(f"<{end}{tag}>" for tag in TAGS for end in ("", "/")), *"12 x*$|~\n", "\n\n", "[^1]", "Ebb. "]
 
 
 def outline(document):
@@ -133,6 +152,14 @@ def test_paging_loses_nothing_and_sections_lie_within_the_book(pieces):
     assert "".join("".join(page.text for page in pages).split()) == "".join(written.split())
     assert all(0 < len(page.text) < 1.1 * PAGE_CHARACTERS for page in pages)
     assert all(1 <= heading.first_page <= heading.last_page <= len(pages) for heading in headings)
+
+
+@given(st.lists(st.sampled_from(SOUP), max_size=40).map("".join))
+def test_any_soup_of_tags_keeps_its_marks_within_its_text(markup):
+    for pieces in (read_markup(markup), read_markdown(markup).pieces):
+        for paragraph in (piece for piece in pieces if isinstance(piece, Paragraph)):
+            assert paragraph.text.strip()
+            assert all(0 <= mark.start < mark.end <= len(paragraph.text) for mark in paragraph.marks)
 
 
 def test_an_epub_without_contents_gives_its_headings_and_only_its_visible_text(read):

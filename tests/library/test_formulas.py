@@ -28,6 +28,9 @@ IN_HTML = {
     "It opened in 1902<sup>1</sup> and soon closed.<sup>2</sup> Few came.": (
         "It opened in 1902[1] and soon closed.[2] Few came."
     ),
+    "It has 83,190<sup>3</sup> people, and 1.05<sup>3</sup> times as many hens.": (
+        "It has 83,190[3] people, and 1.05³ times as many hens."
+    ),
     "The sum e<sup>x<sup>2</sup></sup> grows.": "The sum e^(x²) grows.",
 }
 IN_MATHML = {

@@ -1,7 +1,9 @@
 """From what a PDF draws to what a reader would say that it reads."""
 
+import os
 import random
 import re
+import zlib
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -14,10 +16,12 @@ from app.library.boxes import highlight
 from app.library.pdf.garbling import is_garbled
 from app.library.pdf.mending import spell_out, tidy
 from app.library.pdf.placed import Placed
+from app.library.text import storable
 from tests import books
-from tests.library.typesetting import JAPANESE, UNICODE, Text, column, edited, pictures, typeset
+from tests.library.typesetting import JAPANESE, UNICODE, Text, box, column, edited, pictures, rule, typeset
 
 FIRST, SECOND, THIRD = (books.page_text(n) for n in (1, 2, 3))
+SCRAWLS = int(os.environ.get("FUZZ_EXAMPLES", 10))
 
 
 def test_line_end_hyphens_follow_the_books_own_spelling(text_of):
@@ -176,6 +180,32 @@ def test_no_letter_is_lost_or_invented_whatever_the_layout(text_of, seed):
     ]
     rng.shuffle(texts)
     assert sorted(text_of(*texts).split()) == sorted(" ".join(text.text for text in texts).split())
+
+
+@pytest.mark.parametrize("seed", range(SCRAWLS))
+def test_any_scrawl_of_signs_and_rules_gives_storable_text_with_its_boxes(read, seed):
+    rng = random.Random(seed)
+    words = [*"x2∑√(]=−¯|éﬁ¹", "10", "لا", "سلام", "lim", "a-", "Figure 1.", "T H E E N D", "1 It is."]
+
+    def anything(x, y):
+        across, down = rng.choice([(0, 0), (0, 0), (4, 0), (20, 0), (90, 0), (0, 30), (60, 40)])
+        if across and down:
+            return box(x, y, x + across, y + down, rng.random())
+        if across or down:
+            return rule(x, y, x + across, y + down)
+        angle = rng.choice([0] * 9 + [90, 180, 30])
+        return Text(
+            rng.choice(words), x, y, rng.choice([7, 11, 11, 24]), UNICODE, angle, rng.choice([0, 0, 0, 1])
+        )
+
+    def page():
+        left, top, step = rng.choice([-20, 72, 570]), rng.choice([-5, 200, 790]), rng.choice([3, 6, 30])
+        return [anything(left + step * rng.randrange(8), top + step * rng.randrange(6)) for _ in range(60)]
+
+    for stored in read(typeset(column(FIRST), page(), page(), page())).pages:
+        assert storable(stored.text) == stored.text
+        assert all(0 <= mark.start < mark.end <= len(stored.text) for mark in stored.marks)
+        assert len(zlib.decompress(stored.boxes)) == 10 * len(stored.text)
 
 
 @given(st.text(st.characters(exclude_categories=()) | st.sampled_from("\ufffe\xad\r\n\x1c´e. 1\ufb01لا")))

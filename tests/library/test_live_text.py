@@ -66,6 +66,27 @@ def test_what_is_there_is_read_once(text_of, shown):
     assert text_of(*column(PROSE), *shown).split() == f"{PROSE} {SECRET.text}".split()
 
 
+@pytest.mark.parametrize("state", ["/ON", "/OFF"])
+def test_a_layer_is_read_only_if_it_is_switched_on(read, state):
+    def layered(canvas):
+        canvas.addLiteral("/OC /notes BDC")
+        SECRET(canvas)
+        canvas.addLiteral("EMC")
+
+    def declare(writer):
+        def entries(**values):
+            return DictionaryObject({NameObject(f"/{key}"): value for key, value in values.items()})
+
+        layers = ArrayObject([writer._add_object(entries(Type=NameObject("/OCG")))])
+        writer.pages[0]["/Resources"][NameObject("/Properties")] = entries(notes=layers[0])
+        writer.root_object[NameObject("/OCProperties")] = entries(
+            OCGs=layers, D=entries(**{state[1:]: layers})
+        )
+
+    text = read(edited(typeset([*column(PROSE), layered]), declare)).pages[0].text
+    assert (SECRET.text in text) == (state == "/ON")
+
+
 def test_what_a_browser_prints_is_read_as_it_looks(read, printed):
     arabic = "تقع المنارة في شمال الجزيرة، وارتفاعها 25 مترا."
     hebrew = "המגדלור עומד בצפון האי."

@@ -1,5 +1,7 @@
 """An HTML table as a grid, in which a merged cell is in each place that it covers."""
 
+from collections.abc import Callable
+
 from bs4 import Tag
 
 _WIDEST_SPAN = 100
@@ -7,11 +9,14 @@ _LONGEST_CELL = 1500  # characters
 _NEVER_IN_A_CELL = ["table", "h1", "h2", "h3", "h4", "pre"]
 
 
-def grid_of(table: Tag) -> list[list[Tag | None]]:
+def grid_of(table: Tag, is_seen: Callable[[Tag], bool]) -> list[list[Tag | None]]:
     """Empty if the table only lays out the page, and holds no data."""
     if table.get("role") == "presentation" or table.find(_NEVER_IN_A_CELL):
         return []
-    rows = sorted(table.find_all("tr"), key=lambda row: row.parent is not None and row.parent.name == "tfoot")
+    rows = sorted(
+        filter(is_seen, table.find_all("tr")),
+        key=lambda row: row.parent is not None and row.parent.name == "tfoot",
+    )
     places: dict[tuple[int, int], Tag] = {}
     for y, row in enumerate(rows):
         x = 0

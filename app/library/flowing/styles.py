@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import tinycss2
@@ -23,9 +25,13 @@ _TELLING = {
     "font-family": ("symbol",),
 }
 _INLINE = 1000  # outranks any selector
+_SHEETS_KEPT = 16
 _ALWAYS = {"screen", "all"}
 
 Style = dict[str, str]
+_Declaration = tuple[bool, str, str]
+"""Whether it is important, its property and its value."""
+_Rule = tuple[list[Any], list[_Declaration]]
 _Rank = tuple[bool, int, int, int]
 
 
@@ -33,8 +39,12 @@ class Styles:
     def __init__(self, soup: BeautifulSoup, sheets: Iterable[str] = ()) -> None:
         """`sheets` are those that it links to."""
         self._matched: defaultdict[int, list[tuple[_Rank, str, str]]] = defaultdict(list)
+        classes = {name for tag in soup.find_all(class_=True) for name in tag.get_attribute_list("class")}
         for sheet in [*sheets, *(style.get_text() for style in soup.find_all("style"))]:
-            for selector, declarations in _rules(tinycss2.parse_stylesheet(sheet, True, True)):
+            for selector, declarations in _rules_of(sheet):
+                # Most of a book's rules are for other chapters, and matching one is slow.
+                if not _classes_in(selector) <= classes:
+                    continue
                 with suppress(SelectorSyntaxError, NotImplementedError):
                     for tag in soup.select(tinycss2.serialize(selector)):
                         self._matched[id(tag)] += [
@@ -58,7 +68,16 @@ def is_hidden(tag: Tag, style: Style) -> bool:
     return is_sizeless or style.get("opacity") == "0" or style.get("visibility") in ("hidden", "collapse")
 
 
-def _rules(rules: list[Any]) -> Iterator[tuple[list[Any], list[tuple[bool, str, str]]]]:
+@lru_cache(maxsize=_SHEETS_KEPT)
+def _rules_of(sheet: str) -> list[_Rule]:
+    return list(_rules(tinycss2.parse_stylesheet(sheet, True, True)))
+
+
+def _classes_in(selector: list[Any]) -> set[str]:
+    return {name.value for dot, name in pairwise(selector) if dot == "." and name.type == "ident"}
+
+
+def _rules(rules: list[Any]) -> Iterator[_Rule]:
     for rule in rules:
         if rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
             if _ALWAYS & {query.strip() for query in tinycss2.serialize(rule.prelude).lower().split(",")}:
@@ -69,7 +88,7 @@ def _rules(rules: list[Any]) -> Iterator[tuple[list[Any], list[tuple[bool, str, 
                 yield rule.prelude[start + 1 : end], declarations
 
 
-def _declarations(block: str | list[Any]) -> list[tuple[bool, str, str]]:
+def _declarations(block: str | list[Any]) -> list[_Declaration]:
     found = [
         (each.important, each.lower_name, tinycss2.serialize(each.value).strip().lower())
         for each in tinycss2.parse_blocks_contents(block, True, True)

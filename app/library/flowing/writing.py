@@ -1,12 +1,13 @@
 """Gather a paragraph's text, with its white space collapsed and its marks kept in place."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from app.library.flowing.manuscript import Paragraph, Piece
 from app.library.marks import Mark, MarkKind
+from app.library.rows import escaped
 from app.library.text import storable
 
 _WHITE = re.compile(r"\s+")
@@ -40,6 +41,16 @@ class Writing:
         self._append(self._take_marker())
         self._marks += filter(None, (m.within(0, len(paragraph.text), self._length) for m in paragraph.marks))
         self._append(paragraph.text)
+
+    def add_row(self, places: Sequence[Sequence[Paragraph]]) -> None:
+        """Of a table. Each place has the cells that stand in it."""
+        for place in places:
+            self.add(" | ")
+            for cell in place:
+                self.add_paragraph(Paragraph(escaped(cell.text)) if "|" in cell.text else cell)
+                self.add(" ")
+        self.add(" |")
+        self.end_paragraph()
 
     def break_line(self) -> None:
         if self._parts and not self.tail.endswith("\n"):

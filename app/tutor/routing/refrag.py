@@ -5,9 +5,11 @@ expanded text follows the compressed book instead, as evidence, so the book is w
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from app.db import new_id
 from app.decoders.protocol import DecoderInfo, Prefix
+from app.library.counting import PageCounter
 from app.library.recipes import Recipes
 from app.search.index import Sentence
 from app.tutor.book.shelf import LoadedBook
@@ -18,6 +20,8 @@ from app.tutor.routing.router import RefragOffer
 from app.tutor.schemas import Control, RefragOptions
 from models.refrag.adapter import Adapter
 from models.refrag.card import AdapterCard
+
+_SKELETONS_COUNTED = 128
 
 
 def offers(
@@ -49,7 +53,7 @@ def offers(
             if wanted.control and not skeleton:
                 continue
             unfit = card.unfit_because(expander) or _other_prompt(card, framing)
-            tokens = recipes.page_counter.count(skeleton) if skeleton else 0
+            tokens = _tokens_in(skeleton, recipes.page_counter) if skeleton else 0
             found.append(
                 RefragOffer(len(compressed.rows), card.k, unfit, card.name, expander, tokens, card.helps_with)
             )
@@ -89,6 +93,12 @@ def prefix_with_expansions(
     expansions = [compressed.expansion(quote, count_tokens) for quote in sorted(quotes)]
     parts = compressed.parts([*_bones(compressed, framing), *expansions], compressed.vectors)
     return Prefix(f"{book.id}/{new_id()}", framing.opening(*parts), adapter.lora_file)
+
+
+@lru_cache(maxsize=_SKELETONS_COUNTED)
+def _tokens_in(skeleton: str, counter: PageCounter) -> int:
+    """Every question asks, whichever path then serves it."""
+    return counter.count(skeleton)
 
 
 def _bones(compressed: Compressed, framing: Framing) -> list[Insert]:
