@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 from app.accounts.access import Access
 from app.accounts.personal import Personal
 from app.accounts.service import Accounts
 from app.accounts.sign_in import SignIn
+from app.accounts.uploads import Uploads
 from app.activity import Activity
+from app.classes.books import ClassBooks
+from app.classes.roster import Roster
+from app.classes.service import Classes
 from app.db import Database
 from app.jobs import RequestJob
 from app.library.bucket import Bucket
@@ -35,6 +40,27 @@ class Core:
     sign_in: SignIn
     access: Access
     personal: Personal
+
+    @cached_property
+    def uploads(self) -> Uploads:
+        return Uploads(self.settings, self.database, self.library)
+
+    @cached_property
+    def classes(self) -> Classes:
+        return Classes(self.database)
+
+    @cached_property
+    def class_books(self) -> ClassBooks:
+        return ClassBooks(self.database)
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster(self.database)
+
+    def remove_user(self, id_or_name: str) -> None:
+        """With all that is theirs."""
+        self.uploads.release(self.accounts.find(id_or_name))
+        self.accounts.remove(id_or_name)
 
 
 def open_store(settings: Settings) -> FileStore:

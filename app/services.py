@@ -9,6 +9,7 @@ from opentelemetry.trace import TracerProvider
 from app.accounts.hits import SharedHits
 from app.accounts.rates import Rates
 from app.calibration.service import Calibrator
+from app.classes.teaching import Teaching
 from app.core import Core
 from app.db import now
 from app.decoders.opening import open_decoders
@@ -18,9 +19,14 @@ from app.leadership import Leadership
 from app.library.discards import Discards
 from app.search.evidence import EvidenceFinder
 from app.search.extraction import open_extractor
+from app.search.passages import PassageSearch
+from app.sso.lti import Lti
+from app.sso.oidc import OpenIdConnect
+from app.study.notes import Notes
 from app.telemetry.metrics import Metrics
 from app.telemetry.service import Telemetry
 from app.telemetry.tracing import open_tracing
+from app.tutor.across.asking import AcrossBooks
 from app.tutor.book.shelf import Shelf
 from app.tutor.checking.checker import Checker, open_checker
 from app.tutor.methods.choosing import framing_for
@@ -62,7 +68,7 @@ class Services:
         self._hits = SharedHits(core.database)
         self.rates = Rates(core.settings.questions_per_minute, self._hits if core.database.shared else None)
         self.leadership = Leadership(core.database, core.settings.heartbeat_timeout_s)
-        self._shelf = Shelf(
+        self.shelf = Shelf(
             core.library,
             core.store,
             core.recipes,
@@ -72,13 +78,20 @@ class Services:
         )
         framing = framing_for(core.settings, text, [adapter.card for adapter in core.recipes.adapters])
         self.planner = planner = Planner(
-            core.settings, core.library, self._shelf, core.recipes, self.backends, framing
+            core.settings, core.library, self.shelf, core.recipes, self.backends, framing
         )
         open_books = OpenBooks(core.database, core.settings.idle_book_s)
         self.warmer = Warmer(core.settings, core.library, planner, self.backends, open_books)
-        self.discards = Discards(core.database, core.store.remove, self.warmer.forget, self._shelf.drop)
+        self.discards = Discards(core.database, core.store.remove, self.warmer.forget, self.shelf.drop)
         self.tutoring = Tutoring(core, planner, self.warmer, chooser, self.backends, self.telemetry, checker)
         self.tutor, self.conversations = self.tutoring.tutor, self.tutoring.conversations
+        search = PassageSearch(chooser.finder.embedder, chooser.finder.reranker)
+        self.across = AcrossBooks(
+            self.tutor, self.shelf, search, self.conversations, core.class_books.guidance
+        )
+        self.teaching = Teaching(core, planner, self.tutoring.practice)
+        self.notes = Notes(core.database)
+        self.oidc, self.lti = OpenIdConnect(core.settings, core.database), Lti(core)
 
         self.metrics.gauge("ceiling_tokens", "The longest prompt and reply.", lambda: text.ceiling_tokens)
         self.metrics.gauge("kv_cache_bytes", "Memory set aside for KV.", lambda: decoder.cache_bytes or 0)
@@ -105,7 +118,7 @@ class Services:
         """The file, everything made from it, and the conversations about it. Request records stay."""
         self.core.library.remove(book_id)
         self.warmer.forget(book_id)
-        self._shelf.drop(book_id)
+        self.shelf.drop(book_id)
 
 
 @contextmanager

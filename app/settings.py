@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
@@ -20,6 +20,11 @@ MEGABYTE = 1024 * 1024
 RefragMode = Literal["when_fit", "always", "off"]
 PrewarmMode = Literal["idle", "open", "off"]
 ServerKind = Literal["auto", "vllm", "sglang", "llama.cpp", "ollama", "openai", "openrouter", "anthropic"]
+
+_REGISTRATIONS = (
+    ("oidc_issuer", "oidc_client_id", "oidc_client_secret"),
+    ("lti_issuer", "lti_client_id", "lti_deployments", "lti_auth_url", "lti_keys_url"),
+)
 
 
 @dataclass(frozen=True)
@@ -213,6 +218,36 @@ class Settings(BaseSettings):
         description="Other sites whose pages may call the API with a token, separated by commas.",
     )
 
+    sign_up: Literal["by_class_link", "off"] = Field(
+        "by_class_link", description="Whether someone who has a class's link may make a learner's account."
+    )
+    public_url: str | None = Field(
+        None,
+        description="The address at which people reach the server. A provider or a learning platform sends "
+        "them back to it. Defaults to that of the request.",
+    )
+    oidc_issuer: str | None = Field(None, description="An OpenID Connect provider's issuer URL.")
+    oidc_client_id: str | None = Field(None, description="Bookwarm's client id there.")
+    oidc_client_secret: SecretStr | None = Field(None, description="Its secret.")
+    oidc_name: str = Field("your school account", description="What the sign-in page calls the provider.")
+    oidc_scopes: str = Field("openid profile email", description="The scopes to ask for.")
+    oidc_groups_claim: str = Field("groups", description="The claim that lists a person's groups or roles.")
+    oidc_teacher_group: str | None = Field(
+        None, description="Its members become teachers at each sign-in, and other people learners."
+    )
+    oidc_allowed_groups: str | None = Field(
+        None,
+        description="Only members of these groups, separated by commas, may sign in. Defaults to anyone.",
+    )
+    lti_issuer: str | None = Field(None, description="An LTI 1.3 learning platform's issuer.")
+    lti_client_id: str | None = Field(None, description="The client id that it gave Bookwarm.")
+    lti_deployments: str | None = Field(None, description="The deployment ids, separated by commas.")
+    lti_auth_url: str | None = Field(None, description="The platform's authentication request URL.")
+    lti_keys_url: str | None = Field(None, description="The platform's public keyset URL.")
+
+    learner_upload_mb: float = Field(
+        0, ge=0, description="The room that each learner has for private books. 0 allows none."
+    )
     max_upload_mb: float = Field(500, gt=0, description="The largest file accepted.")
     max_pages: int = Field(5000, gt=0, description="The most pages in a book.")
     parse_timeout_s: float = Field(
@@ -271,6 +306,21 @@ class Settings(BaseSettings):
         if token and not all("!" <= character <= "~" for character in token.get_secret_value()):
             raise ValueError("a token may hold only printable ASCII, without spaces")
         return token
+
+    @field_validator("public_url", "oidc_issuer", "lti_auth_url", "lti_keys_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(r"https?://[^\s/]+\S*", url):
+            raise ValueError("give a URL that begins with https://")
+        return url
+
+    @model_validator(mode="after")
+    def _whole_registrations(self) -> Self:
+        for needed in _REGISTRATIONS:
+            if 0 < len(missing := [name for name in needed if not getattr(self, name)]) < len(needed):
+                kind = needed[0].partition("_")[0].upper()
+                raise ValueError(f"signing in by {kind} also needs BOOKWARM_{missing[0].upper()}")
+        return self
 
     @property
     def admin_token_text(self) -> str | None:

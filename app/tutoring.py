@@ -1,6 +1,7 @@
 """The parts that a learner talks to, built and joined."""
 
 from app.core import Core
+from app.practice.exams import Exams
 from app.practice.service import Practice
 from app.search.passages import PassageSearch
 from app.telemetry.service import Telemetry
@@ -46,4 +47,5 @@ class Tutoring:
         self.tutor = Tutor(
             core, planner, warmer, self.method, backends, self.conversations, telemetry, checker
         )
-        self.practice = Practice(core, planner, self.finder)
+        self.practice = Practice(core, planner, self.finder, checker)
+        self.exams = Exams(core.database, planner, self.practice)

@@ -46,5 +46,6 @@ def main() -> None:
             raise
         for fault in error.errors():
             cause = fault["msg"].removeprefix("Value error, ")
-            status.print(f"Error: BOOKWARM_{str(fault['loc'][0]).upper()}: {cause}.", style="red")
+            setting = "".join(f"BOOKWARM_{str(name).upper()}: " for name in fault["loc"][:1])
+            status.print(f"Error: {setting}{cause}.", style="red")
         sys.exit(1)

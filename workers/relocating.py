@@ -8,8 +8,10 @@ from typing import Any
 from rapidfuzz import fuzz
 from sqlmodel import Session, select
 
+from app.classes.tables import Reading, SetExercise
 from app.library.reading.document import PageText
-from app.practice.tables import Exercise
+from app.practice.tables import Exam, Exercise
+from app.study.tables import Note
 from app.tutor.book.locating import folded
 from app.tutor.history.tables import Conversation, Turn
 
@@ -29,9 +31,15 @@ def relocate_citations(session: Session, book_id: str, pages: Sequence[PageText]
     """`pages` are the new ones."""
     moved = Relocator(pages).moved
     for turn in session.exec(select(Turn).join(Conversation).where(Conversation.book_id == book_id)):
-        turn.citations = [moved(citation) for citation in turn.citations]
+        turn.citations = [each if each.get("book_id") else moved(each) for each in turn.citations]
+    for note in session.exec(select(Note).where(Note.book_id == book_id)):
+        note.citations = [moved(citation) for citation in note.citations]
     for exercise in session.exec(select(Exercise).where(Exercise.book_id == book_id)):
         exercise.citation = moved(exercise.citation)
+    for original in session.exec(select(SetExercise).join(Reading).where(Reading.book_id == book_id)):
+        original.citation = moved(original.citation)
+    for exam in session.exec(select(Exam).where(Exam.book_id == book_id)):
+        exam.cards = [card | {"citation": moved(card["citation"])} for card in exam.cards]
 
 
 class Relocator:

@@ -1,20 +1,23 @@
 """Who may see which book."""
 
 from pydantic import BaseModel, ConfigDict, Field
-from sqlalchemy import ColumnElement, true
+from sqlalchemy import ColumnElement, and_, or_, true
 from sqlmodel import col, delete, select
-from sqlmodel.sql.expression import SelectOfScalar
 
 from app.accounts.tables import Reader, Restriction, Role, User
+from app.classes.tables import ClassBook, Member
 from app.db import Database
 from app.errors import InvalidInputError
-from app.library.tables import Book
+from app.library.tables import ESSENTIAL_STAGES, Book, Stage, StageState
 
 
 class Audience(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    restricted: bool = Field(description="If so, only admins and `user_ids` can tell that the book exists.")
+    restricted: bool = Field(
+        description="If so, only admins, its owner, `user_ids` and the classes to which its owner or an "
+        "admin has added it can tell that the book exists."
+    )
     user_ids: list[str] = []
 
 
@@ -31,7 +34,7 @@ class Access:
         if user.role == Role.ADMIN:
             return True
         with self._database.session() as session:
-            return not session.exec(_hidden_from(user).where(Restriction.book_id == book_id)).first()
+            return not session.exec(select(Book.id).where(Book.id == book_id, ~visible_to(user))).first()
 
     def audience(self, book: Book) -> Audience:
         with self._database.session() as session:
@@ -53,9 +56,26 @@ class Access:
 
 def visible_to(user: User) -> ColumnElement[bool]:
     """A condition on books."""
-    return true() if user.role == Role.ADMIN else col(Book.id).not_in(_hidden_from(user))
+    if user.role == Role.ADMIN:
+        return true()
+    book_id, classes = col(Book.id), select(Member.class_id).where(Member.user_id == user.id)
+    admitted = or_(
+        book_id.not_in(select(Restriction.book_id)),
+        book_id.in_(select(Reader.book_id).where(Reader.user_id == user.id)),
+        book_id.in_(
+            select(ClassBook.book_id).where(col(ClassBook.shared), col(ClassBook.class_id).in_(classes))
+        ),
+    )
+    return or_(col(Book.owner_id).is_not_distinct_from(user.id), and_(admitted, ~_could_not_be_read()))
 
 
-def _hidden_from(user: User) -> SelectOfScalar[str]:
-    allowed = select(Reader.book_id).where(Reader.user_id == user.id)
-    return select(Restriction.book_id).where(col(Restriction.book_id).not_in(allowed))
+def manages(user: User, book: Book) -> bool:
+    return user.role == Role.ADMIN or book.owner_id == user.id
+
+
+def _could_not_be_read() -> ColumnElement[bool]:
+    """One whose second reading failed still answers from its first."""
+    failed = select(Stage.book_id).where(
+        col(Stage.name).in_(ESSENTIAL_STAGES), Stage.state == StageState.FAILED, col(Stage.recipe).is_(None)
+    )
+    return and_(col(Book.id).in_(failed), col(Book.pages_read).is_(None))

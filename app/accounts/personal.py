@@ -3,18 +3,28 @@
 from collections.abc import Sequence
 from typing import Any
 
+from sqlalchemy import ColumnElement
 from sqlmodel import col, delete, select, update
 
 from app.accounts.tables import Place, User
+from app.classes.books import ClassBooks
+from app.classes.tables import Member, ReadingDone
 from app.db import Database, now
 from app.errors import InvalidInputError
 from app.library.tables import Book
-from app.practice.tables import Exercise
+from app.practice.tables import Exam, Exercise
+from app.study.tables import Note
 from app.telemetry.tables import RequestRecord
 from app.tutor.history.tables import Conversation, Turn
 
 NOBODY = ""
 """The user of a request whose asker has been erased."""
+
+
+def last_read_by(user: User) -> ColumnElement[Any]:
+    """An order of books."""
+    read_at = select(Place.updated_at).where(Place.user_id == user.id, Place.book_id == Book.id)
+    return read_at.scalar_subquery().desc().nulls_last()
 
 
 class Personal:
@@ -34,6 +44,8 @@ class Personal:
             session.merge(Place(user_id=user.id, book_id=book.id, page=page))
 
     def export(self, user: User) -> dict[str, Any]:
+        hints_only = ClassBooks(self._database).hints_only_ids(user.id)
+        deck = select(Exercise).where(Exercise.user_id == user.id)
         with self._database.session() as session:
 
             def owned(table: Any) -> list[dict[str, Any]]:
@@ -49,7 +61,11 @@ class Personal:
                 "exported_at": now(),
                 "user": user.model_dump(),
                 "conversations": list(conversations.values()),
-                "exercises": owned(Exercise),
+                "exercises": [_as_shown(each, hints_only) for each in session.exec(deck)],
+                "exams": owned(Exam),
+                "notes": owned(Note),
+                "classes": owned(Member),
+                "readings_done": owned(ReadingDone),
                 "places": owned(Place),
                 "requests": owned(RequestRecord),
             }
@@ -57,8 +73,14 @@ class Personal:
     def erase(self, user: User) -> None:
         """The account stays. So do request rows, which hold no words and no longer name the user."""
         with self._database.session() as session:
-            for table in (Conversation, Exercise, Place):
+            for table in (Conversation, Exercise, Exam, Note, ReadingDone, Place):
                 session.exec(delete(table).where(col(table.user_id) == user.id))
             session.exec(
                 update(RequestRecord).where(col(RequestRecord.user_id) == user.id).values(user_id=NOBODY)
             )
+
+
+def _as_shown(exercise: Exercise, hints_only: set[str]) -> dict[str, Any]:
+    """An answer that a teacher withholds is not the learner's data."""
+    shown = exercise.may_show_answer(hints_only=exercise.book_id in hints_only)
+    return exercise.model_dump(exclude=None if shown else {"expected", "citation"})

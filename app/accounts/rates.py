@@ -8,10 +8,10 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage, Storage
 from limits.strategies import MovingWindowRateLimiter
 
+from app.accounts.names import folded
 from app.accounts.tables import Role, User
 from app.accounts.tokens import digest
 from app.errors import TooManyRequestsError
-from app.library.text import one_line
 
 # A school has one address for everyone, and anyone can type another's name. So the tight limit is on
 # the two together, and neither alone lets one person lock the rest out cheaply.
@@ -26,12 +26,13 @@ class Rates:
         self._questions = RateLimitItemPerMinute(questions_per_minute)
 
     @contextmanager
-    def guessing(self, name: str, address: str) -> Iterator[None]:
-        """Around a check of a secret. A success forgives the attempts at that name from that address."""
-        who, refusal = (
-            digest(one_line(name).casefold()),
-            "There have been too many failed attempts to sign in.",
-        )
+    def guessing(self, name: str, address: str, password_mark: str = "") -> Iterator[None]:
+        """Around a check of a secret. A success forgives the attempts at that name from that address.
+
+        Guesses count against one password, so a new `password_mark` lifts a lockout on every server.
+        """
+        who = digest(f"{password_mark} {folded(name)}")
+        refusal = "There have been too many failed attempts to sign in."
         shared = [(_BY_ADDRESS, address), *([(_BY_NAME, who)] if name else [])]
         for limit, key in shared:
             if not self._limiter.test(limit, key):

@@ -20,11 +20,16 @@ class NewUser(_Request):
     role: Role = Role.LEARNER
 
 
+class UserChange(_Request):
+    role: Role
+
+
 class UserView(_View):
     id: str
     name: str
     role: Role
     has_password: bool
+    signs_in_elsewhere: bool = Field(False, description="Through the school's provider or learning platform.")
     created_at: datetime
 
 
@@ -57,10 +62,12 @@ class InvitationCode(_Request):
 
 class Invitee(_View):
     name: str
+    tokens: int = Field(0, description="How many API tokens they have.")
 
 
 class Acceptance(InvitationCode):
     password: str
+    end_tokens: bool = Field(False, description="Also revoke the API tokens, in case someone else has them.")
 
 
 class PasswordChange(_Request):

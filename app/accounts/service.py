@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 
-from sqlalchemy.exc import IntegrityError
-from sqlmodel import Session, col, delete, func, select
+from sqlmodel import Session, col, delete, select
 
 from app.accounts import tokens
+from app.accounts.names import MAX_NAME_CHARS, checked, folded
 from app.accounts.tables import Role, Token, TokenKind, User
-from app.db import Database
-from app.errors import ConflictError, InvalidInputError, NotFoundError, UnauthenticatedError
+from app.db import Database, now
+from app.errors import ConflictError, NotFoundError, UnauthenticatedError
 from app.library.text import one_line
 
 ADMIN_NAME = "admin"
-MAX_NAME_CHARS = 100
 _MOST_TOKENS = 50
+_FIRST_TOKEN, _REPLACEMENT = "Issued with the account", "Issued by an admin"
 
 
 class Accounts:
@@ -32,7 +33,7 @@ class Accounts:
             if configured:
                 session.merge(Token(digest=kept, user_id=admin.id, transient=True))
             elif not admin.has_password and not _api_tokens(session, admin):
-                return tokens.issue(session, admin)
+                return tokens.issue(session, admin, name=_FIRST_TOKEN)
         return None
 
     @contextmanager
@@ -55,21 +56,12 @@ class Accounts:
 
     def add(self, name: str, role: Role) -> User:
         """One who has no way in yet."""
-        user = User(name=_checked(name), role=role)
-        taken = ConflictError(f"A user named '{user.name}' already exists. Choose another name.")
-        try:
-            with self._database.session() as session:
-                _built_in_admin(session)
-                if named(session, user.name):
-                    raise taken
-                session.add(user)
-        except IntegrityError as error:
-            raise taken from error
-        return user
+        with self._database.session(exclusive="names") as session:
+            return add_user(session, name, role)
 
     def create(self, name: str, role: Role) -> tuple[User, str]:
         user = self.add(name, role)
-        return user, self.add_token(user, "")[1]
+        return user, self.add_token(user, _FIRST_TOKEN)[1]
 
     def find(self, id_or_name: str) -> User:
         with self._database.session() as session:
@@ -83,7 +75,15 @@ class Accounts:
 
     def users(self) -> Sequence[User]:
         with self._database.session() as session:
-            return session.exec(select(User).order_by(func.lower(User.name))).all()
+            return session.exec(select(User).order_by(col(User.name_key))).all()
+
+    def set_role(self, id_or_name: str, role: Role) -> User:
+        user = self.find(id_or_name)
+        if user.name == ADMIN_NAME and role != Role.ADMIN:
+            raise ConflictError("The built-in admin stays an admin, so that there is always one.")
+        with self._database.session() as session:
+            (user := session.get_one(User, user.id)).role = role
+        return user
 
     def remove(self, id_or_name: str) -> None:
         """All that is theirs goes with the user."""
@@ -101,7 +101,7 @@ class Accounts:
         with self._database.session() as session:
             if len(_api_tokens(session, user)) >= _MOST_TOKENS:
                 raise ConflictError(f"A user may have {_MOST_TOKENS} tokens. Revoke one first.")
-            secret = tokens.issue(session, user, name=name and _checked(name))
+            secret = tokens.issue(session, user, name=checked(name or f"Made on {now():%Y-%m-%d}"))
             return session.get_one(Token, tokens.digest(secret)), secret
 
     def revoke_token(self, user: User, token_id: str) -> None:
@@ -118,7 +118,13 @@ class Accounts:
         user = self.find(id_or_name)
         with self._database.session() as session:
             tokens.revoke(session, user, col(Token.kind) == TokenKind.API)
-            return user, tokens.issue(session, user)
+            return user, tokens.issue(session, user, name=_REPLACEMENT)
+
+    def sign_out_everywhere(self, id_or_name: str) -> None:
+        """Tokens and sessions. The password stays, and so does a link at which to choose a new one."""
+        user = self.find(id_or_name)
+        with self._database.session() as session:
+            tokens.revoke(session, user, col(Token.kind) != TokenKind.INVITATION)
 
     def revoke_all(self, id_or_name: str) -> None:
         """Tokens, sessions and invitations. The password stays."""
@@ -129,15 +135,27 @@ class Accounts:
 
 def named(session: Session, name: str) -> User | None:
     """Whatever the case, since a phone's keyboard capitalises. An exact match comes first."""
-    name = one_line(name)
-    query = select(User).where(func.lower(User.name) == func.lower(name)).order_by(col(User.name) != name)
+    query = select(User).where(User.name_key == folded(name)).order_by(col(User.name) != one_line(name))
     return session.exec(query).first()
 
 
-def _checked(name: str) -> str:
-    if not 0 < len(name := one_line(name)) <= MAX_NAME_CHARS:
-        raise InvalidInputError(f"A name needs between 1 and {MAX_NAME_CHARS} characters.")
-    return name
+def add_user(session: Session, name: str, role: Role, email: str | None = None) -> User:
+    """The session must be `exclusive="names"`."""
+    user = User(name=checked(name), role=role, email=email)
+    _built_in_admin(session)
+    if named(session, user.name):
+        raise ConflictError(f"A user named '{user.name}' already exists. Choose another name.")
+    session.add(user)
+    session.flush()
+    return user
+
+
+def free_name(session: Session, name: str) -> str:
+    """For someone who cannot be asked for another: the name itself, or else it and a number."""
+    _built_in_admin(session)
+    name = one_line(name)
+    offers = (f"{name[: MAX_NAME_CHARS - 6]} {n}" if n > 1 else name[:MAX_NAME_CHARS] for n in count(1))
+    return next(offer for offer in offers if not named(session, offer))
 
 
 def _api_tokens(session: Session, user: User) -> Sequence[Token]:

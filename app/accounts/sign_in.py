@@ -44,12 +44,12 @@ class SignIn:
         if not passwords.matches(password, user.password_hash if user else None) or user is None:
             raise UnauthenticatedError("The name or the password is wrong. An admin can send you a new link.")
         with self._database.session() as session:
-            return _begin(session, user)
+            return begin(session, user)
 
     def with_token(self, token: str) -> BrowserSession:
         with self._database.session() as session:
             if user := tokens.holder(session, token, TokenKind.API):
-                return _begin(session, user, parent_digest=tokens.digest(token))
+                return begin(session, user, parent_digest=tokens.digest(token))
         raise UnauthenticatedError("The token is unknown or was revoked. Ask an admin for a new one.")
 
     def resume(self, secret: str) -> BrowserSession:
@@ -64,11 +64,14 @@ class SignIn:
 
     def invite(self, user: User) -> Invitation:
         """Any earlier invitation stops working. A password that is set works until this one is accepted."""
-        expires_at = now() + INVITATION_LIFE
         with self._database.session() as session:
-            tokens.revoke(session, user, col(Token.kind) == TokenKind.INVITATION)
-            code = tokens.issue(session, user, TokenKind.INVITATION, expires_at=expires_at)
-        return Invitation(user, f"/#/join/{code}", expires_at)
+            return invite(session, user)
+
+    def password_mark(self, name: str) -> str:
+        """It changes whenever the user's password does."""
+        with self._database.session() as session:
+            user = named(session, name)
+        return tokens.digest((user and user.password_hash) or "")
 
     def invited(self, code: str) -> User:
         with self._database.session() as session:
@@ -76,13 +79,15 @@ class SignIn:
                 return user
         raise _spent()
 
-    def accept(self, code: str, password: str) -> BrowserSession:
+    def accept(self, code: str, password: str, *, end_tokens: bool = False) -> BrowserSession:
         user, password_hash = self.invited(code), passwords.hashed(password)
         with self._database.session() as session:
             # Of two who accept at once, only one deletes it.
             if not session.exec(delete(Token).where(col(Token.digest) == tokens.digest(code))).rowcount:
                 raise _spent()
-            return _begin(session, _set_password(session, user, password_hash))
+            if end_tokens:
+                tokens.revoke(session, user)
+            return begin(session, _set_password(session, user, password_hash))
 
     def change_password(self, user: User, current: str, new: str, kept: BrowserSession | None) -> None:
         if user.has_password and not passwords.matches(current, user.password_hash):
@@ -98,7 +103,14 @@ class SignIn:
             _set_password(session, user, password_hash, kept.secret if kept else "")
 
 
-def _begin(session: Session, user: User, parent_digest: str | None = None) -> BrowserSession:
+def invite(session: Session, user: User) -> Invitation:
+    expires_at = now() + INVITATION_LIFE
+    tokens.revoke(session, user, col(Token.kind) == TokenKind.INVITATION)
+    code = tokens.issue(session, user, TokenKind.INVITATION, expires_at=expires_at)
+    return Invitation(user, f"/#/join/{code}", expires_at)
+
+
+def begin(session: Session, user: User, parent_digest: str | None = None) -> BrowserSession:
     fields = {"expires_at": now() + SESSION_LIFE, "parent_digest": parent_digest}
     return BrowserSession(user, tokens.issue(session, user, TokenKind.SESSION, **fields))
 

@@ -1,13 +1,16 @@
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from sqlmodel import Field, SQLModel
 
+from app.accounts.names import folded
 from app.db import new_id, now, text_enum
 
 
 class Role(StrEnum):
     ADMIN = "admin"
+    TEACHER = "teacher"
     LEARNER = "learner"
 
 
@@ -17,18 +20,35 @@ class TokenKind(StrEnum):
     INVITATION = "invitation"
 
 
+def _name_key(insertion: Any) -> str:
+    return folded(insertion.get_current_parameters()["name"])
+
+
 class User(SQLModel, table=True):
     __tablename__ = "users"
 
     id: str = Field(default_factory=new_id, primary_key=True)
     name: str = Field(unique=True)
+    name_key: str | None = Field(
+        default=None, index=True, exclude=True, sa_column_kwargs={"default": _name_key}
+    )
+    """The name as it is compared. Accounts from before names were folded may share one."""
+    email: str | None = Field(default=None, index=True)
+    """In lower case. It serves only to match a roster's rows and a provider's people to accounts."""
     role: Role = Field(sa_type=text_enum(Role))
+    signs_in_elsewhere: bool = False
+    """Whether the school's provider or learning platform vouches for them."""
     password_hash: str | None = Field(default=None, exclude=True, repr=False)
     created_at: datetime = Field(default_factory=now)
 
     @property
     def has_password(self) -> bool:
         return self.password_hash is not None
+
+    @property
+    def is_unclaimed(self) -> bool:
+        """Whether it is a learner's at which nobody has yet signed in for themselves."""
+        return self.role == Role.LEARNER and not (self.has_password or self.signs_in_elsewhere)
 
 
 class Token(SQLModel, table=True):
@@ -55,7 +75,7 @@ class Token(SQLModel, table=True):
 
 
 class Restriction(SQLModel, table=True):
-    """A book that only admins and its readers may see."""
+    """A book that only admins, its owner, its readers and the classes that it is shared with may see."""
 
     __tablename__ = "restrictions"
 

@@ -15,12 +15,17 @@ from app.api.routes import (
     books,
     calibration,
     chat,
+    classes,
     conversations,
     curation,
     health,
     me,
     practice,
+    readings,
     sessions,
+    shelf,
+    single_sign_on,
+    study,
     telemetry,
     tutor,
     users,
@@ -65,13 +70,18 @@ def create_app(services: Services) -> FastAPI:
             expose_headers=["Link", "Retry-After", "X-Request-ID"],
         )
     app.include_router(health.router)
-    app.include_router(sessions.router, prefix="/v1", responses=_PROBLEM_RESPONSES)
+    for router in (sessions.router, single_sign_on.router, single_sign_on.steps):
+        app.include_router(router, prefix="/v1", responses=_PROBLEM_RESPONSES)
     for routes in (
         books,
         curation,
         tutor,
         conversations,
         practice,
+        study,
+        shelf,
+        classes,
+        readings,
         chat,
         me,
         users,

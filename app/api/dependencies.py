@@ -3,13 +3,16 @@
 import secrets
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from app.accounts.access import manages
 from app.accounts.sign_in import BrowserSession
 from app.accounts.tables import Role, User
+from app.classes.tables import SchoolClass
 from app.errors import ForbiddenError, UnauthenticatedError
 from app.library.service import no_such_book
+from app.library.tables import Book
 from app.services import Services
 
 COOKIE = "bookwarm_session"
@@ -22,10 +25,10 @@ async def _services(request: Request) -> Services:
 
 
 App = Annotated[Services, Depends(_services)]
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-def _browser_session(app: App, request: Request, bearer: _Bearer) -> BrowserSession | None:
+def browser_session(app: App, request: Request, bearer: Bearer) -> BrowserSession | None:
     """A token takes precedence, so that a stale cookie cannot spoil a call that brings one."""
     if bearer or not (secret := request.cookies.get(COOKIE)):
         return None
@@ -38,10 +41,10 @@ def _browser_session(app: App, request: Request, bearer: _Bearer) -> BrowserSess
     return session
 
 
-Browser = Annotated[BrowserSession | None, Depends(_browser_session)]
+Browser = Annotated[BrowserSession | None, Depends(browser_session)]
 
 
-def signed_in(app: App, request: Request, bearer: _Bearer, browser: Browser) -> User:
+def signed_in(app: App, request: Request, bearer: Bearer, browser: Browser) -> User:
     """It also guards every route that names a book, so that a new one cannot forget to."""
     if bearer:
         user = app.core.accounts.authenticate(bearer.credentials)
@@ -60,12 +63,41 @@ Caller = Annotated[User, Depends(signed_in)]
 async def _admin(user: Caller) -> User:
     if user.role != Role.ADMIN:
         raise ForbiddenError(
-            "Only an admin may do this, and you are a learner. Use an admin's account or token."
+            f"Only an admin may do this, and you are a {user.role}. Use an admin's account or token."
         )
     return user
 
 
 Admin = Annotated[User, Depends(_admin)]
+
+
+async def _teacher(user: Caller) -> User:
+    if user.role == Role.LEARNER:
+        raise ForbiddenError("Only a teacher may do this, and you are a learner. Ask an admin for the role.")
+    return user
+
+
+Teacher = Annotated[User, Depends(_teacher)]
+"""Or an admin."""
+
+
+def _managed(app: App, user: Caller, book_id: str) -> Book:
+    if not manages(user, book := app.core.library.book(book_id)):
+        raise ForbiddenError("Only an admin or the book's owner may do this.")
+    return book
+
+
+def _attended(app: App, user: Caller, class_id: str) -> SchoolClass:
+    return app.core.classes.attended(user, class_id)
+
+
+def _taught(app: App, user: Caller, class_id: str) -> SchoolClass:
+    return app.core.classes.taught(user, class_id)
+
+
+ManagedBook = Annotated[Book, Depends(_managed)]
+Attended = Annotated[SchoolClass, Depends(_attended)]
+Taught = Annotated[SchoolClass, Depends(_taught)]
 
 
 def _asker(app: App, user: Caller) -> User:
@@ -75,6 +107,12 @@ def _asker(app: App, user: Caller) -> User:
 
 Asker = Annotated[User, Depends(_asker)]
 """The caller of a route that makes the model work, which counts against their rate."""
+
+
+def keep_in_cookie(session: BrowserSession, request: Request, response: Response) -> None:
+    # With no expiry of its own the cookie goes when the browser closes, as it should on a shared computer.
+    secure = request.url.scheme == "https"
+    response.set_cookie(COOKIE, session.secret, httponly=True, samesite="strict", secure=secure)
 
 
 async def _address(request: Request) -> str:

@@ -90,7 +90,7 @@ class BodyLimit:
                 str(too_large(self._settings)),
             )
         else:
-            limit, detail = MEGABYTE, "The request is too large: the limit is 1 MB. Shorten the question."
+            limit, detail = MEGABYTE, "The request is too large: the limit is 1 MB. Shorten it."
         # While it reads a body, the framework turns any other kind of exception into a 400.
         refusal = HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, detail)
         declared, received = int(Headers(scope=scope).get("content-length", 0)), 0

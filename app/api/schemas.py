@@ -47,6 +47,7 @@ class BookView(_View):
     error: str | None
     stages: list[StageView]
     restricted: bool = False
+    owner_id: str | None = Field(None, description="The teacher or learner whose book it is.")
     created_at: datetime
 
     @classmethod

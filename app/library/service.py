@@ -2,15 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from sqlalchemy import ColumnElement
 from sqlalchemy.exc import DBAPIError, IntegrityError
-from sqlmodel import Session, col, delete, select, update
+from sqlmodel import Session, col, delete, func, select, update
 
 from app.db import Database, new_id, now
 from app.errors import ConflictError, InvalidInputError, NotFoundError, StorageError, TooLargeError
@@ -57,10 +57,14 @@ class Library:
         title: str | None = None,
         password: str | None = None,
         encoding: str | None = None,
+        *,
+        owner_id: str | None = None,
+        admit: Callable[[Session, Book], None] = lambda _session, _book: None,
     ) -> tuple[Book, bool]:
         """Returns the book, and whether work was queued for it.
 
         A file that is already held keeps its book, and any of its stages that failed are tried again.
+        `admit` is called in the transaction that adds a new book, one at a time, and may refuse it.
         """
         title, encoding = _checked_title(title), _checked_encoding(encoding)
         if upload.seek(0, os.SEEK_END) > self._settings.max_upload_bytes:
@@ -72,7 +76,8 @@ class Library:
                 self._store.save_password(book_id, password)
             book = Book(
                 id=book_id,
-                sha256=stored.sha256,
+                sha256=f"{stored.sha256} {owner_id}" if owner_id else stored.sha256,
+                owner_id=owner_id,
                 size_bytes=stored.size_bytes,
                 format=book_format,
                 filename=one_line(filename)[:MAX_TITLE_CHARS],
@@ -81,8 +86,10 @@ class Library:
                 stages=[Stage(book_id=book_id, name=name) for name in StageName],
             )
             try:
-                with self._database.session() as session:
+                with self._database.session(exclusive="uploads") as session:
                     session.add(book)
+                    session.flush()
+                    admit(session, book)
                     session.exec(delete(Discard).where(col(Discard.book_id) == book_id))
             except IntegrityError:
                 return self._add_again(book, password)
@@ -90,12 +97,24 @@ class Library:
         return book, True
 
     def books(
-        self, *conditions: ColumnElement[bool], limit: int | None = None, offset: int = 0
+        self,
+        *conditions: ColumnElement[bool],
+        limit: int | None = None,
+        offset: int = 0,
+        first: Sequence[ColumnElement[Any]] = (),
     ) -> Sequence[Book]:
-        """Newest first."""
-        query = select(Book).where(*conditions).order_by(col(Book.created_at).desc(), col(Book.id))
+        """In the order of `first`, and then newest first."""
+        query = select(Book).where(*conditions).order_by(*first, col(Book.created_at).desc(), col(Book.id))
         with self._database.session() as session:
             return session.exec(query.limit(limit).offset(offset)).unique().all()
+
+    def titled(self, words: str) -> ColumnElement[bool]:
+        """A condition on books. The titles are compared here, since SQLite knows only ASCII's case."""
+        wanted = one_line(words).casefold().split()
+        query = select(Book.id, func.coalesce(Book.given_title, Book.file_title, Book.filename))
+        with self._database.session() as session:
+            titles = session.exec(query).all()
+        return col(Book.id).in_([id_ for id_, title in titles if all(w in title.casefold() for w in wanted)])
 
     def book(self, book_id: str) -> Book:
         with self._database.session() as session:
@@ -200,6 +219,13 @@ class Library:
         with self._database.session() as session:
             query = select(Passage).where(Passage.book_id == book_id).order_by(col(Passage.ordinal))
             return session.exec(query).all()
+
+    def passage(self, book_id: str, ordinal: int) -> tuple[Passage, Page] | None:
+        """With its page. None if the book has been read again or removed since it was searched."""
+        on_its_page = (col(Page.book_id) == Passage.book_id) & (col(Page.page) == Passage.page)
+        query = select(Passage, Page).join(Page, on_its_page)
+        with self._database.session() as session:
+            return session.exec(query.where(Passage.book_id == book_id, Passage.ordinal == ordinal)).first()
 
     def rebuild(self, book_id: str, name: StageName) -> None:
         """Queue a finished stage again, because its output is missing or damaged."""

@@ -69,6 +69,9 @@ class Book(SQLModel, table=True):
 
     id: str = Field(default_factory=new_id, primary_key=True)
     sha256: str = Field(unique=True)
+    """Of the file, and then any owner's id: each owner has their own copy, and learns nothing of others'."""
+    owner_id: str | None = Field(default=None, index=True)
+    """The teacher or learner who uploaded it. None for one of the library's own."""
     filename: str
     size_bytes: int = Field(sa_type=_LONG)
     format: BookFormat = Field(default=BookFormat.PDF, sa_type=text_enum(BookFormat))

@@ -1,54 +1,184 @@
-"""Mark a learner's reply against the book's words.
+"""Mark a short answer: a term, a name or a figure.
 
-A small decoder calls nearly any reply right, so this compares terms. It forgives case, accents, endings,
-a slip of the finger and a reply in a whole sentence. It knows no synonyms.
+A small decoder calls nearly any reply right, so none is asked. The reply must name the thing, in the book's
+words or in others that mean the same, and must name nothing else in its place.
 """
 
 import re
-from difflib import SequenceMatcher
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
 
 from app.practice.schemas import Verdict
-from app.search.words import terms
-from app.tutor.book import numerals
+from app.practice.wording import Word, is_same, joined, plain, runs_naming, stems_of, words_of
+from app.tutor.book.lexicon import Lexicon, key_of
 
-_SAME_WORD = 0.8
-_SHORTEST_FORGIVEN = 5
-_MOST_STRAY_TERMS = 3
-_THOUSANDS = re.compile(r"(?<=\d)[, ](?=\d{3}\b)")
-_DECIMAL_POINT = re.compile(r"(?<=\d)[.,](?=\d)")
-_DENIAL = re.compile(r"\b(not|no|never|neither)\b|n[’']t\b", re.IGNORECASE)
-_HEDGE = re.compile(r"\bor\b", re.IGNORECASE)
-_CHAT = frozenset(terms("i think believe guess maybe probably answer called about around he she has have"))
+_BREAK = re.compile(r"(\bor\b|/|\band\b|\bbut\b|[,;.?!()\n]|\bbecause\b|\bsince\b)", re.IGNORECASE)
+_OFFERS_ANOTHER = ("or", "/")
+_GIVES_A_REASON = ("because", "since")
+_DENIALS = {"not", "no", "non", "never", "neither", "nor", "except", "without", "opposite"}
+_LONGEST_GUESS_WORDS = 3
+_MOST_STRAY_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Key:
+    """What a reply is marked against."""
+
+    expected: str
+    prompt: str
+    quote: str
+    lexicon: Lexicon = field(default_factory=Lexicon)
+    aliases: Sequence[str] = ()
+    rivals: Collection[str] = ()
+    """The keys of the book's other terms."""
+    means_the_same: Callable[[str], bool] = lambda _words: False
 
 
 def verdict_on(reply: str, expected: str, context: str) -> Verdict:
-    """`context` is the prompt and its quote. Repeating their other words neither earns nor costs anything."""
-    said, wanted = _terms(reply), _terms(expected)
-    hits = {term for term in said if any(_same(term, other) for other in wanted)}
-    found = {term for term in wanted if any(_same(term, other) for other in hits)}
-    if not found or (_DENIAL.search(reply) and not _DENIAL.search(context)):
-        return "wrong"
-    strays = said - hits - _terms(context) - _CHAT
-    another_figure = any(map(_is_figure, wanted)) and any(map(_is_figure, strays))
-    hedges = strays and _HEDGE.search(reply)
-    if found != wanted:
-        return "wrong" if another_figure or 2 * len(found) < len(wanted) else "partly"
-    return "partly" if another_figure or hedges or len(strays) > _MOST_STRAY_TERMS else "right"
+    """Without the book or a model. `context` is the prompt and its quote."""
+    return short_verdict(reply, Key(expected, context.replace(expected, "…"), context, Lexicon(context)))
 
 
-def _terms(words: str) -> set[str]:
-    """A figure is one term, however it is written."""
-    words = re.sub(r"[A-Za-z]+", lambda word: str(numerals.WORDS.get(word[0].casefold(), word[0])), words)
-    words = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", words)
-    return set(terms(_DECIMAL_POINT.sub("point", _THOUSANDS.sub("", words))))
+def short_verdict(reply: str, key: Key) -> Verdict:
+    return _Marking(key).of(plain(reply))
 
 
-def _is_figure(term: str) -> bool:
-    return term[0].isdigit()
+class _Marking:
+    def __init__(self, key: Key) -> None:
+        self._key, self._lexicon = key, key.lexicon
+        self._names = [words for name in (key.expected, *key.aliases) if (words := words_of(plain(name)))]
+        self._prompt, self._quote = words_of(plain(key.prompt)), words_of(plain(key.quote))
+        self._asked = stems_of(self._prompt)
+        self._context = self._asked | stems_of(self._quote)
 
+    def of(self, reply: str) -> Verdict:
+        parts = self._parts(reply)
+        naming = [(words, places) for _, words in parts if (places := self._named_at(words))]
+        if not naming:
+            return self._unnamed([word for _, words in parts for word in words])
+        others = [(joint, words) for joint, words in parts if not self._named_at(words)]
+        if any(joint in _OFFERS_ANOTHER for joint, _ in parts[1:]) and any(len(w) < 6 for _, w in others):
+            return "wrong"
+        if any(self._is_guess(words) for joint, words in others if joint not in _GIVES_A_REASON):
+            return "wrong"
+        verdicts = [self._named(words, places) for words, places in naming]
+        return "wrong" if "wrong" in verdicts else verdicts[0]
 
-def _same(said: str, wanted: str) -> bool:
-    if said == wanted or _is_figure(wanted) or len(wanted) < _SHORTEST_FORGIVEN:
-        return said == wanted
-    # "Immutable" is not a slip for "mutable".
-    return said[0] == wanted[0] and SequenceMatcher(None, said, wanted).ratio() >= _SAME_WORD
+    def _parts(self, reply: str) -> list[tuple[str, list[Word]]]:
+        """Each with the joint before it. Those that say nothing, or deny something, are left out."""
+        pieces = ["", reply] if _BREAK.search(plain(self._key.expected)) else ["", *_BREAK.split(reply)]
+        parts = [
+            (joint.lower(), words_of(text)) for joint, text in zip(pieces[::2], pieces[1::2], strict=True)
+        ]
+        allowed = {word.text for words in (self._prompt, *self._names) for word in words}
+
+        def is_denied(words: list[Word]) -> bool:
+            first = min(self._named_at(words), default=len(words))
+            texts = [word.text for word in words]
+            # "It does not matter" may repeat the prompt, and "not Ada" cannot.
+            near = (
+                [text for text in texts[:first] if text not in ("a", "an", "the")][-1:]
+                if first < len(words)
+                else []
+            )
+            own = {word.text for name in self._names for word in name}
+            return bool(_DENIALS & ({*texts} - allowed | {*near} - own))
+
+        return [
+            (joint, words)
+            for joint, words in parts
+            if (any(word.says_something for word in words) or self._named_at(words)) and not is_denied(words)
+        ]
+
+    def _named_at(self, said: Sequence[Word]) -> set[int]:
+        """The places of the words that give the answer. Words of it that the prompt has may be left out."""
+        for name in self._names:
+            if run := next(runs_naming(said, name), None):
+                return set(run)
+            wanted = [word for word in name if word.stems] or name
+            found = {
+                word: {n for n, own in enumerate(said) if is_same(own, word, self._lexicon)}
+                for word in wanted
+            }
+            needed = [word for word in wanted if not self._asked.issuperset(word.stems)] or wanted
+            if all(found[word] for word in needed):
+                places = set[int]().union(*found.values())
+                if all(found.values()) or not self._is_rival(joined([said[n] for n in sorted(places)])):
+                    return places
+        return set()
+
+    def _named(self, said: Sequence[Word], places: set[int]) -> Verdict:
+        first, last = min(places), max(places) + 1
+        longer = [
+            (said[n], said[min(n, first) : max(n + 1, last)]) for n in (first - 1, last) if 0 <= n < len(said)
+        ]
+        if any(word.says_something and self._is_another_thing(word, phrase) for word, phrase in longer):
+            return "wrong"
+        strays = [word for n, word in enumerate(said) if n not in places and self._is_stray(word)]
+        another_figure = any(said[n].is_figure for n in places) and any(word.is_figure for word in strays)
+        bare_list = len(strays) > 1 and all(word.stems for word in said)
+        if another_figure or bare_list or self._has_rival(strays):
+            return "wrong"
+        return "partly" if len(strays) > _MOST_STRAY_WORDS else "right"
+
+    def _unnamed(self, said: Sequence[Word]) -> Verdict:
+        telling = [word for word in said if word.says_something]
+        if not (telling and self._names) or self._is_rival(joined(telling)):
+            return "wrong"
+        wanted = [word for word in self._names[0] if word.stems]
+        hits = [own for own in telling if any(is_same(own, word, self._lexicon) for word in wanted)]
+        figured = any(word.is_figure for word in wanted)
+        # A phrase of the book's that shares a word with the answer is its sibling, and not its synonym.
+        sibling = bool(hits) and self._lexicon.uses(joined(telling)) > 0
+        own_words = not (sibling or self._asked.issuperset(stems_of(telling)))
+        if own_words and not figured and len(hits) < len(telling) and self._key.means_the_same(joined(said)):
+            return "right"
+        only_hits = all(word in hits or self._asked.issuperset(word.stems) for word in telling)
+        new = [word for word in hits if not self._asked.issuperset(word.stems)]
+        lacks_figure = figured and not any(word.is_figure for word in hits)
+        return (
+            "partly" if new and only_hits and not lacks_figure and 2 * len(hits) >= len(wanted) else "wrong"
+        )
+
+    def _is_another_thing(self, added: Word, phrase: Sequence[Word]) -> bool:
+        """As "Sprint Retrospective" is to "Sprint". The words around the answer in its quote are not."""
+        words, quote = joined(phrase), Lexicon(joined(self._quote))
+        if quote.uses(words) >= quote.uses(joined([word for word in phrase if word is not added])) > 0:
+            return False
+        if self._is_rival(words) or (self._lexicon.is_name(words) and not phrase[0].is_figure):
+            return True
+        return not self._asked.issuperset(added.stems) and self._lexicon.uses(words) > 1
+
+    def _is_guess(self, words: Sequence[Word]) -> bool:
+        """A few bare words beside the answer offer another. A phrase about it does not."""
+        telling = [word for word in words if word.says_something]
+        if self._asked.issuperset(stems_of(telling)) or len(telling) > _LONGEST_GUESS_WORDS:
+            return False
+        describes = words[0].text in (
+            "a",
+            "an",
+            "which",
+            "who",
+            "it",
+            "it's",
+            "its",
+            "they",
+            "that",
+            "in",
+            "as",
+        )
+        if self._is_rival(joined(telling)):
+            return not describes or len(words) == len(telling) + 1
+        is_bare = len(words) == len(telling)
+        return not describes and (
+            is_bare or (len(words) == len(telling) + 1 and any(map(self._is_stray, telling)))
+        )
+
+    def _is_stray(self, word: Word) -> bool:
+        return word.says_something and not self._context.issuperset(word.stems)
+
+    def _is_rival(self, words: str) -> bool:
+        return key_of(words) in self._key.rivals
+
+    def _has_rival(self, strays: Sequence[Word]) -> bool:
+        return sum(self._is_rival(word.text) for word in strays) > 1

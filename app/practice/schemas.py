@@ -1,25 +1,37 @@
 """What a learner sends and gets back in practice. The API serves these as they are."""
 
 from datetime import datetime
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field
 
 from app.practice.tables import Exercise
 from app.tutor.schemas import Citation, Request, Scope
 
-Kind = Literal["question", "cloze"]
-Verdict = Literal["right", "partly", "wrong"]
+Kind = Literal["question", "cloze", "choice", "explain", "book"]
+Verdict = Literal["right", "partly", "wrong", "unmarked"]
 
 MAX_REPLY_CHARS = 1000
+_Reply = Annotated[str, Field(max_length=MAX_REPLY_CHARS, description='Empty for "I do not know".')]
+
+
+class Card(BaseModel):
+    """An exercise with its answer."""
+
+    kind: Kind
+    prompt: str
+    expected: str = Field(description="Empty for one of the book's own, which the learner marks.")
+    options: list[str] = []
+    citation: Citation
 
 
 class PracticeRequest(Request):
     scope: Scope | None = None
     count: int = Field(5, ge=1, le=20)
-    kind: Kind = Field(
+    kind: Kind | Literal["mixed"] = Field(
         "question",
-        description="`cloze` needs no decoder. It also stands in for a question that came out unfair.",
+        description="`question` wants a short answer, `explain` a reason, and `book` offers the book's own. "
+        "`cloze` also stands in for a question or a choice that came out unfair.",
     )
 
 
@@ -30,6 +42,7 @@ class ExerciseView(BaseModel):
     book_id: str
     kind: Kind
     prompt: str
+    options: list[str] = Field([], description="To choose among, by words or by letter.")
     page: int
     label: str
     attempts: int
@@ -38,7 +51,7 @@ class ExerciseView(BaseModel):
 
     @classmethod
     def of(cls, exercise: Exercise) -> Self:
-        return cls.model_validate(exercise.model_dump() | exercise.citation)
+        return cls.model_validate(exercise.citation | exercise.model_dump())
 
 
 class PracticeSet(BaseModel):
@@ -47,12 +60,49 @@ class PracticeSet(BaseModel):
 
 
 class Attempt(Request):
-    reply: str = Field(max_length=MAX_REPLY_CHARS, description='Empty for "I do not know".')
+    reply: _Reply
 
 
-class Marking(BaseModel):
-    verdict: Verdict
+class Feedback(BaseModel):
+    verdict: Verdict = Field(description="`unmarked` only for one of the book's own, which has no key.")
     feedback: str
-    expected: str
+    expected: str = Field(description="Empty after a miss, as is the quote, if the book is hints-only.")
     citation: Citation
+    evidence: list[Citation] = Field([], description="If it is `unmarked`: what the book says on the matter.")
+
+
+class Marking(Feedback):
     due_at: datetime = Field(description="When the exercise comes up for review.")
+
+
+class OwnVerdict(Request):
+    verdict: Literal["right", "wrong"]
+
+
+class ExamRequest(Request):
+    sections: list[Annotated[int, Field(ge=1, le=2**31)]] = Field(
+        [], max_length=100, description="Ids from the outline. By default, the whole book."
+    )
+    count: int = Field(10, ge=1, le=40)
+
+
+class ExamQuestion(BaseModel):
+    kind: Kind
+    prompt: str
+    options: list[str]
+    part: str = Field(description="The title of the chosen section that it is from.")
+    reply: str | None = None
+    marking: Feedback | None = Field(None, description="Once the exam has been handed in.")
+
+
+class ExamView(BaseModel):
+    id: str
+    book_id: str
+    questions: list[ExamQuestion]
+    score: float | None = Field(description="A right answer counts 1, and one that is partly right a half.")
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class ExamReplies(Request):
+    replies: list[_Reply] = Field(description="One for each question, in order.")

@@ -1,62 +1,105 @@
-"""Set a learner exercises on a part of a book."""
+"""Set a learner exercises on a part of a book, and mark the replies."""
 
 import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
 
 from app.core import Core
+from app.db import now
 from app.decoders.protocol import Sampling
-from app.practice.blanks import Blank, blanks
-from app.practice.deck import Deck
+from app.errors import ConflictError
+from app.practice.blanks import Blank
+from app.practice.deck import Deck, card_of, exercise_of
+from app.practice.marker import Marker, Source, withheld
 from app.practice.questions import question_for
-from app.practice.schemas import ExerciseView, PracticeRequest, PracticeSet
-from app.practice.tables import Exercise
+from app.practice.schemas import Card, ExerciseView, Feedback, Marking, PracticeRequest, PracticeSet
+from app.practice.writing.cards import MIXED, Cards, cloze_of
 from app.search.evidence import EvidenceFinder
-from app.tutor.question.inquiry import Interpreter
+from app.search.passages import PassageSearch
+from app.tutor.book.shelf import LoadedBook
+from app.tutor.checking.checker import Checker
+from app.tutor.methods.open.evidence import Gathering, Search
 from app.tutor.routing.planner import Plan, Planner
 from app.tutor.schemas import Citation, OpenRequest
 from app.tutor.writing.writer import Writer
 
+_EVIDENCE_TOKENS = 400
+
 
 class Practice:
-    def __init__(self, core: Core, planner: Planner, finder: EvidenceFinder) -> None:
+    def __init__(
+        self, core: Core, planner: Planner, finder: EvidenceFinder, checker: Checker | None = None
+    ) -> None:
         self._core = core
         self._planner = planner
         self._finder = finder
+        self._marker = Marker(checker, finder.embedder)
         self.deck = Deck(core.database)
 
     async def set(self, user_id: str, book_id: str, request: PracticeRequest) -> PracticeSet:
-        """None repeats a sentence that is in the learner's deck. All are stored, or none."""
-        with self._core.activity.answering(user_id):
-            plan, chosen = await asyncio.to_thread(self._choose, user_id, book_id, request)
-            writer = Writer(plan, Sampling(max_tokens=1, temperature=0, learner=user_id))
-            exercises = []
-            for blank in chosen:
-                question = (
-                    None
-                    if request.kind == "cloze"
-                    else await question_for(blank, writer, self._finder.extractor)
-                )
-                exercise = Exercise(
-                    user_id=user_id,
-                    book_id=book_id,
-                    kind="question" if question else "cloze",
-                    prompt=question or blank.cloze,
-                    expected=blank.expected,
-                    citation=Citation.of(blank.quote).model_dump(),
-                )
-                exercises.append(exercise)
+        """None repeats what the learner has, or has discarded. All are stored, or none."""
+        had = await asyncio.to_thread(self.deck.of, user_id, book_id, discarded_too=True)
+        cards = await self.write(user_id, book_id, request, [card_of(exercise) for exercise in had])
+        exercises = [exercise_of(card, user_id, book_id) for card in cards]
         await asyncio.to_thread(self.deck.add, exercises)
         notes = []
         if len(exercises) < request.count:
-            notes.append(f"This scope offers {len(exercises)} that you do not have yet. Widen it for more.")
+            notes.append(
+                f"This scope offers {len(exercises)} of that kind that you have not had. Widen it for more."
+            )
         return PracticeSet(exercises=[ExerciseView.of(exercise) for exercise in exercises], notes=notes)
 
-    def _choose(self, user_id: str, book_id: str, request: PracticeRequest) -> tuple[Plan, list[Blank]]:
+    async def write(
+        self, user_id: str, book_id: str, request: PracticeRequest, had: Sequence[Card]
+    ) -> list[Card]:
+        """In the book's order. Nothing is stored."""
+        with self._core.activity.answering(user_id):
+            plan, cards, blanks = await asyncio.to_thread(self._choose, book_id, request, had)
+            writer = Writer(plan, Sampling(max_tokens=1, temperature=0, learner=user_id))
+            for blank in blanks:
+                cards.append(card := cloze_of(blank))
+                if request.kind != "cloze" and (
+                    question := await question_for(blank, writer, self._finder.extractor)
+                ):
+                    card.kind, card.prompt = "question", question
+        return sorted(cards, key=lambda card: (card.citation.page, card.citation.start))
+
+    def mark(self, user_id: str, exercise_id: str, reply: str) -> Marking:
+        return self.deck.mark(
+            user_id,
+            exercise_id,
+            reply,
+            now(),
+            lambda exercise, reply: self.feedback(user_id, exercise.book_id, card_of(exercise), reply),
+        )
+
+    def feedback(self, user_id: str, book_id: str, card: Card, reply: str) -> Feedback:
+        """A learner who has lost the book keeps their exercises, and is shown no more of it."""
+        book = None
+        with suppress(ConflictError):
+            if self._core.access.may_see(self._core.accounts.find(user_id), book_id):
+                book = self._planner.book(book_id)
+        source = Source(book.lexicon, book.glossary, book.index.language) if book else Source()
+        feedback = self._marker.feedback(card, reply, source)
+        if book and feedback.verdict == "unmarked":
+            feedback.evidence = self._evidence(book, card)
+        return (
+            withheld(feedback) if self._core.class_books.guidance(user_id, book_id).hints_only else feedback
+        )
+
+    def _choose(
+        self, book_id: str, request: PracticeRequest, had: Sequence[Card]
+    ) -> tuple[Plan, list[Card], list[Blank]]:
         # Each question is written from one sentence, so there is no book to wait for.
         plan = self._planner.when_warm(book_id, OpenRequest(scope=request.scope, path="retrieval"))
-        index = plan.book.index
-        interpreter = Interpreter.of(plan.book)
-        stretch, _ = interpreter.stretch_of(request.scope, plan.pages)
-        sentences = stretch.without_apparatus(interpreter.contents).sentences(index)
-        used = {exercise.citation["quote"] for exercise in self.deck.of(user_id, book_id)}
-        titles = " ".join(entry.name for entry in stretch.entries(interpreter.contents))
-        return plan, blanks(index, sentences, request.count, used, titles)
+        offer = Cards(plan.book, self._planner.stretch(plan.book, request.scope), self._finder.embedder, had)
+        cards = offer.on_main_ideas(MIXED if request.kind == "mixed" else [request.kind], request.count)
+        lacking = 0 if request.kind in ("explain", "book") else request.count - len(cards)
+        return plan, cards, offer.on_key_sentences(lacking)
+
+    def _evidence(self, book: LoadedBook, card: Card) -> list[Citation]:
+        everything = range(len(book.layout.pieces))
+        gathering, stem = Gathering(book, everything, _EVIDENCE_TOKENS), card.prompt.replace("_", "")
+        engine = PassageSearch(self._finder.embedder, self._finder.reranker)
+        gathering.search(engine, Search(" ".join([stem, *card.options]), gathering.rows(everything)), [])
+        return [Citation.of(quote) for quote in gathering.reading().quotes]

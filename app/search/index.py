@@ -34,6 +34,8 @@ class Sentence:
     text: str
     header: str = field(default="", compare=False)
     """The first row of its table, if it is one of the others."""
+    book_id: str = ""
+    """Set only if it is from another book than the one that is being asked."""
 
     @classmethod
     def of(cls, page: Page, start: int, end: int) -> "Sentence":

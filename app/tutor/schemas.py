@@ -167,13 +167,22 @@ class Citation(BaseModel):
     picture: str | None = Field(
         None, description="The address of the figure or the formula that it is about."
     )
+    book_id: str | None = Field(None, description="Null where it can only be the book that was asked.")
+    book_title: str | None = None
 
     @classmethod
     def of(cls, quote: Sentence) -> Self:
-        return cls(page=quote.page, label=quote.label, quote=quote.text, start=quote.start, end=quote.end)
+        return cls(
+            page=quote.page,
+            label=quote.label,
+            quote=quote.text,
+            start=quote.start,
+            end=quote.end,
+            book_id=quote.book_id or None,
+        )
 
     def as_sentence(self) -> Sentence:
-        return Sentence(self.page, self.start, self.end, self.label, self.quote)
+        return Sentence(self.page, self.start, self.end, self.label, self.quote, book_id=self.book_id or "")
 
 
 class Statement(BaseModel):

@@ -1,7 +1,7 @@
 """A question's way: scope, route, evidence, reply, check, record."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import ExitStack, aclosing, suppress
 from dataclasses import replace
 from functools import partial
@@ -20,7 +20,7 @@ from app.tutor.checking.checker import Checker
 from app.tutor.checking.review import Review, review
 from app.tutor.history.conversations import Conversations
 from app.tutor.methods.protocol import Method, Reply
-from app.tutor.question.inquiry import Inquiry, Interpreter
+from app.tutor.question.inquiry import Inquiry, Interpreter, Lent
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Plan, Planner
 from app.tutor.schemas import Answer, Covered, Event, Evidence, PathName, Question, Token
@@ -56,11 +56,13 @@ class Tutor:
         self._checker = checker or Checker()
         # A second search uses the cores while the first is in Python. More would only slow each other, and
         # fill the threads that others need.
-        self._search_turn = Turns(at_once=2)
+        self.search_turn = Turns(at_once=2)
         self._check_turn = Turns()
-        self._drafts = Drafts(core.activity, self._search_turn)
+        self._drafts = Drafts(core.activity, self.search_turn)
 
-    async def ask(self, user_id: str, book_id: str, question: Question) -> AsyncGenerator[Event, None]:
+    async def ask(
+        self, user_id: str, book_id: str, question: Question, lent: Sequence[Lent] = ()
+    ) -> AsyncGenerator[Event, None]:
         """A question that cannot be served raises before the first event. However it ends, it is recorded.
 
         Closing the generator stops the work.
@@ -74,7 +76,7 @@ class Tutor:
             with self._core.activity.answering(user_id):
                 self._drafts.withdraw(user_id)
                 inquiry, plan = await asyncio.to_thread(self._prepare, trace, question)
-                question = inquiry.question
+                inquiry, question = replace(inquiry, lent=lent), inquiry.question
                 yield plan.route
 
                 inquiry = await self._method.understood(inquiry, self._writer(trace, inquiry, plan))
@@ -140,7 +142,10 @@ class Tutor:
         book = self._planner.book(book_id)
         pages = self._planner.pages(book, question.scope)
         history = self._conversations.history(user_id, book.id, question.conversation_id)
-        return Interpreter.of(book).interpret(question, pages, history)
+        # Every route's questions and drafts come this way, so none escapes a teacher's hints-only.
+        guidance = self._core.class_books.guidance(user_id, book.id)
+        question = question.model_copy(update={"mode": guidance.mode_for(question.mode)})
+        return replace(Interpreter.of(book).interpret(question, pages, history), guidance=guidance)
 
     def _preferred(self, book_id: str, inquiry: Inquiry) -> Plan:
         question = inquiry.question
@@ -179,7 +184,7 @@ class Tutor:
 
     async def _gather(self, trace: Trace, inquiry: Inquiry, plan: Plan) -> Reply:
         began_ms = trace.elapsed_ms()
-        async with self._search_turn.take(trace.record.user_id):
+        async with self.search_turn.take(trace.record.user_id):
             reply = await asyncio.to_thread(self._method.reply_to, inquiry, plan)
         trace.record.search_ms = round(trace.elapsed_ms() - began_ms, 2)
         return reply
@@ -202,7 +207,7 @@ class Tutor:
 
     def _pictures(self, inquiry: Inquiry, plan: Plan, reply: Reply) -> tuple[bytes, ...]:
         """Those that the learner pointed at, or else the best quote's. One that is lost is done without."""
-        quotes = [*inquiry.selected] or [citation.as_sentence() for citation in reply.citations[:1]]
+        quotes = [*inquiry.selected] or [c.as_sentence() for c in reply.citations[:1] if not c.book_id]
         names = dict.fromkeys(filter(None, (picture_for(quote, plan.book) for quote in quotes)))
         pictures = []
         for name in list(names)[:_MOST_PICTURES] if inquiry.task == "question" else ():

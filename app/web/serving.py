@@ -4,13 +4,15 @@ import mimetypes
 from pathlib import Path
 
 from fastapi import FastAPI
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse
+from jinja2 import Environment, FileSystemLoader
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 STATIC = Path(__file__).parent / "static"
+_TEMPLATES = Environment(loader=FileSystemLoader(STATIC.with_name("templates")), autoescape=True)
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; font-src 'self'; "
@@ -37,6 +39,13 @@ def install(app: FastAPI) -> None:
         return FileResponse(STATIC / "docs.html", headers=_headers(_POLICY))
 
     app.mount("/static", GZipMiddleware(_Files(directory=STATIC), compresslevel=5), name="static")
+
+
+def plain_page(template: str, status: int = 200, posts_to: str = "'none'", **values: object) -> HTMLResponse:
+    """One without scripts, for a step of signing in. It may be framed, as a learning platform needs."""
+    policy = f"default-src 'none'; style-src 'self'; img-src 'self'; font-src 'self'; form-action {posts_to}"
+    headers = _headers(policy) | {"Cache-Control": "no-store"}
+    return HTMLResponse(_TEMPLATES.get_template(template).render(values), status, headers)
 
 
 class _Files(StaticFiles):

@@ -14,7 +14,7 @@ from app.settings import Settings
 from bookwarm.discovery import running_server
 from bookwarm.terminal import output, status
 
-users = typer.Typer(help="Manage learners and admins.", no_args_is_help=True)
+users = typer.Typer(help="Manage learners, teachers and admins.", no_args_is_help=True)
 
 _AsAdmin = Annotated[bool, typer.Option("--admin", help="Make an admin, not a learner.")]
 
@@ -56,6 +56,13 @@ def password(name: str) -> None:
         core.sign_in.set_password(
             user, typer.prompt("New password", hide_input=True, confirmation_prompt=True)
         )
+
+
+@users.command()
+def role(name: str, role: Role) -> None:
+    """Make a user a learner, a teacher or an admin."""
+    with open_core(Settings()) as core:
+        core.accounts.set_role(name, role)
 
 
 @users.command("list")
@@ -105,7 +112,7 @@ def export(name: str) -> None:
 
 @users.command()
 def erase(name: str) -> None:
-    """Erase a user's conversations, exercises and places. The account stays."""
+    """Erase a user's conversations, exercises, exams, notes and places. The account stays."""
     with open_core(Settings()) as core:
         core.personal.erase(core.accounts.find(name))
 
@@ -114,7 +121,7 @@ def erase(name: str) -> None:
 def remove(name: str) -> None:
     """Remove a user with all that is theirs."""
     with open_core(Settings()) as core:
-        core.accounts.remove(name)
+        core.remove_user(name)
 
 
 def _book(core: Core, name: str) -> Book:

@@ -1,16 +1,20 @@
 import asyncio
 from http import HTTPStatus
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse
-from starlette.datastructures import FormData, UploadFile
+from sqlmodel import col
 
 from app.accounts.access import visible_to
-from app.api.dependencies import Admin, App, Caller
+from app.accounts.personal import last_read_by
+from app.accounts.uploads import Upload
+from app.api.dependencies import App, Caller, ManagedBook
+from app.api.forms import file_in, form_of, text_in
 from app.api.schemas import BookView, HighlightView, PageSummary, PageView, RectangleView, SectionView
 from app.errors import InvalidInputError
 from app.library.kinds import BookFormat
+from app.library.tables import Book
 
 router = APIRouter(prefix="/books", tags=["books"])
 
@@ -25,41 +29,31 @@ _MEDIA_TYPES = {
 }
 # An upload must never run as a page of this site, nor stay in a cache that other people share.
 _FILE_HEADERS = {"Cache-Control": "private, max-age=3600", "Content-Security-Policy": "sandbox"}
-_UPLOAD_FORM = {
-    "type": "object",
-    "required": ["file"],
-    "properties": {
-        "file": {"type": "string", "contentMediaType": "application/octet-stream"},
-        "title": {"type": "string"},
-        "password": {"type": "string"},
-        "encoding": {"type": "string", "description": "Of a text file, such as windows-1250."},
-    },
-}
+_UPLOAD_FORM = form_of(
+    title={"type": "string"},
+    password={"type": "string"},
+    encoding={"type": "string", "description": "Of a text file, such as windows-1250."},
+    restricted={"type": "boolean", "description": "By default, only an admin's upload is open to all."},
+)
+_YES_OR_NO = {None: None, "true": True, "false": False}
 
 
 @router.post(
     "",
     status_code=HTTPStatus.ACCEPTED,
     responses={200: {"model": BookView, "description": "The file was already held."}},
-    openapi_extra={
-        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _UPLOAD_FORM}}}
-    },
+    openapi_extra=_UPLOAD_FORM,
 )
-async def upload_book(app: App, _: Admin, request: Request, response: Response) -> BookView:
+async def upload_book(app: App, caller: Caller, request: Request, response: Response) -> BookView:
     """Add a PDF, EPUB, Word, PowerPoint, HTML, Markdown or text file. A held one has what failed retried."""
-    # Declared form parameters are read before the token is checked, so anyone could fill the disk.
+    app.core.uploads.require_allowed(caller)
     async with request.form(max_files=1, max_fields=8) as form:
-        file = form.get("file")
-        if not isinstance(file, UploadFile):
-            raise InvalidInputError("The file is missing. Send the book as the multipart form field `file`.")
-        book, queued = await asyncio.to_thread(
-            app.core.library.add,
-            file.file,
-            file.filename or "",
-            _text(form, "title"),
-            _text(form, "password"),
-            _text(form, "encoding"),
-        )
+        file, restricted = file_in(form), (text_in(form, "restricted") or "").lower() or None
+        if restricted not in _YES_OR_NO:
+            raise InvalidInputError("`restricted` must be true or false.")
+        title, password, encoding = (text_in(form, name) for name in ("title", "password", "encoding"))
+        upload = Upload(file.file, file.filename or "", title, password, encoding, _YES_OR_NO[restricted])
+        book, queued = await asyncio.to_thread(app.core.uploads.add, caller, upload)
     if not queued:
         response.status_code = HTTPStatus.OK
     return BookView.of(book, app.core.access.restricted_ids())
@@ -69,14 +63,25 @@ async def upload_book(app: App, _: Admin, request: Request, response: Response) 
 def list_books(
     app: App,
     caller: Caller,
+    request: Request,
     response: Response,
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
     offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+    title: Annotated[str, Query(max_length=300, description="Words that the title holds.")] = "",
+    mine: Annotated[bool, Query(description="Only those that the caller uploaded, and owns.")] = False,
+    order: Annotated[Literal["newest", "last_read"], Query()] = "newest",
 ) -> list[BookView]:
-    """Newest first. While there are more, the `Link` header names the next page."""
-    books = app.core.library.books(visible_to(caller), limit=limit + 1, offset=offset)
+    """While there are more, the `Link` header names the next page."""
+    conditions = [visible_to(caller)]
+    if title.strip():
+        conditions.append(app.core.library.titled(title))
+    if mine:
+        conditions.append(col(Book.owner_id) == caller.id)
+    first = [last_read_by(caller)] * (order == "last_read")
+    books = app.core.library.books(*conditions, limit=limit + 1, offset=offset, first=first)
     if len(books) > limit:
-        response.headers["Link"] = f'<books?limit={limit}&offset={offset + limit}>; rel="next"'
+        following = request.url.include_query_params(limit=limit, offset=offset + limit)
+        response.headers["Link"] = f'<books?{following.query}>; rel="next"'
     restricted_ids = app.core.access.restricted_ids()
     return [BookView.of(book, restricted_ids) for book in books[:limit]]
 
@@ -88,9 +93,9 @@ def get_book(app: App, _: Caller, book_id: str) -> BookView:
 
 
 @router.delete("/{book_id}", status_code=HTTPStatus.NO_CONTENT)
-def delete_book(app: App, _: Admin, book_id: str) -> None:
+def delete_book(app: App, book: ManagedBook) -> None:
     """Remove a book with its file, indexes, caches and conversations."""
-    app.delete_book(book_id)
+    app.delete_book(book.id)
 
 
 @router.get("/{book_id}/outline")
@@ -139,8 +144,3 @@ def get_highlight(app: App, _: Caller, book_id: str, page: int, start: int, end:
     """Where a span of the page's text is drawn. `start` and `end` count code points, as in a citation."""
     rectangles = app.core.library.highlight(book_id, page, start, end)
     return HighlightView(page=page, rectangles=[RectangleView.model_validate(r) for r in rectangles])
-
-
-def _text(form: FormData, name: str) -> str | None:
-    value = form.get(name)
-    return value if isinstance(value, str) else None

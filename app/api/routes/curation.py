@@ -2,7 +2,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.accounts.access import Audience
-from app.api.dependencies import Admin, App
+from app.api.dependencies import Admin, App, ManagedBook, Teacher
 from app.api.schemas import BookView
 from app.tutor.schemas import OpenRequest, Route
 
@@ -23,16 +23,16 @@ class Retry(BaseModel):
 
 
 @router.patch("")
-def rename_book(app: App, _: Admin, book_id: str, renaming: Renaming) -> BookView:
+def rename_book(app: App, book: ManagedBook, renaming: Renaming) -> BookView:
     """Give a book another title."""
-    return BookView.of(app.core.library.rename(book_id, renaming.title), app.core.access.restricted_ids())
+    return BookView.of(app.core.library.rename(book.id, renaming.title), app.core.access.restricted_ids())
 
 
 @router.post("/retry")
-def retry_book(app: App, _: Admin, book_id: str, retry: Retry | None = None) -> BookView:
+def retry_book(app: App, book: ManagedBook, retry: Retry | None = None) -> BookView:
     """Queue again whatever failed for a book, with its password if it needs one."""
     retry = retry or Retry()
-    book = app.core.library.retry(book_id, retry.password, retry.encoding)
+    book = app.core.library.retry(book.id, retry.password, retry.encoding)
     return BookView.of(book, app.core.access.restricted_ids())
 
 
@@ -43,14 +43,13 @@ def get_route(app: App, _: Admin, book_id: str) -> Route:
 
 
 @router.get("/access")
-def get_access(app: App, _: Admin, book_id: str) -> Audience:
+def get_access(app: App, _: Teacher, book: ManagedBook) -> Audience:
     """Who may see a book."""
-    return app.core.access.audience(app.core.library.book(book_id))
+    return app.core.access.audience(book)
 
 
 @router.put("/access")
-def set_access(app: App, _: Admin, book_id: str, audience: Audience) -> Audience:
+def set_access(app: App, _: Teacher, book: ManagedBook, audience: Audience) -> Audience:
     """Restrict a book to chosen learners, or open it to all."""
-    book = app.core.library.book(book_id)
     app.core.access.set_audience(book, audience)
     return app.core.access.audience(book)

@@ -4,6 +4,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from app.accounts.schemas import NewPlace, NewToken, PasswordChange, PlaceView, TokenView, TokenWithSecret
+from app.accounts.uploads import Allowance
 from app.api.dependencies import Address, App, Browser, Caller
 
 router = APIRouter(tags=["account"])
@@ -14,7 +15,7 @@ def change_password(
     app: App, caller: Caller, browser: Browser, address: Address, change: PasswordChange
 ) -> None:
     """The caller's other sessions end."""
-    with app.rates.guessing(caller.name, address):
+    with app.rates.guessing(caller.name, address, app.core.sign_in.password_mark(caller.name)):
         app.core.sign_in.change_password(caller, change.current or "", change.new, browser)
 
 
@@ -46,8 +47,14 @@ def export_data(app: App, caller: Caller, response: Response) -> dict[str, Any]:
 
 @router.delete("/me/data", status_code=HTTPStatus.NO_CONTENT)
 def erase_data(app: App, caller: Caller) -> None:
-    """Erase the caller's conversations, exercises and places. The account stays."""
+    """Erase the caller's conversations, exercises, exams, notes and places. The account stays."""
     app.core.personal.erase(caller)
+
+
+@router.get("/me/uploads")
+def get_allowance(app: App, caller: Caller) -> Allowance:
+    """Whether the caller may add books, and how much room they have."""
+    return app.core.uploads.allowance(caller)
 
 
 @router.get("/me/places")

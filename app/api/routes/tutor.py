@@ -16,21 +16,21 @@ router = APIRouter(prefix="/books/{book_id}", tags=["tutor"])
 @router.post("/open")
 def open_book(app: App, caller: Caller, book_id: str, request: OpenRequest | None = None) -> Opening:
     """Start warming the book, and return at once. Repeat the call to poll."""
-    _require_allowed(caller, request := request or OpenRequest())
+    require_allowed(caller, request := request or OpenRequest())
     return app.warmer.open(book_id, request)
 
 
 @router.post("/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}})
 async def ask(app: App, caller: Asker, book_id: str, question: Question) -> Response:
     """Answer a question. With `stream`: events `route`, `evidence`, `token`..., then `done` or `error`."""
-    _require_allowed(caller, question)
+    require_allowed(caller, question)
     return AnswerResponse(app.tutor.ask(caller.id, book_id, question), stream=question.stream)
 
 
 @router.post("/draft", status_code=HTTPStatus.ACCEPTED)
 async def draft(app: App, caller: Caller, book_id: str, question: Question) -> Drafted:
     """Have a question searched and read while it is being typed, so that its answer begins sooner."""
-    _require_allowed(caller, question)
+    require_allowed(caller, question)
     require_answerable(await asyncio.to_thread(app.core.library.book, book_id))
     return Drafted(reading=app.tutor.draft(caller.id, book_id, question))
 
@@ -41,6 +41,6 @@ def forget_cache(app: App, _: Admin, book_id: str) -> None:
     app.warmer.forget(app.core.library.book(book_id).id)
 
 
-def _require_allowed(caller: User, request: OpenRequest) -> None:
+def require_allowed(caller: User, request: OpenRequest) -> None:
     if request.controls and caller.role != Role.ADMIN:
         raise ForbiddenError(f"Only an admin may ask with a control. Leave `{request.controls[0]}` out.")

@@ -2,7 +2,7 @@ from http import HTTPStatus
 
 from fastapi import APIRouter
 
-from app.accounts.schemas import InvitationView, NewUser, UserView, UserWithToken
+from app.accounts.schemas import InvitationView, NewUser, UserChange, UserView, UserWithToken
 from app.accounts.tables import User
 from app.api.dependencies import Admin, App
 
@@ -11,13 +11,13 @@ router = APIRouter(tags=["users"])
 
 @router.post("/users", status_code=HTTPStatus.CREATED)
 def create_user(app: App, _: Admin, new: NewUser) -> UserWithToken:
-    """Add a learner or an admin, and issue a token."""
+    """Add a learner, a teacher or an admin, and issue a token."""
     return _with_token(*app.core.accounts.create(new.name, new.role))
 
 
 @router.post("/invitations", status_code=HTTPStatus.CREATED)
 def invite_user(app: App, _: Admin, new: NewUser) -> InvitationView:
-    """Add a learner or an admin, and make the link at which they choose a password."""
+    """Add someone, and make the link at which they choose a password."""
     return InvitationView.model_validate(app.core.sign_in.invite(app.core.accounts.add(new.name, new.role)))
 
 
@@ -25,6 +25,12 @@ def invite_user(app: App, _: Admin, new: NewUser) -> InvitationView:
 def list_users(app: App, _: Admin) -> list[UserView]:
     """By name."""
     return [UserView.model_validate(user) for user in app.core.accounts.users()]
+
+
+@router.patch("/users/{user_id}")
+def change_role(app: App, _: Admin, user_id: str, change: UserChange) -> UserView:
+    """Make someone a learner, a teacher or an admin. It holds from their next request."""
+    return UserView.model_validate(app.core.accounts.set_role(user_id, change.role))
 
 
 @router.post("/users/{user_id}/invitation", status_code=HTTPStatus.CREATED)
@@ -41,14 +47,14 @@ def replace_token(app: App, _: Admin, user_id: str) -> UserWithToken:
 
 @router.delete("/users/{user_id}/credentials", status_code=HTTPStatus.NO_CONTENT)
 def revoke_credentials(app: App, _: Admin, user_id: str) -> None:
-    """Sign a user out everywhere, and revoke their tokens and invitations. The password stays."""
-    app.core.accounts.revoke_all(user_id)
+    """Sign a user out everywhere, and revoke their tokens. The password and any invitation stay."""
+    app.core.accounts.sign_out_everywhere(user_id)
 
 
 @router.delete("/users/{user_id}", status_code=HTTPStatus.NO_CONTENT)
 def delete_user(app: App, _: Admin, user_id: str) -> None:
     """Remove a user with all that is theirs."""
-    app.core.accounts.remove(user_id)
+    app.core.remove_user(user_id)
 
 
 def _with_token(user: User, token: str) -> UserWithToken:

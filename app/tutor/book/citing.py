@@ -20,6 +20,9 @@ def completed(citations: Sequence[Citation], book: LoadedBook) -> list[Citation]
     """Headers go last, so that the others keep their places."""
     quotes, result = [citation.as_sentence() for citation in citations], []
     for quote in quotes:  # which grows
+        if quote.book_id:
+            result.append(Citation.of(quote))
+            continue
         page, header = book.index.pages[quote.page - 1], None
         if span := header_over(page.text, quote.end - 1):
             if (heading := quote_of(page, *span)) not in quotes:

@@ -60,6 +60,11 @@ class Entry:
         return f"{number} {self.name}".strip()
 
     @property
+    def begins(self) -> tuple[int, int]:
+        """A page, and an offset into it."""
+        return self.section.first_page, self.heading[0] if self.heading else 0
+
+    @property
     def is_apparatus(self) -> bool:
         """Front or back matter, which is not the book's subject."""
         return self.number is None and bool(_APPARATUS.fullmatch(self.name))
@@ -97,6 +102,24 @@ class Contents:
         holding = [e for e in self.entries if e.section.first_page <= page <= e.section.last_page]
         of_kind = [entry for entry in holding if kind in ("section", entry.kind)]
         return of_kind[-1] if of_kind else next(iter(holding), None)
+
+    def topic_at(self, page: int, offset: int) -> Entry | None:
+        """The section that holds a place. Smaller headings and a section's glossary count with it."""
+        return max(
+            (
+                topic
+                for topic in self.topics
+                if topic.begins <= (page, offset) and page <= topic.section.last_page
+            ),
+            key=lambda topic: (topic.begins, topic.section.level),
+            default=None,
+        )
+
+    @cached_property
+    def topics(self) -> list[Entry]:
+        """The parts by which a learner's progress is told: the chapters, and the level below them."""
+        top = min((entry.section.level for entry in self.chapters or self.entries), default=0)
+        return [e for e in self.entries if e.section.level <= top + 1 and not e.is_apparatus]
 
     def numbered(self, kind: Kind, written: str) -> Entry | None:
         number = _normalised(kind, written)

@@ -34,7 +34,7 @@ def exercise_lines(lines: Sequence[str], headings: Collection[int]) -> set[int]:
     """The numbers of those of a book's lines that belong to exercises. `headings` are the outline's."""
     found: set[int] = set()
     for n, line in enumerate(lines):
-        if _heads_exercises(lines, n):
+        if _opens_exercises(lines, n):
             found.update(range(n, _end_of_section(lines, n, headings)))
         elif _LABELLED.match(line):
             found.add(n)
@@ -43,9 +43,13 @@ def exercise_lines(lines: Sequence[str], headings: Collection[int]) -> set[int]:
     return found
 
 
-def _heads_exercises(lines: Sequence[str], n: int) -> bool:
+def heads_exercises(line: str) -> bool:
+    return bool(_HEADING.fullmatch(line))
+
+
+def _opens_exercises(lines: Sequence[str], n: int) -> bool:
     """A section called "Problems" may well be about some theory's."""
-    if not _HEADING.fullmatch(lines[n]):
+    if not heads_exercises(lines[n]):
         return False
     opening = lines[n + 1 : n + 1 + _OPENING_LINES]
     return "problems" not in lines[n].casefold() or any(map(_SETS_A_TASK.search, opening))

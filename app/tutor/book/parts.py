@@ -43,7 +43,7 @@ def parts_of(stretch: Stretch, contents: Contents, index: BookIndex, most: int |
     entries = _divisions(stretch.entries(contents))
     entries = entries if _FEWEST_PARTS <= len(entries) <= min(most, _MOST_TITLED_PARTS) else []
 
-    starts = [(entry.section.first_page, entry.heading[0] if entry.heading else 0) for entry in entries]
+    starts = [entry.begins for entry in entries]
     parts, halved = [], not entries and count < min(_MOST_EQUAL_PARTS, chars // _PART_CHARS)
     for place, grouped in groupby(sentences, key=lambda s: bisect_left(starts, (s.page, s.end))):
         run, entry = list(grouped), entries[place - 1] if place else None

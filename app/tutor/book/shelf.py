@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import structlog
+from cachetools import RRCache
 
 from app.library.arrays import PagedVectors, read_vectors
 from app.library.kinds import ENGLISH
@@ -21,9 +22,14 @@ from app.search.embedders import Embedders
 from app.search.index import BookIndex
 from app.search.lexical import LexicalIndex
 from app.tutor.book.contents import Contents
+from app.tutor.book.glossary import Term, terms_of
 from app.tutor.book.layout import Layout
+from app.tutor.book.lexicon import Lexicon
+from app.tutor.book.stretches import Stretch
 
 log = structlog.get_logger()
+
+_MOST_INDEXES = 200
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,17 @@ class LoadedBook:
     @cached_property
     def chars_per_token(self) -> float:
         return max(1, sum(len(page.text) for page in self.index.pages)) / max(1, sum(self.page_tokens))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon("\n".join(page.text for page in self.index.pages))
+
+    @cached_property
+    def glossary(self) -> list[Term]:
+        return terms_of(self.index.pages, self.layout, self.lexicon)
+
+    def terms_in(self, stretch: Stretch) -> list[Term]:
+        return [term for term in self.glossary if stretch.holds(term.quote)]
 
     def pages(self, numbers: range) -> Sequence[Page]:
         return self.index.pages[numbers.start - 1 : numbers.stop - 1]
@@ -67,6 +84,8 @@ class Shelf:
         self._embedders = embedders
         self._most_pages = most_pages
         self._held: OrderedDict[str, tuple[object, LoadedBook]] = OrderedDict()
+        # A search reads every book in turn, which would have the least recently used always go just too soon.
+        self._indexes = RRCache[object, LexicalIndex](_MOST_INDEXES)
         self._lock = threading.Lock()
 
     def get(self, book_id: str) -> LoadedBook:
@@ -88,6 +107,16 @@ class Shelf:
             while len(self._held) > 1 and self._pages_held() > self._most_pages:
                 self._held.popitem(last=False)
         return loaded
+
+    def lexical(self, book: Book) -> LexicalIndex:
+        """An answerable book's keyword index, which is far quicker to load than the book."""
+        key = (book.id, book.stage(StageName.LEXICAL).finished_at, book.text_key)
+        if (index := self._indexes.get(key)) is None:
+            folder = self._output(book, StageName.LEXICAL)
+            index = LexicalIndex.load(folder) if folder else self.get(book.id).index.lexical
+            with self._lock:
+                self._indexes[key] = index
+        return index
 
     def drop(self, book_id: str) -> None:
         with self._lock:

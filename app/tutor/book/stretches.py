@@ -36,6 +36,15 @@ class Stretch:
             following.heading[0] if shares_page and following and following.heading else None,
         )
 
+    @classmethod
+    def of_scope(
+        cls, contents: Contents, scope: Scope | None, its: Sequence[Page], every: Sequence[Page]
+    ) -> "Stretch":
+        """`its` are the scope's pages, and `every` the book's."""
+        if scope and scope.section:
+            return cls.of_entry(contents, contents.with_id(scope.section))
+        return cls(range(1, len(every) + 1)) if len(its) == len(every) else cls.of_pages(its)
+
     @property
     def scope(self) -> Scope:
         return Scope(pages=(self.pages[0], self.pages[-1]))
@@ -70,8 +79,8 @@ class Stretch:
         rows = index.rows(self.pages)
         prose = [row for row in rows if not index.is_aside(row)] or rows
         on_pages = [sentence for row in prose for sentence in index.sentences(row)]
-        return [sentence for sentence in on_pages if self._holds(sentence)] or on_pages
+        return [sentence for sentence in on_pages if self.holds(sentence)] or on_pages
 
-    def _holds(self, sentence: Sentence) -> bool:
+    def holds(self, sentence: Sentence) -> bool:
         """One that has a heading in it belongs to what follows the heading."""
         return self._first < (sentence.page, sentence.end) <= self._last

@@ -78,6 +78,14 @@ class Checker:
         shown = Sources(sources)
         return [self._of_sentence(claim, shown, question, language) for claim in claims_of(answer, titles)]
 
+    @property
+    def has_model(self) -> bool:
+        return self._entailer is not None
+
+    def chances(self, premise: str, claim: str) -> tuple[float, float]:
+        """Of entailment and of contradiction. It needs the model."""
+        return self._chances(premise, claim)
+
     def entailment(self, premise: str, claim: str) -> float:
         """The chance that the one follows from the other. Without a model it is 0."""
         return self._chances(premise, claim)[0] if self._entailer else 0.0

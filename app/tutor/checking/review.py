@@ -22,7 +22,7 @@ class Review:
 def review(checker: Checker, text: str, reply: Reply, inquiry: Inquiry, index: BookIndex) -> Review:
     if not (reply.found and reply.makes_claims):
         return Review(reply.found, reply.citations if reply.found else [])
-    if inquiry.language and is_foreign(text, index):
+    if inquiry.reply_language and is_foreign(text, index):
         note = "This answer is in another language than the book, so its sentences were not checked."
         return Review(True, reply.citations, notes=[note])
     cited = [citation.as_sentence() for citation in reply.citations]

@@ -15,7 +15,7 @@ class Sources:
     """The sentences that a decoder was shown, in the book's order."""
 
     def __init__(self, quotes: Collection[Sentence]) -> None:
-        self.quotes = sorted(set(quotes))
+        self.quotes = sorted(set(quotes), key=lambda quote: (quote.book_id, quote))
         self._terms = {quote: set(terms(quote.as_read)) for quote in self.quotes}
         self._counts = Counter(term for own in self._terms.values() for term in own)
 
@@ -58,6 +58,8 @@ class Sources:
     def _around(self, n: int, after: int = 1) -> list[int]:
         def adjoins(first: int) -> bool:
             one, other = self.quotes[first], self.quotes[first + 1]
+            if one.book_id != other.book_id:
+                return False
             return other.start - one.end <= 2 if one.page == other.page else other.page == one.page + 1
 
         before = n > 0 and adjoins(n - 1)

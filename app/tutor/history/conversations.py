@@ -56,6 +56,8 @@ class Conversations:
             raise ConflictError(
                 "The conversation is about another book. Leave `conversation_id` out to begin a new one."
             )
+        for turn in turns:  # a follow-up looks for what was cited in this book's pages
+            turn.citations = [citation for citation in turn.citations if not citation.get("book_id")]
         return turns
 
     def append(self, user_id: str, book_id: str, inquiry: Inquiry, answer: Answer) -> None:

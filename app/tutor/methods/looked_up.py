@@ -14,6 +14,7 @@ from app.tutor.schemas import Citation
 
 _MOST_PAGES_NAMED = 12
 _MOST_QUOTES = 3
+_HINTS_ONLY = "Your teacher allows hints only for this book. Ask a question for a hint, or open Practise."
 
 
 def looked_up(inquiry: Inquiry, book: LoadedBook) -> Ready | None:
@@ -21,6 +22,8 @@ def looked_up(inquiry: Inquiry, book: LoadedBook) -> Ready | None:
         return Ready(f"I could not find {inquiry.missing} in this book. Ask me to list the chapters.")
     if inquiry.task == "contents":
         return listing(inquiry, book.index.pages)
+    if inquiry.task != "question" and inquiry.guidance.hints_only:
+        return Ready(_HINTS_ONLY, True)
     if inquiry.task != "question" or inquiry.selected:
         return None
     if is_courtesy(inquiry.words):
@@ -60,5 +63,5 @@ def _occurrences(sought: about_book.Sought, inquiry: Inquiry, book: LoadedBook) 
     more = len(labels) - _MOST_PAGES_NAMED
     pages = ", ".join(labels[:_MOST_PAGES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
     in_body = sorted(found, key=lambda quote: quote.page not in book.contents.body)
-    citations = [Citation.of(quote) for quote in in_body[:_MOST_QUOTES]]
+    citations = [Citation.of(quote) for quote in in_body[:_MOST_QUOTES] if not inquiry.guidance.hints_only]
     return Ready(f"Yes. “{sought.words}” is on page{'s' * (len(labels) > 1)} {pages}.", True, citations)

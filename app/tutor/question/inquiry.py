@@ -15,6 +15,7 @@ from app.tutor.book.layout import Layout
 from app.tutor.book.locating import sentences_with
 from app.tutor.book.shelf import LoadedBook
 from app.tutor.book.stretches import Stretch
+from app.tutor.guidance import Guidance
 from app.tutor.history.tables import Turn
 from app.tutor.question import about_book, references, wording
 from app.tutor.question.choices import MultipleChoice
@@ -23,6 +24,16 @@ from app.tutor.schemas import Question, Scope, Selected, Task
 
 _SELECTION_PAGES = 3
 _MOST_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Lent:
+    """A passage of another book that bears on the question."""
+
+    book_title: str
+    text: str
+    sentences: Sequence[Sentence]
+    best: Sentence
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,13 @@ class Inquiry:
     history: Sequence[Turn] = ()
     language: str = ""
     """The English name of the learner's, if `words` were put into the book's from it."""
+    guidance: Guidance = field(default_factory=Guidance)
+    lent: Sequence[Lent] = ()
+
+    @property
+    def reply_language(self) -> str:
+        """Empty for the book's own, unless a teacher has named it."""
+        return self.guidance.language or self.language
 
     @property
     def subject(self) -> str:
@@ -93,7 +111,7 @@ class Interpreter:
             question, text, question.task or "question", self.contents, stretch, entry, history=history
         )
         if question.selection:
-            return _about(asked, self._selected(question.selection))
+            return _about(asked, self.selected(question.selection))
         if asked.task == "question" and (choice := MultipleChoice.read(text)):
             return replace(asked, choice=choice)
         if (pasted := wording.pasted_selection(text)) and (found := sentences_with(pasted[1], self._pages)):
@@ -124,11 +142,10 @@ class Interpreter:
 
     def stretch_of(self, scope: Scope | None, pages: range) -> tuple[Stretch, Entry | None]:
         """`pages` are the scope's."""
-        if scope and scope.section:
-            entry = self.contents.with_id(scope.section)
-            return Stretch.of_entry(self.contents, entry), entry
-        whole = len(pages) == len(self._pages)
-        return Stretch(pages) if whole else Stretch.of_pages(self._pages[pages[0] - 1 : pages[-1]]), None
+        entry = self.contents.with_id(scope.section) if scope and scope.section else None
+        return Stretch.of_scope(
+            self.contents, scope, self._pages[pages[0] - 1 : pages[-1]], self._pages
+        ), entry
 
     def _within(self, asked: Inquiry, mention: wording.Mention) -> Inquiry:
         stretch, entry = self._place(mention, asked)
@@ -193,7 +210,8 @@ class Interpreter:
         question = asked.question.model_copy(update={"scope": None})
         return replace(asked, question=question, stretch=Stretch(range(1, len(self._pages) + 1)), entry=None)
 
-    def _selected(self, selection: Selected) -> list[Sentence]:
+    def selected(self, selection: Selected) -> list[Sentence]:
+        """The sentences that it touches."""
         self._require_page(page := selection.page, "The selection's page")
         pages = self._pages[page - 1 : page - 1 + _SELECTION_PAGES] if page else self._pages
         if found := sentences_with(selection.text, pages, loosely=bool(page), after=selection.before):

@@ -12,6 +12,7 @@ from app.library.service import Library
 from app.search.index import Sentence
 from app.settings import Settings
 from app.tutor.book.shelf import LoadedBook, Shelf
+from app.tutor.book.stretches import Stretch
 from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
 from app.tutor.routing import refrag, router, whole_book
@@ -81,6 +82,9 @@ class Planner:
             if section.id == scope.section:
                 return range(section.first_page, section.last_page + 1)
         raise NotFoundError(f"The book has no section {scope.section}. Its outline lists the sections' ids.")
+
+    def stretch(self, book: LoadedBook, scope: Scope | None) -> Stretch:
+        return Stretch.of_scope(book.contents, scope, book.pages(self.pages(book, scope)), book.index.pages)
 
     def when_warm(
         self, book_id: str, request: OpenRequest, refused: frozenset[PathName] = frozenset()

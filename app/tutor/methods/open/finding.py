@@ -20,7 +20,7 @@ from app.tutor.methods.open.survey import surveyed
 from app.tutor.question.breadth import speaks_of_the_book, subject_in
 from app.tutor.question.choices import MultipleChoice
 from app.tutor.question.follow_ups import asks_again, own_terms, points_back
-from app.tutor.question.inquiry import Inquiry
+from app.tutor.question.inquiry import Inquiry, Lent
 from app.tutor.question.shape import Shape, shape_of
 from app.tutor.question.sides import questions_in, sides_of
 from app.tutor.question.wording import without_mentions
@@ -188,3 +188,18 @@ def key_sentences(book: LoadedBook, stretch: Stretch) -> list[Sentence]:
     """The most telling first."""
     sentences = stretch.without_apparatus(book.contents).sentences(book.index)
     return list(islice(Topics(book.index, sentences, stretch.title or "").key_sentences(), _KEY_SENTENCES))
+
+
+def with_lent(found: Found, lent: Sequence[Lent]) -> Found:
+    """Other books' passages come just after the best of this one's, so that they are the last to be cut."""
+    if not lent:
+        return found
+    own = found.reading
+    excerpts = [Excerpt(each.sentences[0].label, f"from “{each.book_title}”", each.text) for each in lent]
+    reading = Reading(
+        [*own.excerpts[:1], *excerpts, *own.excerpts[1:]],
+        [*own.quotes[:1], *(each.best for each in lent), *own.quotes[1:]],
+        [*own.sentences, *(sentence for each in lent for sentence in each.sentences)],
+        own.hits,
+    )
+    return replace(found, reading=reading, sureness=max(found.sureness, Sureness.DOUBTFUL))

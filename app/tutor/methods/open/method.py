@@ -19,7 +19,7 @@ from app.tutor.methods.open.answer import Answering, Probing
 from app.tutor.methods.open.budget import Budget
 from app.tutor.methods.open.choice import Choosing
 from app.tutor.methods.open.evidence import Reading
-from app.tutor.methods.open.finding import Finder, Found, key_sentences
+from app.tutor.methods.open.finding import Finder, Found, key_sentences, with_lent
 from app.tutor.methods.open.hint import Hinting, rung_of
 from app.tutor.methods.open.outright import outright
 from app.tutor.methods.open.puzzlement import plainly_put
@@ -93,7 +93,7 @@ class OpenMethod:
             quotes = list(dict.fromkeys([*found.against, *found.reading.quotes]))
             return Answering(inquiry, replace(found.reading, sentences=sources, quotes=quotes), request)
 
-        found = finder.find()
+        found = with_lent(finder.find(), inquiry.lent)
         if found.in_full and (plain := plainly_put(inquiry, self._checker)):
             return self._answer(plain, plan)
         if (assumed := assumed_by(inquiry.words)) and plan.book.index.language == ENGLISH:

@@ -51,6 +51,12 @@ PROBE = f"Answer in one sentence, from the book.{IF_NOT_COVERED}"
 RECALL = "There are no excerpts this time. Answer from what you know, and explain fully."
 NAME = "Give only the answer, in a few words."
 
+# A teacher's level. The lowest is met by asking for plain words.
+LEVELS = {
+    "secondary": " Write for a student of fifteen, and explain any technical term that you use.",
+    "university": " Write for a university student, with the book's technical terms and full detail.",
+}
+
 # How a decoder in this process is made to go on.
 CHOSEN = "Answer:"
 BECAUSE = "\n\nThe book explains that"

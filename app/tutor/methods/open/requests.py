@@ -43,10 +43,11 @@ def request_for(inquiry: Inquiry, found: Found, budget: Budget, decoder: Decoder
         request = _correcting(asked, found, budget, decoder)
     else:
         request = _afresh(inquiry, asked, found, budget, decoder)
-    if inquiry.language:
+    request = replace(request, words=request.words + prompts.LEVELS.get(inquiry.guidance.level or "", ""))
+    if inquiry.reply_language:
         request = replace(
             request,
-            words=request.words + prompts.in_language(inquiry.language),
+            words=request.words + prompts.in_language(inquiry.reply_language),
             grounded=False,
             likely="",
             opening="",

@@ -1,0 +1,95 @@
+"""Who may add a book, whose it then is, and who sees it at first."""
+
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from pydantic import BaseModel, Field
+from sqlmodel import Session, col, func, select, update
+
+from app.accounts.tables import Restriction, Role, User
+from app.classes.tables import ClassBook
+from app.db import Database
+from app.errors import ForbiddenError, InvalidInputError, TooLargeError
+from app.library.service import Library
+from app.library.tables import Book
+from app.settings import MEGABYTE, Settings
+
+
+@dataclass(frozen=True)
+class Upload:
+    file: BinaryIO
+    filename: str
+    title: str | None = None
+    password: str | None = None
+    encoding: str | None = None
+    restricted: bool | None = None
+    """By default an admin's is open to all, and anyone else's is not."""
+
+
+class Allowance(BaseModel):
+    may_upload: bool
+    used_bytes: int
+    quota_bytes: int | None = Field(description="Null if there is no limit.")
+
+
+class Uploads:
+    def __init__(self, settings: Settings, database: Database, library: Library) -> None:
+        self._settings = settings
+        self._database = database
+        self._library = library
+
+    def allowance(self, user: User) -> Allowance:
+        quota = self._quota_bytes(user)
+        with self._database.session() as session:
+            return Allowance(may_upload=quota != 0, used_bytes=_used_bytes(session, user), quota_bytes=quota)
+
+    def require_allowed(self, user: User) -> None:
+        if self._quota_bytes(user) == 0:
+            raise ForbiddenError("Only an admin or a teacher may add books here. Ask one to add it.")
+
+    def add(self, user: User, upload: Upload) -> tuple[Book, bool]:
+        """As `Library.add`. An admin's book is the library's, and anyone else's is their own."""
+        self.require_allowed(user)
+        if user.role == Role.LEARNER and upload.restricted is False:
+            raise InvalidInputError("A learner's own books are private. Leave `restricted` out.")
+        restricted = user.role != Role.ADMIN if upload.restricted is None else upload.restricted
+
+        def admit(session: Session, book: Book) -> None:
+            self._require_room(session, user, book)
+            if restricted:
+                session.add(Restriction(book_id=book.id))
+
+        return self._library.add(
+            upload.file,
+            upload.filename,
+            upload.title,
+            upload.password,
+            upload.encoding,
+            owner_id=None if user.role == Role.ADMIN else user.id,
+            admit=admit,
+        )
+
+    def release(self, user: User) -> None:
+        """Before a user is removed. A learner's private books go, and any others become the library's."""
+        in_a_class = col(Book.id).in_(select(ClassBook.book_id))
+        private = self._library.books(col(Book.owner_id) == user.id, ~in_a_class)
+        for book in private if user.role == Role.LEARNER else ():
+            self._library.remove(book.id)
+        with self._database.session() as session:
+            session.exec(update(Book).where(col(Book.owner_id) == user.id).values(owner_id=None))
+
+    def _quota_bytes(self, user: User) -> int | None:
+        return int(self._settings.learner_upload_mb * MEGABYTE) if user.role == Role.LEARNER else None
+
+    def _require_room(self, session: Session, user: User, book: Book) -> None:
+        """The book is counted already."""
+        if (quota := self._quota_bytes(user)) is not None and (used := _used_bytes(session, user)) > quota:
+            left = max(0, quota - used + book.size_bytes)
+            raise TooLargeError(
+                f"The file has {book.size_bytes / MEGABYTE:.1f} MB, and you have {left / MEGABYTE:.1f} MB "
+                f"left of {quota / MEGABYTE:g}. Delete one of your books first."
+            )
+
+
+def _used_bytes(session: Session, user: User) -> int:
+    return int(session.exec(select(func.sum(Book.size_bytes)).where(Book.owner_id == user.id)).one() or 0)

@@ -1,0 +1,112 @@
+from http import HTTPStatus
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, Query, Response
+
+from app.accounts.tables import User
+from app.api.dependencies import App, Caller
+from app.db import now
+from app.errors import ConflictError, ForbiddenError
+from app.practice.tables import Exercise
+from app.study.export import as_anki, as_markdown
+from app.study.guide import GlossaryEntry, GuidePart, glossary_of, guide_to
+from app.study.mastery import Mastery, mastery_of
+from app.study.notes import NewNote, NoteText, NoteView
+from app.tutor.book.shelf import LoadedBook
+from app.tutor.book.stretches import Stretch
+from app.tutor.schemas import Scope
+
+router = APIRouter(tags=["study"])
+
+
+def _loaded(app: App, _: Caller, book_id: str) -> LoadedBook:
+    return app.planner.book(book_id)
+
+
+_Book = Annotated[LoadedBook, Depends(_loaded)]
+
+
+def _stretch(
+    app: App,
+    book: _Book,
+    section: Annotated[int | None, Query(ge=1, le=2**31, description="By default, the whole book.")] = None,
+) -> Stretch:
+    return app.planner.stretch(book, Scope(section=section) if section else None)
+
+
+_Part = Annotated[Stretch, Depends(_stretch)]
+
+
+@router.get("/books/{book_id}/glossary")
+def get_glossary(book: _Book, part: _Part) -> list[GlossaryEntry]:
+    """The terms that the book defines, by the alphabet, each with its page."""
+    return glossary_of(book, part)
+
+
+@router.get("/books/{book_id}/guide")
+def get_guide(app: App, caller: Caller, book: _Book, part: _Part) -> list[GuidePart]:
+    """Each section's key sentences and terms, with their pages."""
+    if _hints_only(app, caller, book):
+        raise ForbiddenError("Your teacher allows hints only for this book, so it has no study guide.")
+    return guide_to(book, part)
+
+
+@router.get("/books/{book_id}/mastery")
+def get_mastery(app: App, caller: Caller, book: _Book) -> list[Mastery]:
+    """How the caller's practice stands in each chapter and section."""
+    return mastery_of(book, app.tutoring.practice.deck.of(caller.id, book.id), now())
+
+
+@router.get("/books/{book_id}/notes")
+def list_notes(app: App, caller: Caller, book_id: str) -> list[NoteView]:
+    """The caller's highlights and notes, in the book's order."""
+    return app.notes.of(caller.id, app.core.library.book(book_id).id)
+
+
+@router.post("/books/{book_id}/notes", status_code=HTTPStatus.CREATED)
+def add_note(app: App, caller: Caller, book: _Book, new: NewNote) -> NoteView:
+    """Highlight some words, with or without a note."""
+    return app.notes.add(caller.id, book, new)
+
+
+@router.patch("/notes/{note_id}")
+def rewrite_note(app: App, caller: Caller, note_id: str, change: NoteText) -> NoteView:
+    """Replace what the caller wrote."""
+    return app.notes.rewrite(caller.id, note_id, change.text)
+
+
+@router.delete("/notes/{note_id}", status_code=HTTPStatus.NO_CONTENT)
+def delete_note(app: App, caller: Caller, note_id: str) -> None:
+    """Remove a highlight and its note."""
+    app.notes.remove(caller.id, note_id)
+
+
+@router.get("/books/{book_id}/export.md", response_class=Response)
+def export_markdown(app: App, caller: Caller, book: _Book, part: _Part, guide: bool = False) -> Response:
+    """The caller's notes and exercises, under their sections' titles. With `guide`, that of `section` too."""
+    parts = get_guide(app, caller, book, part) if guide else []
+    text = as_markdown(book, app.notes.of(caller.id, book.id), _with_answers(app, caller, book), parts)
+    return _download(text.encode(), f"{book.title}.md", "text/markdown; charset=utf-8")
+
+
+@router.get("/books/{book_id}/export.apkg", response_class=Response)
+def export_anki(app: App, caller: Caller, book: _Book) -> Response:
+    """The caller's exercises as an Anki deck, each with its title, section and page."""
+    if not (deck := _with_answers(app, caller, book)):
+        raise ConflictError("You have no exercises to export from this book yet. Practise first.")
+    return _download(as_anki(book, deck), f"{book.title}.apkg", "application/octet-stream")
+
+
+def _hints_only(app: App, caller: User, book: LoadedBook) -> bool:
+    return app.core.class_books.guidance(caller.id, book.id).hints_only
+
+
+def _with_answers(app: App, caller: User, book: LoadedBook) -> list[Exercise]:
+    hints_only, deck = _hints_only(app, caller, book), app.tutoring.practice.deck.of(caller.id, book.id)
+    return [each for each in deck if each.expected and each.may_show_answer(hints_only=hints_only)]
+
+
+def _download(content: bytes, name: str, media_type: str) -> Response:
+    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
+    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})

@@ -1,0 +1,83 @@
+"""A class's books, and what its teachers have told the tutor about each."""
+
+from sqlalchemy.orm import lazyload
+from sqlmodel import col, delete, select
+from sqlmodel.sql.expression import SelectOfScalar
+
+from app.accounts.access import manages, visible_to
+from app.accounts.tables import Restriction, Role, User
+from app.classes.schemas import ClassBookView
+from app.classes.tables import ClassBook, Member, Reading, SchoolClass
+from app.db import Database, now
+from app.errors import ForbiddenError, NotFoundError
+from app.library.tables import Book
+from app.tutor.guidance import Guidance
+
+
+class ClassBooks:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, school_class: SchoolClass, user: User) -> list[ClassBookView]:
+        """Those that the user may see, by title."""
+        query = select(ClassBook, Book).join(Book).where(ClassBook.class_id == school_class.id)
+        query = query.options(lazyload(Book.stages))  # type: ignore[arg-type]
+        with self._database.session() as session:
+            rows = session.exec(query.where(visible_to(user))).all()
+        return sorted((_view(*row) for row in rows), key=lambda view: view.title.casefold())
+
+    def put(self, school_class: SchoolClass, teacher: User, book: Book, guidance: Guidance) -> ClassBookView:
+        """Add the book, or replace its guidance. Only its owner or an admin can widen a book's audience."""
+        with self._database.session(exclusive=f"books of {school_class.id}") as session:
+            held = session.get(ClassBook, (school_class.id, book.id))
+            owner = book.owner_id and session.get(User, book.owner_id)
+            if not held and owner and owner.role == Role.LEARNER:
+                raise ForbiddenError("This is a learner's private book. Upload a copy for the class.")
+            restriction = session.get(Restriction, book.id)
+            if restriction and not (held or manages(teacher, book)):
+                raise ForbiddenError("The book is restricted. Ask its owner or an admin to add it.")
+            held = held or ClassBook(class_id=school_class.id, book_id=book.id)
+            held.sqlmodel_update(guidance.model_dump() | {"updated_at": now()})
+            held.shared |= manages(teacher, book)
+            session.add(held)
+        return _view(held, book)
+
+    def remove(self, school_class: SchoolClass, book_id: str) -> None:
+        """Its readings go too."""
+        with self._database.session() as session:
+            for table in (Reading, ClassBook):
+                its = (col(table.class_id) == school_class.id, col(table.book_id) == book_id)
+                removed = session.exec(delete(table).where(*its)).rowcount
+            if not removed:
+                raise not_in_class(book_id)
+
+    def hints_only_ids(self, user_id: str) -> set[str]:
+        with self._database.session() as session:
+            return {
+                each.book_id for each in session.exec(_learnt_by(user_id).where(col(ClassBook.hints_only)))
+            }
+
+    def guidance(self, user_id: str, book_id: str) -> Guidance:
+        """Of all the classes in which the user learns. Any one's hints-only holds; otherwise the latest."""
+        query = _learnt_by(user_id).where(ClassBook.book_id == book_id)
+        with self._database.session() as session:
+            given = session.exec(query.order_by(col(ClassBook.updated_at).desc())).all()
+        return Guidance(
+            level=next((each.level for each in given if each.level), None),
+            language=next((each.language for each in given if each.language), None),
+            hints_only=any(each.hints_only for each in given),
+        )
+
+
+def not_in_class(book_id: str) -> NotFoundError:
+    return NotFoundError(f"The class has no book with the id '{book_id}'. Add it to the class first.")
+
+
+def _learnt_by(user_id: str) -> SelectOfScalar[ClassBook]:
+    classes = select(Member.class_id).where(Member.user_id == user_id, ~col(Member.teaches))
+    return select(ClassBook).where(col(ClassBook.class_id).in_(classes))
+
+
+def _view(held: ClassBook, book: Book) -> ClassBookView:
+    guidance = Guidance.model_validate(held, from_attributes=True)
+    return ClassBookView(book_id=book.id, title=book.title, guidance=guidance)

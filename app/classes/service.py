@@ -1,0 +1,176 @@
+"""Classes and who is in them. To anyone else, a class does not exist."""
+
+import secrets
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, delete, func, select
+
+from app.accounts import names
+from app.accounts.tables import Role, User
+from app.classes.schemas import ClassView, MemberView
+from app.classes.tables import Member, SchoolClass
+from app.db import Database
+from app.errors import ConflictError, ForbiddenError, NotFoundError
+
+MOST_LEARNERS = 1000
+
+
+class Classes:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def create(self, teacher: User, name: str) -> SchoolClass:
+        with self._database.session() as session:
+            session.add(created := SchoolClass(name=names.checked(name), join_code=_new_code()))
+            session.flush()
+            enrol(session, created, teacher, teaches=True)
+        return created
+
+    def of(self, user: User) -> list[ClassView]:
+        """By name. An admin has them all."""
+        query = select(SchoolClass).order_by(func.lower(SchoolClass.name))
+        if user.role != Role.ADMIN:
+            query = query.join(Member).where(Member.user_id == user.id)
+        with self._database.session() as session:
+            return [_view(session, each, user) for each in session.exec(query).all()]
+
+    def view(self, school_class: SchoolClass, user: User) -> ClassView:
+        with self._database.session() as session:
+            return _view(session, school_class, user)
+
+    def attended(self, user: User, class_id: str) -> SchoolClass:
+        """One that the user learns or teaches in."""
+        with self._database.session() as session:
+            found = session.get(SchoolClass, class_id)
+            if found and (user.role == Role.ADMIN or session.get(Member, (class_id, user.id))):
+                return found
+        raise NotFoundError(f"You have no class with the id '{class_id}'. GET /v1/classes lists yours.")
+
+    def taught(self, user: User, class_id: str) -> SchoolClass:
+        if not self.teaches(user, found := self.attended(user, class_id)):
+            raise ForbiddenError("Only a teacher of this class may do this.")
+        return found
+
+    def teaches(self, user: User, school_class: SchoolClass) -> bool:
+        with self._database.session() as session:
+            return _teaches(session, school_class, user)
+
+    def rename(self, school_class: SchoolClass, name: str) -> SchoolClass:
+        with self._database.session() as session:
+            (held := session.get_one(SchoolClass, school_class.id)).name = names.checked(name)
+        return held
+
+    def remove(self, school_class: SchoolClass) -> None:
+        """Its learners keep their accounts and their decks."""
+        with self._database.session() as session:
+            session.exec(delete(SchoolClass).where(col(SchoolClass.id) == school_class.id))
+
+    def set_link(self, school_class: SchoolClass, *, is_open: bool) -> SchoolClass:
+        """Any earlier link stops working."""
+        with self._database.session() as session:
+            (held := session.get_one(SchoolClass, school_class.id)).join_code = (
+                _new_code() if is_open else None
+            )
+        return held
+
+    def behind(self, code: str) -> SchoolClass:
+        with self._database.session() as session:
+            if found := session.exec(select(SchoolClass).where(SchoolClass.join_code == code)).first():
+                return found
+        raise NotFoundError("This link has been closed or is incomplete. Ask your teacher for a new one.")
+
+    def join(self, school_class: SchoolClass, user: User, *, teaches: bool = False) -> None:
+        """Joining again changes nothing, unless it makes a teacher of a member."""
+        if teaches and user.role == Role.LEARNER:
+            raise ConflictError(f"{user.name} is a learner. Ask an admin to make them a teacher first.")
+        with self._database.session(exclusive=f"members {school_class.id}") as session:
+            enrol(session, school_class, user, teaches=teaches)
+
+    def for_course(self, course: str, name: str, user: User, *, teaches: bool) -> SchoolClass:
+        """The class of a learning platform's course, made when first needed, with the user in that role."""
+        with self._database.session(exclusive="courses") as session:
+            found = session.exec(select(SchoolClass).where(SchoolClass.course == course)).first()
+            session.add(found := found or SchoolClass(name=names.checked(name), course=course))
+            session.flush()
+            enrol(session, found, user, teaches=teaches)
+            session.get_one(Member, (found.id, user.id)).teaches = teaches
+        return found
+
+    def teacher_names(self, school_class: SchoolClass) -> list[str]:
+        with self._database.session() as session:
+            return _teacher_names(session, school_class)
+
+    def members(self, school_class: SchoolClass) -> list[MemberView]:
+        """Teachers first, then by name."""
+        with self._database.session() as session:
+            return [
+                MemberView(
+                    id=user.id,
+                    name=user.name,
+                    teaches=member.teaches,
+                    may_be_invited=member.made_here and user.is_unclaimed,
+                )
+                for member, user in _members(session, school_class)
+            ]
+
+    def member(self, school_class: SchoolClass, user_id: str) -> MemberView:
+        if found := next((member for member in self.members(school_class) if member.id == user_id), None):
+            return found
+        raise NotFoundError(f"Nobody in this class has the id '{user_id}'. List its members.")
+
+    def dismiss(self, school_class: SchoolClass, user_id: str) -> None:
+        leaving = self.member(school_class, user_id)
+        if leaving.teaches and self.teacher_names(school_class) == [leaving.name]:
+            raise ConflictError("A class needs a teacher. Add another first, or delete the class.")
+        with self._database.session() as session:
+            session.exec(
+                delete(Member).where(col(Member.class_id) == school_class.id, col(Member.user_id) == user_id)
+            )
+
+
+def enrol(
+    session: Session, school_class: SchoolClass, user: User, *, teaches: bool = False, made_here: bool = False
+) -> None:
+    if member := session.get(Member, (school_class.id, user.id)):
+        member.teaches |= teaches
+    elif not teaches and _learner_count(session, school_class) >= MOST_LEARNERS:
+        raise ConflictError(f"A class may have {MOST_LEARNERS:,} learners, and this one is full.")
+    else:
+        session.add(Member(class_id=school_class.id, user_id=user.id, teaches=teaches, made_here=made_here))
+
+
+def _new_code() -> str:
+    return secrets.token_urlsafe(12)
+
+
+def _teaches(session: Session, school_class: SchoolClass, user: User) -> bool:
+    """One who has been made a learner again teaches nothing."""
+    member = session.get(Member, (school_class.id, user.id))
+    return user.role == Role.ADMIN or (user.role == Role.TEACHER and member is not None and member.teaches)
+
+
+def _members(session: Session, school_class: SchoolClass) -> Sequence[tuple[Member, User]]:
+    query = select(Member, User).join(User).where(Member.class_id == school_class.id)
+    return session.exec(query.order_by(~col(Member.teaches), col(User.name_key))).all()
+
+
+def _teacher_names(session: Session, school_class: SchoolClass) -> list[str]:
+    query = select(User.name).join(Member).where(Member.class_id == school_class.id, col(Member.teaches))
+    return list(session.exec(query.order_by(col(User.name_key))))
+
+
+def _learner_count(session: Session, school_class: SchoolClass) -> int:
+    query = select(func.count()).where(Member.class_id == school_class.id, ~col(Member.teaches))
+    return session.exec(query).one()
+
+
+def _view(session: Session, school_class: SchoolClass, user: User) -> ClassView:
+    teaches, code = _teaches(session, school_class, user), school_class.join_code
+    return ClassView(
+        id=school_class.id,
+        name=school_class.name,
+        teaches=teaches,
+        teachers=_teacher_names(session, school_class),
+        learners=_learner_count(session, school_class),
+        join_link=f"/#/enrol/{code}" if teaches and code else None,
+    )

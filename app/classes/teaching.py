@@ -1,0 +1,64 @@
+"""The part of teaching that needs a book open: setting readings, writing their exercises, and progress."""
+
+import asyncio
+from contextlib import suppress
+
+from app.accounts.tables import User
+from app.classes import progress
+from app.classes.readings import Readings, scope_of
+from app.classes.schemas import Difficulty, MoreExercises, NewReading, Progress, SetExerciseView
+from app.classes.tables import Reading, SchoolClass
+from app.core import Core
+from app.errors import ConflictError
+from app.library.service import no_such_book
+from app.practice.schemas import ExerciseView, PracticeRequest
+from app.practice.service import Practice
+from app.tutor.routing.planner import Planner
+
+_MOST_SECTIONS = 20
+
+
+class Teaching:
+    def __init__(self, core: Core, planner: Planner, practice: Practice) -> None:
+        self._core = core
+        self._planner = planner
+        self._practice = practice
+        self.readings = Readings(core.database)
+
+    def set_reading(self, school_class: SchoolClass, teacher: User, new: NewReading) -> Reading:
+        if not self._core.access.may_see(teacher, new.book_id):
+            raise no_such_book(new.book_id)
+        stretch = self._planner.stretch(self._planner.book(new.book_id), new.scope)
+        return self.readings.add(school_class, new, stretch)
+
+    async def write_exercises(
+        self, reading: Reading, teacher: User, more: MoreExercises
+    ) -> list[SetExerciseView]:
+        """Returns all that the reading then has."""
+        had = await asyncio.to_thread(self.readings.exercises, reading, discarded_too=True)
+        request = PracticeRequest(scope=scope_of(reading), count=more.count, kind=more.kind)
+        if not (cards := await self._practice.write(teacher.id, reading.book_id, request, had)):
+            raise ConflictError("These pages offer no more exercises of that kind. Try another kind.")
+        await asyncio.to_thread(self.readings.add_exercises, reading, cards)
+        return await asyncio.to_thread(self.readings.exercises, reading)
+
+    def practise(self, reading: Reading, learner: User) -> list[ExerciseView]:
+        """The learner's copies of its exercises, which are made when they are first asked for."""
+        cards = {exercise.id: exercise for exercise in self.readings.exercises(reading)}
+        return [
+            ExerciseView.of(copy) for copy in self._practice.deck.copies(learner.id, reading.book_id, cards)
+        ]
+
+    def progress(self, school_class: SchoolClass, teacher: User) -> Progress:
+        readings = self.readings.of(school_class, teacher, drafts=False)
+        learners = [member for member in self._core.classes.members(school_class) if not member.teaches]
+        sections: list[Difficulty] = []
+        for held in self._core.class_books.of(school_class, teacher):
+            with suppress(ConflictError):  # nobody has asked a book that is still being read
+                book = self._planner.book(held.book_id)
+                with self._core.database.session() as session:
+                    sections += progress.difficulties(session, school_class, book)
+        sections.sort(key=lambda each: (-each.learners_stuck, -each.misses, -each.questions, each.page))
+        with self._core.database.session() as session:
+            standings = progress.of_learners(session, learners, readings)
+        return Progress(readings=readings, learners=standings, sections=sections[:_MOST_SECTIONS])

@@ -1,0 +1,125 @@
+"""Mock exams: mixed questions on chosen chapters, with no marks until all are handed in."""
+
+import asyncio
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, select
+
+from app.db import Database, now
+from app.errors import ConflictError, InvalidInputError, NotFoundError
+from app.library.text import storable
+from app.practice.deck import card_of, exercise_of
+from app.practice.schedule import record_attempt
+from app.practice.schemas import Card, ExamQuestion, ExamRequest, ExamView, PracticeRequest
+from app.practice.service import Practice
+from app.practice.tables import Exam, Exercise
+from app.tutor.routing.planner import Planner
+from app.tutor.schemas import Scope
+
+_WORTH = {"right": 1.0, "partly": 0.5}
+
+
+class Exams:
+    def __init__(self, database: Database, planner: Planner, practice: Practice) -> None:
+        self._database = database
+        self._planner = planner
+        self._practice = practice
+
+    async def set(self, user_id: str, book_id: str, request: ExamRequest) -> ExamView:
+        """Each part gets an equal share. It avoids the last exam's questions while there are others."""
+        scopes = [Scope(section=id_) if id_ else None for id_ in dict.fromkeys(request.sections or [0])]
+        if len(scopes) > request.count:
+            raise InvalidInputError(f"{len(scopes)} parts need at least as many questions. Raise `count`.")
+        book = await asyncio.to_thread(self._planner.book, book_id)
+        discarded, last = await asyncio.to_thread(self._had, user_id, book_id)
+        cards: list[Card] = []
+        questions = []
+        for n, scope in enumerate(scopes):
+            part = (await asyncio.to_thread(self._planner.stretch, book, scope)).title or book.title
+            share, own = (request.count - len(cards)) // (len(scopes) - n), list[Card]()
+            for avoided in (last, []):
+                if len(own) < share:
+                    # A practice set is smaller than an exam may be, so this is not validated as one.
+                    more = PracticeRequest.model_construct(scope=scope, count=share - len(own), kind="mixed")
+                    own += await self._practice.write(
+                        user_id, book_id, more, [*discarded, *avoided, *cards, *own]
+                    )
+            cards += own
+            questions += [ExamQuestion(**card.model_dump(), part=part) for card in own]
+        if not cards:
+            raise ConflictError("Those parts have too little text to ask about. Choose others.")
+        exam = Exam(
+            user_id=user_id,
+            book_id=book_id,
+            cards=[card.model_dump() for card in cards],
+            questions=[question.model_dump() for question in questions],
+        )
+        await asyncio.to_thread(self._add, exam)
+        return _view(exam)
+
+    def of(self, user_id: str, book_id: str | None) -> list[ExamView]:
+        """Newest first."""
+        with self._database.session() as session:
+            return [_view(exam) for exam in _exams(session, user_id, book_id)]
+
+    def hand_in(self, user_id: str, exam_id: str, replies: Sequence[str]) -> ExamView:
+        """Its questions join the learner's deck, so that the missed ones come back."""
+        with self._database.session() as session:
+            exam = _unfinished(session, user_id, exam_id)
+        if len(replies) != len(exam.cards):
+            raise InvalidInputError(
+                f"The exam has {len(exam.cards)} questions, and {len(replies)} replies came. "
+                "Send an empty one for each that is unanswered."
+            )
+        cards, at = [Card.model_validate(card) for card in exam.cards], now()
+        marks = [
+            self._practice.feedback(user_id, exam.book_id, *each) for each in zip(cards, replies, strict=True)
+        ]
+        deck = select(Exercise).where(Exercise.user_id == user_id, Exercise.book_id == exam.book_id)
+        with self._database.session(exclusive=f"deck {user_id}") as session:
+            exam = _unfinished(session, user_id, exam_id)
+            held = {(e.prompt, e.kind): e for e in session.exec(deck.where(col(Exercise.set_id).is_(None)))}
+            for card, mark in zip(cards, marks, strict=True):
+                exercise = held.get((card.prompt, card.kind)) or exercise_of(card, user_id, exam.book_id)
+                record_attempt(exercise, mark.verdict, at)
+                session.add(exercise)
+            exam.finished_at = at
+            exam.questions = [
+                question | {"reply": storable(reply), "marking": mark.model_dump()}
+                for question, reply, mark in zip(exam.questions, replies, marks, strict=True)
+            ]
+        return _view(exam)
+
+    def _had(self, user_id: str, book_id: str) -> tuple[list[Card], list[Card]]:
+        """What the learner has discarded, and their last exam's questions."""
+        deck = self._practice.deck.of(user_id, book_id, discarded_too=True)
+        with self._database.session() as session:
+            last = [card for exam in _exams(session, user_id, book_id)[:1] for card in exam.cards]
+        return [card_of(each) for each in deck if each.discarded], [
+            Card.model_validate(card) for card in last
+        ]
+
+    def _add(self, exam: Exam) -> None:
+        with self._database.session() as session:
+            session.add(exam)
+
+
+def _exams(session: Session, user_id: str, book_id: str | None) -> Sequence[Exam]:
+    query = select(Exam).where(Exam.user_id == user_id).order_by(col(Exam.created_at).desc())
+    return session.exec(query.where(Exam.book_id == book_id) if book_id else query).all()
+
+
+def _unfinished(session: Session, user_id: str, exam_id: str) -> Exam:
+    exam = session.get(Exam, exam_id)
+    if exam is None or exam.user_id != user_id:
+        raise NotFoundError(f"You have no exam with the id '{exam_id}'. GET /v1/exams lists yours.")
+    if exam.finished_at:
+        raise ConflictError("This exam has been handed in. GET /v1/exams has its marks.")
+    return exam
+
+
+def _view(exam: Exam) -> ExamView:
+    view = ExamView(**exam.model_dump(), score=None)
+    if exam.finished_at:
+        view.score = sum(_WORTH.get(each.marking.verdict, 0) for each in view.questions if each.marking)
+    return view

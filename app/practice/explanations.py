@@ -1,0 +1,71 @@
+"""Mark an answer in the learner's own words, by whether it says what the book says."""
+
+import re
+from dataclasses import dataclass
+
+from app.practice.schemas import Verdict
+from app.practice.wording import plain, stems_of, words_of
+from app.tutor.checking.checker import Checker
+
+_POINT_BREAK = re.compile(r";\s*|,? and (?=(?:\w+ ){3})")
+_LEAD = re.compile(
+    r"^\W*(?:(?:it[’']?s|it is|that is|this is) )?(?:because|since|cos|cause)\W+", re.IGNORECASE
+)
+_ENTAILED = 0.6
+_CONTRADICTED = 0.7
+# Of the answer's terms that the question does not give.
+_MOST, _SOME = 0.7, 0.3
+
+
+@dataclass(frozen=True)
+class Judged:
+    verdict: Verdict
+    missing: str = ""
+    """The book's words for what a reply that is partly right leaves out."""
+
+
+def judged(reply: str, expected: str, prompt: str, quote: str, checker: Checker | None) -> Judged:
+    """Without a checker, which must know the language, it compares terms."""
+    asked = stems_of(words_of(plain(prompt)))
+    said = stems_of([word for word in words_of(plain(reply)) if word.says_something]) - asked
+    if not said:
+        return Judged("wrong")
+
+    def share(words: str) -> float:
+        wanted = stems_of(words_of(plain(words))) - asked
+        return len(wanted & said) / len(wanted) if wanted else 0.0
+
+    points = _POINT_BREAK.split(expected)
+    if checker is None:
+        missing = [point for point in points if share(point) < _MOST]
+        return Judged("right") if share(expected) >= _MOST else _short_of(missing, share(expected) >= _SOME)
+
+    opening = _opening(prompt)
+    claim = opening + _LEAD.sub("", reply)
+    forwards, against = checker.chances(claim, opening + expected)
+    if forwards >= _ENTAILED:
+        return Judged("right")
+    borne_out, denied = checker.chances(f"{quote} {opening}{expected}.", claim)
+    if max(against, denied) >= _CONTRADICTED:
+        return Judged("wrong")
+    made = [
+        point
+        for point in points
+        if len(points) > 1 and checker.entailment(claim, opening + point) >= _ENTAILED
+    ]
+    missing = [point for point in points if point not in made]
+    if not missing or (borne_out >= _ENTAILED and not made and share(expected) >= _SOME):
+        return Judged("right")
+    return _short_of(missing, bool(made) or borne_out >= _ENTAILED or share(expected) >= _MOST)
+
+
+def _opening(prompt: str) -> str:
+    """The start of a sentence that the answer would finish. Pronouns in it then have their subject."""
+    if why := re.fullmatch(r"Explain why (.+)\.", prompt):
+        return f"{why[1]} because "
+    term = re.fullmatch(r"Explain what “(.+)” means\.", prompt)
+    return f"{term[1]} means " if term else f"{prompt} "
+
+
+def _short_of(missing: list[str], has_some: bool) -> Judged:
+    return Judged("partly", " … ".join(missing)) if has_some else Judged("wrong")

@@ -1,0 +1,105 @@
+"""A part's main ideas: the terms that it defines, and the reasons that it gives."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import TypeVar
+
+from app.library import text
+from app.search.index import Sentence
+from app.search.key_sentences import stands_alone
+from app.search.words import terms
+from app.tutor.book.glossary import Term
+from app.tutor.book.layout import Kind
+from app.tutor.book.lexicon import Lexicon, key_of
+from app.tutor.book.shelf import LoadedBook
+from app.tutor.book.stretches import Stretch
+
+_BECAUSE = (
+    re.compile(r"(?P<effect>[^,;:]+),? because (?!of\b)(?P<cause>[^;]+)[.;].*"),
+    re.compile(r"(?:Because|Since) (?!of\b|\d)(?P<cause>[^,;]+), (?P<effect>[^,;:]+)\."),
+)
+_OPENING = re.compile(r"^(?:However|Also|Thus|In fact|Finally|In general|In addition|Generally), ")
+# Out of its place, a statement with one of these could be about anything.
+_NEEDS_CONTEXT = re.compile(
+    r"\b(?:this|these|those|it|its|they|them|their|he|she|his|her|I|we|our|here|such|also|too|again|not only"
+    r"|example|case|following|previous|last|first|second|other|another|latter|former|so|but|then|if|when|us|same)\b"
+    r"|^(?:that|which|to|and|or|some)\b|\b(?:only|simply|just|partly|part|is|are)$|[()–—]",
+    re.IGNORECASE,
+)
+_EFFECT_WORDS, _CAUSE_WORDS = range(4, 22), range(4, 32)
+_FEWEST_MEANING_TERMS = 3
+_LISTED_WORTH, _TITLED_WORTH = 3.0, 1.5
+
+
+@dataclass(frozen=True)
+class Reason:
+    effect: str
+    cause: str
+    quote: Sentence
+
+
+Idea = TypeVar("Idea", Term, Reason)
+
+
+class Ideas:
+    """Each list takes the best of every section before the second best of any."""
+
+    def __init__(self, book: LoadedBook, stretch: Stretch) -> None:
+        self._book = book
+        self._stretch = stretch = stretch.without_apparatus(book.contents)
+        self._pieces = [book.layout.pieces[n] for n in book.layout.of_stretch(stretch)]
+        self._titles = Lexicon(
+            "\n".join([stretch.title or "", *(e.name for e in stretch.entries(book.contents))])
+        )
+        self._own = Lexicon(" ".join(piece.quote.text for piece in self._pieces if not piece.exercise))
+
+    def terms(self) -> list[Term]:
+        """A meaning is cut to its first sentence, and one that gives its term away is left out."""
+        within = map(_brief, self._book.terms_in(self._stretch))
+        return self._spread({term: self._worth(term) for term in within if _is_askable(term)})
+
+    def reasons(self) -> list[Reason]:
+        """Those about a defined term come first."""
+        defined = {key_of(term.name) for term in self._book.glossary}
+        prose = (piece.quote for piece in self._pieces if piece.kind is Kind.PROSE and not piece.exercise)
+
+        def worth(reason: Reason) -> float:
+            effect = f" {key_of(reason.effect)} "
+            return sum(math.log1p(self._own.uses(key)) + 1 for key in defined if f" {key} " in effect)
+
+        return self._spread({reason: worth(reason) for quote in prose for reason in self._reasons_in(quote)})
+
+    def _worth(self, term: Term) -> float:
+        """A word that the whole book is full of is less this part's idea than one that it dwells on."""
+        here, anywhere = self._own.uses(term.name), self._book.lexicon.uses(term.name)
+        dwelt_on = math.log1p(min(here, 30)) * (1 + here / max(1, anywhere)) / 2
+        return dwelt_on + _LISTED_WORTH * term.listed + _TITLED_WORTH * bool(self._titles.uses(term.name))
+
+    def _reasons_in(self, quote: Sentence) -> Iterator[Reason]:
+        words = _OPENING.sub("", quote.text)
+        found = next(filter(None, (pattern.fullmatch(words) for pattern in _BECAUSE)), None)
+        if found and stands_alone(quote) and not _NEEDS_CONTEXT.search(effect := found["effect"]):
+            cause = found["cause"].rstrip(".")
+            if len(effect.split()) in _EFFECT_WORDS and len(cause.split()) in _CAUSE_WORDS:
+                yield Reason(self._book.lexicon.mid_sentence(effect), cause, quote)
+
+    def _spread(self, worths: dict[Idea, float]) -> list[Idea]:
+        by_topic: dict[int, list[Idea]] = {}
+        for idea in sorted(worths, key=lambda idea: -worths[idea]):
+            topic = self._book.contents.topic_at(idea.quote.page, idea.quote.start)
+            by_topic.setdefault(topic.section.id if topic else -idea.quote.page, []).append(idea)
+        return [idea for idea in chain(*zip_longest(*by_topic.values())) if idea]
+
+
+def _brief(term: Term) -> Term:
+    start, end = next(iter(text.sentences(term.meaning)), (0, 0))
+    return Term(term.name, term.meaning[start:end].rstrip("."), term.quote, term.listed, term.alias)
+
+
+def _is_askable(term: Term) -> bool:
+    name, meaning = set(terms(term.name)), set(terms(term.meaning))
+    gives_alias = bool(term.alias) and set(terms(term.alias)) <= meaning
+    return not (name <= meaning or gives_alias) and len(meaning - name) >= _FEWEST_MEANING_TERMS

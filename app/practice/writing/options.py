@@ -1,0 +1,46 @@
+"""Wrong options that tempt: terms from the same pages that are like the answer, and are not it."""
+
+from collections.abc import Sequence
+
+from app.search.embedders import Embedder
+from app.search.words import terms
+from app.tutor.book.glossary import Term
+from app.tutor.book.lexicon import key_of
+
+WRONG_OPTIONS = 3
+_NEAREST = 24
+# Two meanings so alike are one, under two names.
+_SAME_MEANING = 0.97
+
+
+def options_for(term: Term, glossary: Sequence[Term], embedder: Embedder) -> list[str]:
+    """With the answer, in the order of the alphabet, which tells nothing. Empty if there are too few."""
+    own, asked = {key_of(term.name), key_of(term.alias)}, f" {key_of(term.meaning)} "
+
+    def is_plainly_wrong(other: Term) -> bool:
+        """A term that the meaning uses, or that is said to be this one, may be partly true of it."""
+        key = key_of(other.name)
+        related = f" {key} " in asked or set(terms(other.name)) <= set(terms(term.name))
+        return not (related or own & {key, key_of(other.alias) or key})
+
+    by_distance = sorted(
+        glossary, key=lambda other: (not other.listed, abs(other.quote.page - term.quote.page))
+    )
+    near = list(
+        {
+            key_of(other.name): other
+            for other in reversed(by_distance[: 3 * _NEAREST])
+            if is_plainly_wrong(other)
+        }.values()
+    )[-_NEAREST:]
+    if len(near) < WRONG_OPTIONS:
+        return []
+    names = embedder.embed([each.name for each in (term, *near)])
+    meanings = embedder.embed([each.meaning for each in (term, *near)])
+    likeness = {
+        other.name: float(name @ names[0] + meaning @ meanings[0])
+        for other, name, meaning in zip(near, names[1:], meanings[1:], strict=True)
+        if meaning @ meanings[0] < _SAME_MEANING
+    }
+    wrong = sorted(likeness, key=lambda name: -likeness[name])[:WRONG_OPTIONS]
+    return sorted([term.name, *wrong], key=str.casefold) if len(wrong) == WRONG_OPTIONS else []

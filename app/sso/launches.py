@@ -1,0 +1,64 @@
+"""What an LTI 1.3 launch says, once its signature has been checked."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from app.errors import InvalidInputError
+
+CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
+DEEP_LINKING_CLAIM = "https://purl.imsglobal.org/spec/lti-dl/claim/"
+VERSION = "1.3.0"
+
+_MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+# Only a role in the course counts: a teacher of the school may be a learner in this one.
+_TEACHING_ROLES = {
+    *(f"{prefix}{role}" for prefix in ("", f"{_MEMBERSHIP}#") for role in ("Instructor", "ContentDeveloper")),
+    f"{_MEMBERSHIP}/Instructor#TeachingAssistant",
+}
+
+
+class Course(BaseModel):
+    id: str
+    title: str | None = None
+    label: str | None = None
+
+
+class DeepLinking(BaseModel):
+    # It becomes a form's action and a source in a content security policy.
+    deep_link_return_url: Annotated[str, Field(pattern=r"^https?://[\w.:\[\]-]+(?:[/?]\S*)?$")]
+    accept_types: list[str]
+    data: str | None = None
+
+
+class Launch(BaseModel):
+    kind: Literal["LtiResourceLinkRequest", "LtiDeepLinkingRequest"] = Field(alias=f"{CLAIM}message_type")
+    version: Literal["1.3.0"] = Field(alias=f"{CLAIM}version")
+    deployment: str = Field(alias=f"{CLAIM}deployment_id")
+    roles: list[str] = Field(alias=f"{CLAIM}roles")
+    course: Course | None = Field(None, alias=f"{CLAIM}context")
+    resource_link: dict[str, Any] = Field({}, alias=f"{CLAIM}resource_link")
+    custom: dict[str, Any] = Field({}, alias=f"{CLAIM}custom")
+    deep_linking: DeepLinking | None = Field(None, alias=f"{DEEP_LINKING_CLAIM}deep_linking_settings")
+
+    @classmethod
+    def of(cls, claims: dict[str, Any]) -> "Launch":
+        try:
+            launch = cls.model_validate(claims)
+        except ValidationError as error:
+            raise _malformed(str(error.errors()[0]["loc"][0]).rpartition("/")[2]) from error
+        if launch.kind == "LtiDeepLinkingRequest" and not launch.deep_linking:
+            raise _malformed("deep_linking_settings")
+        if launch.kind == "LtiResourceLinkRequest" and not launch.resource_link.get("id"):
+            raise _malformed("resource_link")
+        return launch
+
+    @property
+    def teaches(self) -> bool:
+        return not _TEACHING_ROLES.isdisjoint(self.roles)
+
+
+def _malformed(claim: str) -> InvalidInputError:
+    return InvalidInputError(
+        f"The launch's `{claim}` is missing, or is not as LTI 1.3 has it. Tell your admin."
+    )

@@ -1,0 +1,103 @@
+"""LTI 1.3: a learning platform's course becomes a class, and its links lead to books and readings."""
+
+import re
+import secrets
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from authlib.common.urls import add_params_to_uri
+
+from app.accounts.names import MAX_NAME_CHARS
+from app.accounts.sign_in import BrowserSession
+from app.accounts.tables import Role, User
+from app.classes.tables import SchoolClass
+from app.core import Core
+from app.errors import ForbiddenError, InvalidInputError, NotFoundError, UnauthenticatedError
+from app.library.text import one_line
+from app.sso import id_tokens
+from app.sso.deep_links import DeepLinks, Picker
+from app.sso.handshakes import Handshakes
+from app.sso.identities import Identities, Person
+from app.sso.launches import Launch
+
+
+class Lti:
+    def __init__(self, core: Core) -> None:
+        self._core, self._settings = core, core.settings
+        self._logins, self._tickets = Handshakes(core.database, "lti"), Handshakes(core.database, "ticket")
+        self._identities = Identities(core.database)
+        self.deep_links = DeepLinks(core)
+
+    def begin(self, request: Mapping[str, str], launch_url: str) -> tuple[str, str]:
+        """Answer the platform's login request with the address to send the browser to, and the state."""
+        settings = self._settings
+        if not settings.lti_auth_url:
+            raise NotFoundError("No learning platform is set up here. Tell your admin.")
+        client_id = request.get("client_id", settings.lti_client_id)
+        if request.get("iss") != settings.lti_issuer or client_id != settings.lti_client_id:
+            raise UnauthenticatedError(
+                "The platform's issuer or client id is not the one that is set up here."
+            )
+        if not request.get("login_hint"):
+            raise InvalidInputError("The platform's request has no `login_hint`. Tell your admin.")
+        state = self._logins.keep(nonce=(nonce := secrets.token_urlsafe()))
+        fixed = {
+            "scope": "openid",
+            "response_type": "id_token",
+            "response_mode": "form_post",
+            "prompt": "none",
+        }
+        hints = {name: request[name] for name in ("login_hint", "lti_message_hint") if name in request}
+        own = {"client_id": str(client_id), "redirect_uri": launch_url, "state": state, "nonce": nonce}
+        return add_params_to_uri(settings.lti_auth_url, fixed | hints | own), state
+
+    def launch(self, state: str, id_token: str, launch_url: str) -> str | Picker:
+        """A ticket with which to `enter`, or for a deep linking request, what to choose from."""
+        settings, nonce = self._settings, self._logins.take(state)["nonce"]
+        claims = id_tokens.verified(
+            id_token,
+            issuer=settings.lti_issuer or "",
+            client_id=settings.lti_client_id or "",
+            keys_url=settings.lti_keys_url or "",
+            nonce=nonce,
+        )
+        launch = Launch.of(claims)
+        if launch.deployment not in map(str.strip, (settings.lti_deployments or "").split(",")):
+            raise UnauthenticatedError(
+                f"The deployment '{launch.deployment}' is not in BOOKWARM_LTI_DEPLOYMENTS."
+            )
+        person = Person.of(claims, trust_email=True)
+        user = self._identities.account_of(person, Role.TEACHER if launch.teaches else None)
+        school_class = self._enrol(user, launch)
+        if launch.kind == "LtiDeepLinkingRequest":
+            if not (launch.teaches and school_class):
+                raise ForbiddenError("Only a teacher of the course may add links to it.")
+            return self.deep_links.picker(launch, school_class, user, launch_url)
+        destination = _destination(launch, school_class)
+        return self._tickets.keep(user_id=user.id, name=user.name, state=state, destination=destination)
+
+    def awaiting(self, ticket: str) -> tuple[str, str]:
+        """Whose it is, and the state with which their launch began."""
+        facts = self._tickets.peek(ticket)
+        return facts["name"], facts["state"]
+
+    def enter(self, ticket: str) -> tuple[BrowserSession, str]:
+        """The session, and the page to open."""
+        facts = self._tickets.take(ticket)
+        return self._identities.session_for(self._core.accounts.find(facts["user_id"])), facts["destination"]
+
+    def _enrol(self, user: User, launch: Launch) -> SchoolClass | None:
+        """The platform's word on who teaches the course is the last."""
+        if (course := launch.course) is None:
+            return None
+        name = one_line(course.title or course.label or "")[:MAX_NAME_CHARS] or "Course"
+        key = one_line(f"{self._settings.lti_issuer} {launch.deployment} {course.id}")
+        return self._core.classes.for_course(key, name, user, teaches=launch.teaches)
+
+
+def _destination(launch: Launch, school_class: SchoolClass | None) -> str:
+    """A link only says where to go. What may be seen there is decided as for anyone."""
+    book, page = (re.sub(r"\W", "", str(launch.custom.get(name) or "")) for name in ("book_id", "page"))
+    if book:
+        return f"books/{book}?{urlencode({'page': page})}" if page else f"books/{book}"
+    return f"classes/{school_class.id}" if school_class else ""

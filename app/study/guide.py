@@ -1,0 +1,92 @@
+"""A study guide and a glossary, wholly in the book's words, so that nothing in them needs checking."""
+
+from itertools import islice
+
+from pydantic import BaseModel, Field
+
+from app.search.key_sentences import Topics, stands_alone
+from app.tutor.book.glossary import Term
+from app.tutor.book.layout import Kind
+from app.tutor.book.lexicon import key_of
+from app.tutor.book.shelf import LoadedBook
+from app.tutor.book.stretches import Stretch
+from app.tutor.schemas import Citation
+
+_CHARS_A_POINT = 2500
+_POINTS = range(2, 7)
+_PAGES_A_PART = 5
+
+
+class GlossaryEntry(BaseModel):
+    term: str
+    meaning: str
+    citation: Citation
+    listed: bool = Field(description="Whether it is from one of the book's glossaries, and not its prose.")
+
+
+class GuidePart(BaseModel):
+    title: str
+    page: int
+    label: str
+    points: list[Citation] = Field(description="Its key sentences, in order.")
+    terms: list[GlossaryEntry]
+
+
+def glossary_of(book: LoadedBook, stretch: Stretch) -> list[GlossaryEntry]:
+    """By the alphabet. A glossary's own entry takes the place of a sentence's."""
+    terms: dict[str, Term] = {}
+    for term in sorted(book.terms_in(stretch), key=lambda term: not term.listed):
+        terms.setdefault(key_of(term.name), term)
+    return [
+        GlossaryEntry(
+            term=f"{term.name} ({term.alias})" if term.alias else term.name,
+            meaning=term.meaning,
+            citation=Citation.of(term.quote),
+            listed=term.listed,
+        )
+        for term in sorted(terms.values(), key=lambda term: term.name.casefold())
+    ]
+
+
+def guide_to(book: LoadedBook, stretch: Stretch) -> list[GuidePart]:
+    parts = (_part(book, each) for each in _divided(book, stretch.without_apparatus(book.contents)))
+    return [part for part in parts if part.points or part.terms]
+
+
+def _divided(book: LoadedBook, stretch: Stretch) -> list[Stretch]:
+    """Its sections, after any text that comes before them. Without any, runs of pages."""
+    inside = stretch.entries(book.contents)
+    if topics := [topic for topic in book.contents.topics if topic in inside]:
+        ends = [*(topic.begins for topic in topics), (stretch.pages[-1], stretch.end)]
+        starts = [(stretch.pages[0], stretch.start), *(topic.begins for topic in topics)]
+        titles = [stretch.title or book.title, *(topic.title for topic in topics)]
+        return [
+            Stretch(range(first, last + 1), title, start, end)
+            for (first, start), (last, end), title in zip(starts, ends, titles, strict=True)
+            if first <= last
+        ]
+    if stretch.title and (inside or len(stretch.pages) <= _PAGES_A_PART or stretch.start or stretch.end):
+        return [stretch]
+    pages = book.pages(stretch.pages)
+    return [Stretch.of_pages(pages[n : n + _PAGES_A_PART]) for n in range(0, len(pages), _PAGES_A_PART)]
+
+
+def _part(book: LoadedBook, stretch: Stretch) -> GuidePart:
+    terms, layout = glossary_of(book, stretch), book.layout
+    defining = {
+        n for t in book.terms_in(stretch) for n in layout.touching(t.quote.page, t.quote.start, t.quote.end)
+    }
+    pieces = (layout.pieces[n] for n in layout.of_stretch(stretch) if n not in defining)
+    prose = [piece.quote for piece in pieces if piece.kind is Kind.PROSE and not piece.exercise]
+    count = min(max(_POINTS[0], sum(len(quote.text) for quote in prose) // _CHARS_A_POINT), _POINTS[-1])
+    points = islice(
+        filter(stands_alone, Topics(book.index, prose, stretch.title or "").key_sentences()), count
+    )
+    first = book.index.pages[stretch.pages[0] - 1]
+    return GuidePart(
+        title=stretch.title or book.title,
+        page=first.page,
+        label=first.label,
+        points=[Citation.of(point) for point in sorted(points)],
+        terms=terms,
+    )

@@ -1,0 +1,1 @@
+"""Search and ask many books at once."""
