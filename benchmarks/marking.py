@@ -49,7 +49,7 @@ def main() -> None:
     for exercise in exercises:
         quote = exercise["quote"]
         card = Card(**exercise, citation=Citation(page=1, label="1", quote=quote, start=0, end=len(quote)))
-        for label, reply in ((label, reply) for label in VERDICTS for reply in exercise[label]):
+        for label, reply in ((kind, reply) for kind in VERDICTS for reply in exercise[kind]):
             counts[label, verdict := marker.feedback(card, reply, source).verdict] += 1
             if arguments.show and verdict != label:
                 print(f"{label} marked {verdict}: {reply!r} for {card.expected!r}")

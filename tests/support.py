@@ -39,6 +39,9 @@ class Api(httpx.Client):
     def json(self, route, **params):
         return self.get(route, params=params).raise_for_status().json()
 
+    def create(self, route, **body):
+        return self.post(route, json=body).raise_for_status().json()
+
     def upload(self, content, name="book.pdf", **form):
         return self.post("/v1/books", files={"file": (name, content)}, data=form)
 
@@ -80,9 +83,8 @@ class Api(httpx.Client):
             rows = session.connection().execute
             return raw + str([rows(table.select()).all() for table in SQLModel.metadata.sorted_tables])
 
-    def learner(self, name):
-        token = self.post("/v1/users", json={"name": name}).raise_for_status().json()["token"]
-        return Api(self.base_url, token)
+    def learner(self, name, role="learner"):
+        return Api(self.base_url, self.create("/v1/users", name=name, role=role)["token"])
 
 
 class Gate:

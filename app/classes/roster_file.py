@@ -3,13 +3,14 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from app.accounts import names
 from app.errors import InvalidInputError
-from app.library.plain import decode
+from app.library.plain import decode, is_encoding
 from app.library.text import one_line
 
 _SEPARATORS = ",;\t|"
@@ -36,26 +37,50 @@ class Listed:
     email: str | None
 
 
-def read_roster(content: bytes) -> list[Listed]:
-    if content.startswith(_SPREADSHEET_SIGNATURES) or (text := decode(content)) is None or "\0" in text:
-        raise InvalidInputError("The roster is not a text file. Save the sheet as CSV, and send that.")
+def read_roster(content: bytes, encoding: str | None = None) -> list[Listed]:
+    if encoding and not is_encoding(encoding):
+        raise InvalidInputError("The `encoding` is not a known one. Give a name such as windows-1252.")
+    text = decode(content, encoding)
+    if content.startswith(_SPREADSHEET_SIGNATURES) or text is None or "\0" in text:
+        raise InvalidInputError(
+            "The roster cannot be read as text. Save the sheet as CSV UTF-8, and send that."
+        )
+    if not encoding:
+        _require_one_spelling(text, decode(content, "cp1252") or "")
     text = re.sub(r"\Asep=.\n", "\n", text)  # Excel's hint, which is no row of the table
     readings = [_rows(text, separator) for separator in _SEPARATORS]
     if not readings[0]:
         raise InvalidInputError("The roster is empty. List one learner in each row.")
     headed = [
-        (columns, rows[place + 1 :])
+        (columns, rows[place + 1 :], all(len(row) <= len(cells) for _, row in rows[place:]))
         for rows in readings
         for place, (_, cells) in enumerate(rows)
         if (columns := _columns(cells))
     ]
     if not headed:
         return _distinct(_bare_list(readings))
-    # A title may read as one heading, so it is the row with the most, or the lowest of those.
-    columns, rows = max(headed, key=lambda each: (len(each[0]), -len(each[1]), _width(each[1])))
+    # A title may read as one heading, so it is the row with the most, or the lowest of those. A separator
+    # that gives a row more cells than its headings is part of a name, as in "Thorne, Ada".
+    columns, rows, _ = max(headed, key=lambda each: (len(each[0]), -len(each[1]), each[2]))
     if not (listed := _distinct(_listed(number, cells, columns) for number, cells in rows)):
         raise InvalidInputError("The roster has headings and no learners. List one in each row.")
     return listed
+
+
+def _require_one_spelling(text: str, western: str) -> None:
+    """Names are of no one language, so nothing tells which Latin code page an old-style CSV file is in."""
+    differing = {pair for pair in zip(text, western, strict=False) if pair[0] != pair[1]}
+    is_latin = (unicodedata.name(letter, "").startswith("LATIN") for pair in differing for letter in pair)
+    if differing and len(text) == len(western) and all(is_latin):
+        one, other = next(
+            (a, b)
+            for a, b in zip(re.findall(r"\w+", western), re.findall(r"\w+", text), strict=True)
+            if a != b
+        )
+        raise InvalidInputError(
+            f"The file does not say which alphabet it is in: one name may be “{one}” or “{other}”. "
+            "Name its encoding, or save the sheet as CSV UTF-8."
+        )
 
 
 def _rows(text: str, separator: str) -> _Rows:
@@ -69,10 +94,6 @@ def _rows(text: str, separator: str) -> _Rows:
 
 def _is_worded(cell: str) -> bool:
     return any(map(str.isalnum, cell))
-
-
-def _width(rows: _Rows) -> int:
-    return min((len(cells) for _, cells in rows), default=0)
 
 
 def _columns(cells: list[str]) -> dict[str, int]:

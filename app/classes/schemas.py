@@ -1,7 +1,7 @@
 """Classes and readings, as clients send and see them."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
 
@@ -117,7 +117,7 @@ class Done(Request):
 
 class MoreExercises(Request):
     count: int = Field(5, ge=1, le=20)
-    kind: Kind = "question"
+    kind: Kind | Literal["mixed"] = "mixed"
 
 
 class ExerciseChange(Request):

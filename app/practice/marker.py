@@ -58,6 +58,8 @@ class Marker:
     def _judged(self, card: Card, reply: str, source: Source) -> Judged:
         if card.options:
             return Judged("right" if _chosen(card, reply) == card.expected else "wrong")
+        if reply.casefold() == card.expected.casefold():
+            return Judged("right")
         checker = self._checker if source.language == ENGLISH else None
         if card.kind in ("explain", "book"):
             return judged(reply, card.expected, card.prompt, card.citation.quote, checker)

@@ -68,8 +68,7 @@ class OpenIdConnect:
                     keys_url=provider["jwks_uri"],
                     nonce=facts["nonce"],
                 )
-                endpoint = provider.get("userinfo_endpoint")
-                more = client.get(endpoint).raise_for_status().json() if endpoint else {}
+                more = self._user_info(client, provider.get("userinfo_endpoint"), claims)
         except AuthlibBaseError as error:
             raise UnauthenticatedError(
                 f"The provider refused the sign-in ({error}). Tell your admin."
@@ -77,6 +76,18 @@ class OpenIdConnect:
         except (httpx2.HTTPError, ValueError) as error:
             raise id_tokens.unreachable(error) from error
         return more | claims if more.get("sub") == claims["sub"] else claims
+
+    def _user_info(
+        self, client: OAuth2Client, endpoint: str | None, claims: dict[str, Any]
+    ) -> dict[str, Any]:
+        """Some providers refuse it. That matters only if a role hangs on groups which the token lacks."""
+        if not endpoint:
+            return {}
+        response, settings = client.get(endpoint), self._settings
+        goes_by_groups = settings.oidc_teacher_group or settings.oidc_allowed_groups
+        if goes_by_groups and settings.oidc_groups_claim not in claims:
+            response.raise_for_status()
+        return dict(response.json()) if response.is_success else {}
 
     def _provider(self) -> dict[str, Any]:
         if not (issuer := self._settings.oidc_issuer):

@@ -1,21 +1,34 @@
 """Every route, who may use it, and a request for each that succeeds."""
 
+import json
+
 from PIL import Image
 
 from app.library.reading.pictures import save_picture
 from tests import books
 
+CALLERS = ("stranger", "other teacher", "other", "owner", "teacher")
+"""The owner is a learner in the teacher's class, and the others are not. They call in this order."""
+
 OK = "ok"
-ANYONE, SIGNED_IN = (OK, OK, OK), (401, OK, OK)
-OWNER = (401, OK, 404)
-ADMIN = (401, 403, 403)
-ADMIN_OF_BOOK = (401, 403, 404)
+ANYONE, SIGNED_IN = (OK,) * 5, (401, OK, OK, OK, OK)
+OWNER = (401, 404, 404, OK, 404)
+ADMIN = (401, 403, 403, 403, 403)
+ADMIN_OF_BOOK = (401, 404, 404, 403, 403)
+ANY_TEACHER = (401, OK, 403, 403, OK)
+MEMBER = (401, 404, 404, OK, OK)
+TEACHER = (401, 404, 404, 403, OK)
+NOT_SET_UP = (404,) * 5
 
 BOOK = "/v1/books/{book_id}"
+CLASS = "/v1/classes/{class_id}"
+READING = f"{CLASS}/readings/{{reading_id}}"
 QUESTION = {"question": books.question(1), "max_tokens": 2}
+NOTE = {"selection": {"text": books.fact(1)}}
+ROSTER = {"file": ("roster.csv", "Name\nnewcomer")}
 CHAT = {"model": "Three Lighthouses", "messages": [{"role": "user", "content": "Why?"}], "max_tokens": 2}
 
-# The book is restricted to the owner. Routes that destroy something come last.
+# The book is the teacher's, and shared with the class. Routes that destroy something come last.
 RULES = {
     "GET /": ANYONE,
     "GET /docs": ANYONE,
@@ -23,41 +36,90 @@ RULES = {
     "GET /healthz": ANYONE,
     "GET /readyz": ANYONE,
     "GET /metrics": ANYONE,
-    "POST /v1/session": (401, 401, 401),
-    "GET /v1/session": (401, 401, 401),
+    "POST /v1/session": (401,) * 5,
+    "GET /v1/session": (401,) * 5,
     "DELETE /v1/session": ANYONE,
-    "POST /v1/invitations/preview": (404, 404, 404),
-    "POST /v1/invitations/accept": (404, 404, 404),
+    "POST /v1/invitations/preview": (404,) * 5,
+    "POST /v1/invitations/accept": (404,) * 5,
+    "POST /v1/classes/preview": (404,) * 5,
+    "POST /v1/classes/sign-up": (404,) * 5,
+    "POST /v1/classes/join": (401, 404, 404, 404, 404),
+    "GET /v1/sign-in": ANYONE,
+    "GET /v1/oidc/login": NOT_SET_UP,
+    "GET /v1/oidc/callback": (401,) * 5,
+    "GET /v1/lti/keys": ANYONE,
+    "GET /v1/lti/login": NOT_SET_UP,
+    "POST /v1/lti/login": NOT_SET_UP,
+    "POST /v1/lti/launch": (401,) * 5,
+    "GET /v1/lti/enter": (401,) * 5,
+    "POST /v1/lti/enter": (403,) * 5,
     "GET /v1/books": SIGNED_IN,
-    "POST /v1/books": ADMIN,
-    f"GET {BOOK}": OWNER,
-    f"GET {BOOK}/outline": OWNER,
-    f"GET {BOOK}/file": OWNER,
-    f"GET {BOOK}/cover": OWNER,
-    f"GET {BOOK}/pictures/{{name}}": OWNER,
-    f"GET {BOOK}/pages": OWNER,
-    f"GET {BOOK}/pages/{{page}}": OWNER,
-    f"GET {BOOK}/pages/{{page}}/highlight": OWNER,
-    f"POST {BOOK}/open": OWNER,
-    f"POST {BOOK}/ask": OWNER,
-    f"POST {BOOK}/draft": OWNER,
-    f"POST {BOOK}/practice": OWNER,
-    f"PUT {BOOK}/place": OWNER,
-    f"PATCH {BOOK}": ADMIN_OF_BOOK,
-    f"POST {BOOK}/retry": ADMIN_OF_BOOK,
+    "POST /v1/books": ANY_TEACHER,
+    f"GET {BOOK}": MEMBER,
+    f"GET {BOOK}/outline": MEMBER,
+    f"GET {BOOK}/file": MEMBER,
+    f"GET {BOOK}/cover": MEMBER,
+    f"GET {BOOK}/pictures/{{name}}": MEMBER,
+    f"GET {BOOK}/pages": MEMBER,
+    f"GET {BOOK}/pages/{{page}}": MEMBER,
+    f"GET {BOOK}/pages/{{page}}/highlight": MEMBER,
+    f"POST {BOOK}/open": MEMBER,
+    f"POST {BOOK}/ask": MEMBER,
+    f"POST {BOOK}/draft": MEMBER,
+    f"POST {BOOK}/practice": MEMBER,
+    f"PUT {BOOK}/place": MEMBER,
+    f"GET {BOOK}/guidance": MEMBER,
+    f"GET {BOOK}/glossary": MEMBER,
+    f"GET {BOOK}/guide": MEMBER,
+    f"GET {BOOK}/mastery": MEMBER,
+    f"GET {BOOK}/notes": MEMBER,
+    f"POST {BOOK}/notes": MEMBER,
+    f"POST {BOOK}/exams": MEMBER,
+    f"GET {BOOK}/export.md": MEMBER,
+    f"GET {BOOK}/export.apkg": MEMBER,
+    "POST /v1/ask": MEMBER,
+    "GET /v1/search": SIGNED_IN,
+    f"POST {BOOK}/retry": TEACHER,
     f"GET {BOOK}/route": ADMIN_OF_BOOK,
-    f"GET {BOOK}/access": ADMIN_OF_BOOK,
-    f"PUT {BOOK}/access": ADMIN_OF_BOOK,
+    f"GET {BOOK}/access": TEACHER,
+    f"PUT {BOOK}/access": TEACHER,
     f"DELETE {BOOK}/cache": ADMIN_OF_BOOK,
-    f"DELETE {BOOK}": ADMIN_OF_BOOK,
     "GET /v1/models": SIGNED_IN,
-    "GET /v1/models/{model}": OWNER,
-    "POST /v1/chat/completions": OWNER,
+    "GET /v1/models/{model}": MEMBER,
+    "POST /v1/chat/completions": MEMBER,
+    f"PATCH {BOOK}": TEACHER,
     "GET /v1/conversations": SIGNED_IN,
     "GET /v1/conversations/{conversation_id}": OWNER,
     "PUT /v1/answers/{answer_id}/rating": OWNER,
     "GET /v1/practice": SIGNED_IN,
     "POST /v1/practice/{exercise_id}/attempts": OWNER,
+    "PUT /v1/practice/{exercise_id}/verdict": OWNER,
+    "GET /v1/exams": SIGNED_IN,
+    "POST /v1/exams/{exam_id}/replies": OWNER,
+    "PATCH /v1/notes/{note_id}": OWNER,
+    "GET /v1/classes": SIGNED_IN,
+    "POST /v1/classes": ANY_TEACHER,
+    f"GET {CLASS}": MEMBER,
+    f"PATCH {CLASS}": TEACHER,
+    f"POST {CLASS}/link": TEACHER,
+    f"DELETE {CLASS}/link": TEACHER,
+    f"GET {CLASS}/members": TEACHER,
+    f"POST {CLASS}/roster": TEACHER,
+    f"POST {CLASS}/teachers": TEACHER,
+    f"POST {CLASS}/members/{{user_id}}/invitation": TEACHER,
+    f"GET {CLASS}/books": MEMBER,
+    f"PUT {CLASS}/books/{{book_id}}": TEACHER,
+    f"GET {CLASS}/progress": TEACHER,
+    f"GET {CLASS}/readings": MEMBER,
+    f"POST {CLASS}/readings": TEACHER,
+    f"GET {READING}": TEACHER,
+    f"PATCH {READING}": TEACHER,
+    f"GET {READING}/exercises": TEACHER,
+    f"POST {READING}/exercises": TEACHER,
+    f"PUT {READING}/exercises/{{set_id}}": TEACHER,
+    f"PUT {READING}/done": MEMBER,
+    f"POST {READING}/practice": MEMBER,
+    "GET /v1/me/uploads": SIGNED_IN,
     "PUT /v1/me/password": SIGNED_IN,
     "GET /v1/me/tokens": SIGNED_IN,
     "POST /v1/me/tokens": SIGNED_IN,
@@ -65,6 +127,7 @@ RULES = {
     "GET /v1/me/places": SIGNED_IN,
     "GET /v1/users": ADMIN,
     "POST /v1/users": ADMIN,
+    "PATCH /v1/users/{user_id}": ADMIN,
     "POST /v1/invitations": ADMIN,
     "POST /v1/users/{user_id}/invitation": ADMIN,
     "POST /v1/users/{user_id}/token": ADMIN,
@@ -75,6 +138,7 @@ RULES = {
     "GET /v1/telemetry/requests/{answer_id}": ADMIN,
     "GET /v1/telemetry/summary": ADMIN,
     "GET /v1/telemetry/unanswered": ADMIN,
+    "GET /v1/telemetry/titles": ADMIN,
     "GET /v1/telemetry/cache": ADMIN,
     "GET /v1/calibration": SIGNED_IN,
     "POST /v1/calibration": ADMIN,
@@ -82,7 +146,14 @@ RULES = {
     "DELETE /v1/me/tokens/{token_id}": OWNER,
     "DELETE /v1/practice/{exercise_id}": OWNER,
     "DELETE /v1/conversations/{conversation_id}": OWNER,
+    "DELETE /v1/notes/{note_id}": OWNER,
     "DELETE /v1/me/data": SIGNED_IN,
+    f"DELETE {READING}/exercises/{{set_id}}": TEACHER,
+    f"DELETE {READING}": TEACHER,
+    f"DELETE {CLASS}/members/{{user_id}}": TEACHER,
+    f"DELETE {CLASS}/books/{{book_id}}": TEACHER,
+    f"DELETE {CLASS}": TEACHER,
+    f"DELETE {BOOK}": (401, 404, 404, 404, OK),
 }
 BODIES = {
     "POST /v1/session": {"name": "owner", "password": "a wrong guess"},
@@ -97,28 +168,58 @@ BODIES = {
     "PUT /v1/answers/{answer_id}/rating": {"rating": "up"},
     "POST /v1/practice/{exercise_id}/attempts": {"reply": "a guess"},
     "PUT /v1/me/password": {"new": "long enough"},
+    "POST /v1/classes/preview": {"code": "a guess"},
+    "POST /v1/classes/join": {"code": "a guess"},
+    "POST /v1/classes/sign-up": {"code": "a guess", "name": "new", "password": "long enough"},
+    f"POST {BOOK}/notes": NOTE,
+    "POST /v1/ask": QUESTION | {"books": ["<book_id>"]},
+    "PUT /v1/practice/{exercise_id}/verdict": {"verdict": "right"},
+    "POST /v1/exams/{exam_id}/replies": {"replies": [""]},
+    "POST /v1/classes": {"name": "Another"},
+    f"PATCH {CLASS}": {"name": "Renamed"},
+    f"POST {CLASS}/teachers": {"name": "teacher"},
+    f"POST {CLASS}/readings": {"book_id": "<book_id>"},
+    f"PUT {READING}/exercises/{{set_id}}": {"prompt": "How tall?", "expected": "21"},
+    f"PUT {READING}/done": {"done": True},
+}
+FILES = {"POST /v1/books": {"file": ("tract.txt", "A short tract.")}, f"POST {CLASS}/roster": ROSTER}
+QUERIES = {
+    f"GET {BOOK}/pages/{{page}}/highlight": {"start": 0, "end": 5},
+    "GET /v1/search": {"q": "lighthouse"},
 }
 
 
-def things_of(owner, api, book):
-    """Give the learner named "owner" one of everything, and return the ids that routes take."""
-    user_id = next(user["id"] for user in api.json("/v1/users") if user["name"] == "owner")
-    api.put(f"/v1/books/{book['id']}/access", json={"restricted": True, "user_ids": [user_id]})
+def things_of(owner, teacher, api):
+    """Give the teacher a class and a book, and the owner one of everything. Returns their ids."""
+    book, created = teacher.add(books.SMALL), teacher.create("/v1/classes", name="Year 9")
+    of_book, of_class = BOOK.format(book_id=book["id"]), CLASS.format(class_id=created["id"])
+    owner.create("/v1/classes/join", code=created["join_link"].rpartition("/")[2])
+    teacher.put(f"{of_class}/books/{book['id']}", json={})
+    reading_id = teacher.create(f"{of_class}/readings", book_id=book["id"])["id"]
+    teacher.patch(f"{of_class}/readings/{reading_id}", json={"published": True})
     answer = owner.ask(book, books.question(1))
     return {
         "book_id": book["id"],
         "model": book["id"],
         "page": 1,
         "name": save_picture(Image.new("L", (80, 60)), api.services.core.store.workspace(book["id"])),
-        "user_id": user_id,
+        "class_id": created["id"],
+        "user_id": teacher.post(f"{of_class}/roster", files=ROSTER).json()[0]["id"],
+        "reading_id": reading_id,
+        "set_id": teacher.create(f"{of_class}/readings/{reading_id}/exercises", count=1, kind="cloze")[0][
+            "id"
+        ],
         "answer_id": answer["id"],
         "conversation_id": answer["conversation_id"],
-        "token_id": owner.post("/v1/me/tokens", json={}).json()["id"],
-        "exercise_id": owner.post(f"/v1/books/{book['id']}/practice").json()["exercises"][0]["id"],
+        "token_id": owner.create("/v1/me/tokens")["id"],
+        "exercise_id": owner.create(f"{of_book}/practice", count=1)["exercises"][0]["id"],
+        "exam_id": owner.create(f"{of_book}/exams", count=1)["id"],
+        "note_id": owner.create(f"{of_book}/notes", **NOTE)["id"],
     }
 
 
 def call(client, route, ids, **options):
     method, path = route.split()
-    url = path.format(**ids) + "?start=0&end=5" * path.endswith("highlight")
-    return client.request(method, url, json=BODIES.get(route, {}), **options)
+    body = json.loads(json.dumps(BODIES.get(route, {})).replace("<book_id>", ids["book_id"]))
+    sent = {"files": FILES[route]} if route in FILES else {"json": body}
+    return client.request(method, path.format(**ids), params=QUERIES.get(route), **sent, **options)

@@ -41,7 +41,11 @@ def test_schemathesis_finds_no_server_error(api, small, tmp_path):
         "conversation_id": answer["conversation_id"],
         "exercise_id": api.post(f"/v1/books/{small['id']}/practice").json()["exercises"][0]["id"],
         "user_id": api.post("/v1/users", json={"name": "Learner 1"}).json()["id"],
+        "class_id": (class_id := api.create("/v1/classes", name="Year 9")["id"]),
+        "exam_id": api.create(f"/v1/books/{small['id']}/exams", count=1)["id"],
     }
+    api.put(f"/v1/classes/{class_id}/books/{small['id']}", json={})
+    real_ids["reading_id"] = api.create(f"/v1/classes/{class_id}/readings", book_id=small["id"])["id"]
 
     def fuzz(ids, *choice):
         named = "".join(f'"path.{name}" = "{value}"\n' for name, value in ids.items())

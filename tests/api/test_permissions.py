@@ -1,28 +1,29 @@
-"""Every route, as a stranger, as the learner whose things it names, and as another learner."""
+"""Every route, as a stranger, as a class's learner and teacher, and as a learner and a teacher outside it."""
+
+from contextlib import ExitStack
 
 from fastapi.routing import iter_route_contexts
 
 from app.api.application import create_app
-from tests.api.routes import OK, RULES, call, things_of
+from tests.api.routes import CALLERS, OK, RULES, call, things_of
 from tests.support import Api
 
 
-def test_each_route_admits_just_whom_it_should(api, small):
-    with Api(api.base_url, None) as stranger, api.learner("owner") as owner, api.learner("other") as other:
-        ids = things_of(owner, api, small)
+def test_each_route_admits_just_whom_it_should(api):
+    with ExitStack() as stack:
+        roles = {name: "teacher" if "teacher" in name else "learner" for name in CALLERS[1:]}
+        clients = {name: stack.enter_context(api.learner(name, role)) for name, role in roles.items()}
+        clients["stranger"] = stack.enter_context(Api(api.base_url, None))
+        ids = things_of(clients["owner"], clients["teacher"], api)
+        private = [id_ for name, id_ in ids.items() if name != "page"]
 
-        def outcome(client, route):
-            response = call(client, route, ids)
-            if client is not owner and response.is_success:
-                assert not [name for name, id_ in ids.items() if name != "page" and id_ in response.text], (
-                    route
-                )
+        def outcome(caller, route):
+            response = call(clients[caller], route, ids)
+            if caller not in ("owner", "teacher") and response.is_success:
+                assert not [id_ for id_ in private if id_ in response.text], route
             return OK if response.is_success else response.status_code
 
-        found = {}
-        for route in RULES:
-            by_stranger, by_other = outcome(stranger, route), outcome(other, route)
-            found[route] = (by_stranger, outcome(owner, route), by_other)
+        found = {route: tuple(outcome(caller, route) for caller in CALLERS) for route in RULES}
     assert found == RULES
 
     routes = iter_route_contexts(create_app(api.services).routes)

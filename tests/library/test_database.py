@@ -9,9 +9,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
+from app.core import open_core
 from app.db import Database, database_url, now
 from app.errors import StorageError
 from app.library.tables import StageName
+from app.practice.deck import Deck
 from tests import books
 from tests.conftest import both_databases, running
 from tests.support import Api
@@ -80,3 +82,34 @@ def test_a_library_from_the_first_release_answers_and_is_then_read_again(setting
         book = api.settled("old")
         assert (book["status"], book["format"], book["pages"], book["has_cover"]) == ("ready", "pdf", 3, True)
         assert api.ask(book, books.question(3))["citations"][0]["page"] == 3
+
+
+@both_databases
+def test_the_accounts_and_decks_of_schema_0005_keep_their_meaning(settings):
+    settings().data_dir.mkdir()
+    made, quote = (
+        "'2026-01-01 00:00:00'",
+        '{"page": 1, "label": "1", "quote": "Yeast.", "start": 0, "end": 6}',
+    )
+    with closing(Database(database_url(settings()))) as old:
+        old.upgrade("0005")
+        with old.engine.begin() as connection:
+            for row in [
+                f"users (id, name, role, created_at) VALUES ('1', 'Émile O’Hara', 'learner', {made}), "
+                f"('2', 'émile o’hara', 'learner', {made}), ('3', 'Zoë', 'learner', {made})",
+                "books (id, sha256, filename, size_bytes, reading_warnings, created_at) "
+                f"VALUES ('b', 'digest', 'b.pdf', 9, '[]', {made})",
+                "exercises (id, user_id, book_id, kind, prompt, expected, citation, attempts, misses, "
+                f"created_at) VALUES ('e', '1', 'b', 'cloze', '____.', 'Yeast', '{quote}', 1, 0, {made})",
+            ]:
+                connection.exec_driver_sql(f"INSERT INTO {row}")
+
+    with open_core(settings()) as core:
+        assert [core.accounts.find(name).id for name in ("Émile O’Hara", "émile o’hara", "ZOË")] == [
+            "1",
+            "2",
+            "3",
+        ]
+        deck = Deck(core.database)
+        assert [(exercise.verdict, exercise.options) for exercise in deck.of("1")] == [("right", [])]
+        assert deck.mark("1", "e", "yeast", now()).verdict == "right"

@@ -13,12 +13,11 @@ from sqlalchemy import create_engine, event
 from sqlalchemy.exc import OperationalError
 from sqlmodel import SQLModel
 
-from tests import books
-from tests.api.routes import ADMIN, ADMIN_OF_BOOK, BOOK, RULES, call, things_of
+from tests.api.routes import BOOK, CALLERS, OK, RULES, call, things_of
 from tests.support import eventually
 
 # These name neither a book nor a learner.
-LEFT_OUT = ("session", "invitations", "calibration", "telemetry", "adapters")
+LEFT_OUT = ("session", "invitations", "calibration", "telemetry", "adapters", "oidc", "lti")
 IMPATIENCE = {
     "sqlite": ["PRAGMA foreign_keys = ON", "PRAGMA busy_timeout = 10"],
     "postgresql": ["SET lock_timeout = 10"],
@@ -91,18 +90,18 @@ class Deleter:
 
 
 @pytest.mark.parametrize(
-    ("database", "table", "named"), [("postgresql", "books", "book_id"), ("sqlite", "users", "user_id")]
+    ("database", "table", "named"), [("postgresql", "books", "book_id"), ("sqlite", "users", "owner_id")]
 )
 def test_a_deletion_at_any_moment_is_never_a_fault(serve, table, named):
     api = serve(questions_per_minute=1000)
-    book = api.add(books.SMALL)
     statuses = {}
-    with api.learner("owner") as owner:
-        ids = things_of(owner, api, book)
+    with api.learner("owner") as owner, api.learner("teacher", "teacher") as teacher:
+        ids = things_of(owner, teacher, api)
+        ids["owner_id"] = api.services.core.accounts.find("owner").id
         with closing(Deleter(api.services.core, table, ids[named])) as deleter:
             for route, rule in RULES.items():
                 if "/v1/" in route and not any(word in route for word in LEFT_OUT):
-                    client = api if rule in (ADMIN, ADMIN_OF_BOOK) else owner
+                    client = owner if rule[CALLERS.index("owner")] == OK else api
                     statuses[route] = list(deleter.statuses(partial(call, client, route, ids)))
     assert {route: found for route, found in statuses.items() if max(found) >= 500} == {}
     assert statuses[f"PUT {BOOK}/place"][-1] == 204, "the last turn is undisturbed"

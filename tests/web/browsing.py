@@ -21,6 +21,7 @@ class Visitor:
     def __init__(self, context, url):
         self.url = url
         self.faults = []
+        self.other_sites = ()
         self.page = context.new_page()
         self.page.set_default_timeout(PATIENCE_S * 250)
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
@@ -48,6 +49,10 @@ class Visitor:
     def tab(self, name):
         self.page.get_by_role("tab", name=name).click()
 
+    def upload(self, name, content):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        self.page.locator("[type=file]").set_input_files(file)
+
     def sign_in(self, token=ADMIN_TOKEN, route=""):
         self.go(route)
         self.button("Use a token instead").click()
@@ -68,13 +73,9 @@ class Visitor:
             self.page.evaluate(AXE)
         # Preloading copies the style sheets inline, which the content security policy forbids.
         found = self.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
-        serious = [
-            (violation["id"], node["html"], node["failureSummary"])
-            for violation in found
-            if violation["impact"] in ("serious", "critical")
-            for node in violation["nodes"]
+        assert not [
+            (each["id"], node["html"], node["failureSummary"]) for each in found for node in each["nodes"]
         ]
-        assert not serious
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         assert not self.page.locator("img[src=x], b").count()
 
@@ -84,5 +85,5 @@ class Visitor:
             self.faults.append(message.text)
 
     def _watch(self, request):
-        if not request.url.startswith((self.url, "data:", "blob:")):
+        if not request.url.startswith((self.url, *self.other_sites, "data:", "blob:")):
             self.faults.append(request.url)

@@ -17,12 +17,13 @@ def test_from_an_upload_to_a_highlighted_quote_and_its_telemetry(api, visit):
     admin.sign_in()
     admin.link("Add books").click()
     content = books.pdf(PAGES, title=TITLE, first_number=11, outline=[("North", 1, 1), (MARKUP, 1, 3)])
-    admin.page.locator("[type=file]").set_input_files(
-        {"name": "lights.pdf", "mimeType": "application/pdf", "buffer": content}
-    )
+    admin.upload("lights.pdf", content)
     admin.sees("of the ceiling")
     admin.sees(TITLE)
     admin.audit()
+    admin.button(f"Choose who reads {TITLE}").click()
+    admin.choose("Every learner")
+    admin.button("Save").click()
 
     admin.link("People").click()
     admin.button("Invite").click()

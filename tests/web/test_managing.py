@@ -30,11 +30,14 @@ def test_books_are_dropped_retried_renamed_restricted_and_deleted(api, visit):
     admin.page.keyboard.press("Enter")
     with api.learner("Learner 1") as chosen, api.learner("Learner 2") as other:
         admin.button("Choose who reads Unlocked").click()
-        admin.choose("Chosen learners")
+        expect(admin.page.get_by_role("radio", name="Chosen learners")).to_be_checked()
         admin.field("Learner 1").check()
         admin.audit()
         admin.button("Save").click()
-        admin.sees("restricted")
+        admin.button("Choose who reads Three Lighthouses").click()
+        admin.choose("Every learner")
+        admin.button("Save").click()
+        expect(admin.page.get_by_text("restricted")).to_have_count(1)
         assert [len(learner.json("/v1/books")) for learner in (chosen, other)] == [2, 1]
 
     admin.button("Delete Three Lighthouses").click()
@@ -109,3 +112,21 @@ def test_the_api_reference_works_offline_as_whoever_is_signed_in(visit):
     admin.button("Try it out").click()
     admin.button("Execute").click()
     expect(operation.locator(".live-responses-table tbody .response-col_status")).to_have_text("204")
+
+
+def test_inviting_another_does_not_keep_the_admin_role_and_a_role_can_be_changed(api, visit):
+    admin = visit()
+    admin.sign_in(route="admin/people")
+    admin.button("Invite").click()
+    admin.field("Name").fill("Admin 2")
+    admin.choose("Admin")
+    admin.button("Create link").click()
+    admin.button("Invite another").click()
+    admin.field("Name").fill("Learner 1")
+    admin.button("Create link").click()
+    admin.button("Done").click()
+    admin.button("Change role: Admin 2").click()
+    admin.choose("Teacher")
+    admin.button("Save").click()
+    admin.sees("Teacher ·")
+    assert [user["role"] for user in api.json("/v1/users")] == ["admin", "teacher", "learner"]

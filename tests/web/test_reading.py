@@ -74,7 +74,7 @@ def test_on_a_phone_in_the_dark_a_text_book_shows_its_quote_marked(api, read):
 def test_practice_is_marked_and_leads_to_the_page(api, small, read):
     reader = read(small)
     reader.tab("Practise")
-    reader.choose("Fill the gap")
+    reader.field("Kind").select_option(label="Fill the gap")
     reader.button("Start practice").click()
     reader.button("I don’t know").click()
     expect(reader.button("Next")).to_be_focused()

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request
 
 from app.accounts.schemas import InvitationView
 from app.api.dependencies import Address, App, Attended, Caller, Taught, Teacher
-from app.api.forms import file_in, form_of
+from app.api.forms import file_in, form_of, text_in
 from app.classes.roster_file import read_roster
 from app.classes.schemas import (
     ClassBookView,
@@ -80,12 +80,16 @@ def list_members(app: App, school_class: Taught) -> list[MemberView]:
     return app.core.classes.members(school_class)
 
 
-@router.post("/{class_id}/roster", openapi_extra=form_of())
+@router.post(
+    "/{class_id}/roster",
+    openapi_extra=form_of(encoding={"type": "string", "description": "Such as windows-1252."}),
+)
 async def import_roster(app: App, school_class: Taught, request: Request) -> list[Enrolled]:
     """Enrol the learners of a CSV file. Each who had no account gets one, and a link to it."""
     async with request.form(max_files=1, max_fields=1) as form:
-        content = await file_in(form).read()
-    return await asyncio.to_thread(lambda: app.core.roster.enrol(school_class, read_roster(content)))
+        content, encoding = await file_in(form).read(), text_in(form, "encoding")
+    listed = await asyncio.to_thread(read_roster, content, encoding)
+    return await asyncio.to_thread(app.core.roster.enrol, school_class, listed)
 
 
 @router.post("/{class_id}/teachers", status_code=HTTPStatus.NO_CONTENT)

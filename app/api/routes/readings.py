@@ -44,6 +44,12 @@ def set_reading(app: App, caller: Caller, school_class: Taught, new: NewReading)
     return app.teaching.readings.view(app.teaching.set_reading(school_class, caller, new), caller)
 
 
+@router.get("/{reading_id}")
+def get_reading(app: App, caller: Caller, reading: _Managed) -> ReadingView:
+    """One reading, published or not."""
+    return app.teaching.readings.view(reading, caller)
+
+
 @router.patch("/{reading_id}")
 def change_reading(app: App, caller: Caller, reading: _Managed, change: ReadingChange) -> ReadingView:
     """Publish a reading, or change its title, note or due date."""

@@ -3,13 +3,16 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 from pydantic import Field
+from sqlmodel import col, select
 
 from app.api.dependencies import Admin, App
 from app.api.schemas import CacheView, RequestPage, RequestView
 from app.errors import NotFoundError
+from app.library.tables import Book
 from app.telemetry.filters import Filters, Period
 from app.telemetry.spreadsheet import as_csv
 from app.telemetry.summary import Summary
+from app.telemetry.tables import RequestRecord
 from app.tutor.history.conversations import Unanswered
 
 router = APIRouter(prefix="/telemetry", tags=["telemetry"])
@@ -46,6 +49,14 @@ def get_request(app: App, _: Admin, answer_id: str) -> RequestView:
 def list_unanswered(app: App, _: Admin, query: Annotated[Period, Query()]) -> list[Unanswered]:
     """The questions that the books could not answer, the most asked first, without who asked them."""
     return app.conversations.unanswered(query.book_id, query.since, query.until)
+
+
+@router.get("/titles")
+def list_titles(app: App, _: Admin) -> dict[str, str]:
+    """By id, for the books that have been asked or are warm."""
+    asked = select(RequestRecord.id).where(RequestRecord.book_id == Book.id).exists()
+    warm = col(Book.id).in_([held.book_id for held in app.warmer.held()])
+    return {book.id: book.title for book in app.core.library.books(asked | warm)}
 
 
 @router.get("/cache")

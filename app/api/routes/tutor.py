@@ -8,6 +8,7 @@ from app.api.dependencies import Admin, App, Asker, Caller
 from app.api.streaming import AnswerResponse
 from app.errors import ForbiddenError
 from app.library.service import require_answerable
+from app.tutor.guidance import Guidance
 from app.tutor.schemas import Answer, Drafted, Opening, OpenRequest, Question
 
 router = APIRouter(prefix="/books/{book_id}", tags=["tutor"])
@@ -33,6 +34,12 @@ async def draft(app: App, caller: Caller, book_id: str, question: Question) -> D
     require_allowed(caller, question)
     require_answerable(await asyncio.to_thread(app.core.library.book, book_id))
     return Drafted(reading=app.tutor.draft(caller.id, book_id, question))
+
+
+@router.get("/guidance")
+def get_guidance(app: App, caller: Caller, book_id: str) -> Guidance:
+    """What the caller's teachers have told the tutor about this book."""
+    return app.core.class_books.guidance(caller.id, app.core.library.book(book_id).id)
 
 
 @router.delete("/cache", status_code=HTTPStatus.NO_CONTENT)

@@ -39,7 +39,8 @@ _IS_CALLED = re.compile(
 # What depends on the sentences around it, or gives an opinion, defines nothing.
 _NO_DEFINITION = re.compile(
     r"\b(?:this|these|those|here|above|below|following|previous|same|I|we|our|example|important|good|best"
-    r"|only|first|second|most|result|opposite|key|common|my|alternative|problem|difficult|useful|thus)\b|;",
+    r"|the (?:only|first|second|most)|result|opposite|key|common"
+    r"|my|alternative|problem|difficult|useful|thus)\b|;",
     re.IGNORECASE,
 )
 _MEANING_WORDS = range(6, 45)

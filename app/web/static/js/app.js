@@ -2,19 +2,29 @@
 
 import { BooksPage } from "./admin/books.js";
 import { PeoplePage } from "./admin/people.js";
+import { ClassPage } from "./classes/class.js";
+import { ClassesPage } from "./classes/classes.js";
+import { EnrolPage } from "./classes/enrol.js";
 import { restoreSession, sessionDoubts } from "./lib/api.js";
 import { useEvent, useLoad } from "./lib/hooks.js";
 import { useAddress } from "./lib/router.js";
 import { html } from "./lib/view.js";
 import { AccountPage } from "./pages/account.js";
 import { Doorway, JoinPage, SignInPage } from "./pages/entry.js";
+import { SearchPage } from "./pages/search.js";
 import { ShelfPage } from "./pages/shelf.js";
 import { ReaderPage } from "./reader/reader.js";
 import { TelemetryPage } from "./telemetry/telemetry.js";
 import { Empty, Failure, Loading } from "./ui/notices.js";
 import { Page, Shell } from "./ui/shell.js";
 
-const PAGES = { "": ShelfPage, account: AccountPage };
+const PAGES = {
+  "": ShelfPage,
+  account: AccountPage,
+  books: BooksPage,
+  classes: ClassesPage,
+  search: SearchPage,
+};
 const ADMIN_PAGES = {
   "admin/books": BooksPage,
   "admin/people": PeoplePage,
@@ -37,14 +47,16 @@ export function App() {
     <//>`;
   }
   if (user === undefined) return html`<main><${Loading} /></main>`;
+  if (kind === "enrol") return html`<${EnrolPage} code=${id} user=${user} onSignIn=${session.set} />`;
   if (user === null) return html`<${SignInPage} onSignIn=${session.set} />`;
 
   const key = `${user.id} ${visit}`;
   if (kind === "books" && id) return html`<${ReaderPage} key=${key} bookId=${id} query=${query} />`;
   const pages = user.role === "admin" ? { ...PAGES, ...ADMIN_PAGES } : PAGES;
-  const Current = Object.hasOwn(pages, path) ? pages[path] : NotFoundPage;
+  const otherwise = kind === "classes" ? ClassPage : NotFoundPage;
+  const Current = Object.hasOwn(pages, path) ? pages[path] : otherwise;
   return html`<${Shell} user=${user} path=${path}>
-    <${Current} key=${key} user=${user} query=${query} onUser=${session.set} />
+    <${Current} key=${key} user=${user} path=${path} query=${query} onUser=${session.set} />
   <//>`;
 }
 

@@ -3,7 +3,7 @@ import { quoted } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { Dialog, FormDialog } from "../ui/dialog.js";
-import { Choice, Field, Form } from "../ui/forms.js";
+import { Check, Choice, Field, Form } from "../ui/forms.js";
 import { Loaded } from "../ui/notices.js";
 
 const AUDIENCES = { everyone: "Every learner", chosen: "Chosen learners" };
@@ -43,13 +43,17 @@ export function DeleteDialog({ book, onClose }) {
   <//>`;
 }
 
-export function AccessDialog({ book, onClose }) {
+/** An admin chooses among all learners. A teacher chooses by adding the book to a class. */
+export function AccessDialog({ book, role, onClose }) {
   const address = `/books/${book.id}/access`;
-  const loaded = useLoad(() => Promise.all([api.get(address), api.get("/users")]), []);
+  const loaded = useLoad(
+    () => Promise.all([api.get(address), role === "admin" ? api.get("/users") : null]),
+    [],
+  );
   return html`<${Dialog} title="Who reads ${quoted(book.title)}" onClose=${onClose}>
     <${Loaded} from=${loaded}>
       ${([access, users]) => html`<${AccessForm} access=${access}
-        learners=${users.filter(({ role }) => role !== "admin")}
+        learners=${users?.filter(({ role }) => role !== "admin")}
         onSave=${(changed) => api.put(address, changed).then(onClose)} onCancel=${onClose} />`}
     <//>
   <//>`;
@@ -57,19 +61,19 @@ export function AccessDialog({ book, onClose }) {
 
 function AccessForm({ access, learners, onSave, onCancel }) {
   const [restricted, setRestricted] = useState(access.restricted);
-  const save = (_, form) => onSave({ restricted, user_ids: new FormData(form).getAll("learner") });
+  const save = (_, form) =>
+    onSave({ restricted, user_ids: learners ? new FormData(form).getAll("learner") : access.user_ids });
+  const audiences = learners ? AUDIENCES : { ...AUDIENCES, chosen: "My classes" };
   return html`<${Form} submit="Save" onSubmit=${save} onCancel=${onCancel}>
-    <${Choice} label="Readers" options=${AUDIENCES} value=${restricted ? "chosen" : "everyone"}
+    <${Choice} label="Readers" options=${audiences} value=${restricted ? "chosen" : "everyone"}
       onChange=${(audience) => setRestricted(audience === "chosen")} />
-    <div class="checklist" role="group" aria-label="Learners" hidden=${!restricted}>
-      ${learners.map(
-        ({ id, name }) => html`<label key=${id}>
-          <input type="checkbox" name="learner" value=${id} defaultChecked=${access.user_ids.includes(id)} />
-          <bdi>${name}</bdi>
-        </label>`,
+    <div class="checklist" role="group" aria-label="Learners" hidden=${!(restricted && learners)}>
+      ${learners?.map(
+        ({ id, name }) => html`<${Check} key=${id} name="learner" value=${id} label=${name}
+          defaultChecked=${access.user_ids.includes(id)} />`,
       )}
-      ${!learners.length && html`<p class="muted">There are no learners yet.</p>`}
+      ${!learners?.length && html`<p class="muted">There are no learners yet.</p>`}
     </div>
-    <small>Admins can read every book.</small>
+    <small>Admins can read every book. So can a class to which you add this one.</small>
   <//>`;
 }

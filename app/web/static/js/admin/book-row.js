@@ -1,4 +1,4 @@
-// One book as an admin sees it: how far its ingest has come, what went wrong, and the path it will take.
+// One book as its keeper sees it: how far its ingest has come, what went wrong, and the path it will take.
 
 import { api } from "../lib/api.js";
 import { count, number, percent, sentence } from "../lib/format.js";
@@ -10,15 +10,23 @@ import { Icon, IconButton } from "../ui/icon.js";
 import { Loaded, Notice } from "../ui/notices.js";
 import { AccessDialog, DeleteDialog, EncodingDialog, RenameDialog, RetryDialog } from "./book-dialogs.js";
 
-const FORMATS = { pdf: "PDF", epub: "EPUB", markdown: "Markdown", text: "Text", docx: "Word", pptx: "Slides", html: "Web page" };
+const FORMATS = {
+  pdf: "PDF",
+  epub: "EPUB",
+  markdown: "Markdown",
+  text: "Text",
+  docx: "Word",
+  pptx: "Slides",
+  html: "Web page",
+};
 const STAGES = { text: "Text", tokens: "Tokens", lexical: "Keywords", dense: "Meaning", refrag: "REFRAG" };
 const TYPED = ["markdown", "text", "html"];
 const STATE_ICONS = { done: "check", failed: "x" };
 
-export function BookRow({ book, open }) {
+export function BookRow({ book, role, open }) {
   const action = (icon, verb, dialog) =>
     html`<${IconButton} icon=${icon} label="${verb} ${book.title}" title=${verb}
-      onClick=${() => open(dialog, { book })} />`;
+      onClick=${() => open(dialog, { book, role })} />`;
   const title = html`<bdi>${book.title}</bdi>`;
   return html`<li class="card book-row">
     <${Cover} book=${book} />
@@ -31,11 +39,11 @@ export function BookRow({ book, open }) {
       </p>
       <ol class="stages" aria-label="Stages">${book.stages.map((stage) => html`<${Stage} ...${stage} />`)}</ol>
     </div>
-    <div class="book-fit">${book.answerable && html`<${Fit} book=${book} />`}</div>
+    <div class="book-fit">${book.answerable && role === "admin" && html`<${Fit} book=${book} />`}</div>
     <div class="book-actions">
       ${action("pencil", "Rename", RenameDialog)}
       ${TYPED.includes(book.format) && action("letter-text", "Name the encoding of", EncodingDialog)}
-      ${action("users", "Choose who reads", AccessDialog)}
+      ${role !== "learner" && action("users", "Choose who reads", AccessDialog)}
       ${action("trash-2", "Delete", DeleteDialog)}
     </div>
     <div class="book-notices">

@@ -9,7 +9,7 @@ import { Icon, IconButton } from "../ui/icon.js";
 import { Empty, Loaded } from "../ui/notices.js";
 import { Page } from "../ui/shell.js";
 
-const ROLES = { learner: "Learner", admin: "Admin" };
+const ROLES = { learner: "Learner", teacher: "Teacher", admin: "Admin" };
 
 export function PeoplePage({ user: me }) {
   const users = useLoad(() => api.get("/users"), []);
@@ -44,12 +44,13 @@ function Person({ user, isMe, open }) {
       <strong><bdi>${user.name}</bdi></strong>
       <small>
         ${ROLES[user.role]}${isMe && " (you)"} · added <${Time} of=${user.created_at} />
-        ${!user.has_password && " · no password yet"}
+        ${!(user.has_password || user.signs_in_elsewhere) && " · no password yet"}
       </small>
     </div>
     ${
       !isMe &&
       html`<span class="row-actions">
+      ${action("pencil", "Change role", RoleDialog)}
       ${action("key-round", user.has_password ? "Reset password" : "New invitation", InviteDialog)}
       ${action("log-out", "Sign out everywhere", SignOutDialog)}
       ${action("trash-2", "Remove", RemoveDialog)}
@@ -64,13 +65,17 @@ function InviteDialog({ user, onClose }) {
   const [invitation, setInvitation] = useState(null);
   const invite = ({ name }) =>
     user ? api.post(`/users/${user.id}/invitation`) : api.post("/invitations", { name, role });
+  function inviteAnother() {
+    setRole("learner");
+    setInvitation(null);
+  }
   if (invitation) {
     const { user: invited, link, expires_at } = invitation;
     return html`<${Dialog} key="link" title="Send this link to ${quoted(invited.name)}" onClose=${onClose}>
       <p>It works once, until ${moment(expires_at)}. Whoever opens it chooses the password.</p>
       <${Secret} label="Invitation link" value=${new URL(`.${link}`, location.href).href} />
       <div class="form-actions">
-        ${!user && html`<button onClick=${() => setInvitation(null)}>Invite another</button>`}
+        ${!user && html`<button onClick=${inviteAnother}>Invite another</button>`}
         <button class="primary" onClick=${onClose}>Done</button>
       </div>
     <//>`;
@@ -91,16 +96,25 @@ function InviteDialog({ user, onClose }) {
   <//>`;
 }
 
+function RoleDialog({ user, onClose }) {
+  const [role, setRole] = useState(user.role);
+  return html`<${FormDialog} title="The role of ${quoted(user.name)}" submit="Save" onClose=${onClose}
+    onSubmit=${() => api.patch(`/users/${user.id}`, { role })}>
+    <${Choice} label="Role" options=${ROLES} value=${role} onChange=${setRole} />
+    <small>A teacher has classes and books. An admin runs the server, and sees every book and class.</small>
+  <//>`;
+}
+
 function SignOutDialog({ user, onClose }) {
   return html`<${FormDialog} title="Sign ${quoted(user.name)} out everywhere?" submit="Sign out" danger
     onClose=${onClose} onSubmit=${() => api.delete(`/users/${user.id}/credentials`)}>
-    <p>Their sessions end, and their API tokens stop working.</p>
+    <p>Their sessions end, and their API tokens stop working. A link to choose a password still works.</p>
   <//>`;
 }
 
 function RemoveDialog({ user, onClose }) {
   return html`<${FormDialog} title="Remove ${quoted(user.name)}?" submit="Remove" danger onClose=${onClose}
     onSubmit=${() => api.delete(`/users/${user.id}`)}>
-    <p>Their account, conversations and practice go for good.</p>
+    <p>Their account, conversations, practice and private books go for good.</p>
   <//>`;
 }

@@ -1,6 +1,7 @@
-// Files are chosen, or dropped anywhere on the page, and sent one after another.
+// Files are chosen, or dropped anywhere on the page, and sent one after another. Nobody else sees a new book
+// until its owner says who may.
 
-import { uploadBook } from "../lib/api.js";
+import { sendFile } from "../lib/api.js";
 import { percent, quoted } from "../lib/format.js";
 import { useEvent } from "../lib/hooks.js";
 import { html, useRef, useState } from "../lib/view.js";
@@ -22,8 +23,10 @@ export function Uploads({ roomy, onAdded }) {
 
   async function send(file) {
     try {
-      const { book, held } = await uploadBook(file, (share) => update(file, { share }));
-      if (held) update(file, { tone: "info", outcome: `It is here already, as ${quoted(book.title)}.` });
+      const fields = { file, restricted: true };
+      const { body: book, status } = await sendFile("/books", fields, (share) => update(file, { share }));
+      if (status === 200)
+        update(file, { tone: "info", outcome: `It is here already, as ${quoted(book.title)}.` });
       else dismiss(file);
       onAdded();
     } catch (error) {

@@ -59,30 +59,30 @@ export const api = {
   delete: (path) => json("DELETE", url(path)),
 };
 
-const BOOKS_A_PAGE = 500;
-
-export async function allBooks(offset = 0) {
-  const page = await api.get("/books", { limit: BOOKS_A_PAGE, offset });
-  return page.length < BOOKS_A_PAGE ? page : [...page, ...(await allBooks(offset + page.length))];
-}
-
-/** Resolves to the book, and whether it was held already. Not by `fetch`, which reports no progress. */
-export function uploadBook(file, onProgress) {
+/** Resolves to the reply's `body` and `status`. Not by `fetch`, which reports no progress. */
+export function sendFile(path, fields, onProgress) {
   return new Promise((resolve, reject) => {
     const form = new FormData();
-    form.append("file", file);
+    for (const field of Object.entries(fields)) form.append(...field);
     const upload = new XMLHttpRequest();
-    upload.open("POST", url("/books"));
+    upload.open("POST", url(path));
     upload.responseType = "json";
     for (const header of Object.entries(csrfHeader())) upload.setRequestHeader(...header);
-    upload.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    upload.upload.onprogress = ({ loaded, total }) => onProgress?.(loaded / total);
     upload.onerror = () => reject(new ApiError("The upload broke off. The file may be over the size limit."));
     upload.onload = () =>
       upload.status < 300
-        ? resolve({ book: upload.response, held: upload.status === 200 })
-        : reject(refusal(url("/books"), upload.status, upload.response));
+        ? resolve({ body: upload.response, status: upload.status })
+        : reject(refusal(url(path), upload.status, upload.response));
     upload.send(form);
   });
+}
+
+/** Unlike a plain link, it throws a refusal, where that would be saved as the file. */
+export async function save(address, name) {
+  const href = URL.createObjectURL(await (await request("GET", address)).blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 function adopt(session) {
@@ -92,8 +92,8 @@ function adopt(session) {
 
 export const signIn = (credentials) => api.post("/session", credentials).then(adopt);
 export const signOut = () => api.delete("/session").then(adopt);
-export const acceptInvitation = (code, password) =>
-  api.post("/invitations/accept", { code, password }).then(adopt);
+export const acceptInvitation = (acceptance) => api.post("/invitations/accept", acceptance).then(adopt);
+export const signUp = (newcomer) => api.post("/classes/sign-up", newcomer).then(adopt);
 
 /** Resolves to the user whom the cookie names, or to null. */
 export async function restoreSession() {

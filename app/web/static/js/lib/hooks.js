@@ -91,8 +91,8 @@ export function useTitle(title) {
 }
 
 /** A ref whose element takes the focus when it appears. */
-export function useFocus() {
+export function useFocus(options = { preventScroll: true }) {
   const ref = useRef();
-  useLayoutEffect(() => ref.current?.focus({ preventScroll: true }), []);
+  useLayoutEffect(() => ref.current?.focus(options), []);
   return ref;
 }

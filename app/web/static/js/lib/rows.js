@@ -5,7 +5,9 @@ export const isRow = (line) => /^\| (.* )?\|$/.test(line);
 /** Each cell's `text`, and its `start` and `end` in the row, in code points. */
 export function cellsOf(row) {
   const points = [...row];
-  const borders = points.flatMap((point, place) => (point === "|" && points[place - 1] !== "\\" ? place : []));
+  const borders = points.flatMap((point, place) =>
+    point === "|" && points[place - 1] !== "\\" ? place : [],
+  );
   return borders.slice(1).map((border, place) => {
     const start = borders[place] + 2;
     const end = Math.max(start, border - 1);

@@ -22,6 +22,7 @@ export function AccountPage({ user, onUser }) {
     <${Failure} error=${leaving.error} />
     <${Appearance} />
     <${Password} user=${user} onUser=${onUser} />
+    <${Provider} user=${user} />
     <${Tokens} />
     <${Data} />
   <//>`;
@@ -59,6 +60,13 @@ function Password({ user, onUser }) {
   <//>`;
 }
 
+function Provider({ user }) {
+  const provider = useLoad(() => api.get("/sign-in"), []).value?.provider;
+  if (!provider || user.signs_in_elsewhere) return null;
+  const link = html`<a class="button" href=${url("/oidc/login", { to: "account", link: true })}>Link them</a>`;
+  return html`<${Card} title="Signing in" lead="You can reach this account with ${provider} too." actions=${link} />`;
+}
+
 function Tokens() {
   const tokens = useLoad(() => api.get("/me/tokens"), []);
   const [made, setMade] = useState(null);
@@ -79,7 +87,7 @@ function Tokens() {
       onSubmit: () => api.delete(`/me/tokens/${id}`).then(() => made?.id === id && setMade(null)),
     });
   const row = (token) => html`<li key=${token.id}>
-    <div><bdi>${token.name}</bdi><small>Made <${Time} of=${token.created_at} /></small></div>
+    <div><bdi>${token.name || "Unnamed"}</bdi><small>Made <${Time} of=${token.created_at} /></small></div>
     <button aria-label="Revoke ${token.name}" onClick=${() => revoke(token)}>Revoke</button>
   </li>`;
   return html`<${Card} title="API tokens"
@@ -99,11 +107,11 @@ function Data() {
       title: "Erase your data?",
       submit: "Erase everything",
       danger: true,
-      children: html`<p>Your conversations, practice and reading places go for good. Your account stays.</p>`,
+      children: html`<p>Your conversations, practice, notes and reading places go for good, and with them the progress that your teachers see. Your account stays.</p>`,
       onSubmit: () => api.delete("/me/data").then(() => setErased(true)),
     });
   return html`<${Card} title="Your data"
-    lead="Only you can read your conversations. Admins see when you asked and how the answer went, and, with no name beside them, the questions that a book could not answer.">
+    lead="Only you can read your conversations and notes. Each class says what its teachers see. Admins see when you asked and how the answer went, and, with no name beside them, the questions that a book could not answer.">
     <div class="buttons">
       <a class="button" href=${url("/me/export")} download><${Icon} name="download" />Export</a>
       <button onClick=${erase}><${Icon} name="trash-2" />Erase</button>

@@ -1,9 +1,10 @@
-// The ways in: a password, a token, or an invitation.
+// The ways in: a password, a token, the school's provider, or an invitation.
 
-import { acceptInvitation, api, signIn } from "../lib/api.js";
+import { acceptInvitation, api, signIn, url } from "../lib/api.js";
+import { count } from "../lib/format.js";
 import { useLoad, useTitle } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
-import { Field, Form, NewPassword } from "../ui/forms.js";
+import { Check, Field, Form, NewPassword } from "../ui/forms.js";
 import { Failure, Loading } from "../ui/notices.js";
 
 export function Doorway({ title, children }) {
@@ -17,7 +18,9 @@ export function Doorway({ title, children }) {
 
 export function SignInPage({ onSignIn }) {
   const [byToken, setByToken] = useState(false);
+  const provider = useLoad(() => api.get("/sign-in"), []).value?.provider;
   return html`<${Doorway} title="Sign in">
+    ${provider && html`<a class="button" href=${url("/oidc/login", { to: location.hash.slice(2) })}>Sign in with ${provider}</a>`}
     <${Form} key=${byToken} submit="Sign in" onSubmit=${(credentials) => signIn(credentials).then(onSignIn)}>
       ${
         byToken
@@ -37,18 +40,20 @@ export function SignInPage({ onSignIn }) {
   <//>`;
 }
 
+export function BrokenLink({ error }) {
+  return html`<${Doorway} title="This link did not work">
+    <${Failure} error=${error} />
+    <footer><a href="#/">Sign in with a password</a></footer>
+  <//>`;
+}
+
 export function JoinPage({ code, onSignIn }) {
   const { value: invited, error } = useLoad(() => api.post("/invitations/preview", { code }), [code]);
-  async function join({ password }) {
-    onSignIn(await acceptInvitation(code, password));
+  async function join({ password, end_tokens }) {
+    onSignIn(await acceptInvitation({ code, password, end_tokens: Boolean(end_tokens) }));
     location.replace("#/");
   }
-  if (error) {
-    return html`<${Doorway} title="This link did not work">
-      <${Failure} error=${error} />
-      <footer><a href="#/">Sign in with a password</a></footer>
-    <//>`;
-  }
+  if (error) return html`<${BrokenLink} error=${error} />`;
   return html`<${Doorway} title="Welcome">
     ${
       invited
@@ -56,6 +61,11 @@ export function JoinPage({ code, onSignIn }) {
           <${Field} label="Name" value=${invited.name} readonly autocomplete="username"
             hint="You will sign in with this name." />
           <${NewPassword} label="Choose a password" name="password" />
+          ${
+            invited.tokens > 0 &&
+            html`<${Check} name="end_tokens" label="Also end my ${count(invited.tokens, "API token")}"
+              hint="Do so if someone else may have used your account." />`
+          }
         <//>`
         : html`<${Loading} />`
     }

@@ -1,56 +1,50 @@
-import { allBooks, api } from "../lib/api.js";
+import { api } from "../lib/api.js";
+import { useBooks } from "../lib/books.js";
 import { count, percent, quoted } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
-import { html, useState } from "../lib/view.js";
+import { html } from "../lib/view.js";
 import { Cover } from "../ui/cover.js";
 import { Bar, Time } from "../ui/figures.js";
 import { Empty, Loaded } from "../ui/notices.js";
 import { Page } from "../ui/shell.js";
 
 const POLL_MS = 2000;
-const SEARCH_FROM_BOOKS = 9;
 const PLACEHOLDER = html`<div class="shelf" role="status" aria-label="Loading">
   ${[1, 2, 3, 4].map(() => html`<div class="cover ghost" />`)}
 </div>`;
 
-/** The books last read come first. One that failed is the admin's business. */
-async function loadShelf() {
-  const [books, places, due] = await Promise.all([
-    allBooks(),
-    api.get("/me/places"),
-    api.get("/practice", { due: true }),
-  ]);
-  const readAt = ({ place }) => (place ? Date.parse(place.updated_at) : 0);
-  return books
-    .filter((book) => book.status !== "failed")
+const loadOwn = () =>
+  Promise.all([api.get("/me/places"), api.get("/practice", { due: true }), api.get("/me/uploads")]);
+
+export function ShelfPage({ user }) {
+  const isWaiting = (book) => !book.answerable && !book.error;
+  const shelf = useBooks({ order: "last_read" }, (books) => books.some(isWaiting) && POLL_MS);
+  const [places = [], due = [], room] = useLoad(loadOwn, []).value ?? [];
+  // One that failed is its keeper's business, on the page of books.
+  const books = shelf.value
+    ?.filter((book) => book.answerable || !book.error)
     .map((book) => ({
       ...book,
       place: places.find((place) => place.book_id === book.id),
       dueCount: due.filter((exercise) => exercise.book_id === book.id).length,
-    }))
-    .sort((one, other) => readAt(other) - readAt(one));
-}
-
-export function ShelfPage({ user }) {
-  const shelf = useLoad(loadShelf, [], (books) => books.some((book) => !book.answerable) && POLL_MS);
-  const [sought, setSought] = useState("");
-  const search =
-    shelf.value?.length >= SEARCH_FROM_BOOKS &&
-    html`<input type="search" class="search" aria-label="Find a book" placeholder="Find a book" dir="auto"
-      onInput=${(event) => setSought(event.target.value.trim())} />`;
-  return html`<${Page} title="Your shelf" actions=${search}>
+    }));
+  const actions = html`<div class="buttons">
+    ${shelf.finder}
+    ${user.role === "learner" && room?.may_upload && html`<a class="button" href="#/books">Your own books</a>`}
+  </div>`;
+  return html`<${Page} title="Your shelf" actions=${actions}>
     <${Loaded} from=${shelf} placeholder=${PLACEHOLDER}>
-      ${(books) => (books.length ? html`<${Shelf} books=${books} sought=${sought} />` : html`<${NoBooks} user=${user} />`)}
+      ${() => (books.length || shelf.title ? html`<${Shelf} books=${books} sought=${shelf.title} />` : html`<${NoBooks} user=${user} />`)}
     <//>
+    ${shelf.more}
   <//>`;
 }
 
 function Shelf({ books, sought }) {
-  const found = books.filter((book) => book.title.toLowerCase().includes(sought.toLowerCase()));
-  if (!found.length) return html`<${Empty} icon="search" title="No title holds ${quoted(sought)}" />`;
+  if (!books.length) return html`<${Empty} icon="search" title="No title holds ${quoted(sought)}" />`;
   return html`
     ${!sought && books[0].place && books[0].answerable && html`<${LastRead} book=${books[0]} />`}
-    <ul class="shelf">${found.map((book) => html`<li key=${book.id}><${ShelvedBook} book=${book} /></li>`)}</ul>
+    <ul class="shelf">${books.map((book) => html`<li key=${book.id}><${ShelvedBook} book=${book} /></li>`)}</ul>
   `;
 }
 
@@ -82,10 +76,10 @@ function ShelvedBook({ book }) {
 function NoBooks({ user }) {
   return html`<${Empty} icon="library" title="The shelf is empty">
     ${
-      user.role === "admin"
+      user.role !== "learner"
         ? html`<p>Add a PDF, an EPUB, a Word file or slides, and you can question it within moments.</p>
-          <a class="button primary" href="#/admin/books">Add books</a>`
-        : html`<p>Books appear here as soon as your admin adds them.</p>`
+          <a class="button primary" href=${user.role === "admin" ? "#/admin/books" : "#/books"}>Add books</a>`
+        : html`<p>Books appear here as soon as your teacher or your admin adds them.</p>`
     }
   <//>`;
 }

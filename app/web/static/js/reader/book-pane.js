@@ -1,8 +1,11 @@
 // The book's pages under their tools. A PDF can also be read as text, for a phone or a screen reader.
 
+import { api } from "../lib/api.js";
 import { useEvent } from "../lib/hooks.js";
 import { usePreference } from "../lib/preferences.js";
 import { html, useRef, useState } from "../lib/view.js";
+import { NoteDialog } from "../study/notes.js";
+import { useDialog } from "../ui/dialog.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { PdfView } from "./pdf-view.js";
 import { TextView } from "./text-view.js";
@@ -11,9 +14,10 @@ const ZOOMS = [0.6, 0.8, 1, 1.25, 1.5, 2, 3];
 const MAX_SELECTION_CHARS = 4000;
 const LEAD_CHARS = 60;
 
-export function BookPane({ book, place, onAskAbout }) {
+export function BookPane({ book, place, notes, onAskAbout }) {
   const [prefersText, setPrefersText] = usePreference("text", false);
   const [zoom, setZoom] = useState(1);
+  const [dialog, open] = useDialog(notes.reload);
   const pane = useRef();
   const selected = useSelection(pane);
   const isPdf = book.format === "pdf";
@@ -31,6 +35,12 @@ export function BookPane({ book, place, onAskAbout }) {
     getSelection().removeAllRanges();
     onAskAbout(selected);
   }
+  function highlight() {
+    const onSave = (text) => api.post(`/books/${book.id}/notes`, { selection: selected, text });
+    getSelection().removeAllRanges();
+    open(NoteDialog, { words: selected.text, onSave });
+  }
+  const kept = (notes.value ?? []).flatMap(({ citations }) => citations).filter(({ end }) => end);
   const keepSelection = (event) => event.preventDefault();
   return html`<section ref=${pane} class="book-pane" aria-label="Book">
     <div class="book-tools">
@@ -45,13 +55,15 @@ export function BookPane({ book, place, onAskAbout }) {
         }
       </div>
     </div>
-    <${View} book=${book} place=${place} zoom=${zoom} />
+    <${View} book=${book} place=${place} kept=${kept} zoom=${zoom} />
     ${
       selected &&
-      html`<button class="primary ask-about" onMouseDown=${keepSelection} onClick=${ask}>
-      <${Icon} name="text-quote" />Ask about this
-    </button>`
+      html`<div class="ask-about" onMouseDown=${keepSelection}>
+        <button class="primary" onClick=${ask}><${Icon} name="text-quote" />Ask about this</button>
+        <button onClick=${highlight}><${Icon} name="pencil" />Highlight</button>
+      </div>`
     }
+    ${dialog}
   </section>`;
 }
 

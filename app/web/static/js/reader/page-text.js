@@ -9,8 +9,8 @@ import { Formula } from "../tutor/formula.js";
 const TAGS = { strong: "strong", emphasis: "em", code: "code" };
 
 /** Offsets count code points, which are not what indexes a string here. */
-export function PageText({ book, text, marks, quote, headings }) {
-  const page = { points: [...text], marks, quote };
+export function PageText({ book, text, marks, quote, kept, headings }) {
+  const page = { points: [...text], marks, quote, kept };
   const covers = (line, kind) => marks.some((mark) => mark.kind === kind && holds(mark, line));
   const shown = new Set();
   const pictures = (lines) =>
@@ -27,11 +27,12 @@ export function PageText({ book, text, marks, quote, headings }) {
       return html`<pre dir="ltr" tabindex="0">${inline(page, first.start, lines.at(-1).end)}</pre>`;
     }
     if (kind === "table") {
-      const row = (line, tag) => html`<tr>${cellsOf(line.text).map(({ start, end }, _, cells) => {
-        const words = inline(page, line.start + start, line.start + end);
-        const span = cells.length === 1 ? cellsOf(first.text).length : 1;
-        return html`<${words.length ? tag : "td"} colspan=${span}>${words}<//>`;
-      })}</tr>`;
+      const row = (line, tag) =>
+        html`<tr>${cellsOf(line.text).map(({ start, end }, _, cells) => {
+          const words = inline(page, line.start + start, line.start + end);
+          const span = cells.length === 1 ? cellsOf(first.text).length : 1;
+          return html`<${words.length ? tag : "td"} colspan=${span}>${words}<//>`;
+        })}</tr>`;
       return html`${pictures(lines)}<div class="table" tabindex="0"><table dir="auto">
         <thead>${row(first, "th")}</thead><tbody>${rest.map((line) => row(line, "td"))}</tbody>
       </table></div>`;
@@ -56,10 +57,10 @@ function blocksOf(text, kindOf) {
   return blocks.filter(({ lines }) => lines.some((line) => line.text));
 }
 
-function inline({ points, marks, quote }, start, end) {
+function inline({ points, marks, quote, kept }, start, end) {
   const here = marks.filter((mark) => meets(mark, { start, end }));
   const formulas = here.filter((mark) => mark.kind === "formula");
-  const edges = [quote, ...here]
+  const edges = [quote, ...kept, ...here]
     .flatMap((span) => [span.start, span.end])
     .filter((edge) => start < edge && edge < end)
     .filter((edge) => !formulas.some((formula) => formula.start < edge && edge < formula.end));
@@ -72,7 +73,8 @@ function inline({ points, marks, quote }, start, end) {
     if (tex) part = html`<${Formula} tex=${tex} display=${span.start === start && span.end === end} />`;
     if (mathml) part = html`<math>${mathOf(mathml)}</math>`;
     for (const { kind } of own) if (kind in TAGS) part = html`<${TAGS[kind]}>${part}<//>`;
-    return meets(quote, span) ? html`<mark>${part}</mark>` : part;
+    if (meets(quote, span)) return html`<mark>${part}</mark>`;
+    return kept.some((own) => meets(own, span)) ? html`<mark class="kept">${part}</mark>` : part;
   });
 }
 

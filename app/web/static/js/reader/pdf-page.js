@@ -14,8 +14,9 @@ const box = ({ x, y, width, height }) => ({
   height: `${100 * height}%`,
 });
 
-/** If `target` is a citation, its quote is highlighted, and `onQuote` is told where it begins. */
-export function PdfPage({ pdf, book, page, width, style, target, onProportion, onQuote }) {
+/** If `target` is a citation, its quote is highlighted, and `onQuote` is told where it begins. `kept` are the
+ * spans of the learner's own highlights. */
+export function PdfPage({ pdf, book, page, width, style, target, kept, onProportion, onQuote }) {
   const drawing = useRef();
   const [error, setError] = useState(null);
   useLayoutEffect(() => {
@@ -35,8 +36,10 @@ export function PdfPage({ pdf, book, page, width, style, target, onProportion, o
   }, [width]);
 
   const { start, end } = target ?? {};
-  const locate = () => api.get(`/books/${book.id}/pages/${page}/highlight`, { start, end });
-  const highlight = useLoad(async () => (end ? (await locate()).rectangles : []), [start, end]);
+  const locate = async ({ start, end }) =>
+    (await api.get(`/books/${book.id}/pages/${page}/highlight`, { start, end })).rectangles;
+  const highlight = useLoad(async () => (end ? locate(target) : []), [start, end]);
+  const own = useLoad(() => Promise.all(kept.map(locate)), [kept]);
   useEffect(() => {
     if (!highlight.value?.length || revealed.has(target)) return;
     revealed.add(target);
@@ -46,6 +49,7 @@ export function PdfPage({ pdf, book, page, width, style, target, onProportion, o
   const label = `Page ${book.labels[page - 1]}`;
   return html`<div class="sheet" role="group" aria-label=${label} data-page=${page} style=${style}>
     <div ref=${drawing} lang=${book.language} />
+    ${own.value?.flat().map((rectangle) => html`<div class="highlight kept" style=${box(rectangle)} />`)}
     ${highlight.value?.map((rectangle) => html`<div class="highlight" style=${box(rectangle)} />`)}
     <${Failure} error=${error ?? highlight.error} />
   </div>`;

@@ -22,14 +22,14 @@ async function open(book, signal) {
   }
 }
 
-export function PdfView({ book, place, zoom }) {
+export function PdfView({ book, place, kept, zoom }) {
   const closing = useMemo(() => new AbortController(), []);
   useEffect(() => () => closing.abort(), []);
   const opened = useLoad(() => open(book, closing.signal), []);
   const scroller = useRef();
   const width = Math.round(Math.min(useWidth(scroller), WIDEST_PX) * zoom);
   const column = (file) =>
-    html`<${Column} ...${file} book=${book} place=${place} width=${width} scroller=${scroller.current} />`;
+    html`<${Column} ...${file} book=${book} place=${place} kept=${kept} width=${width} scroller=${scroller.current} />`;
   return html`<div ref=${scroller} class="pages" role="group" aria-label="Pages" tabindex="0">
     <${Loaded} from=${opened} placeholder=${html`<${Loading} label="Opening the book" />`}>
       ${(file) => width > 0 && column(file)}
@@ -37,7 +37,7 @@ export function PdfView({ book, place, zoom }) {
   </div>`;
 }
 
-function Column({ pdf, usualProportion, book, place, width, scroller }) {
+function Column({ pdf, usualProportion, book, place, kept, width, scroller }) {
   const [proportions, setProportions] = useState({});
   const proportionAt = (page) => proportions[page] ?? usualProportion;
   // tops[n] is where page n + 1 begins, and the last is where the column ends.
@@ -92,6 +92,7 @@ function Column({ pdf, usualProportion, book, place, width, scroller }) {
   return html`<div class="column" style=${{ width: `${width}px`, height: `${tops.at(-1)}px` }}>
     ${drawn.map(
       (page) => html`<${PdfPage} key=${page} pdf=${pdf} book=${book} page=${page} width=${width}
+        kept=${kept.filter((span) => span.page === page)}
         style=${{ top: `${tops[page - 1]}px`, height: `${heightOf(page) - GAP_PX}px` }}
         target=${place.target.page === page ? place.target : null} onQuote=${(where) => reveal(page, where)}
         onProportion=${(proportion) => measured(page, proportion)} />`,

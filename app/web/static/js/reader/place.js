@@ -11,10 +11,10 @@ const SAVE_AFTER_MS = 800;
  * `page` is the one in view, and a viewer reports it with `scrolledTo`. `target` is where the viewer
  * was last sent: a page, with the `start` and `end` of a quote if it is a citation.
  */
-export function usePlace(book, firstPage) {
+export function usePlace(book, first) {
   const within = (page) => Math.min(Math.max(page, 1), book.pages);
-  const [page, setPage] = useState(within(firstPage));
-  const [target, setTarget] = useState({ page });
+  const [page, setPage] = useState(within(first.page));
+  const [target, setTarget] = useState({ ...first, page });
   const unsaved = useRef(null);
 
   function save() {
@@ -28,7 +28,7 @@ export function usePlace(book, firstPage) {
   }, [page]);
   const settledPage = useSettled(page, SAVE_AFTER_MS);
   useEffect(() => {
-    remember({ page: settledPage });
+    remember({ page: settledPage, start: null, end: null });
     save();
   }, [settledPage]);
   useLayoutEffect(() => save, []);

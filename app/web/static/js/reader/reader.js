@@ -1,6 +1,7 @@
 // A book, with its contents on one side and the tutor on the other. A phone shows one of them at a time.
 
 import { api } from "../lib/api.js";
+import { addressOf } from "../lib/books.js";
 import { percent } from "../lib/format.js";
 import { useFocus, useLoad, useTitle } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
@@ -24,13 +25,14 @@ const PANES = {
 async function loadBook(id) {
   const book = await api.get(`/books/${id}`);
   if (!book.answerable) return book;
-  const [outline, pages, places] = await Promise.all([
+  const [outline, pages, places, guidance] = await Promise.all([
     api.get(`/books/${id}/outline`),
     api.get(`/books/${id}/pages`),
     api.get("/me/places"),
+    api.get(`/books/${id}/guidance`),
   ]);
   const lastReadPage = places.find((place) => place.book_id === id)?.page;
-  return { ...book, outline, labels: pages.map((page) => page.label), lastReadPage };
+  return { ...book, outline, labels: pages.map((page) => page.label), lastReadPage, guidance };
 }
 
 export function ReaderPage({ bookId, query }) {
@@ -76,7 +78,9 @@ function ReaderBar({ title, tools, children }) {
 }
 
 function Reader({ book, query }) {
-  const place = usePlace(book, Number.parseInt(query.page) || book.lastReadPage || 1);
+  const [page, start, end] = [query.page, query.start, query.end].map((typed) => Number.parseInt(typed) || 0);
+  const place = usePlace(book, { page: page || book.lastReadPage || 1, start, end });
+  const notes = useLoad(() => api.get(`/books/${book.id}/notes`), []);
   const scope = useScope(book, place.page);
   const [pane, setPane] = useState("book");
   const [withContents, setWithContents] = useState(
@@ -85,6 +89,8 @@ function Reader({ book, query }) {
   const [selection, setSelection] = useState(null);
 
   function show(target) {
+    if (target.book_id && target.book_id !== book.id)
+      return location.assign(addressOf(target.book_id, target));
     place.goTo(target);
     setPane("book");
   }
@@ -105,8 +111,8 @@ function Reader({ book, query }) {
     <main class="panes ${withContents ? "with-contents" : ""}" data-pane=${pane}>
       <${Outline} book=${book} page=${place.page}
         onChoose=${(section) => show({ page: section.first_page })} />
-      <${BookPane} book=${book} place=${place} onAskAbout=${askAbout} />
-      <${Tutor} book=${book} scope=${scope} conversationId=${query.conversation} selection=${selection}
+      <${BookPane} book=${book} place=${place} notes=${notes} onAskAbout=${askAbout} />
+      <${Tutor} book=${book} scope=${scope} notes=${notes} conversationId=${query.conversation} selection=${selection}
         onDropSelection=${() => setSelection(null)} onCite=${show} />
     </main>
     <nav class="pane-switch" aria-label="Panes">

@@ -8,10 +8,12 @@ function chapterLevel(outline) {
   return levels.find((level, place) => level === levels[place + 1]) ?? 1;
 }
 
-export function chapterAt(outline, page) {
+export function chaptersOf(outline) {
   const level = chapterLevel(outline);
-  return outline.findLast((section) => section.level === level && holds(section, page));
+  return outline.filter((section) => section.level === level);
 }
+
+export const chapterAt = (outline, page) => chaptersOf(outline).findLast((chapter) => holds(chapter, page));
 
 /** The last section to begin on or before the page, however deep it lies. */
 export const sectionAt = (outline, page) => outline.findLast((section) => holds(section, page));

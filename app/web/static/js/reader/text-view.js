@@ -9,12 +9,12 @@ import { PageText } from "./page-text.js";
 
 const TURNS = { ArrowLeft: -1, ArrowRight: 1 };
 
-export function TextView({ book, place: { page, target, goTo }, zoom }) {
+export function TextView({ book, place: { page, target, goTo }, kept, zoom }) {
   const loaded = useLoad(() => api.get(`/books/${book.id}/pages/${page}`), [page]);
   const scroller = useRef();
   useLayoutEffect(() => {
     scroller.current.scrollTop = 0;
-    scroller.current.querySelector("mark")?.scrollIntoView({ block: "center" });
+    scroller.current.querySelector("mark:not(.kept)")?.scrollIntoView({ block: "center" });
   }, [loaded.value, target]);
 
   function turn(pages) {
@@ -28,7 +28,8 @@ export function TextView({ book, place: { page, target, goTo }, zoom }) {
   const quote = { start: target.start ?? 0, end: target.end ?? 0 };
   const leaf = ({ text, label, marks }) => html`
     <article data-page=${page} lang=${book.language} aria-label="Page ${label}">
-      <${PageText} book=${book} text=${text} marks=${marks} quote=${quote} headings=${headings} />
+      <${PageText} book=${book} text=${text} marks=${marks} quote=${quote} headings=${headings}
+        kept=${kept.filter((span) => span.page === page)} />
       ${!text && html`<p class="muted" lang="en">This page has no text.</p>`}
     </article>
     <footer>

@@ -1,6 +1,6 @@
 // The console: which path each question took, how fast, and why.
 
-import { allBooks, api, url } from "../lib/api.js";
+import { api, url } from "../lib/api.js";
 import { useLoad } from "../lib/hooks.js";
 import { remember } from "../lib/router.js";
 import { html, useState } from "../lib/view.js";
@@ -30,8 +30,7 @@ const PATH_NAMES = Object.fromEntries(Object.entries(PATHS).map(([path, { name }
 
 /** Records outlive their books and users. */
 async function loadNames() {
-  const [books, users] = await Promise.all([allBooks(), api.get("/users")]);
-  const titles = Object.fromEntries(books.map(({ id, title }) => [id, title]));
+  const [titles, users] = await Promise.all([api.get("/telemetry/titles"), api.get("/users")]);
   const people = Object.fromEntries(users.map(({ id, name }) => [id, name]));
   return {
     titles,

@@ -5,7 +5,7 @@ import { Turn } from "./turn.js";
 
 const MARGIN_PX = 16;
 
-export function Chat({ conversation, scope, selection, onDropSelection, onCite }) {
+export function Chat({ conversation, scope, hintsOnly, selection, onDropSelection, onCite }) {
   const { turns, loading, error, busy } = conversation;
   const log = useRef();
   const following = useRef(true);
@@ -26,14 +26,14 @@ export function Chat({ conversation, scope, selection, onDropSelection, onCite }
     <div ref=${log} class="turns" role="group" aria-label="Conversation" tabindex="0"
       onWheel=${letGo} onPointerDown=${letGo} onKeyDown=${letGo}>
       <${Failure} error=${error} />
-      ${loading ? html`<${Loading} />` : !turns.length && html`<${Welcome} scope=${scope} onAsk=${ask} />`}
+      ${loading ? html`<${Loading} />` : !turns.length && html`<${Welcome} scope=${scope} hintsOnly=${hintsOnly} onAsk=${ask} />`}
       ${turns.map(
         (turn) => html`<${Turn} key=${turn.key} turn=${turn} onCite=${onCite}
           onRetry=${busy ? null : () => conversation.ask(turn.asked, turn)} />`,
       )}
     </div>
     <p class="unseen" role="status">${last?.asked && announcement(last)}</p>
-    <${Composer} scope=${scope} selection=${selection} busy=${busy} onDropSelection=${onDropSelection}
+    <${Composer} scope=${scope} hintsOnly=${hintsOnly} selection=${selection} busy=${busy} onDropSelection=${onDropSelection}
       onDraft=${(asked) => conversation.draft(placed(asked))} onAsk=${ask} onStop=${conversation.stop} />
   `;
 }
@@ -45,7 +45,12 @@ function announcement({ state, answer, citations }) {
   return { asking: "The tutor is answering.", stopped: "Stopped.", done: `${answer} ${sources}` }[state];
 }
 
-function Welcome({ scope: { choices }, onAsk }) {
+function Welcome({ scope: { choices }, hintsOnly, onAsk }) {
+  if (hintsOnly) {
+    return html`<${Empty} icon="message-square" title="Ask for a hint">
+      <p>Your teacher has set this book to hints only. Ask again, and the next hint goes further.</p>
+    <//>`;
+  }
   const [part, { value }] = choices.chapter ? ["chapter", choices.chapter] : ["page", choices.page];
   const starters = [
     { question: `Summarise this ${part}`, task: "summary", scope: value },

@@ -13,9 +13,9 @@ const PROMPTS = {
 const ABOUT_SELECTION = "What does this mean?";
 const MAX_QUESTION_CHARS = 4000;
 
-export function Composer({ scope, selection, busy, onDropSelection, onDraft, onAsk, onStop }) {
+export function Composer({ scope, hintsOnly, selection, busy, onDropSelection, onDraft, onAsk, onStop }) {
   const [draft, setDraft] = useState("");
-  const [mode, setMode] = useState("answer");
+  const [mode, setMode] = useState(hintsOnly ? "hint" : "answer");
   const field = useRef();
   useEffect(() => {
     if (selection) field.current.focus();
@@ -54,7 +54,7 @@ export function Composer({ scope, selection, busy, onDropSelection, onDraft, onA
         enterkeyhint="send" placeholder=${selection ? ABOUT_SELECTION : PROMPTS[mode]} value=${draft}
         onInput=${(event) => setDraft(event.target.value)} onKeyDown=${onKeyDown} />
       <div class="composer-tools">
-        <${Choice} label="Mode" options=${MODES} value=${mode} onChange=${setMode} />
+        <${Choice} label="Mode" options=${hintsOnly ? { hint: MODES.hint } : MODES} value=${mode} onChange=${setMode} />
         <${IconButton} class="primary" ...${action} />
       </div>
     </div>

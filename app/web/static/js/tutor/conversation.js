@@ -16,7 +16,7 @@ const CHANGES = {
 
 /**
  * A turn has the API's fields, a `key`, and a `state`: asking, done, stopped or failed. The server keeps
- * only those that are done.
+ * only those that are done. Without a `bookId`, questions go to all of the learner's books.
  */
 export function useConversation(bookId, firstId) {
   const [thread, setThread] = useState({ id: null, turns: [], loading: Boolean(firstId) });
@@ -60,7 +60,7 @@ export function useConversation(bookId, firstId) {
 
     try {
       const body = { ...asked, conversation_id: thread.id, stream: true };
-      const response = await request("POST", url(`/books/${bookId}/ask`), body, { signal });
+      const response = await request("POST", url(bookId ? `/books/${bookId}/ask` : "/ask"), body, { signal });
       for await (const [name, data] of eventsOf(response)) {
         if (name === "error") throw new Error(data.detail);
         if (name in CHANGES) update((turn) => CHANGES[name](data, turn));
@@ -76,14 +76,16 @@ export function useConversation(bookId, firstId) {
 
   /** Resolves to whether the server reads drafts. */
   const draft = (asked) =>
-    api.post(`/books/${bookId}/draft`, { ...asked, conversation_id: thread.id }).then(({ reading }) => reading);
+    api
+      .post(`/books/${bookId}/draft`, { ...asked, conversation_id: thread.id })
+      .then(({ reading }) => reading);
 
   useLayoutEffect(() => {
     open(firstId);
     return stop;
   }, []);
   useEffect(() => {
-    if (!thread.loading) remember({ conversation: thread.id });
+    if (bookId && !thread.loading) remember({ conversation: thread.id });
   }, [thread.id, thread.loading]);
 
   return { ...thread, busy: thread.turns.at(-1)?.state === "asking", open, draft, ask, stop };

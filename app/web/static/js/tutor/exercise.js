@@ -6,48 +6,91 @@ import { IconButton } from "../ui/icon.js";
 import { Failure, Notice } from "../ui/notices.js";
 import { Quotes } from "./quotes.js";
 
-const TONES = { right: "success", partly: "warning", wrong: "error" };
+export const KINDS = {
+  mixed: "A mix",
+  question: "Short answers",
+  choice: "Multiple choice",
+  explain: "Explain why",
+  cloze: "Fill the gap",
+  book: "The book’s own",
+};
+const TONES = { right: "success", partly: "warning", wrong: "error", unmarked: "info" };
+const OWN_VERDICTS = { right: "You marked this right.", wrong: "You marked this wrong." };
 const MAX_REPLY_CHARS = 1000;
 
 /** `onNext` gets the verdict, or null if the exercise was discarded. */
-export function Exercise({ exercise, onCite, onNext }) {
+export function Exercise({ exercise, isSet, onCite, onNext }) {
   const [reply, setReply] = useState("");
   const [marking, setMarking] = useState(null);
   const { busy, error, run } = useAction();
-  const id = useId();
-  const attempt = (reply) =>
-    run(() => api.post(`/practice/${exercise.id}/attempts`, { reply }).then(setMarking));
-  const discard = () => run(() => api.delete(`/practice/${exercise.id}`).then(() => onNext(null)));
+  const address = `/practice/${exercise.id}`;
+  const attempt = (reply) => run(() => api.post(`${address}/attempts`, { reply }).then(setMarking));
+  const discard = () => run(() => api.delete(address).then(() => onNext(null)));
+  async function overrule(verdict) {
+    const { due_at } = await api.put(`${address}/verdict`, { verdict });
+    setMarking({ ...marking, verdict, due_at, feedback: OWN_VERDICTS[verdict] });
+  }
   function check(event) {
     event.preventDefault();
     if (!marking) attempt(reply);
   }
+  const own = (verdict) =>
+    html`<button type="button" onClick=${() => run(() => overrule(verdict))}>I was ${verdict}</button>`;
+  const isUnmarked = marking?.verdict === "unmarked";
+  const mayDispute = isUnmarked || (marking?.verdict !== "right" && reply && !exercise.options.length);
   return html`<form class="card exercise" onSubmit=${check}>
-    <label for=${id} dir="auto">${exercise.prompt}</label>
-    <input id=${id} ref=${useFocus()} dir="auto" required autocomplete="off" maxlength=${MAX_REPLY_CHARS}
-      placeholder="Your answer" readonly=${Boolean(marking)} hidden=${marking && !reply} value=${reply}
-      onInput=${(event) => setReply(event.target.value)} />
+    <${Asked} ...${exercise} reply=${reply} isOver=${Boolean(marking)} required hasFocus onReply=${setReply} />
     <${Failure} error=${error} />
-    <div role="status">${marking && html`<${Marking} ...${marking} onCite=${onCite} />`}</div>
+    <div role="status">
+      ${marking && html`<${Feedback} ...${marking} onCite=${onCite} />`}
+      ${marking && !isUnmarked && html`<small>It comes back ${relative(marking.due_at)}.</small>`}
+    </div>
     <div class="buttons">
       ${
         marking
-          ? html`<${Next} onClick=${() => onNext(marking.verdict)} />`
+          ? html`
+            <${Next} onClick=${() => onNext(marking.verdict)} />
+            ${mayDispute && own("right")}${isUnmarked && own("wrong")}
+          `
           : html`
             <button class="primary" aria-disabled=${busy}>Check</button>
             <button type="button" onClick=${() => attempt("")}>I don’t know</button>
           `
       }
-      <${IconButton} icon="trash-2" label="Discard this exercise" onClick=${discard} />
+      ${!isSet && html`<${IconButton} icon="trash-2" label="Discard this exercise" onClick=${discard} />`}
     </div>
   </form>`;
 }
 
-function Marking({ verdict, feedback, citation, due_at, onCite }) {
+/** A question, with the kind of field that its answer needs. */
+export function Asked({ kind, prompt, options, reply, isOver, required, hasFocus, onReply }) {
+  const id = useId();
+  const focused = useFocus();
+  const ref = hasFocus ? focused : undefined;
+  if (options.length) {
+    return html`<fieldset class="options" disabled=${isOver}>
+      <legend dir="auto">${prompt}</legend>
+      ${options.map(
+        (option, place) => html`<label>
+          <input type="radio" ref=${place ? undefined : ref} name=${id} required=${required}
+            checked=${option === reply} onChange=${() => onReply(option)} /><bdi>${option}</bdi>
+        </label>`,
+      )}
+    </fieldset>`;
+  }
+  const isLong = kind === "explain" || kind === "book";
+  return html`
+    <label for=${id} dir="auto">${prompt}</label>
+    <${isLong ? "textarea" : "input"} id=${id} ref=${ref} dir="auto" required=${required} autocomplete="off"
+      rows=${isLong ? 3 : undefined} maxlength=${MAX_REPLY_CHARS} placeholder="Your answer" readonly=${isOver}
+      hidden=${isOver && !reply} value=${reply} onInput=${(event) => onReply(event.target.value)} />
+  `;
+}
+
+export function Feedback({ verdict, feedback, citation, evidence, onCite }) {
   return html`
     <${Notice} tone=${TONES[verdict]}><p dir="auto">${feedback}</p><//>
-    <${Quotes} citations=${[citation]} onCite=${onCite} />
-    <small>It comes back ${relative(due_at)}.</small>
+    <${Quotes} citations=${evidence.length ? evidence : [citation]} onCite=${onCite} />
   `;
 }
 

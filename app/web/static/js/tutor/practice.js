@@ -1,31 +1,32 @@
-// A round of exercises: new ones on a scope, or those of the learner's deck that are waiting.
+// New exercises on a scope, those of the learner's deck that are waiting, or a mock exam.
 
 import { api } from "../lib/api.js";
 import { count, relative } from "../lib/format.js";
-import { useAction, useFocus, useLoad } from "../lib/hooks.js";
+import { useAction, useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
-import { Bar } from "../ui/figures.js";
-import { Choice } from "../ui/forms.js";
-import { Empty, Failure, Loaded, Notice } from "../ui/notices.js";
-import { Exercise } from "./exercise.js";
+import { Select } from "../ui/forms.js";
+import { Failure, Loaded, Notice } from "../ui/notices.js";
+import { Exam, Exams } from "./exam.js";
+import { KINDS } from "./exercise.js";
+import { Round } from "./round.js";
 import { ScopePicker } from "./scope.js";
-
-const KINDS = { question: "Questions", cloze: "Fill the gap" };
 
 export function Practice({ book, scope, onCite }) {
   const [round, setRound] = useState(null);
+  const [exam, setExam] = useState(null);
   return html`<div class="panel practice">
+    ${round && html`<${Round} ...${round} onCite=${onCite} onEnd=${() => setRound(null)} />`}
+    ${exam && html`<${Exam} exam=${exam} onCite=${onCite} onEnd=${() => setExam(null)} />`}
     ${
-      round
-        ? html`<${Round} ...${round} onCite=${onCite} onEnd=${() => setRound(null)} />`
-        : html`<${Start} book=${book} scope=${scope} onRound=${setRound} />`
+      !(round || exam) &&
+      html`<${Start} book=${book} scope=${scope} onRound=${setRound} /><${Exams} book=${book} onExam=${setExam} />`
     }
   </div>`;
 }
 
 function Start({ book, scope, onRound }) {
   const deck = useLoad(() => api.get("/practice", { book_id: book.id }), []);
-  const [kind, setKind] = useState("question");
+  const [kind, setKind] = useState("mixed");
   const setting = useAction();
   async function set() {
     const round = await api.post(`/books/${book.id}/practice`, { scope: scope.value, kind });
@@ -38,9 +39,9 @@ function Start({ book, scope, onRound }) {
     <//>
     <div class="card">
       <h2>Test yourself</h2>
-      <p class="muted">Each exercise is made from a sentence of the book. Those you miss come back sooner.</p>
+      <p class="muted">Exercises ask about the main ideas. Those you miss come back sooner.</p>
       <${ScopePicker} scope=${scope} />
-      <${Choice} label="Kind of exercise" options=${KINDS} value=${kind} onChange=${setKind} />
+      <${Select} label="Kind" options=${KINDS} value=${kind} onChange=${setKind} />
       <${Failure} error=${setting.error} />
       <button class="primary" aria-disabled=${setting.busy} onClick=${() => setting.run(set)}>
         ${setting.busy ? html`<span class="spinner" />Writing exercises…` : "Start practice"}
@@ -60,31 +61,4 @@ function Review({ deck, onRound }) {
     <h2>${count(exercises.length, "exercise is", "exercises are")} waiting</h2>
     <button onClick=${() => onRound({ exercises, notes: [] })}>Review now</button>
   </div>`;
-}
-
-function Round({ exercises, notes, onCite, onEnd }) {
-  // One for each exercise that is over. It is null for one that was discarded.
-  const [verdicts, setVerdicts] = useState([]);
-  const exercise = exercises[verdicts.length];
-  if (!exercise) return html`<${Score} verdicts=${verdicts.filter(Boolean)} onEnd=${onEnd} />`;
-  return html`
-    <header>
-      <span class="eyebrow">${verdicts.length + 1} of ${exercises.length}</span>
-      <${Bar} share=${verdicts.length / exercises.length} />
-      <button class="link" onClick=${onEnd}>Finish later</button>
-    </header>
-    ${!verdicts.length && notes.map((note) => html`<${Notice}><p>${note}</p><//>`)}
-    <${Exercise} key=${exercise.id} exercise=${exercise} onCite=${onCite}
-      onNext=${(verdict) => setVerdicts([...verdicts, verdict])} />
-  `;
-}
-
-function Score({ verdicts, onEnd }) {
-  const tally = (wanted) => verdicts.filter((verdict) => verdict === wanted).length;
-  const title = verdicts.length ? `${tally("right")} of ${verdicts.length} right` : "That was all";
-  const partly = tally("partly") > 0 && `And ${tally("partly")} partly right. `;
-  return html`<${Empty} icon="check" title=${title}>
-    <p>${partly}Exercises come back when it is time to review them.</p>
-    <button ref=${useFocus()} class="primary" onClick=${onEnd}>Done</button>
-  <//>`;
 }

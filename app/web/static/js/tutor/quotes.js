@@ -2,18 +2,16 @@ import { cellsOf, isRow } from "../lib/rows.js";
 import { html, useState } from "../lib/view.js";
 import { withScripts } from "./scripts.js";
 
-const SHOWN_AT_FIRST = 3;
-
 /** The book's own words. Each leads to its place on the page. A table's header is shown with its rows. */
-export function Quotes({ citations, onCite }) {
+export function Quotes({ citations, shownAtFirst = 3, onCite }) {
   const [all, setAll] = useState(false);
   if (!citations.length) return null;
   const quotes = citations.filter((_, place) => !citations.some(({ header }) => header === place));
-  const hidden = quotes.length - SHOWN_AT_FIRST;
+  const hidden = quotes.length - shownAtFirst;
   const isFirstWithItsPicture = (quote) => quotes.find(({ picture }) => picture === quote.picture) === quote;
   return html`<div class="quotes">
     <ul aria-label="From the book">
-      ${quotes.slice(0, all ? undefined : SHOWN_AT_FIRST).map(
+      ${quotes.slice(0, all ? undefined : shownAtFirst).map(
         (citation) => html`<li>
           ${
             citation.picture &&
@@ -22,7 +20,7 @@ export function Quotes({ citations, onCite }) {
           }
           <button type="button" class="quote" title="Show in the book" onClick=${() => onCite(citation)}>
             <span class="quote-text" dir="auto">${wordsOf(citation, citations[citation.header])}</span>
-            <span class="quote-page">p. ${citation.label}</span>
+            <span class="quote-page">${citation.book_title && html`<bdi>${citation.book_title}</bdi>, `}p. ${citation.label}</span>
           </button>
         </li>`,
       )}
@@ -37,6 +35,7 @@ export function Quotes({ citations, onCite }) {
 }
 
 function wordsOf({ quote }, header) {
+  if (!quote) return "Open the page";
   if (!header || !isRow(quote)) return withScripts(quote);
   const headings = cellsOf(header.quote);
   return cellsOf(quote).map(

@@ -1,16 +1,17 @@
 // The pane beside the book. Asking and practice keep their state while another tab is in front.
 
 import { html, useId, useLayoutEffect, useState } from "../lib/view.js";
+import { Study } from "../study/study.js";
 import { IconButton } from "../ui/icon.js";
 import { Chat } from "./chat.js";
 import { useConversation } from "./conversation.js";
 import { History } from "./history.js";
 import { Practice } from "./practice.js";
 
-const TABS = { ask: "Ask", practise: "Practise", history: "History" };
+const TABS = { ask: "Ask", practise: "Practise", study: "Study", history: "History" };
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
-export function Tutor({ book, scope, conversationId, selection, onDropSelection, onCite }) {
+export function Tutor({ book, scope, notes, conversationId, selection, onDropSelection, onCite }) {
   const conversation = useConversation(book.id, conversationId);
   const [tab, setTab] = useState("ask");
   const id = useId();
@@ -31,9 +32,11 @@ export function Tutor({ book, scope, conversationId, selection, onDropSelection,
     focusTab("ask");
   }
   const panels = {
-    ask: html`<${Chat} conversation=${conversation} scope=${scope} onCite=${onCite}
+    ask: html`<${Chat} conversation=${conversation} scope=${scope} hintsOnly=${book.guidance.hints_only} onCite=${onCite}
       selection=${tab === "ask" ? selection : null} onDropSelection=${onDropSelection} />`,
     practise: html`<${Practice} book=${book} scope=${scope} onCite=${onCite} />`,
+    study:
+      tab === "study" && html`<${Study} book=${book} notes=${notes} page=${scope.page} onCite=${onCite} />`,
     history:
       tab === "history" && html`<${History} book=${book} conversation=${conversation} onOpen=${open} />`,
   };

@@ -23,12 +23,24 @@ export function Form({ submit, danger, onSubmit, onCancel, class: extra = "", ch
   </form>`;
 }
 
-export function Field({ label, hint, ...attributes }) {
+/** With `lines`, it takes a text of several. */
+export function Field({ label, hint, lines, ...attributes }) {
   const id = useId();
   return html`<div class="field">
     <label for=${id}>${label}</label>
-    <input id=${id} required dir="auto" aria-describedby=${hint && `${id}-hint`} ...${attributes} />
+    <${lines ? "textarea" : "input"} id=${id} rows=${lines} required dir="auto"
+      aria-describedby=${hint && `${id}-hint`} ...${attributes} />
     ${hint && html`<small id="${id}-hint">${hint}</small>`}
+  </div>`;
+}
+
+export function Check({ label, hint, ...attributes }) {
+  const id = useId();
+  return html`<div>
+    <label class="check">
+      <input type="checkbox" aria-describedby=${hint && id} ...${attributes} /><bdi>${label}</bdi>
+    </label>
+    ${hint && html`<small id=${id}>${hint}</small>`}
   </div>`;
 }
 
@@ -37,13 +49,14 @@ export function NewPassword({ label, name }) {
     hint="At least 8 characters. A few unrelated words are strong and easy to remember." />`;
 }
 
-/** `options` maps each value to its label. */
+/** `options` maps each value to its label. A list of pairs keeps its order, which numbers as keys do not. */
 export function Select({ label, options, value, onChange }) {
+  const pairs = Array.isArray(options) ? options : Object.entries(options);
   const id = useId();
   return html`<div class="select">
     <label for=${id}>${label}</label>
     <select id=${id} value=${value} onChange=${(event) => onChange(event.target.value)}>
-      ${Object.entries(options).map(([value, text]) => html`<option key=${value} value=${value}>${text}</option>`)}
+      ${pairs.map(([value, text]) => html`<option key=${value} value=${value}>${text}</option>`)}
     </select>
   </div>`;
 }

@@ -4,24 +4,19 @@ import { useFocus, useTitle } from "../lib/hooks.js";
 import { html, useId } from "../lib/view.js";
 import { Icon } from "./icon.js";
 
-const ADMIN_LINKS = {
-  "": "Shelf",
-  "admin/books": "Books",
-  "admin/people": "People",
-  "admin/telemetry": "Telemetry",
-};
+const LINKS = { "": "Shelf", search: "Search", classes: "Classes" };
+const ADMIN_LINKS = { "admin/books": "Books", "admin/people": "People", "admin/telemetry": "Telemetry" };
 
 export function Shell({ user, path, children }) {
-  const link = (target) => ({ href: `#/${target}`, "aria-current": target === path ? "page" : undefined });
+  const links = { ...LINKS, ...{ admin: ADMIN_LINKS, teacher: { books: "Books" } }[user.role] };
+  const isAt = (target) => `${path}/`.startsWith(`${target}/`);
+  const link = (target) => ({ href: `#/${target}`, "aria-current": isAt(target) ? "page" : undefined });
   return html`
     <header class="masthead">
       <a class="brand" href="#/"><img src="static/icon.svg" alt="" />Bookwarm</a>
-      ${
-        user.role === "admin" &&
-        html`<nav aria-label="Pages">
-        ${Object.entries(ADMIN_LINKS).map(([target, text]) => html`<a ...${link(target)}>${text}</a>`)}
-      </nav>`
-      }
+      <nav aria-label="Pages">
+        ${Object.entries(links).map(([target, text]) => html`<a ...${link(target)}>${text}</a>`)}
+      </nav>
       <a class="account-link" ...${link("account")}>
         <${Icon} name="user" /><span class="unseen">Account: </span><bdi>${user.name}</bdi>
       </a>

@@ -1,0 +1,100 @@
+// A teacher has a reading's exercises written, reviews them, and publishes it.
+
+import { api } from "../lib/api.js";
+import { addressOf } from "../lib/books.js";
+import { quoted } from "../lib/format.js";
+import { useAction, useLoad } from "../lib/hooks.js";
+import { html, useState } from "../lib/view.js";
+import { KINDS } from "../tutor/exercise.js";
+import { FormDialog, useDialog } from "../ui/dialog.js";
+import { Field, Select } from "../ui/forms.js";
+import { IconButton } from "../ui/icon.js";
+import { Failure, Loaded } from "../ui/notices.js";
+import { Card } from "../ui/shell.js";
+import { Terms, factsOf, termsOf } from "./readings.js";
+
+export function ReadingEditor({ group, readingId }) {
+  const address = `${group.address}/readings/${readingId}`;
+  const loaded = useLoad(() => Promise.all([api.get(address), api.get(`${address}/exercises`)]), []);
+  return html`<${Loaded} from=${loaded}>
+    ${([reading, exercises]) => html`
+      <${About} group=${group} address=${address} reading=${reading} onChange=${loaded.reload} />
+      <${Exercises} address=${address} reading=${reading} exercises=${exercises} onChange=${loaded.reload} />
+    `}
+  <//>`;
+}
+
+function About({ group, address, reading, onChange }) {
+  const [dialog, open] = useDialog(onChange);
+  const { error, run } = useAction();
+  const publish = () => run(() => api.patch(address, { published: !reading.published }).then(onChange));
+  const edit = () =>
+    open(FormDialog, {
+      title: "Change the reading",
+      submit: "Save",
+      children: html`<${Field} label="Title" name="title" maxlength="200" defaultValue=${reading.title} /><${Terms} reading=${reading} />`,
+      onSubmit: (fields) => api.patch(address, termsOf(fields)),
+    });
+  const remove = () =>
+    open(FormDialog, {
+      title: `Delete ${quoted(reading.title)}?`,
+      submit: "Delete reading",
+      danger: true,
+      children: html`<p>Its exercises and the class’s progress in it go for good.</p>`,
+      onSubmit: () => api.delete(address).then(() => location.assign(`#${group.address}`)),
+    });
+  const actions = html`<div class="buttons">
+    <${IconButton} icon="pencil" label="Change the reading" onClick=${edit} />
+    <${IconButton} icon="trash-2" label="Delete the reading" onClick=${remove} />
+    <button class=${reading.published ? "" : "primary"} onClick=${publish}>${reading.published ? "Withdraw" : "Publish"}</button>
+  </div>`;
+  return html`<${Card} title=${reading.title} lead=${factsOf(reading)} actions=${actions}>
+    ${reading.note && html`<p class="typed" dir="auto">${reading.note}</p>`}
+    <p class="muted" role="status">${reading.published ? "The class can see this reading." : "This is a draft. Only teachers can see it."}</p>
+    <${Failure} error=${error} />
+    ${dialog}
+  <//>`;
+}
+
+function Exercises({ address, reading, exercises, onChange }) {
+  const [kind, setKind] = useState("mixed");
+  const [dialog, open] = useDialog(onChange);
+  const { busy, error, run } = useAction();
+  const write = () => run(() => api.post(`${address}/exercises`, { kind }).then(onChange));
+  const row = ({ id, prompt, expected, options, citation, kind }, place) => html`<li key=${id}>
+    <div>
+      <p class="typed" dir="auto">${prompt}</p>
+      ${options.length > 0 && html`<small dir="auto">${options.join(" · ")}</small>`}
+      <small>
+        ${expected ? html`Answer: <strong><bdi>${expected}</bdi></strong>` : "No answer yet, so learners mark it themselves"}
+        ${" · "}<a href=${addressOf(reading.book_id, citation)}>p. ${citation.label}</a>
+      </small>
+    </div>
+    <span class="row-actions">
+      <${IconButton} icon="pencil" label="Edit exercise ${place + 1}" title="Edit"
+        onClick=${() => open(EditDialog, { address: `${address}/exercises/${id}`, prompt, expected, options, kind })} />
+      <${IconButton} icon="trash-2" label="Discard exercise ${place + 1}" title="Discard"
+        onClick=${() => run(() => api.delete(`${address}/exercises/${id}`).then(onChange))} />
+    </span>
+  </li>`;
+  const actions = html`<div class="buttons">
+    <${Select} label="Kind" options=${KINDS} value=${kind} onChange=${setKind} />
+    <button aria-disabled=${busy} onClick=${write}>${busy && html`<span class="spinner" />`}Write five</button>
+  </div>`;
+  return html`<${Card} title="Exercises" actions=${actions}
+    lead=${reading.published ? "New ones reach the class at once. Withdraw the reading to review them first." : "Read each before you publish."}>
+    <${Failure} error=${error} />
+    ${exercises.length ? html`<ol class="rows">${exercises.map(row)}</ol>` : html`<p class="nothing">There are none yet.</p>`}
+    ${dialog}
+  <//>`;
+}
+
+function EditDialog({ address, prompt, expected, options, kind, onClose }) {
+  const save = ({ options = "", ...rest }) =>
+    api.put(address, { ...rest, options: options.split("\n").filter((line) => line.trim()) });
+  return html`<${FormDialog} title="Edit the exercise" submit="Save" onSubmit=${save} onClose=${onClose}>
+    <${Field} label="Question" name="prompt" lines=${3} maxlength="2000" defaultValue=${prompt} />
+    ${options.length > 0 && html`<${Field} label="Options, one to a line" name="options" lines=${4} defaultValue=${options.join("\n")} />`}
+    <${Field} label="Answer" name="expected" maxlength="2000" required=${kind !== "book"} defaultValue=${expected} />
+  <//>`;
+}

@@ -1,0 +1,94 @@
+// What a learner keeps of a book, and takes away from it.
+
+import { api, save, url } from "../lib/api.js";
+import { useAction, useLoad } from "../lib/hooks.js";
+import { html, useState } from "../lib/view.js";
+import { chaptersOf } from "../reader/sections.js";
+import { Quotes } from "../tutor/quotes.js";
+import { withScripts } from "../tutor/scripts.js";
+import { Bar } from "../ui/figures.js";
+import { Choice, Select } from "../ui/forms.js";
+import { Icon } from "../ui/icon.js";
+import { Failure, Loaded } from "../ui/notices.js";
+import { Notes } from "./notes.js";
+
+const VIEWS = { notes: "Notes", guide: "Guide", glossary: "Glossary", mastery: "Mastery" };
+const STATES = { not_started: "Not started", learning: "Learning", mastered: "Mastered" };
+
+export function Study({ book, notes, page, onCite }) {
+  const chapters = chaptersOf(book.outline);
+  const [view, setView] = useState("notes");
+  const [section, setSection] = useState(chapters.findLast(({ first_page }) => first_page <= page)?.id ?? "");
+  const { error, run } = useAction();
+  const { guide, ...withoutGuide } = VIEWS;
+  const parts = [["", "The whole book"], ...chapters.map(({ id, title }) => [id, title])];
+  const download = (label, suffix, parameters) => html`<button
+    onClick=${() => run(() => save(url(`/books/${book.id}/export.${suffix}`, parameters), `${book.title}.${suffix}`))}>
+    <${Icon} name="download" />${label}
+  </button>`;
+  return html`<div class="panel study">
+    <${Choice} label="View" options=${book.guidance.hints_only ? withoutGuide : VIEWS} value=${view} onChange=${setView} />
+    ${
+      (view === "guide" || view === "glossary") &&
+      html`<${Select} label="Of" options=${parts} value=${section} onChange=${setSection} />`
+    }
+    ${view === "notes" ? html`<${Notes} notes=${notes} onCite=${onCite} />` : html`<${Fetched} book=${book} view=${view} section=${section} onCite=${onCite} />`}
+    <${Failure} error=${error} />
+    <div class="buttons" role="group" aria-label="Export">
+      ${download("Markdown", "md", { guide: view === "guide", section })}${download("Anki deck", "apkg")}
+    </div>
+  </div>`;
+}
+
+function Fetched({ book, view, section, onCite }) {
+  const loaded = useLoad(() => api.get(`/books/${book.id}/${view}`, { section }), [view, section]);
+  const View = { guide: Guide, glossary: Glossary, mastery: Mastery }[view];
+  return html`<${Loaded} from=${loaded}>
+    ${(rows) => (rows.length ? html`<${View} rows=${rows} onCite=${onCite} />` : html`<p class="nothing">This part offers nothing for a ${view}.</p>`)}
+  <//>`;
+}
+
+function Guide({ rows, onCite }) {
+  return rows.map(
+    ({ title, points, terms }) => html`<div class="part">
+      <h2><bdi>${title}</bdi></h2>
+      <${Quotes} citations=${points} shownAtFirst=${points.length} onCite=${onCite} />
+      ${terms.length > 0 && html`<${Glossary} rows=${terms} onCite=${onCite} />`}
+    </div>`,
+  );
+}
+
+function Glossary({ rows, onCite }) {
+  return html`<dl class="terms">
+    ${rows.map(
+      ({ term, meaning, citation }) => html`<div>
+        <dt dir="auto">${term}</dt>
+        <dd dir="auto">
+          ${withScripts(meaning)}${" "}
+          <button class="page-mark" dir="ltr" title="Show in the book" onClick=${() => onCite(citation)}>p. ${citation.label}</button>
+        </dd>
+      </div>`,
+    )}
+  </dl>`;
+}
+
+function Mastery({ rows, onCite }) {
+  const row = ({
+    title,
+    level,
+    page,
+    tried,
+    known,
+    state,
+  }) => html`<li class=${level > rows[0].level && "inner"}>
+    <div>
+      <button class="link" onClick=${() => onCite({ page })}><bdi>${title}</bdi></button>
+      ${tried > 0 && html`<small>${known} of ${tried} known</small><${Bar} share=${known / tried} />`}
+    </div>
+    <span class="tag ${state === "mastered" ? "warm" : ""}">${STATES[state]}</span>
+  </li>`;
+  return html`
+    <p class="muted">A section is mastered while you know at least three of its exercises, and four in five of those you have tried.</p>
+    <ul class="rows mastery">${rows.map(row)}</ul>
+  `;
+}

@@ -1,0 +1,60 @@
+"""What only a browser shows: which cookies cross sites, and what a frame allows."""
+
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.sso import stand_in
+from tests.support import eventually
+
+
+@pytest.fixture
+def school():
+    with stand_in.started() as server:
+        yield server
+
+
+@pytest.fixture
+def api(serve, school):
+    with ThreadPoolExecutor(1) as elsewhere:
+        return elsewhere.submit(serve, **school.settings).result()
+
+
+@pytest.fixture
+def visitor(visit, school):
+    visitor = visit()
+    visitor.other_sites = (school.url,)
+    return visitor
+
+
+def in_the_course(visitor, school):
+    visitor.page.goto(f"{school.url}/course?{urlencode({'tool': visitor.url + school.login})}")
+    return visitor.page.frame_locator("iframe")
+
+
+def test_the_provider_brings_a_person_back_to_the_page_that_they_wanted(visitor, school):
+    school.claims = {"name": "Learner 1"}
+    visitor.go("classes")
+    visitor.link("Sign in with your school account").click()
+    visitor.sees("No classes yet")
+
+
+def test_a_launch_opens_the_class_in_its_own_window_and_from_a_frame(visitor, school):
+    school.launching("Learner 1")
+    visitor.page.goto(visitor.url + school.login)
+    expect(visitor.page.get_by_role("heading", name="Year 9")).to_be_visible()
+
+    school.launching("Learner 2")
+    with visitor.page.context.expect_page() as opened:
+        in_the_course(visitor, school).get_by_role("button", name="Continue").click()
+    expect(opened.value.get_by_role("link", name="Learner 2")).to_be_visible()
+
+
+def test_a_teacher_picks_a_link_inside_the_platform_s_frame(visitor, school):
+    school.linking("Teacher 1")
+    frame = in_the_course(visitor, school)
+    frame.get_by_role("button", name="Year 9 in Bookwarm").click()
+    expect(frame.get_by_text("Link added")).to_be_visible()
+    assert list(eventually(lambda: school.posted)) == ["JWT"]
