@@ -7,6 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from app.accounts import names
 from app.errors import InvalidInputError
@@ -15,7 +16,7 @@ from app.library.text import one_line
 
 _SEPARATORS = ",;\t|"
 _PERSON = "(?:(?:student|learner|pupil)s?)?"
-# Matched against a heading's letters alone.
+# Matched against a heading's letters and digits alone.
 _HEADINGS = {
     "first": re.compile(f"{_PERSON}(?:firstname|givenname|forename|first|vorname|prénom|nombre)s?"),
     "last": re.compile(f"{_PERSON}(?:lastname|familyname|surname|last|nachname|nom|apellidos?)"),
@@ -23,11 +24,18 @@ _HEADINGS = {
     "email": re.compile(f"{_PERSON}e?mail(?:address)?"),
     "login": re.compile("username|login(?:id)?"),
 }
+_LAST_HEADING_ROW = 30
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
 _SPREADSHEET_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
 _Rows = list[tuple[int, list[str]]]
 """Those that are not empty, each with its number in the spreadsheet."""
+
+
+class _Table(NamedTuple):
+    columns: dict[str, int]
+    width: int
+    rows: _Rows
 
 
 @dataclass(frozen=True)
@@ -51,17 +59,10 @@ def read_roster(content: bytes, encoding: str | None = None) -> list[Listed]:
     readings = [_rows(text, separator) for separator in _SEPARATORS]
     if not readings[0]:
         raise InvalidInputError("The roster is empty. List one learner in each row.")
-    headed = [
-        (columns, rows[place + 1 :], all(len(row) <= len(cells) for _, row in rows[place:]))
-        for rows in readings
-        for place, (_, cells) in enumerate(rows)
-        if (columns := _columns(cells))
-    ]
-    if not headed:
+    if not (tables := [table for rows in readings if (table := _headed(rows))]):
         return _distinct(_bare_list(readings))
-    # A title may read as one heading, so it is the row with the most, or the lowest of those. A separator
-    # that gives a row more cells than its headings is part of a name, as in "Thorne, Ada".
-    columns, rows, _ = max(headed, key=lambda each: (len(each[0]), -len(each[1]), each[2]))
+    # A separator that gives a row more cells than its headings is part of a name, as in "Thorne, Ada".
+    columns, _, rows = max(tables, key=lambda t: (len(t.columns), all(len(r) <= t.width for _, r in t.rows)))
     if not (listed := _distinct(_listed(number, cells, columns) for number, cells in rows)):
         raise InvalidInputError("The roster has headings and no learners. List one in each row.")
     return listed
@@ -96,8 +97,19 @@ def _is_worded(cell: str) -> bool:
     return any(map(str.isalnum, cell))
 
 
+def _headed(rows: _Rows) -> _Table | None:
+    """Under the first row with the most headings. One lone word above another heading is a title."""
+    found = [_columns(cells) for _, cells in rows]
+    tables = (
+        _Table(columns, len(cells), rows[place + 1 :])
+        for place, (columns, (_, cells)) in enumerate(zip(found[:_LAST_HEADING_ROW], rows, strict=False))
+        if columns and not (sum(map(_is_worded, cells)) == 1 and any(found[place + 1 : place + 2]))
+    )
+    return max(tables, key=lambda table: len(table.columns), default=None)
+
+
 def _columns(cells: list[str]) -> dict[str, int]:
-    letters = ["".join(filter(str.isalpha, cell.casefold())) for cell in cells]
+    letters = ["".join(filter(str.isalnum, cell.casefold())) for cell in cells]
     return {
         kind: place
         for place, heading in reversed(list(enumerate(letters)))
@@ -108,8 +120,11 @@ def _columns(cells: list[str]) -> dict[str, int]:
 
 def _listed(number: int, cells: list[str], columns: dict[str, int]) -> Listed:
     cell = defaultdict(str, {kind: cells[place] for kind, place in columns.items() if place < len(cells)})
-    if "first" in columns or "last" in columns:  # beside one of these, "Name" is the other
-        name = f"{cell['first'] or cell['name']} {cell['last'] or cell['name']}".strip()
+    given = [part for part in (cell["first"], cell["last"]) if part]
+    if len(given) == 2 or not cell["name"]:
+        name = " ".join(given)
+    elif given and given[0] not in cell["name"]:  # beside just one of those, "Name" is the other
+        name = f"{cell['first'] or cell['name']} {cell['last'] or cell['name']}"
     else:
         name = cell["name"]
     if cell["email"] and not _ADDRESS.fullmatch(cell["email"]):
@@ -125,6 +140,12 @@ def _bare_list(readings: list[_Rows]) -> Iterable[Listed]:
         raise InvalidInputError(
             "The roster has several columns and no headings that I know. "
             "Head them Name, or First name and Last name, and Email if there is one."
+        )
+    (first, title), *rest = readings[0]
+    numbered = [any(map(str.isdigit, "".join(cells))) for _, cells in readings[0]]
+    if rest and numbered[0] and not any(numbered[1:]):
+        raise InvalidInputError(
+            f"Row {first}, “{title[0]}”, may be a title. Put the heading Name above the names."
         )
     for number, cells in readings[0]:
         only = next(filter(_is_worded, cells)).strip(_SEPARATORS)

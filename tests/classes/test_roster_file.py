@@ -58,6 +58,9 @@ def test_names_that_could_be_in_either_of_two_code_pages_are_not_guessed_at():
         ("ada@school.example", [("ada@school.example", "ada@school.example")]),
         ('Student,ID\n"Thorne, Ada",7\n', [("Thorne, Ada", None)]),
         ("Name\nThorne, Ada\n", [("Thorne, Ada", None)]),
+        ("Name\nStudent 1\nStudent 2", [("Student 1", None), ("Student 2", None)]),
+        ("Name,Role\nAda,Student\nSam,Student", [("Ada", None), ("Sam", None)]),
+        ("Name,First name\nAda Thorne,Ada", [("Ada Thorne", None)]),
         ("Students\nName\nAda Thorne\n", [("Ada Thorne", None)]),
         ("sep=;\nName;Form\nAda Thorne;9a\n", [("Ada Thorne", None)]),
         ("Username,Form\nathorne,9a\n", [("athorne", None)]),
@@ -75,6 +78,7 @@ def test_other_ordinary_lists(text, listed):
     ("text", "cause"),
     [
         ("\n,,\n", "is empty"),
+        ("Year 9\nAda Thorne", "may be a title"),
         ("Name,Email\n", "no learners"),
         ("Thorne,Ada\nQuill,Marta", "no headings"),
         ("Name\nSam Lee\n\nsam lee", "Rows 2 and 4"),

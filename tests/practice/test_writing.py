@@ -52,6 +52,9 @@ def test_no_idea_is_asked_twice_in_any_form():
         "This is a mixture that bakers keep alive for many years.",
         "The result is a loaf with a very open and airy crumb.",
         "Rye is a good grain for a baker in a cold country.",
+        "The class that the first line of the file makes is called Loaf.",
+        "The second loaf is flat because the oven was far too cold.",
+        "The long version is easier to read because its steps have names.",
         "It fails because the yeast has been killed by heat.",
         "That loaf is flat because the oven was far too cold.",
     ],
@@ -64,7 +67,7 @@ def test_glossary_entries_that_ran_together_in_print_are_parted():
     text = (
         "A bread knife cuts the crust of loaves, and a bread knife is long.\nKey Terms\n"
         "boule: a round shape for loaves bread knife: a blade with two parts: edge and back\n"
-        "crumb: The inside. crust: The outside.\nrye – a dark grain"
+        "crumb: The inside. crust: The outside.\nrye – a dark grain spelt: an old wheat"
     )
     assert [(term.name, term.meaning) for term in primer.loaded([text]).glossary] == [
         ("boule", "a round shape for loaves"),
@@ -72,4 +75,5 @@ def test_glossary_entries_that_ran_together_in_print_are_parted():
         ("crumb", "The inside."),
         ("crust", "The outside."),
         ("rye", "a dark grain"),
+        ("spelt", "an old wheat"),
     ]

@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from app.calibration.cost import PrefillCost
 from app.decoders.embedded import EmbeddedDecoder
 from app.search.evidence import overlap
+from app.tutor.checking.checker import Checker
 from app.tutor.methods.open import finding, prompts
 from app.tutor.methods.open.sureness import Sureness
 from models.chat import ChatTokenizer
@@ -157,6 +160,16 @@ def test_no_rung_of_the_hint_ladder_gives_the_answer_away_though_the_decoder_doe
     assert [hint["answer"][:16] for hint in hints] == [f"**Hint {n} of 3.**" for n in (1, 2, 3)]
     assert not any("Osric" in str(hint) or "Penhale" in str(hint) for hint in hints)
     assert "was built by […] in 1843" in hints[2]["answer"]
+
+
+@pytest.mark.parametrize(("entailed", "passed_on"), [(0.99, True), (0.01, False)])
+def test_a_hint_s_fact_is_passed_on_only_if_the_book_bears_it_out(api, ask, script, entailed, passed_on):
+    entailer = SimpleNamespace(infer=lambda _: np.array([[entailed, 0.0]]))
+    api.services.tutoring.method._checker = Checker(entailer)
+    fact = "the cider press stood in the valley."
+    script.says = lambda request: "Osric Penhale" if prompts.NAME in request else fact
+    first = ask("Who built the first cider press?", mode="hint")
+    assert (fact in ask("Another hint", first, mode="hint")["answer"]) == passed_on
 
 
 def test_a_quiz_question_withholds_its_answer_and_the_reply_gets_the_books(ask, script):

@@ -18,6 +18,7 @@ from app.tutor.book.stretches import Stretch
 from app.tutor.schemas import Citation
 
 MIXED: tuple[Kind, ...] = ("choice", "question", "explain")
+_FEWEST_TERMS_OF_A_TEXTBOOK = 20
 
 
 class Cards:
@@ -50,12 +51,20 @@ class Cards:
         return chosen
 
     def on_key_sentences(self, count: int) -> list[Blank]:
-        """For a text that defines and explains too little, as a story does."""
+        """For a text that defines too little, as a story does. In a textbook, only its terms are asked for."""
+        if not count:
+            return []
         contents, index = self._book.contents, self._book.index
         sentences = self._stretch.without_apparatus(contents).sentences(index)
         titles = " ".join(entry.name for entry in self._stretch.entries(contents))
-        used = {s.text for s in sentences if any(q in s.text or s.text in q for q in self._quoted)}
-        return blanks(index, sentences, count, used | self._quoted, titles) if count else []
+        used = self._quoted | {
+            s.text for s in sentences if any(q in s.text or s.text in q for q in self._quoted)
+        }
+        found = blanks(index, sentences, count, used, titles)
+        defined = {key_of(term.name) for term in self._book.glossary if term.listed}
+        is_textbook = len(defined) >= _FEWEST_TERMS_OF_A_TEXTBOOK
+        keys = ((blank, key_of(blank.expected)) for blank in found)
+        return [blank for blank, key in keys if not is_textbook or key in defined - self._asked]
 
     def _take(self, card: Card) -> bool:
         if is_new := card.citation.quote not in self._quoted and _subject(card) not in self._asked:

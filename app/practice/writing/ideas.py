@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import TypeVar
 
@@ -25,7 +25,8 @@ _OPENING = re.compile(r"^(?:However|Also|Thus|In fact|Finally|In general|In addi
 # Out of its place, a statement with one of these could be about anything.
 _NEEDS_CONTEXT = re.compile(
     r"\b(?:this|these|those|it|its|they|them|their|he|she|his|her|I|we|our|here|such|also|too|again|not only"
-    r"|example|case|following|previous|last|first|second|other|another|latter|former|so|but|then|if|when|us|same)\b"
+    r"|example|case|following|previous|last|first|second|other|another|latter|former"
+    r"|so|but|then|if|when|us|same|like that)\b"
     r"|^(?:that|which|to|and|or|some)\b|\b(?:only|simply|just|partly|part|is|are)$|[()–—]",
     re.IGNORECASE,
 )
@@ -58,11 +59,13 @@ class Ideas:
 
     def terms(self) -> list[Term]:
         """A meaning is cut to its first sentence, and one that gives its term away is left out."""
-        within = map(_brief, self._book.terms_in(self._stretch))
-        return self._spread({term: self._worth(term) for term in within if _is_askable(term)})
+        within = self._book.terms_in(self._stretch)
+        listed = {key_of(term.name) for term in within if term.listed}
+        briefs = (self._brief(term) for term in within if term.listed or key_of(term.name) not in listed)
+        return self._spread({term: self._worth(term) for term in briefs if _is_askable(term)})
 
     def reasons(self) -> list[Reason]:
-        """Those about a defined term come first."""
+        """Those about a defined term come first. "The ..." of anything else is about the example at hand."""
         defined = {key_of(term.name) for term in self._book.glossary}
         prose = (piece.quote for piece in self._pieces if piece.kind is Kind.PROSE and not piece.exercise)
 
@@ -70,7 +73,12 @@ class Ideas:
             effect = f" {key_of(reason.effect)} "
             return sum(math.log1p(self._own.uses(key)) + 1 for key in defined if f" {key} " in effect)
 
-        return self._spread({reason: worth(reason) for quote in prose for reason in self._reasons_in(quote)})
+        worths = {reason: worth(reason) for quote in prose for reason in self._reasons_in(quote)}
+        return self._spread({r: w for r, w in worths.items() if w or not r.effect.startswith("the ")})
+
+    def _brief(self, term: Term) -> Term:
+        start, end = next(iter(text.sentences(term.meaning)), (0, 0))
+        return replace(term, meaning=self._book.lexicon.mid_sentence(term.meaning[start:end].rstrip(".;")))
 
     def _worth(self, term: Term) -> float:
         """A word that the whole book is full of is less this part's idea than one that it dwells on."""
@@ -92,11 +100,6 @@ class Ideas:
             topic = self._book.contents.topic_at(idea.quote.page, idea.quote.start)
             by_topic.setdefault(topic.section.id if topic else -idea.quote.page, []).append(idea)
         return [idea for idea in chain(*zip_longest(*by_topic.values())) if idea]
-
-
-def _brief(term: Term) -> Term:
-    start, end = next(iter(text.sentences(term.meaning)), (0, 0))
-    return Term(term.name, term.meaning[start:end].rstrip("."), term.quote, term.listed, term.alias)
 
 
 def _is_askable(term: Term) -> bool:

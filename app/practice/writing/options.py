@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from app.search.embedders import Embedder
 from app.search.words import terms
 from app.tutor.book.glossary import Term
-from app.tutor.book.lexicon import key_of
+from app.tutor.book.lexicon import Lexicon, key_of
 
 WRONG_OPTIONS = 3
 _NEAREST = 24
@@ -15,24 +15,7 @@ _SAME_MEANING = 0.97
 
 def options_for(term: Term, glossary: Sequence[Term], embedder: Embedder) -> list[str]:
     """With the answer, in the order of the alphabet, which tells nothing. Empty if there are too few."""
-    own, asked = {key_of(term.name), key_of(term.alias)}, f" {key_of(term.meaning)} "
-
-    def is_plainly_wrong(other: Term) -> bool:
-        """A term that the meaning uses, or that is said to be this one, may be partly true of it."""
-        key = key_of(other.name)
-        related = f" {key} " in asked or set(terms(other.name)) <= set(terms(term.name))
-        return not (related or own & {key, key_of(other.alias) or key})
-
-    by_distance = sorted(
-        glossary, key=lambda other: (not other.listed, abs(other.quote.page - term.quote.page))
-    )
-    near = list(
-        {
-            key_of(other.name): other
-            for other in reversed(by_distance[: 3 * _NEAREST])
-            if is_plainly_wrong(other)
-        }.values()
-    )[-_NEAREST:]
+    near = _nearest_others(term, glossary)
     if len(near) < WRONG_OPTIONS:
         return []
     names = embedder.embed([each.name for each in (term, *near)])
@@ -44,3 +27,20 @@ def options_for(term: Term, glossary: Sequence[Term], embedder: Embedder) -> lis
     }
     wrong = sorted(likeness, key=lambda name: -likeness[name])[:WRONG_OPTIONS]
     return sorted([term.name, *wrong], key=str.casefold) if len(wrong) == WRONG_OPTIONS else []
+
+
+def _nearest_others(term: Term, glossary: Sequence[Term]) -> list[Term]:
+    """One that the meaning uses, or that is a wider or narrower name, may be true of it too, and is left out."""
+    own, asked, stems = {key_of(term.name), key_of(term.alias)}, Lexicon(term.meaning), set(terms(term.name))
+    near: dict[str, Term] = {}
+    for other in sorted(
+        glossary, key=lambda other: (not other.listed, abs(other.quote.page - term.quote.page))
+    ):
+        key, its = key_of(other.name), set(terms(other.name))
+        if not (
+            asked.uses(other.name) or its <= stems or stems <= its or own & {key, key_of(other.alias) or key}
+        ):
+            near.setdefault(key, other)
+        if len(near) == _NEAREST:
+            break
+    return list(near.values())

@@ -33,14 +33,14 @@ _IS = re.compile(
     re.IGNORECASE,
 )
 _IS_CALLED = re.compile(
-    rf"(?P<meaning>[^,]+) (?:is|are) (?:called|known as|termed|referred to as) (?:an? |the )?{_NAME}[.,;].*",
+    rf"(?P<meaning>[^,]+) (?:is|are) (?:called|known as|termed|referred to as) (?:(?P<article>an?|the) )?{_NAME}[.,;].*",
     re.IGNORECASE,
 )
 # What depends on the sentences around it, or gives an opinion, defines nothing.
 _NO_DEFINITION = re.compile(
     r"\b(?:this|these|those|here|above|below|following|previous|same|I|we|our|example|important|good|best"
     r"|the (?:only|first|second|most)|result|opposite|key|common"
-    r"|my|alternative|problem|difficult|useful|thus)\b|;",
+    r"|my|alternative|problem|difficult|useful|thus|because)\b|;",
     re.IGNORECASE,
 )
 _MEANING_WORDS = range(6, 45)
@@ -121,7 +121,7 @@ def _run_on_entries(line: str, following: str | None, lexicon: Lexicon) -> Itera
             at
             for at in starts
             if previous.casefold() < line[at:].casefold() < (following or "\uffff").casefold()
-            and lexicon.uses(line[at : colon.start()]) > 1
+            and (at == starts[-1] or lexicon.uses(line[at : colon.start()]) > 1)
         )
         if (start := next(stopped, None) or next(in_order, None)) is not None:
             yield start
@@ -133,8 +133,9 @@ def _defined_in(sentence: Sentence, lexicon: Lexicon) -> Term | None:
     if not (found and stands_alone(sentence)):
         return None
     name, meaning = lexicon.mid_sentence(found["name"]), found["meaning"].rstrip(".")
-    # "The result is the ..." is about one thing, and "The Product Backlog is a ..." about a term.
-    particular = (found.groupdict().get("article") or "").lower() == "the" and not name[0].isupper()
+    # "The result is the ..." and "... is called Point" are about one thing. "The Product Backlog is" is not.
+    article, is_name = (found["article"] or "").lower(), name[0].isupper() and not name.isupper()
+    particular = article == "the" and not name[0].isupper() if found.re is _IS else is_name and not article
     if particular or _NO_DEFINITION.search(f"{name} {meaning}") or len(meaning.split()) not in _MEANING_WORDS:
         return None
     if found.re is _IS and lexicon.uses(name) < _FEWEST_USES:

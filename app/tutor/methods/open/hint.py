@@ -1,5 +1,6 @@
 """Hints as a ladder: the idea, then a fact and the place, then the book's sentence with a gap."""
 
+import asyncio
 import re
 from collections.abc import AsyncGenerator
 from functools import partial
@@ -8,6 +9,7 @@ from itertools import takewhile
 from app.library import text
 from app.search.evidence import overlap
 from app.search.index import Sentence
+from app.tutor.checking.checker import Checker
 from app.tutor.methods.open import prompts
 from app.tutor.methods.open.choice import likeliest
 from app.tutor.methods.open.evidence import Reading
@@ -45,7 +47,9 @@ class Hinting:
 
     found, makes_claims, sources = True, False, ()
 
-    def __init__(self, question: str, rung: int, reading: Reading) -> None:
+    def __init__(self, question: str, rung: int, reading: Reading, checker: Checker | None = None) -> None:
+        """With a `checker`, the fact in a hint is passed on only if the book bears it out."""
+        self._checker = checker
         self._question, self._rung, self._reading = question, rung, reading
         self._excerpts = [prompts.shown(excerpt) for excerpt in reading.excerpts]
         self.citations: list[Citation] = []
@@ -81,4 +85,8 @@ class Hinting:
         said = text.one_line(f"{opening} {draft}")
         first = next((said[start:end] for start, end in text.sentences(said)), "")
         usable = text.ends_sentence(first) and _GAP not in first and not secret.is_given_away_by(first)
+        if usable and self._rung and self._checker:
+            fact = first.removeprefix(prompts.HINTS[self._rung][1]).strip()
+            findings = await asyncio.to_thread(self._checker.check, fact, self._reading.sentences)
+            usable = all(finding.verdict == "supported" for finding in findings)
         return f"{first} " if usable else ""

@@ -136,7 +136,8 @@ class OpenMethod:
             return Ready(nothing_found(inquiry))
         if inquiry.selected and not inquiry.has_subject:
             question = " ".join(quote.text for quote in inquiry.selected)
-        return Hinting(question, rung, found.reading)
+        can_check = self._checker.has_model and plan.book.index.language == ENGLISH
+        return Hinting(question, rung, found.reading, self._checker if can_check else None)
 
     def _quiz(self, inquiry: Inquiry, plan: Plan) -> Reply:
         finder = self._finder(inquiry, plan)

@@ -27,8 +27,8 @@ export function BooksPage({ user }) {
   const used =
     room &&
     `Only you and the admins can open them. They take ${bytes(room.used_bytes)} of your ${bytes(room.quota_bytes)}.`;
-  return html`<${Page} title=${user.role === "admin" ? "Books" : "Your own books"} lead=${LEADS[user.role] ?? used}
-    actions=${books.finder}>
+  const title = user.role === "admin" ? "Books" : "Your own books";
+  return html`<${Page} title=${title} lead=${LEADS[user.role] ?? used} actions=${books.finder}>
     <${Uploads} roomy=${books.value?.length === 0 && !books.title} onAdded=${books.reload} />
     <${Loaded} from=${books}>
       ${(all) => all.length > 0 && html`<ul class="book-rows">${all.map(row)}</ul>`}

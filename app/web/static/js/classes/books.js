@@ -6,6 +6,7 @@ import { quoted } from "../lib/format.js";
 import { useAction, useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { Dialog, FormDialog, useDialog } from "../ui/dialog.js";
+import { Rows } from "../ui/figures.js";
 import { Check, Field, Select } from "../ui/forms.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Failure, Loaded } from "../ui/notices.js";
@@ -39,14 +40,17 @@ export function ClassBooks({ group }) {
       <a href="#/books/${book.book_id}"><strong><bdi>${book.title}</bdi></strong></a>
       <small>${describe(book.guidance) || "The tutor has no instructions"}</small>
     </div>
-    <button aria-label="Instructions for ${book.title}" onClick=${() => open(GuidanceDialog, { group, book })}>Instructions</button>
+    <button aria-label="Instructions for ${book.title}"
+      onClick=${() => open(GuidanceDialog, { group, book })}>Instructions</button>
     <${IconButton} icon="x" label="Take out: ${book.title}" title="Take out" onClick=${() => remove(book)} />
   </li>`;
   const add = () => open(AddDialog, { group, held: books.value.map(({ book_id }) => book_id) });
   return html`<${Card} title="Books"
-    actions=${books.value && html`<button class="primary" onClick=${add}><${Icon} name="plus" />Add a book</button>`}>
+    actions=${
+      books.value && html`<button class="primary" onClick=${add}><${Icon} name="plus" />Add a book</button>`
+    }>
     <${Loaded} from=${books}>
-      ${(all) => (all.length ? html`<ul class="rows">${all.map(row)}</ul>` : html`<p class="nothing">Begin by adding the book that the class reads.</p>`)}
+      ${(all) => html`<${Rows} of=${all} row=${row} none="Begin by adding the book that the class reads." />`}
     <//>
     ${dialog}
   <//>`;
@@ -58,12 +62,18 @@ function AddDialog({ group, held, onClose }) {
   const add = ({ id }) => run(() => api.put(`${group.address}/books/${id}`, {}).then(onClose));
   const row = (book) => html`<li key=${book.id}>
     <div><bdi>${book.title}</bdi></div>
-    ${held.includes(book.id) ? html`<span class="tag">Added</span>` : html`<button aria-label="Add ${book.title}" onClick=${() => add(book)}>Add</button>`}
+    ${
+      held.includes(book.id)
+        ? html`<span class="tag">Added</span>`
+        : html`<button aria-label="Add ${book.title}" onClick=${() => add(book)}>Add</button>`
+    }
   </li>`;
   return html`<${Dialog} title="Add a book" onClose=${onClose}>
     ${books.finder}
     <${Failure} error=${error} />
-    <${Loaded} from=${books}>${(all) => html`<ul class="rows scrolling">${all.filter(({ error }) => !error).map(row)}</ul>`}<//>
+    <${Loaded} from=${books}>
+      ${(all) => html`<ul class="rows scrolling">${all.filter(({ error }) => !error).map(row)}</ul>`}
+    <//>
     ${books.more}
     <p class="muted">Not here? <a href="#/books">Upload it</a> first.</p>
   <//>`;
@@ -77,10 +87,12 @@ function GuidanceDialog({ group, book: { book_id, title, guidance }, onClose }) 
       language: language.trim() || null,
       hints_only: Boolean(hints_only),
     });
-  return html`<${FormDialog} title="The tutor and ${quoted(title)}" submit="Save" onSubmit=${save} onClose=${onClose}>
+  return html`<${FormDialog} title="The tutor and ${quoted(title)}" submit="Save" onSubmit=${save}
+    onClose=${onClose}>
     <${Select} label="Level" options=${LEVELS} value=${level} onChange=${setLevel} />
     <${Field} label="Language of answers" name="language" required=${false} maxlength="40"
-      defaultValue=${guidance.language ?? ""} hint="Its English name, such as Spanish. Leave it empty for the learner’s own." />
+      defaultValue=${guidance.language ?? ""}
+        hint="Its English name, such as Spanish. Leave it empty for the learner’s own." />
     <${Check} name="hints_only" defaultChecked=${guidance.hints_only} label="Hints only"
       hint="No answers, summaries or study guide. A missed exercise gives a page to read, not its answer." />
   <//>`;

@@ -56,11 +56,14 @@ function Taught({ group, view, readingId }) {
     <${IconButton} icon="pencil" label="Rename the class" onClick=${rename} />
     <${IconButton} icon="trash-2" label="Delete the class" onClick=${remove} />
   </span>`;
-  return html`<${Page} title=${group.name} lead=${count(group.learners, "learner")} class="class" actions=${actions}>
+  return html`<${Page} title=${group.name} lead=${count(group.learners, "learner")} class="class"
+    actions=${actions}>
     <nav class="views" aria-label="Class">
       ${Object.entries(VIEWS).map(
         ([name, [label]]) =>
-          html`<a href="#${group.address}/${name}" aria-current=${name === current ? "page" : undefined}>${label}</a>`,
+          html`<a href="#${group.address}/${name}" aria-current=${
+            name === current ? "page" : undefined
+          }>${label}</a>`,
       )}
     </nav>
     <${readingId ? ReadingEditor : VIEWS[current][1]} group=${group} readingId=${readingId} />

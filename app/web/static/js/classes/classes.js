@@ -28,11 +28,18 @@ export function ClassesPage({ user }) {
     </div>
   </li>`;
   const none = html`<${Empty} icon="users" title="No classes yet">
-    <p>${mayTeach ? "A class has books, readings with practice, and a link to join by." : "Open the link that your teacher gives you, and the class appears here."}</p>
+    <p>${
+      mayTeach
+        ? "A class has books, readings with practice, and a link to join by."
+        : "Open the link that your teacher gives you, and the class appears here."
+    }</p>
   <//>`;
   return html`<${Page} title="Classes" class="narrow"
-    actions=${mayTeach && html`<button class="primary" onClick=${create}><${Icon} name="plus" />New class</button>`}>
-    <${Loaded} from=${classes}>${(all) => (all.length ? html`<ul class="card rows people">${all.map(row)}</ul>` : none)}<//>
+    actions=${
+      mayTeach && html`<button class="primary" onClick=${create}><${Icon} name="plus" />New class</button>`
+    }>
+    <${Loaded} from=${classes}>${(all) =>
+      all.length ? html`<ul class="card rows people">${all.map(row)}</ul>` : none}<//>
     ${dialog}
   <//>`;
 }

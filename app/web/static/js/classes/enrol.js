@@ -26,11 +26,16 @@ export function EnrolPage({ code, user, onSignIn }) {
         user
           ? html`<p>You are signed in as <strong><bdi>${user.name}</bdi></strong>.</p>`
           : html`
-            <${Field} label="Your name" name="name" maxlength="100" autocomplete="username" hint="You will sign in with it." />
+            <${Field} label="Your name" name="name" maxlength="100" autocomplete="username"
+              hint="You will sign in with it." />
             <${NewPassword} label="Choose a password" name="password" />
           `
       }
     <//>
-    ${!user && html`<footer><button type="button" class="link" onClick=${() => setHasAccount(true)}>I have an account</button></footer>`}
+    ${
+      !user &&
+      html`<footer><button type="button" class="link"
+      onClick=${() => setHasAccount(true)}>I have an account</button></footer>`
+    }
   <//>`;
 }

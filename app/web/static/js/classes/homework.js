@@ -23,9 +23,15 @@ export function Homework({ group }) {
   return html`
     <${Loaded} from=${loaded}>
       ${([readings, books]) => html`
-        ${readings.map((reading) => html`<${Reading} key=${reading.id} group=${group} reading=${reading} onChange=${loaded.reload} />`)}
+        ${readings.map(
+          (reading) => html`<${Reading} key=${reading.id} group=${group} reading=${reading}
+          onChange=${loaded.reload} />`,
+        )}
         ${!readings.length && html`<p class="nothing">Nothing has been set to read yet.</p>`}
-        ${books.length > 0 && html`<${Card} title="The class’s books" actions=${ask}><ul class="rows">${books.map(row)}</ul><//>`}
+        ${
+          books.length > 0 &&
+          html`<${Card} title="The class’s books" actions=${ask}><ul class="rows">${books.map(row)}</ul><//>`
+        }
       `}
     <//>
     <${Notice}><p>${group.teachers_see}</p><//>
@@ -38,11 +44,17 @@ function Reading({ group, reading, onChange }) {
   const mark = ({ target }) =>
     run(() => api.put(`${group.address}/readings/${id}/done`, { done: target.checked }).then(onChange));
   const isLate = due_at && Date.parse(due_at) < Date.now() && !(done && answered === exercises);
-  return html`<${Card} title=${reading.title} lead=${factsOf(reading)} actions=${isLate && html`<span class="tag error">Overdue</span>`}>
+  return html`<${Card} title=${reading.title} lead=${factsOf(reading)} actions=${
+    isLate && html`<span class="tag error">Overdue</span>`
+  }>
     ${reading.note && html`<p class="typed" dir="auto">${reading.note}</p>`}
     <div class="buttons">
       <a class="button primary" href=${addressOf(book_id, { page: first_page })}>Read</a>
-      ${exercises > 0 && html`<a class="button" href="#${group.address}/readings/${id}">Practise: ${answered} of ${exercises} done</a>`}
+      ${
+        exercises > 0 &&
+        html`<a class="button"
+          href="#${group.address}/readings/${id}">Practise: ${answered} of ${exercises} done</a>`
+      }
     </div>
     <${Check} label="I have read this" defaultChecked=${done} onChange=${mark} />
     <${Failure} error=${error} />

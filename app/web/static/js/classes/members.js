@@ -45,10 +45,16 @@ export function Members({ group }) {
     <span class="initial" aria-hidden="true">${[...member.name][0]}</span>
     <div>
       <strong><bdi>${member.name}</bdi></strong>
-      <small>${member.teaches ? "Teacher" : "Learner"}${member.may_be_invited && " · has not signed in yet"}</small>
+      <small>
+        ${member.teaches ? "Teacher" : "Learner"}${member.may_be_invited && " · has not signed in yet"}
+      </small>
     </div>
     <span class="row-actions">
-      ${member.may_be_invited && html`<${IconButton} icon="key-round" label="New invitation: ${member.name}" title="New invitation" onClick=${() => run(() => invite(member))} />`}
+      ${
+        member.may_be_invited &&
+        html`<${IconButton} icon="key-round" label="New invitation: ${member.name}" title="New invitation"
+          onClick=${() => run(() => invite(member))} />`
+      }
       <${IconButton} icon="x" label="Take out: ${member.name}" title="Take out" onClick=${() => remove(member)} />
     </span>
   </li>`;
@@ -74,7 +80,11 @@ function JoinLink({ group: { address, join_link, reload } }) {
     ${join_link && html`<button onClick=${change(api.delete)}>Close the link</button>`}
   </div>`;
   return html`<${Card} title="Joining" actions=${actions}
-    lead=${join_link ? "Anyone who has this link can join. Close it once the class is in." : "Nobody can join by link."}>
+    lead=${
+      join_link
+        ? "Anyone who has this link can join. Close it once the class is in."
+        : "Nobody can join by link."
+    }>
     ${join_link && html`<${Secret} key=${join_link} label="Link to join" value=${inFull(join_link)} />`}
     <${Failure} error=${error} />
   <//>`;
@@ -98,12 +108,26 @@ function LinksDialog({ enrolled, onClose }) {
   const invited = enrolled.filter(({ link }) => link);
   const known = enrolled.filter(({ link }) => !link).map(({ name }) => name);
   const list = invited.map(({ name, link }) => `${name}: ${inFull(link)}\n`).join("");
-  return html`<${Dialog} wide title=${invited.length ? "Give each learner their link" : "They are in the class"} onClose=${onClose}>
-    ${invited.length > 0 && html`<p>Each link works once, for a week, and is shown only now. There the learner chooses a password.</p>`}
+  const title = invited.length ? "Give each learner their link" : "They are in the class";
+  return html`<${Dialog} wide title=${title} onClose=${onClose}>
+    ${
+      invited.length > 0 &&
+      html`<p>Each link works once, for a week, and is shown only now. There the learner chooses a password.</p>`
+    }
     ${invited.map(({ id, name, link }) => html`<${Secret} key=${id} label=${name} value=${inFull(link)} />`)}
-    ${known.length > 0 && html`<p>${count(known.length, "learner has", "learners have")} an account already: <bdi>${known.join(", ")}</bdi>. Take out any who is only a namesake.</p>`}
+    ${
+      known.length > 0 &&
+      html`<p>${count(known.length, "learner has", "learners have")} an account already:${" "}
+        <bdi>${known.join(", ")}</bdi>. Take out any who is only a namesake.</p>`
+    }
     <div class="form-actions">
-      ${invited.length > 1 && html`<a class="button" download="invitations.txt" href="data:text/plain;charset=utf-8,${encodeURIComponent(list)}"><${Icon} name="download" />Save the list</a>`}
+      ${
+        invited.length > 1 &&
+        html`<a class="button" download="invitations.txt"
+          href="data:text/plain;charset=utf-8,${encodeURIComponent(list)}">
+          <${Icon} name="download" />Save the list
+        </a>`
+      }
       <button class="primary" onClick=${onClose}>Done</button>
     </div>
   <//>`;

@@ -3,7 +3,7 @@ import { addressOf } from "../lib/books.js";
 import { count } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { html } from "../lib/view.js";
-import { Bar, Table } from "../ui/figures.js";
+import { Bar, Rows, Table } from "../ui/figures.js";
 import { Loaded } from "../ui/notices.js";
 import { Card } from "../ui/shell.js";
 
@@ -12,10 +12,16 @@ export function Progress({ group }) {
   return html`<${Loaded} from=${loaded}>
     ${({ readings, learners, sections }) => html`
       <${Card} title="Learners" lead="Marks are those of each learner’s latest try.">
-        ${readings.length && learners.length ? html`<${Standings} readings=${readings} learners=${learners} />` : html`<p class="nothing">This fills once the class has learners and a published reading.</p>`}
+        ${
+          readings.length && learners.length
+            ? html`<${Standings} readings=${readings} learners=${learners} />`
+            : html`<p class="nothing">This fills once the class has learners and a published reading.</p>`
+        }
       <//>
-      <${Card} title="Where the class is stuck" lead="A learner is stuck where they last missed an exercise, or needed more than one hint.">
-        ${sections.length ? html`<ul class="rows">${sections.map((section) => html`<${Section} ...${section} of=${learners.length} />`)}</ul>` : html`<p class="nothing">Nobody has asked or practised yet.</p>`}
+      <${Card} title="Where the class is stuck"
+        lead="A learner is stuck where they last missed an exercise, or needed more than one hint.">
+        <${Rows} of=${sections} none="Nobody has asked or practised yet."
+          row=${(section) => html`<${Section} ...${section} of=${learners.length} />`} />
       <//>
     `}
   <//>`;
@@ -35,11 +41,11 @@ function Standings({ readings, learners }) {
       ${exercises > 0 && html`<small>${[marks, ...details].filter(Boolean).join(", ")}</small>`}
     </td>`;
   };
+  const heading = (scope, words) => html`<th scope=${scope}><bdi>${words}</bdi></th>`;
+  const row = ({ id, name, readings }) => html`<tr key=${id}>${heading("row", name)}${readings.map(cell)}</tr>`;
   return html`<${Table} label="Progress by reading" class="standings">
-    <thead><tr><th scope="col">Learner</th>${readings.map(({ title }) => html`<th scope="col"><bdi>${title}</bdi></th>`)}</tr></thead>
-    <tbody>
-      ${learners.map(({ id, name, readings }) => html`<tr key=${id}><th scope="row"><bdi>${name}</bdi></th>${readings.map(cell)}</tr>`)}
-    </tbody>
+    <thead><tr>${heading("col", "Learner")}${readings.map(({ title }) => heading("col", title))}</tr></thead>
+    <tbody>${learners.map(row)}</tbody>
   <//>`;
 }
 

@@ -7,6 +7,7 @@ import { useAction, useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { KINDS } from "../tutor/exercise.js";
 import { FormDialog, useDialog } from "../ui/dialog.js";
+import { Rows } from "../ui/figures.js";
 import { Field, Select } from "../ui/forms.js";
 import { IconButton } from "../ui/icon.js";
 import { Failure, Loaded } from "../ui/notices.js";
@@ -27,12 +28,16 @@ export function ReadingEditor({ group, readingId }) {
 function About({ group, address, reading, onChange }) {
   const [dialog, open] = useDialog(onChange);
   const { error, run } = useAction();
+  const [verb, state] = reading.published
+    ? ["Withdraw", "The class can see this reading."]
+    : ["Publish", "This is a draft. Only teachers can see it."];
   const publish = () => run(() => api.patch(address, { published: !reading.published }).then(onChange));
   const edit = () =>
     open(FormDialog, {
       title: "Change the reading",
       submit: "Save",
-      children: html`<${Field} label="Title" name="title" maxlength="200" defaultValue=${reading.title} /><${Terms} reading=${reading} />`,
+      children: html`<${Field} label="Title" name="title" maxlength="200"
+        defaultValue=${reading.title} /><${Terms} reading=${reading} />`,
       onSubmit: (fields) => api.patch(address, termsOf(fields)),
     });
   const remove = () =>
@@ -46,11 +51,11 @@ function About({ group, address, reading, onChange }) {
   const actions = html`<div class="buttons">
     <${IconButton} icon="pencil" label="Change the reading" onClick=${edit} />
     <${IconButton} icon="trash-2" label="Delete the reading" onClick=${remove} />
-    <button class=${reading.published ? "" : "primary"} onClick=${publish}>${reading.published ? "Withdraw" : "Publish"}</button>
+    <button class=${!reading.published && "primary"} onClick=${publish}>${verb}</button>
   </div>`;
   return html`<${Card} title=${reading.title} lead=${factsOf(reading)} actions=${actions}>
     ${reading.note && html`<p class="typed" dir="auto">${reading.note}</p>`}
-    <p class="muted" role="status">${reading.published ? "The class can see this reading." : "This is a draft. Only teachers can see it."}</p>
+    <p class="muted" role="status">${state}</p>
     <${Failure} error=${error} />
     ${dialog}
   <//>`;
@@ -66,7 +71,11 @@ function Exercises({ address, reading, exercises, onChange }) {
       <p class="typed" dir="auto">${prompt}</p>
       ${options.length > 0 && html`<small dir="auto">${options.join(" · ")}</small>`}
       <small>
-        ${expected ? html`Answer: <strong><bdi>${expected}</bdi></strong>` : "No answer yet, so learners mark it themselves"}
+        ${
+          expected
+            ? html`Answer: <strong><bdi>${expected}</bdi></strong>`
+            : "No answer yet, so learners mark it themselves"
+        }
         ${" · "}<a href=${addressOf(reading.book_id, citation)}>p. ${citation.label}</a>
       </small>
     </div>
@@ -82,9 +91,13 @@ function Exercises({ address, reading, exercises, onChange }) {
     <button aria-disabled=${busy} onClick=${write}>${busy && html`<span class="spinner" />`}Write five</button>
   </div>`;
   return html`<${Card} title="Exercises" actions=${actions}
-    lead=${reading.published ? "New ones reach the class at once. Withdraw the reading to review them first." : "Read each before you publish."}>
+    lead=${
+      reading.published
+        ? "New ones reach the class at once. Withdraw the reading to review them first."
+        : "Read each before you publish."
+    }>
     <${Failure} error=${error} />
-    ${exercises.length ? html`<ol class="rows">${exercises.map(row)}</ol>` : html`<p class="nothing">There are none yet.</p>`}
+    <${Rows} of=${exercises} row=${row} none="There are none yet." />
     ${dialog}
   <//>`;
 }
@@ -94,7 +107,12 @@ function EditDialog({ address, prompt, expected, options, kind, onClose }) {
     api.put(address, { ...rest, options: options.split("\n").filter((line) => line.trim()) });
   return html`<${FormDialog} title="Edit the exercise" submit="Save" onSubmit=${save} onClose=${onClose}>
     <${Field} label="Question" name="prompt" lines=${3} maxlength="2000" defaultValue=${prompt} />
-    ${options.length > 0 && html`<${Field} label="Options, one to a line" name="options" lines=${4} defaultValue=${options.join("\n")} />`}
-    <${Field} label="Answer" name="expected" maxlength="2000" required=${kind !== "book"} defaultValue=${expected} />
+    ${
+      options.length > 0 &&
+      html`<${Field} label="Options, one to a line" name="options" lines=${4}
+        defaultValue=${options.join("\n")} />`
+    }
+    <${Field} label="Answer" name="expected" maxlength="2000" required=${kind !== "book"}
+      defaultValue=${expected} />
   <//>`;
 }

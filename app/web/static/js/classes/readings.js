@@ -5,6 +5,7 @@ import { count, moment } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { FormDialog, useDialog } from "../ui/dialog.js";
+import { Rows } from "../ui/figures.js";
 import { Field, Select } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
 import { Loaded } from "../ui/notices.js";
@@ -39,7 +40,7 @@ export function Readings({ group }) {
   </button>`;
   return html`<${Card} title="Readings" actions=${books.length > 0 && set}>
     <${Loaded} from=${loaded}>
-      ${() => (readings.length ? html`<ul class="rows">${readings.map(row)}</ul>` : html`<p class="nothing">${none}</p>`)}
+      ${() => html`<${Rows} of=${readings} row=${row} none=${none} />`}
     <//>
     ${dialog}
   <//>`;
@@ -80,9 +81,14 @@ function NewReading({ group, books, onClose }) {
     setPart("");
   }
   return html`<${FormDialog} title="Set a reading" submit="Continue" onSubmit=${save} onClose=${onClose}>
-    <${Select} label="Book" options=${books.map(({ book_id, title }) => [book_id, title])} value=${bookId} onChange=${chooseBook} />
-    <${Loaded} from=${book}>${() => html`<${Select} label="Part" options=${parts} value=${part} onChange=${setPart} />`}<//>
-    ${part === "pages" && html`<${Field} label="From page" name="first" /><${Field} label="To page" name="last" />`}
+    <${Select} label="Book" options=${books.map(({ book_id, title }) => [book_id, title])} value=${bookId}
+      onChange=${chooseBook} />
+    <${Loaded} from=${book}>${() => html`<${Select} label="Part" options=${parts} value=${part}
+      onChange=${setPart} />`}<//>
+    ${
+      part === "pages" &&
+      html`<${Field} label="From page" name="first" /><${Field} label="To page" name="last" />`
+    }
     <${Terms} />
   <//>`;
 }
@@ -93,7 +99,8 @@ export function Terms({ reading = {} }) {
   const local = due ? new Date(due - due.getTimezoneOffset() * 60_000).toISOString().slice(0, 16) : "";
   return html`
     <${Field} label="Due" name="due" type="datetime-local" required=${false} defaultValue=${local} />
-    <${Field} label="Note to the class" name="note" lines=${2} maxlength="2000" required=${false} defaultValue=${reading.note} />
+    <${Field} label="Note to the class" name="note" lines=${2} maxlength="2000" required=${false}
+      defaultValue=${reading.note} />
   `;
 }
 

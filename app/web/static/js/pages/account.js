@@ -18,7 +18,8 @@ export function AccountPage({ user, onUser }) {
     location.replace("#/");
   }
   const actions = html`<button onClick=${() => leaving.run(leave)}><${Icon} name="log-out" />Sign out</button>`;
-  return html`<${Page} title="Account" class="narrow" lead="Signed in as ${quoted(user.name)}." actions=${actions}>
+  return html`<${Page} title="Account" class="narrow" lead="Signed in as ${quoted(user.name)}."
+    actions=${actions}>
     <${Failure} error=${leaving.error} />
     <${Appearance} />
     <${Password} user=${user} onUser=${onUser} />
@@ -64,7 +65,8 @@ function Provider({ user }) {
   const provider = useLoad(() => api.get("/sign-in"), []).value?.provider;
   if (!provider || user.signs_in_elsewhere) return null;
   const link = html`<a class="button" href=${url("/oidc/login", { to: "account", link: true })}>Link them</a>`;
-  return html`<${Card} title="Signing in" lead="You can reach this account with ${provider} too." actions=${link} />`;
+  return html`<${Card} title="Signing in" lead="You can reach this account with ${provider} too."
+    actions=${link} />`;
 }
 
 function Tokens() {
@@ -107,7 +109,8 @@ function Data() {
       title: "Erase your data?",
       submit: "Erase everything",
       danger: true,
-      children: html`<p>Your conversations, practice, notes and reading places go for good, and with them the progress that your teachers see. Your account stays.</p>`,
+      children: html`<p>Your conversations, practice, notes and reading places go for good, and with them
+        the progress that your teachers see. Your account stays.</p>`,
       onSubmit: () => api.delete("/me/data").then(() => setErased(true)),
     });
   return html`<${Card} title="Your data"

@@ -20,7 +20,11 @@ export function SignInPage({ onSignIn }) {
   const [byToken, setByToken] = useState(false);
   const provider = useLoad(() => api.get("/sign-in"), []).value?.provider;
   return html`<${Doorway} title="Sign in">
-    ${provider && html`<a class="button" href=${url("/oidc/login", { to: location.hash.slice(2) })}>Sign in with ${provider}</a>`}
+    ${
+      provider &&
+      html`<a class="button"
+        href=${url("/oidc/login", { to: location.hash.slice(2) })}>Sign in with ${provider}</a>`
+    }
     <${Form} key=${byToken} submit="Sign in" onSubmit=${(credentials) => signIn(credentials).then(onSignIn)}>
       ${
         byToken

@@ -34,11 +34,15 @@ export function SearchPage({ query }) {
   </div>`;
   return html`<${Page} title="Search" class="narrow" lead="Find words in your books, or ask them a question.">
     <form class="seeking" role="search" onSubmit=${send}>
-      <input type="search" name="words" aria-label="Words or a question" dir="auto" required maxlength="300" defaultValue=${sought} />
+      <input type="search" name="words" aria-label="Words or a question" dir="auto" required maxlength="300"
+        defaultValue=${sought} />
       <button value="find"><${Icon} name="search" />Find</button>
       <button value="ask" class="primary"><${Icon} name="message-square" />Ask</button>
     </form>
-    ${within.length > 1 && html`<${Select} label="In" options=${within} value=${classId} onChange=${setClassId} />`}
+    ${
+      within.length > 1 &&
+      html`<${Select} label="In" options=${within} value=${classId} onChange=${setClassId} />`
+    }
     ${sought ? html`<${Hits} sought=${sought} classId=${classId} />` : conversation.turns.toReversed().map(turn)}
   <//>`;
 }

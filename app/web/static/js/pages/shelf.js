@@ -34,7 +34,10 @@ export function ShelfPage({ user }) {
   </div>`;
   return html`<${Page} title="Your shelf" actions=${actions}>
     <${Loaded} from=${shelf} placeholder=${PLACEHOLDER}>
-      ${() => (books.length || shelf.title ? html`<${Shelf} books=${books} sought=${shelf.title} />` : html`<${NoBooks} user=${user} />`)}
+      ${() =>
+        books.length || shelf.title
+          ? html`<${Shelf} books=${books} sought=${shelf.title} />`
+          : html`<${NoBooks} user=${user} />`}
     <//>
     ${shelf.more}
   <//>`;
@@ -54,7 +57,9 @@ function LastRead({ book }) {
     <div>
       <p class="eyebrow">Last read <${Time} of=${book.place.updated_at} /></p>
       <h2><bdi>${book.title}</bdi></h2>
-      <p class="muted"><${Bar} share=${book.place.page / book.pages} />${book.place.page} of ${count(book.pages, "page")}</p>
+      <p class="muted">
+        <${Bar} share=${book.place.page / book.pages} />${book.place.page} of ${count(book.pages, "page")}
+      </p>
     </div>
     <a class="button primary" href="#/books/${book.id}">Continue reading</a>
   </section>`;
@@ -63,7 +68,9 @@ function LastRead({ book }) {
 function ShelvedBook({ book }) {
   const face = html`<${Cover} book=${book} /><h2><bdi>${book.title}</bdi></h2>`;
   if (!book.answerable) {
-    return html`<div class="shelved waiting">${face}<p class="muted">Being prepared, ${percent(book.progress)}</p></div>`;
+    return html`<div class="shelved waiting">
+      ${face}<p class="muted">Being prepared, ${percent(book.progress)}</p>
+    </div>`;
   }
   return html`<a class="shelved" href="#/books/${book.id}">
     ${face}

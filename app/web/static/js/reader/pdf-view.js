@@ -29,7 +29,8 @@ export function PdfView({ book, place, kept, zoom }) {
   const scroller = useRef();
   const width = Math.round(Math.min(useWidth(scroller), WIDEST_PX) * zoom);
   const column = (file) =>
-    html`<${Column} ...${file} book=${book} place=${place} kept=${kept} width=${width} scroller=${scroller.current} />`;
+    html`<${Column} ...${file} book=${book} place=${place} kept=${kept} width=${width}
+      scroller=${scroller.current} />`;
   return html`<div ref=${scroller} class="pages" role="group" aria-label="Pages" tabindex="0">
     <${Loaded} from=${opened} placeholder=${html`<${Loading} label="Opening the book" />`}>
       ${(file) => width > 0 && column(file)}

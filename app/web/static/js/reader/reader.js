@@ -112,7 +112,8 @@ function Reader({ book, query }) {
       <${Outline} book=${book} page=${place.page}
         onChoose=${(section) => show({ page: section.first_page })} />
       <${BookPane} book=${book} place=${place} notes=${notes} onAskAbout=${askAbout} />
-      <${Tutor} book=${book} scope=${scope} notes=${notes} conversationId=${query.conversation} selection=${selection}
+      <${Tutor} book=${book} scope=${scope} notes=${notes} conversationId=${query.conversation}
+        selection=${selection}
         onDropSelection=${() => setSelection(null)} onCite=${show} />
     </main>
     <nav class="pane-switch" aria-label="Panes">

@@ -9,9 +9,11 @@ import { Empty, Failure, Loaded } from "../ui/notices.js";
 
 /** `onSave` gets the text. */
 export function NoteDialog({ words, text, onSave, onClose }) {
-  return html`<${FormDialog} title="Highlight" submit="Save" onSubmit=${({ text }) => onSave(text)} onClose=${onClose}>
+  return html`<${FormDialog} title="Highlight" submit="Save" onSubmit=${({ text }) => onSave(text)}
+    onClose=${onClose}>
     <div class="selected"><blockquote dir="auto">${words}</blockquote></div>
-    <${Field} label="Your note, if you want one" name="text" lines=${3} maxlength="4000" required=${false} defaultValue=${text} />
+    <${Field} label="Your note, if you want one" name="text" lines=${3} maxlength="4000" required=${false}
+      defaultValue=${text} />
   <//>`;
 }
 
@@ -35,7 +37,8 @@ export function Notes({ notes, onCite }) {
   <//>`;
   return html`
     <${Failure} error=${error} />
-    <${Loaded} from=${notes}>${(all) => (all.length ? html`<ul class="rows notes">${all.map(row)}</ul>` : none)}<//>
+    <${Loaded} from=${notes}>${(all) =>
+      all.length ? html`<ul class="rows notes">${all.map(row)}</ul>` : none}<//>
     ${dialog}
   `;
 }

@@ -21,18 +21,23 @@ export function Study({ book, notes, page, onCite }) {
   const [section, setSection] = useState(chapters.findLast(({ first_page }) => first_page <= page)?.id ?? "");
   const { error, run } = useAction();
   const { guide, ...withoutGuide } = VIEWS;
+  const views = book.guidance.hints_only ? withoutGuide : VIEWS;
   const parts = [["", "The whole book"], ...chapters.map(({ id, title }) => [id, title])];
   const download = (label, suffix, parameters) => html`<button
     onClick=${() => run(() => save(url(`/books/${book.id}/export.${suffix}`, parameters), `${book.title}.${suffix}`))}>
     <${Icon} name="download" />${label}
   </button>`;
   return html`<div class="panel study">
-    <${Choice} label="View" options=${book.guidance.hints_only ? withoutGuide : VIEWS} value=${view} onChange=${setView} />
+    <${Choice} label="View" options=${views} value=${view} onChange=${setView} />
     ${
       (view === "guide" || view === "glossary") &&
       html`<${Select} label="Of" options=${parts} value=${section} onChange=${setSection} />`
     }
-    ${view === "notes" ? html`<${Notes} notes=${notes} onCite=${onCite} />` : html`<${Fetched} book=${book} view=${view} section=${section} onCite=${onCite} />`}
+    ${
+      view === "notes"
+        ? html`<${Notes} notes=${notes} onCite=${onCite} />`
+        : html`<${Fetched} book=${book} view=${view} section=${section} onCite=${onCite} />`
+    }
     <${Failure} error=${error} />
     <div class="buttons" role="group" aria-label="Export">
       ${download("Markdown", "md", { guide: view === "guide", section })}${download("Anki deck", "apkg")}
@@ -44,7 +49,10 @@ function Fetched({ book, view, section, onCite }) {
   const loaded = useLoad(() => api.get(`/books/${book.id}/${view}`, { section }), [view, section]);
   const View = { guide: Guide, glossary: Glossary, mastery: Mastery }[view];
   return html`<${Loaded} from=${loaded}>
-    ${(rows) => (rows.length ? html`<${View} rows=${rows} onCite=${onCite} />` : html`<p class="nothing">This part offers nothing for a ${view}.</p>`)}
+    ${(rows) =>
+      rows.length
+        ? html`<${View} rows=${rows} onCite=${onCite} />`
+        : html`<p class="nothing">This part offers nothing for a ${view}.</p>`}
   <//>`;
 }
 
@@ -65,7 +73,8 @@ function Glossary({ rows, onCite }) {
         <dt dir="auto">${term}</dt>
         <dd dir="auto">
           ${withScripts(meaning)}${" "}
-          <button class="page-mark" dir="ltr" title="Show in the book" onClick=${() => onCite(citation)}>p. ${citation.label}</button>
+          <button class="page-mark" dir="ltr" title="Show in the book"
+            onClick=${() => onCite(citation)}>p. ${citation.label}</button>
         </dd>
       </div>`,
     )}
@@ -88,7 +97,8 @@ function Mastery({ rows, onCite }) {
     <span class="tag ${state === "mastered" ? "warm" : ""}">${STATES[state]}</span>
   </li>`;
   return html`
-    <p class="muted">A section is mastered while you know at least three of its exercises, and four in five of those you have tried.</p>
+    <p class="muted">A section is mastered while you know at least three of its exercises, and four in five
+      of those you have tried.</p>
     <ul class="rows mastery">${rows.map(row)}</ul>
   `;
 }

@@ -26,14 +26,19 @@ export function Chat({ conversation, scope, hintsOnly, selection, onDropSelectio
     <div ref=${log} class="turns" role="group" aria-label="Conversation" tabindex="0"
       onWheel=${letGo} onPointerDown=${letGo} onKeyDown=${letGo}>
       <${Failure} error=${error} />
-      ${loading ? html`<${Loading} />` : !turns.length && html`<${Welcome} scope=${scope} hintsOnly=${hintsOnly} onAsk=${ask} />`}
+      ${
+        loading
+          ? html`<${Loading} />`
+          : !turns.length && html`<${Welcome} scope=${scope} hintsOnly=${hintsOnly} onAsk=${ask} />`
+      }
       ${turns.map(
         (turn) => html`<${Turn} key=${turn.key} turn=${turn} onCite=${onCite}
           onRetry=${busy ? null : () => conversation.ask(turn.asked, turn)} />`,
       )}
     </div>
     <p class="unseen" role="status">${last?.asked && announcement(last)}</p>
-    <${Composer} scope=${scope} hintsOnly=${hintsOnly} selection=${selection} busy=${busy} onDropSelection=${onDropSelection}
+    <${Composer} scope=${scope} hintsOnly=${hintsOnly} selection=${selection} busy=${busy}
+      onDropSelection=${onDropSelection}
       onDraft=${(asked) => conversation.draft(placed(asked))} onAsk=${ask} onStop=${conversation.stop} />
   `;
 }

@@ -16,6 +16,7 @@ const MAX_QUESTION_CHARS = 4000;
 export function Composer({ scope, hintsOnly, selection, busy, onDropSelection, onDraft, onAsk, onStop }) {
   const [draft, setDraft] = useState("");
   const [mode, setMode] = useState(hintsOnly ? "hint" : "answer");
+  const modes = hintsOnly ? { hint: MODES.hint } : MODES;
   const field = useRef();
   useEffect(() => {
     if (selection) field.current.focus();
@@ -54,7 +55,7 @@ export function Composer({ scope, hintsOnly, selection, busy, onDropSelection, o
         enterkeyhint="send" placeholder=${selection ? ABOUT_SELECTION : PROMPTS[mode]} value=${draft}
         onInput=${(event) => setDraft(event.target.value)} onKeyDown=${onKeyDown} />
       <div class="composer-tools">
-        <${Choice} label="Mode" options=${hintsOnly ? { hint: MODES.hint } : MODES} value=${mode} onChange=${setMode} />
+        <${Choice} label="Mode" options=${modes} value=${mode} onChange=${setMode} />
         <${IconButton} class="primary" ...${action} />
       </div>
     </div>

@@ -19,7 +19,8 @@ export function Practice({ book, scope, onCite }) {
     ${exam && html`<${Exam} exam=${exam} onCite=${onCite} onEnd=${() => setExam(null)} />`}
     ${
       !(round || exam) &&
-      html`<${Start} book=${book} scope=${scope} onRound=${setRound} /><${Exams} book=${book} onExam=${setExam} />`
+      html`<${Start} book=${book} scope=${scope} onRound=${setRound} /><${Exams} book=${book}
+        onExam=${setExam} />`
     }
   </div>`;
 }

@@ -20,7 +20,9 @@ export function Quotes({ citations, shownAtFirst = 3, onCite }) {
           }
           <button type="button" class="quote" title="Show in the book" onClick=${() => onCite(citation)}>
             <span class="quote-text" dir="auto">${wordsOf(citation, citations[citation.header])}</span>
-            <span class="quote-page">${citation.book_title && html`<bdi>${citation.book_title}</bdi>, `}p. ${citation.label}</span>
+            <span class="quote-page">${
+              citation.book_title && html`<bdi>${citation.book_title}</bdi>, `
+            }p. ${citation.label}</span>
           </button>
         </li>`,
       )}

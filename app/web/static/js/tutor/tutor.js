@@ -32,7 +32,8 @@ export function Tutor({ book, scope, notes, conversationId, selection, onDropSel
     focusTab("ask");
   }
   const panels = {
-    ask: html`<${Chat} conversation=${conversation} scope=${scope} hintsOnly=${book.guidance.hints_only} onCite=${onCite}
+    ask: html`<${Chat} conversation=${conversation} scope=${scope} hintsOnly=${book.guidance.hints_only}
+      onCite=${onCite}
       selection=${tab === "ask" ? selection : null} onDropSelection=${onDropSelection} />`,
     practise: html`<${Practice} book=${book} scope=${scope} onCite=${onCite} />`,
     study:

@@ -36,5 +36,11 @@ export function Bar({ share, class: extra = "" }) {
 
 /** Scrolls sideways where it does not fit, by keyboard too. */
 export function Table({ label, class: extra = "", children }) {
-  return html`<div class="table ${extra}" role="group" aria-label=${label} tabindex="0"><table>${children}</table></div>`;
+  return html`<div class="table ${extra}" role="group" aria-label=${label}
+    tabindex="0"><table>${children}</table></div>`;
+}
+
+/** A list with a `row` for each item, or else the words `none`. */
+export function Rows({ of, row, none }) {
+  return of.length ? html`<ul class="rows">${of.map(row)}</ul>` : html`<p class="nothing">${none}</p>`;
 }
