@@ -86,9 +86,7 @@ class Services:
         self.tutoring = Tutoring(core, planner, self.warmer, chooser, self.backends, self.telemetry, checker)
         self.tutor, self.conversations = self.tutoring.tutor, self.tutoring.conversations
         search = PassageSearch(chooser.finder.embedder, chooser.finder.reranker)
-        self.across = AcrossBooks(
-            self.tutor, self.shelf, search, self.conversations, core.class_books.guidance
-        )
+        self.across = AcrossBooks(core, self.tutor, self.shelf, search, self.conversations)
         self.teaching = Teaching(core, planner, self.tutoring.practice)
         self.notes = Notes(core.database)
         self.oidc, self.lti = OpenIdConnect(core.settings, core.database), Lti(core)

@@ -13,6 +13,7 @@ from app.db import Database, now
 from app.errors import InvalidInputError
 from app.library.tables import Book
 from app.practice.tables import Exam, Exercise
+from app.sso.tables import Identity
 from app.study.tables import Note
 from app.telemetry.tables import RequestRecord
 from app.tutor.history.tables import Conversation, Turn
@@ -64,6 +65,7 @@ class Personal:
                 "exercises": [_as_shown(each, hints_only) for each in session.exec(deck)],
                 "exams": owned(Exam),
                 "notes": owned(Note),
+                "identities": owned(Identity),
                 "classes": owned(Member),
                 "readings_done": owned(ReadingDone),
                 "places": owned(Place),

@@ -14,6 +14,8 @@ from app.library.service import Library
 from app.library.tables import Book
 from app.settings import MEGABYTE, Settings
 
+FORM_OVERHEAD_BYTES = 64 * 1024
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -43,9 +45,14 @@ class Uploads:
         with self._database.session() as session:
             return Allowance(may_upload=quota != 0, used_bytes=_used_bytes(session, user), quota_bytes=quota)
 
-    def require_allowed(self, user: User) -> None:
-        if self._quota_bytes(user) == 0:
+    def require_allowed(self, user: User, sent_bytes: int = 0) -> None:
+        """Before an upload is read. One that fits the whole quota may be a file that is held already."""
+        if (quota := self._quota_bytes(user)) == 0:
             raise ForbiddenError("Only an admin or a teacher may add books here. Ask one to add it.")
+        if quota is not None and sent_bytes > quota + FORM_OVERHEAD_BYTES:
+            raise TooLargeError(
+                f"The file is larger than all of your room, which is {quota / MEGABYTE:g} MB."
+            )
 
     def add(self, user: User, upload: Upload) -> tuple[Book, bool]:
         """As `Library.add`. An admin's book is the library's, and anyone else's is their own."""

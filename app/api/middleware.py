@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.accounts.uploads import FORM_OVERHEAD_BYTES
 from app.api import problems
 from app.db import new_id
 from app.library.service import too_large
@@ -18,7 +19,6 @@ from app.settings import MEGABYTE, Settings
 log = structlog.get_logger()
 
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
-_FORM_OVERHEAD_BYTES = 64 * 1024
 
 
 class RequestContext:
@@ -86,7 +86,7 @@ class BodyLimit:
             return
         if scope["path"].endswith("/v1/books"):
             limit, detail = (
-                self._settings.max_upload_bytes + _FORM_OVERHEAD_BYTES,
+                self._settings.max_upload_bytes + FORM_OVERHEAD_BYTES,
                 str(too_large(self._settings)),
             )
         else:

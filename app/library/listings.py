@@ -8,7 +8,7 @@ LEADER = "…"
 """Stands for the row of dots between an entry and its page number."""
 
 _PAGE = r"(?:\d{1,4}|[ivxl]{1,7})"
-_PAGE_NUMBER = re.compile(_PAGE)
+PAGE_NUMBER = re.compile(_PAGE)
 _INDEX_ENTRY = re.compile(rf"(?:, |{LEADER} |^){_PAGE}(?:[-–]\d+)?(?:,|$)|, see ")
 _TITLE = re.compile(r"(table of )?contents|index|目次|目录|目錄|索引", re.IGNORECASE)
 _CAPTION = re.compile(
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
 def contents_entry(line: str) -> Entry | None:
     title, _, label = line.rpartition(" ")
-    if len(line) > _LONGEST_ENTRY or not _PAGE_NUMBER.fullmatch(label) or not any(map(str.isalpha, title)):
+    if len(line) > _LONGEST_ENTRY or not PAGE_NUMBER.fullmatch(label) or not any(map(str.isalpha, title)):
         return None
     return Entry(title.removesuffix(f" {LEADER}"), label)
 

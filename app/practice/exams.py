@@ -38,9 +38,9 @@ class Exams:
             part = (await asyncio.to_thread(self._planner.stretch, book, scope)).title or book.title
             share, own = (request.count - len(cards)) // (len(scopes) - n), list[Card]()
             for avoided in (last, []):
-                if len(own) < share:
-                    # A practice set is smaller than an exam may be, so this is not validated as one.
-                    more = PracticeRequest.model_construct(scope=scope, count=share - len(own), kind="mixed")
+                if lacking := share - len(own):
+                    # An exam may be longer than a practice set, so the count is not held to that limit.
+                    more = PracticeRequest(scope=scope, kind="mixed").model_copy(update={"count": lacking})
                     own += await self._practice.write(
                         user_id, book_id, more, [*discarded, *avoided, *cards, *own]
                     )

@@ -18,7 +18,7 @@ from app.tutor.checking.checker import Checker
 from app.tutor.schemas import Citation
 
 _LETTER = re.compile(r"\(?([A-Za-z])[.)]?")
-_LONGEST_SYNONYM_WORDS = 6
+_LONGEST_NAME_WORDS = 6
 _ALIKE = 0.5
 _ENTAILED = 0.9
 
@@ -61,7 +61,8 @@ class Marker:
         if reply.casefold() == card.expected.casefold():
             return Judged("right")
         checker = self._checker if source.language == ENGLISH else None
-        if card.kind in ("explain", "book"):
+        # A teacher may make a whole sentence the answer to any kind.
+        if card.kind in ("explain", "book") or len(card.expected.split()) > _LONGEST_NAME_WORDS:
             return judged(reply, card.expected, card.prompt, card.citation.quote, checker)
         own = key_of(card.expected)
         pairs = [(term.name, term.alias) for term in source.glossary if term.alias]
@@ -74,7 +75,7 @@ class Marker:
 
     def _means_the_same(self, card: Card, checker: Checker | None, words: str) -> bool:
         """Vectors alone take opposites for alike, and entailment alone lets an unknown word pass."""
-        if checker is None or self._embedder is None or len(words.split()) > _LONGEST_SYNONYM_WORDS:
+        if checker is None or self._embedder is None or len(words.split()) > _LONGEST_NAME_WORDS:
             return False
         said, wanted = self._embedder.embed([words, card.expected])
         quote = one_line(card.citation.quote)

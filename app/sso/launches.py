@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from app.errors import InvalidInputError
 
@@ -18,20 +18,25 @@ _TEACHING_ROLES = {
 }
 
 
-class Course(BaseModel):
+class _Claims(BaseModel):
+    # Some platforms send their ids as numbers.
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class Course(_Claims):
     id: str
     title: str | None = None
     label: str | None = None
 
 
-class DeepLinking(BaseModel):
+class DeepLinking(_Claims):
     # It becomes a form's action and a source in a content security policy.
     deep_link_return_url: Annotated[str, Field(pattern=r"^https?://[\w.:\[\]-]+(?:[/?]\S*)?$")]
     accept_types: list[str]
     data: str | None = None
 
 
-class Launch(BaseModel):
+class Launch(_Claims):
     kind: Literal["LtiResourceLinkRequest", "LtiDeepLinkingRequest"] = Field(alias=f"{CLAIM}message_type")
     version: Literal["1.3.0"] = Field(alias=f"{CLAIM}version")
     deployment: str = Field(alias=f"{CLAIM}deployment_id")

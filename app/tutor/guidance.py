@@ -1,6 +1,5 @@
 """A teacher's instructions to the tutor. They follow the book in a prompt, so its prefix stays shared."""
 
-from collections.abc import Callable
 from typing import Literal
 
 from pydantic import Field
@@ -24,7 +23,3 @@ class Guidance(Request):
         if self.hints_only:
             return "hint"
         return "explain" if self.level == "primary" and wanted == "answer" else wanted
-
-
-GuidanceOf = Callable[[str, str], Guidance]
-"""For a user's id and a book's."""

@@ -56,6 +56,7 @@ def test_a_learner_s_books_are_private_and_within_a_quota(serve):
         assert other.add(books.SMALL)["id"] != mine["id"]
         assert one.upload(books.SMALL).json()["id"] == mine["id"]
         assert "Delete one of your books" in problem(one.upload(primer.PDF), 413)
+        assert "all of your room" in problem(one.upload(b"\0" * 100_000), 413)
         assert one.json("/v1/me/uploads")["used_bytes"] == len(books.SMALL)
         problem(one.put(f"/v1/books/{mine['id']}/access", json={"restricted": False}), 403)
         problem(one.upload(primer.PDF, restricted="false"), 422)

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests import books
 from tests.support import problem
 
 QUESTION = "Who built the first steam oven in the town?"
@@ -36,6 +37,20 @@ def test_hints_only_holds_on_every_route(school):
     problem(learner.get(f"/v1/books/{book['id']}/guide"), 403)
     problem(learner.get(f"/v1/books/{book['id']}/export.md?guide=true"), 403)
     assert school.teacher.ask(book, QUESTION)["mode"] == "answer"
+
+
+def test_a_hints_only_book_lends_nothing_to_an_answer_from_another(school, small):
+    def books_cited():
+        question = f"Compare the lighthouse on {books.island(1)} in metres and gluten"
+        answer = school.learner.create("/v1/ask", question=question, max_tokens=4)
+        return answer["method"], {
+            citation["book_id"] for citation in answer["citations"] if answer["mode"] != "hint"
+        }
+
+    method, before = books_cited()
+    assert len(before) == (2 if method == "open" else 1)
+    school.instruct(hints_only=True)
+    assert school.book["id"] not in books_cited()[1]
 
 
 def test_under_hints_only_a_miss_gives_a_page_and_no_answer(school):

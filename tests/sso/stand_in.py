@@ -106,7 +106,7 @@ class Server(ThreadingHTTPServer):
             f"{LTI}version": "1.3.0",
             f"{LTI}deployment_id": "2",
             f"{LTI}roles": [ROLE + role],
-            f"{LTI}context": {"id": "c9", "title": "Year 9"},
+            f"{LTI}context": {"id": 9, "title": "Year 9"},
             f"{LTI}resource_link": {"id": "link"},
         } | {LTI + claim: value for claim, value in more.items()}
 

@@ -46,7 +46,7 @@ _YES_OR_NO = {None: None, "true": True, "false": False}
 )
 async def upload_book(app: App, caller: Caller, request: Request, response: Response) -> BookView:
     """Add a PDF, EPUB, Word, PowerPoint, HTML, Markdown or text file. A held one has what failed retried."""
-    app.core.uploads.require_allowed(caller)
+    app.core.uploads.require_allowed(caller, int(request.headers.get("content-length", 0)))
     async with request.form(max_files=1, max_fields=8) as form:
         file, restricted = file_in(form), (text_in(form, "restricted") or "").lower() or None
         if restricted not in _YES_OR_NO:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from app.library.listings import LEADER
+from app.library.listings import LEADER, PAGE_NUMBER
 from app.library.pdf.lines import Line
 from app.library.pdf.order import is_prose
 from app.library.pdf.prose import is_fixed_width
@@ -20,7 +20,6 @@ _MARKER = re.compile(
     r"[^\w\s]{1,3}|[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,4})[.)\]]|\([\d.]+[a-z]?\)|\d+(\.\d+){2,}"
 )
 _OPTION = re.compile(r"\(?[a-hA-H][.)] ")
-_PAGE = re.compile(r"\d{1,4}|[ivxl]{1,7}")
 _LEADS_TO_A_PAGE = re.compile(rf" {LEADER} [\divxl]")
 # In heights of the characters.
 _GUTTER = 0.7
@@ -154,7 +153,7 @@ def _is_table(grid: Sequence[Row]) -> bool:
     cells = [cell for column in columns for cell in column]
     spanning = sum(a is b for row in grid for a, b in pairwise(row))
     pages = [int(text) for text in texts[-1] if text.isdecimal()]
-    is_contents = len(columns) <= 3 and all(map(_PAGE.fullmatch, texts[-1])) and pages == sorted(pages)
+    is_contents = len(columns) <= 3 and all(map(PAGE_NUMBER.fullmatch, texts[-1])) and pages == sorted(pages)
     return (
         len(told) > 1
         and all(map(_is_flush, columns))

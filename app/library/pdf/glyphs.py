@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
@@ -66,6 +67,16 @@ class Glyphs:
     def take(self, places: Mask | NDArray[np.intp] | slice) -> "Glyphs":
         text = self.codes[places].tobytes().decode("utf-32-le", "surrogatepass")
         return Glyphs(text, self.boxes[places], self.styles[places])
+
+    def spliced(self, splices: Iterable[tuple[range, str, Sequence[int]]]) -> "Glyphs":
+        """Each run, in order, gives way to a text whose characters are drawn as those at the places given."""
+        text, sources, done = "", list[int](), 0
+        for run, words, places in splices:
+            text += self.text[done : run.start] + words
+            sources += [*range(done, run.start), *places]
+            done = run.stop
+        order = np.array([*sources, *range(done, len(self.text))], dtype=np.intp)
+        return Glyphs(text + self.text[done:], self.boxes[order], self.styles[order])
 
     def turned(self, width: float, height: float, quarter_turns: int) -> "Glyphs":
         if not quarter_turns:

@@ -36,10 +36,7 @@ def with_true_line_ends(glyphs: Glyphs, *, turned: bool) -> Glyphs:
             joints[n] = "\n"
     if not joints:
         return glyphs
-    text, sources, done = "", list[int](), 0
-    for n, joint in sorted(joints.items()):
-        text += glyphs.text[done : drawn[n] + 1] + joint
-        sources += [*range(done, drawn[n] + 1), *[drawn[n]] * len(joint)]
-        done = drawn[n + 1]
-    order = np.array([*sources, *range(done, len(glyphs.text))], dtype=np.intp)
-    return Glyphs(text + glyphs.text[done:], glyphs.boxes[order], glyphs.styles[order])
+    return glyphs.spliced(
+        (range(drawn[n] + 1, drawn[n + 1]), joint, [drawn[n]] * len(joint))
+        for n, joint in sorted(joints.items())
+    )

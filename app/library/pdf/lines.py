@@ -199,3 +199,8 @@ def _unstacked(line: Line) -> list[Line]:
         return [line]
     cuts = {0, len(line.text), *(start + line.text.startswith(" ", start) for start in starts)}
     return [line.part(start, end) for start, end in pairwise(sorted(cuts))]
+
+
+def run_right_to_left(lines: Sequence[Line]) -> bool:
+    """Whether most of them do."""
+    return sum(bool(RIGHT_TO_LEFT.search(line.text)) for line in lines) > len(lines) / 2

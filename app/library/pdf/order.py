@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from app.library.pdf.lines import RIGHT_TO_LEFT, Line
+from app.library.pdf.lines import Line, run_right_to_left
 from app.library.text import ends_sentence
 
 Block = list[Line]
@@ -26,7 +26,7 @@ _SLACK_POINTS = 2.0
 
 
 def reading_order(lines: Sequence[Line]) -> list[Block]:
-    right_to_left = sum(bool(RIGHT_TO_LEFT.search(line.text)) for line in lines) > len(lines) / 2
+    right_to_left = run_right_to_left(lines)
     blocks = _blocks(_unwoven(lines, right_to_left))
     # A page in so many pieces is a map or a chart, which has no order to find.
     return _sorted(blocks, right_to_left) if 1 < len(blocks) <= _MOST_BLOCKS else blocks

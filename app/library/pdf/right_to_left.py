@@ -23,16 +23,17 @@ def in_reading_order(glyphs: Glyphs) -> Glyphs:
     if not RIGHT_TO_LEFT.search(glyphs.text):
         return glyphs
     glyphs = _with_words_turned(glyphs)
-    text, sources, done = "", list[int](), 0
-    for line in filter(lambda line: _is_out_of_order(glyphs, line), _lines(glyphs)):
-        text += glyphs.text[done : line[0].start]
-        sources += range(done, line[0].start)
-        for piece, spaced in _from_the_right(glyphs, line):
-            text += " " * spaced + glyphs.text[piece.start : piece.stop]
-            sources += [piece.start] * spaced + list(piece)
-        done = line[-1].stop
-    order = np.array([*sources, *range(done, len(glyphs.text))], dtype=np.intp)
-    return Glyphs(text + glyphs.text[done:], glyphs.boxes[order], glyphs.styles[order])
+    return glyphs.spliced(
+        _reordered(glyphs, line) for line in _lines(glyphs) if _is_out_of_order(glyphs, line)
+    )
+
+
+def _reordered(glyphs: Glyphs, line: list[range]) -> tuple[range, str, list[int]]:
+    text, sources = "", list[int]()
+    for piece, spaced in _from_the_right(glyphs, line):
+        text += " " * spaced + glyphs.text[piece.start : piece.stop]
+        sources += [piece.start] * spaced + list(piece)
+    return range(line[0].start, line[-1].stop), text, sources
 
 
 def _with_words_turned(glyphs: Glyphs) -> Glyphs:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
-from app.library.pdf.lines import RIGHT_TO_LEFT, Line, Sheet
+from app.library.pdf.lines import Line, Sheet, run_right_to_left
 from app.library.pdf.margins import strip_margins
 
 _WIDER = 1.15
@@ -44,5 +44,4 @@ def _halves(sheet: Sheet) -> list[Sheet] | None:
         )
         for on_left in (True, False)
     ]
-    right_to_left = sum(bool(RIGHT_TO_LEFT.search(line.text)) for line in lines) > len(lines) / 2
-    return halves[::-1] if right_to_left else halves
+    return halves[::-1] if run_right_to_left(lines) else halves

@@ -9,7 +9,7 @@ from app.library import rows
 from app.library.boxes import turned
 from app.library.pdf.aligned import aligned_tables
 from app.library.pdf.drawing import Drawing
-from app.library.pdf.lines import RIGHT_TO_LEFT, Line, Role, Sheet
+from app.library.pdf.lines import Line, Role, Sheet, run_right_to_left
 from app.library.pdf.order import Block
 from app.library.pdf.placed import Placed
 from app.library.pdf.prose import run_on
@@ -81,9 +81,7 @@ def _with_tables(sheet: Sheet, drawing: Drawing) -> list[Line]:
 
 
 def _lines_of(table: Table) -> list[Line]:
-    right_to_left = (
-        sum(bool(RIGHT_TO_LEFT.search(line.text)) for line in table.sources) > len(table.sources) / 2
-    )
+    right_to_left = run_right_to_left(table.sources)
     titles, grid = rows.arranged([row[::-1] if right_to_left else row for row in table.grid])
     left, right = min(line.left for line in table.sources), max(line.right for line in table.sources)
     lines = [

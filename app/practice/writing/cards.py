@@ -51,7 +51,7 @@ class Cards:
         return chosen
 
     def on_key_sentences(self, count: int) -> list[Blank]:
-        """For a text that defines too little, as a story does. In a textbook, only its terms are asked for."""
+        """For a text that defines too little, as a story does. In a textbook, only terms are asked for."""
         if not count:
             return []
         contents, index = self._book.contents, self._book.index

@@ -30,7 +30,7 @@ def options_for(term: Term, glossary: Sequence[Term], embedder: Embedder) -> lis
 
 
 def _nearest_others(term: Term, glossary: Sequence[Term]) -> list[Term]:
-    """One that the meaning uses, or that is a wider or narrower name, may be true of it too, and is left out."""
+    """One that the meaning uses, or a wider or narrower name, may be true of it too, and is left out."""
     own, asked, stems = {key_of(term.name), key_of(term.alias)}, Lexicon(term.meaning), set(terms(term.name))
     near: dict[str, Term] = {}
     for other in sorted(

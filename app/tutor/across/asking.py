@@ -5,12 +5,12 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
+from app.core import Core
 from app.errors import ConflictError
 from app.library.tables import Book
 from app.search.passages import Hit, PassageSearch
 from app.tutor.across.keywords import matches
 from app.tutor.book.shelf import LoadedBook, Shelf
-from app.tutor.guidance import GuidanceOf
 from app.tutor.history.conversations import Conversations
 from app.tutor.question.follow_ups import thread_of
 from app.tutor.question.inquiry import Lent
@@ -40,17 +40,17 @@ class _Offer:
 class AcrossBooks:
     def __init__(
         self,
+        core: Core,
         tutor: Tutor,
         shelf: Shelf,
         search: PassageSearch,
         conversations: Conversations,
-        guidance: GuidanceOf,
     ) -> None:
+        self._core = core
         self._tutor = tutor
         self._shelf = shelf
         self._search = search
         self._conversations = conversations
-        self._guidance = guidance
 
     async def ask(
         self, user_id: str, books: Sequence[Book], question: Question
@@ -58,8 +58,9 @@ class AcrossBooks:
         """As `Tutor.ask`, with each citation naming its book."""
         if not books:
             raise ConflictError("There is no book to ask yet. Add one, or wait until it has been read.")
-        async with self._tutor.search_turn.take(user_id):
-            lead, lent, question = await asyncio.to_thread(self._choose, user_id, books, question)
+        with self._core.activity.answering(user_id):
+            async with self._tutor.search_turn.take(user_id):
+                lead, lent, question = await asyncio.to_thread(self._choose, user_id, books, question)
         titles = {book.id: book.title for book in books}
         async with aclosing(self._tutor.ask(user_id, lead, question, lent)) as events:
             async for event in events:
@@ -82,9 +83,10 @@ class AcrossBooks:
         lead = whole[0].book.id if whole else current or books[0].id
         offers = [side[0] for side in sides if side]
         offers += [offer for offer in whole if offer.fit >= max(0, whole[0].fit - _NEARLY_AS_GOOD)]
+        hints_only = self._core.class_books.hints_only_ids(user_id)
         lenders: dict[str, _Offer] = {}
         for offer in offers:
-            if offer.book.id != lead and not self._guidance(user_id, offer.book.id).hints_only:
+            if offer.book.id != lead and offer.book.id not in hints_only:
                 lenders.setdefault(offer.book.id, offer)
         lent = [self._lent(offer) for offer in list(lenders.values())[:_MOST_LENT]]
         return (

@@ -33,7 +33,8 @@ _IS = re.compile(
     re.IGNORECASE,
 )
 _IS_CALLED = re.compile(
-    rf"(?P<meaning>[^,]+) (?:is|are) (?:called|known as|termed|referred to as) (?:(?P<article>an?|the) )?{_NAME}[.,;].*",
+    rf"(?P<meaning>[^,]+) (?:is|are) (?:called|known as|termed|referred to as) "
+    rf"(?:(?P<article>an?|the) )?{_NAME}[.,;].*",
     re.IGNORECASE,
 )
 # What depends on the sentences around it, or gives an opinion, defines nothing.

@@ -111,7 +111,9 @@ class Shelf:
     def lexical(self, book: Book) -> LexicalIndex:
         """An answerable book's keyword index, which is far quicker to load than the book."""
         key = (book.id, book.stage(StageName.LEXICAL).finished_at, book.text_key)
-        if (index := self._indexes.get(key)) is None:
+        with self._lock:
+            index = self._indexes.get(key)
+        if index is None:
             folder = self._output(book, StageName.LEXICAL)
             index = LexicalIndex.load(folder) if folder else self.get(book.id).index.lexical
             with self._lock:

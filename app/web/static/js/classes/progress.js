@@ -42,7 +42,8 @@ function Standings({ readings, learners }) {
     </td>`;
   };
   const heading = (scope, words) => html`<th scope=${scope}><bdi>${words}</bdi></th>`;
-  const row = ({ id, name, readings }) => html`<tr key=${id}>${heading("row", name)}${readings.map(cell)}</tr>`;
+  const row = ({ id, name, readings }) =>
+    html`<tr key=${id}>${heading("row", name)}${readings.map(cell)}</tr>`;
   return html`<${Table} label="Progress by reading" class="standings">
     <thead><tr>${heading("col", "Learner")}${readings.map(({ title }) => heading("col", title))}</tr></thead>
     <tbody>${learners.map(row)}</tbody>

@@ -13,7 +13,8 @@ const POLL_MS = { warming: 1000, warm: 300_000 };
 const WORTH_TELLING_S = 10;
 
 /** Roughly, so that it does not flicker with each poll. */
-const timeLeft = (seconds) => (seconds < 55 ? `${10 * Math.round(seconds / 10)} s` : `${Math.round(seconds / 60)} min`);
+const timeLeft = (seconds) =>
+  seconds < 55 ? `${10 * Math.round(seconds / 10)} s` : `${Math.round(seconds / 60)} min`;
 
 /** A null `scope` is the whole book. */
 function useOpening(book, scope, wanted = true) {
