@@ -1,12 +1,12 @@
 """Classes and readings, as clients send and see them."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
 
 from app.library.text import one_line, storable
-from app.practice.schemas import Card, Kind
+from app.practice.schemas import Card, KindWanted
 from app.tutor.guidance import Guidance
 from app.tutor.schemas import Request, Scope
 
@@ -117,7 +117,7 @@ class Done(Request):
 
 class MoreExercises(Request):
     count: int = Field(5, ge=1, le=20)
-    kind: Kind | Literal["mixed"] = "mixed"
+    kind: KindWanted = "mixed"
 
 
 class ExerciseChange(Request):

@@ -16,7 +16,10 @@ _BREAK = re.compile(r"(\bor\b|/|\band\b|\bbut\b|[,;.?!()\n]|\bbecause\b|\bsince\
 _OFFERS_ANOTHER = ("or", "/")
 _GIVES_A_REASON = ("because", "since")
 _DENIALS = {"not", "no", "non", "never", "neither", "nor", "except", "without", "opposite"}
+_ARTICLES = ("a", "an", "the")
+_OPENS_A_DESCRIPTION = ("a", "an", "which", "who", "it", "it's", "its", "they", "that", "in", "as")
 _LONGEST_GUESS_WORDS = 3
+_LONGEST_ALTERNATIVE_WORDS = 5
 _MOST_STRAY_WORDS = 4
 
 
@@ -57,7 +60,8 @@ class _Marking:
         if not naming:
             return self._unnamed([word for _, words in parts for word in words])
         others = [(joint, words) for joint, words in parts if not self._named_at(words)]
-        if any(joint in _OFFERS_ANOTHER for joint, _ in parts[1:]) and any(len(w) < 6 for _, w in others):
+        hedges = any(joint in _OFFERS_ANOTHER for joint, _ in parts[1:])
+        if hedges and any(len(words) <= _LONGEST_ALTERNATIVE_WORDS for _, words in others):
             return "wrong"
         if any(self._is_guess(words) for joint, words in others if joint not in _GIVES_A_REASON):
             return "wrong"
@@ -67,28 +71,21 @@ class _Marking:
     def _parts(self, reply: str) -> list[tuple[str, list[Word]]]:
         """Each with the joint before it. Those that say nothing, or deny something, are left out."""
         pieces = ["", reply] if _BREAK.search(plain(self._key.expected)) else ["", *_BREAK.split(reply)]
-        parts = [
-            (joint.lower(), words_of(text)) for joint, text in zip(pieces[::2], pieces[1::2], strict=True)
-        ]
-        allowed = {word.text for words in (self._prompt, *self._names) for word in words}
-
-        def is_denied(words: list[Word]) -> bool:
-            first = min(self._named_at(words), default=len(words))
-            texts = [word.text for word in words]
-            # "It does not matter" may repeat the prompt, and "not Ada" cannot.
-            near = (
-                [text for text in texts[:first] if text not in ("a", "an", "the")][-1:]
-                if first < len(words)
-                else []
-            )
-            own = {word.text for name in self._names for word in name}
-            return bool(_DENIALS & ({*texts} - allowed | {*near} - own))
-
+        parts = zip(map(str.lower, pieces[::2]), map(words_of, pieces[1::2]), strict=True)
         return [
             (joint, words)
             for joint, words in parts
-            if (any(word.says_something for word in words) or self._named_at(words)) and not is_denied(words)
+            if (any(word.says_something for word in words) or self._named_at(words))
+            and not self._is_denial(words)
         ]
+
+    def _is_denial(self, words: Sequence[Word]) -> bool:
+        """A "not" may only repeat the prompt's, unless it stands just before the answer."""
+        denials = _DENIALS - {word.text for name in self._names for word in name}
+        lead = words[: min(self._named_at(words), default=0)]
+        just_before = [word.text for word in lead if word.text not in _ARTICLES][-1:]
+        unprompted = {word.text for word in words} - {word.text for word in self._prompt}
+        return not denials.isdisjoint([*just_before, *unprompted])
 
     def _named_at(self, said: Sequence[Word]) -> set[int]:
         """The places of the words that give the answer. Words of it that the prompt has may be left out."""
@@ -147,6 +144,8 @@ class _Marking:
             return False
         if self._is_rival(words) or (self._lexicon.is_name(words) and not phrase[0].is_figure):
             return True
+        if added is phrase[-1] and all(word.has_capital for word in phrase) and self._is_stray(added):
+            return self._key.expected[0].isupper()  # typed as one longer name
         return not self._asked.issuperset(added.stems) and self._lexicon.uses(words) > 1
 
     def _is_guess(self, words: Sequence[Word]) -> bool:
@@ -154,19 +153,7 @@ class _Marking:
         telling = [word for word in words if word.says_something]
         if self._asked.issuperset(stems_of(telling)) or len(telling) > _LONGEST_GUESS_WORDS:
             return False
-        describes = words[0].text in (
-            "a",
-            "an",
-            "which",
-            "who",
-            "it",
-            "it's",
-            "its",
-            "they",
-            "that",
-            "in",
-            "as",
-        )
+        describes = words[0].text in _OPENS_A_DESCRIPTION
         if self._is_rival(joined(telling)):
             return not describes or len(words) == len(telling) + 1
         is_bare = len(words) == len(telling)

@@ -9,6 +9,7 @@ from app.practice.tables import Exercise
 from app.tutor.schemas import Citation, Request, Scope
 
 Kind = Literal["question", "cloze", "choice", "explain", "book"]
+KindWanted = Literal[Kind, "mixed"]
 Verdict = Literal["right", "partly", "wrong", "unmarked"]
 
 MAX_REPLY_CHARS = 1000
@@ -28,7 +29,7 @@ class Card(BaseModel):
 class PracticeRequest(Request):
     scope: Scope | None = None
     count: int = Field(5, ge=1, le=20)
-    kind: Kind | Literal["mixed"] = Field(
+    kind: KindWanted = Field(
         "question",
         description="`question` wants a short answer, `explain` a reason, and `book` offers the book's own. "
         "`cloze` also stands in for a question or a choice that came out unfair.",

@@ -33,6 +33,7 @@ class Word:
     text: str
     stems: tuple[str, ...]
     """None for the commonest words, and several in a script without spaces."""
+    has_capital: bool
 
     @property
     def is_figure(self) -> bool:
@@ -53,7 +54,7 @@ def plain(text: str) -> str:
 
 def words_of(text: str) -> list[Word]:
     """Of a `plain` text."""
-    return [Word(word.casefold(), tuple(terms(word))) for word in _WORD.findall(text)]
+    return [Word(word.casefold(), tuple(terms(word)), word.istitle()) for word in _WORD.findall(text)]
 
 
 def stems_of(words: Sequence[Word]) -> set[str]:
@@ -69,10 +70,10 @@ def is_same(said: Word, wanted: Word, lexicon: Lexicon) -> bool:
     if wanted.stems and set(wanted.stems) <= set(said.stems):
         return True
     length = len(wanted.text)
-    if said.is_figure or wanted.is_figure or length < _SHORTEST_SLIPPED or said.text[0] != wanted.text[0]:
+    if said.is_figure or wanted.is_figure or length < _SHORTEST_SLIPPED or said.text[:2] != wanted.text[:2]:
         return said.text == wanted.text
     slips = min(OSA.distance(said.text, wanted.text), OSA.distance(said.text, wanted.text.removesuffix("s")))
-    # Two slips at the start of a word are more often a prefix: hypotonic is not hypertonic.
+    # Slips near the start of a word are more often another prefix: micro- and macro-, intra- and inter-.
     twice = length >= _SHORTEST_SLIPPED_TWICE and said.text[-4:] != wanted.text[-4:]
     twice |= length >= _SHORTEST_SLIPPED_TWICE and said.text[:4] == wanted.text[:4]
     return slips <= 1 + twice and not lexicon.uses(said.text)
