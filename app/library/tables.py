@@ -102,6 +102,10 @@ class Book(SQLModel, table=True):
         return self.given_title or self.file_title or without_suffix(self.filename) or "Untitled"
 
     @property
+    def file_digest(self) -> str:
+        return self.sha256.partition(" ")[0]
+
+    @property
     def answerable(self) -> bool:
         """It stays so while an index is being rebuilt."""
         return self.pages_read is not None or all(self.stage(name).recipe for name in ESSENTIAL_STAGES)

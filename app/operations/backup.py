@@ -143,7 +143,7 @@ def _has_its_file(book: Book, files: FileStore) -> bool:
     if (path := files.find(files.source(book.id, book.format))) is None:
         return False
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == book.sha256
+        return hashlib.file_digest(file, "sha256").hexdigest() == book.file_digest
 
 
 def _books(database: Database) -> Sequence[Book]:

@@ -152,7 +152,7 @@ def _adapter_to_judge(client: Client, recipes: Recipes, book: Book, name: str | 
 def _record(adapter: Adapter, book: Book, report: Report, runtime: str, *, spread: bool) -> None:
     if adapter.card.weights:
         evaluation = Evaluation(
-            book=Source(name=book.title, fingerprint=book.sha256[:16]),
+            book=Source(name=book.title, fingerprint=book.file_digest[:16]),
             day=now().date(),
             runtime=runtime,
             questions=report.groups[ALL],

@@ -114,6 +114,13 @@ def test_a_damaged_upload_is_reported_and_the_rest_is_backed_up(api, small, clus
     assert (tmp_path / "backup" / "bookwarm.db").exists()
 
 
+def test_a_teacher_s_upload_is_not_taken_for_damaged(api, tmp_path):
+    with api.learner("Teacher 1", role="teacher") as teacher:
+        teacher.add(books.SMALL)
+    copied = back_up(api.services.core, tmp_path / "backup")
+    assert (copied.books, copied.without_file) == (1, [])
+
+
 def test_nothing_is_written_over_and_no_bad_backup_is_restored(api, small, settings, tmp_path):
     backup, core = tmp_path / "50% #1?", api.services.core
     back_up(core, backup)
