@@ -78,11 +78,10 @@ class Readings:
 
     def mark_done(self, reading: Reading, user: User, *, done: bool) -> None:
         with self._database.session(exclusive=f"done {user.id}") as session:
-            held = session.get(ReadingDone, (reading.id, user.id))
-            if done and not held:
+            if not done:
+                session.exec(delete(ReadingDone).filter_by(reading_id=reading.id, user_id=user.id))
+            elif not session.get(ReadingDone, (reading.id, user.id)):
                 session.add(ReadingDone(reading_id=reading.id, user_id=user.id))
-            elif held and not done:
-                session.delete(held)
 
     def exercises(self, reading: Reading, *, discarded_too: bool = False) -> list[SetExerciseView]:
         """In the book's order."""

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby
 
 from pydantic import BaseModel, Field
-from sqlmodel import Session, func, select
+from sqlmodel import Session, col, delete, func, select
 
 from app.db import Database
 from app.errors import ConflictError, NotFoundError
@@ -66,7 +66,7 @@ class Notes:
 
     def remove(self, user_id: str, note_id: str) -> None:
         with self._database.session() as session:
-            session.delete(_owned(session, user_id, note_id))
+            session.exec(delete(Note).where(col(Note.id) == _owned(session, user_id, note_id).id))
 
 
 def _spans(touched: Sequence[Sentence], words: str, pages: Sequence[Page]) -> list[Sentence]:

@@ -34,7 +34,7 @@ def test_an_invitation_works_once_and_only_as_an_invitation(api):
     _, code = invite(api)
     with Api(api.base_url, code) as as_a_token:
         problem(as_a_token.get("/v1/books"), 401)
-    assert api.post("/v1/invitations/preview", json={"code": code}).json() == {"name": "Learner 1"}
+    assert api.create("/v1/invitations/preview", code=code) == {"name": "Learner 1", "tokens": 0}
     assert "between 8" in problem(
         api.post("/v1/invitations/accept", json={"code": code, "password": "x"}), 422
     )
