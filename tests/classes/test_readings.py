@@ -44,6 +44,9 @@ def test_from_a_draft_to_the_class_s_progress(school):
     (standing,) = teacher.json(f"{school.address}/progress")["learners"][0]["readings"]
     assert (standing["right"], standing["claimed"]) == (2, 1)
 
+    learner.put(f"{address}/done", json={"done": False})
+    assert teacher.json(f"{school.address}/progress")["learners"][0]["readings"][0]["done_at"] is None
+
 
 def test_a_teacher_s_changes_reach_the_copies_and_a_discarded_exercise_stays_gone(school):
     address, (kept, discarded, _) = school.set_reading(kind="choice")

@@ -9,6 +9,7 @@ import pytest
 
 from app.calibration.cost import PrefillCost
 from app.decoders.embedded import EmbeddedDecoder
+from app.decoders.protocol import DecoderInfo
 from app.search.evidence import overlap
 from app.tutor.checking.checker import Checker
 from app.tutor.methods.open import finding, prompts
@@ -153,6 +154,18 @@ def test_a_question_in_another_language_is_searched_in_the_books_and_answered_in
     assert answer["usage"]["completion_tokens"] == 15
 
 
+@pytest.fixture
+def large(monkeypatch):
+    monkeypatch.setattr(DecoderInfo, "is_small", False)
+
+
+def test_a_small_decoder_words_no_hint(ask, script):
+    script.says = lambda request: "Osric Penhale" if prompts.NAME in request else "a made-up thing."
+    hint = ask("Who built the first cider press?", mode="hint")["answer"]
+    assert hint.startswith("**Hint 1 of 3.** Read page 4 again.")
+
+
+@pytest.mark.usefixtures("large")
 def test_no_rung_of_the_hint_ladder_gives_the_answer_away_though_the_decoder_does(ask, script):
     script.says = lambda request: "Osric Penhale" if prompts.NAME in request else "Osric, who built it."
     hints = [ask("Who built the first cider press?", mode="hint")]
@@ -162,6 +175,7 @@ def test_no_rung_of_the_hint_ladder_gives_the_answer_away_though_the_decoder_doe
     assert "was built by […] in 1843" in hints[2]["answer"]
 
 
+@pytest.mark.usefixtures("large")
 @pytest.mark.parametrize(("entailed", "passed_on"), [(0.99, True), (0.01, False)])
 def test_a_hint_s_fact_is_passed_on_only_if_the_book_bears_it_out(api, ask, script, entailed, passed_on):
     entailer = SimpleNamespace(infer=lambda _: np.array([[entailed, 0.0]]))
@@ -255,6 +269,18 @@ def test_a_small_decoder_is_told_the_words_of_a_fact_but_only_the_sentence_of_a_
     fact, reason = script.requests
     assert "Likely answer: Osric Penhale" in fact
     assert ("Key sentence: Clay holds water" in reason, "Likely answer" in reason) == (True, False)
+
+
+@pytest.mark.usefixtures("large")
+@pytest.mark.parametrize(("extracted", "last"), [("Osric Penhale", "built by […] in 1843"), ("^$", "Page")])
+def test_a_hint_keeps_the_secret_though_the_decoder_guesses_wrong(ask, script, pointed, extracted, last):
+    pointed(extracted)
+    script.says = lambda request: "Zebedee" if prompts.NAME in request else "who built the cider press."
+    hints = [ask("Who built the first cider press?", mode="hint")]
+    hints += [ask("Another hint", hints[0], mode="hint") for _ in range(2)]
+    assert not any("Osric" in str(hint) for hint in hints)
+    assert "who built" not in hints[0]["answer"], "the question is not said again"
+    assert last in hints[2]["answer"]
 
 
 def test_behind_a_slow_book_a_fact_comes_with_its_sentence_alone(api, ask, script, pointed, monkeypatch):

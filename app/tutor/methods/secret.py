@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
+from os.path import commonprefix
 
 from app.library.text import Span, one_line
 from app.search.index import Sentence
@@ -11,6 +12,8 @@ from app.search.words import terms
 
 _SHORTEST_LEAD_CHARS = 12
 _SHOWN_LEAD_CHARS = 90
+_SHORTEST_ROOT_CHARS = 5
+_LONGEST_ENDING_CHARS = 2
 # Scripts that mark no words are taken a character at a time.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
 
@@ -22,7 +25,7 @@ class Secret:
         self._terms = set(terms(answer)) - set(terms(question)) or set(terms(answer))
 
     def is_given_away_by(self, words: str) -> bool:
-        return not self._terms.isdisjoint(terms(words))
+        return any(_are_akin(term, secret) for term in terms(words) for secret in self._terms)
 
     def lead(self, sentence: Sentence) -> Sentence | None:
         """The longest run of the sentence that keeps it."""
@@ -35,7 +38,14 @@ class Secret:
         )
 
     def struck_from(self, words: str, blank: str) -> str:
-        return " ".join(blank if secret else words[start:end] for secret, (start, end) in self._runs(words))
+        """Gaps with nothing but "of the" and its like between them become one."""
+        kept: list[str] = []
+        for secret, (start, end) in self._runs(words):
+            if secret and kept[-2:-1] == [blank] and not terms(kept[-1]):
+                kept.pop()
+            else:
+                kept.append(blank if secret else words[start:end])
+        return " ".join(kept)
 
     def _runs(self, words: str) -> Iterator[tuple[bool, Span]]:
         def is_secret(word: re.Match[str]) -> bool:
@@ -47,6 +57,13 @@ class Secret:
             for secret, grouped in groupby(_WORD.finditer(words, *line.span()), key=is_secret):
                 run = list(grouped)
                 yield secret, (run[0].start(), run[-1].end())
+
+
+def _are_akin(one: str, other: str) -> bool:
+    """The stemmer does not know foreign endings, as in mitochondrion and mitochondria."""
+    root = commonprefix([one, other])
+    differ_in_ending = max(len(one), len(other)) - len(root) <= _LONGEST_ENDING_CHARS
+    return one == other or (root.isalpha() and len(root) >= _SHORTEST_ROOT_CHARS and differ_in_ending)
 
 
 def where_to_look(sentence: Sentence, lead: Sentence | None) -> str:

@@ -43,7 +43,7 @@ def rung_of(inquiry: Inquiry) -> tuple[int, str]:
 
 
 class Hinting:
-    """Nothing is cited until the decoder has answered to itself, since a quote could give that away."""
+    """Nothing is cited until the answer is known, since a quote could give that away."""
 
     found, makes_claims, sources = True, False, ()
 
@@ -56,19 +56,27 @@ class Hinting:
 
     async def write(self, writer: Writer) -> AsyncGenerator[str, None]:
         choice = MultipleChoice.read(self._question)
-        answer, stem = await self._answer(choice, writer), choice.stem if choice else self._question
+        stem = choice.stem if choice else self._question
+        answer, sentences = await self._answer(choice, writer), self._reading.quotes + self._reading.sentences
+        best = max(sentences, key=lambda s: 2 * overlap(answer, s.text) + overlap(stem, s.text))
         secret = Secret(answer, stem)
-        best = max(self._reading.sentences, key=lambda s: 2 * overlap(answer, s.text) + overlap(stem, s.text))
+        if not secret.is_given_away_by(best.text):  # So the guess was wrong, and any of it may be the answer.
+            secret = Secret(f"{answer} {best.text}", stem)
         lead = secret.lead(best) if self._rung else None
         self.citations = [Citation.of(lead)] if lead else []
 
-        if self._rung == _RUNGS - 1:
-            hint = f"Page {best.label} says: “{secret.struck_from(best.text, _GAP)}” What is missing?"
-        else:
+        if self._rung < _RUNGS - 1:
             hint = f"{await self._nudge(stem, best, secret, writer)}{where_to_look(best, lead)}"
+        elif lead:
+            hint = f"Page {best.label} says: “{secret.struck_from(best.text, _GAP)}” What is missing?"
+        else:  # Too little of the sentence is left to go by.
+            hint = where_to_look(best, None)
         yield f"**Hint {self._rung + 1} of {_RUNGS}.** {hint}"
 
     async def _answer(self, choice: MultipleChoice | None, writer: Writer) -> str:
+        """The extractor's is taken before the decoder's."""
+        if self._reading.key_words and not choice:
+            return self._reading.key_words
         if choice and writer.plan.decoder.info.in_process:
             return choice.options[await likeliest(choice, self._excerpts, writer)]
         ask = partial(prompts.request, words=prompts.asking(self._question, prompts.NAME))
@@ -76,6 +84,8 @@ class Hinting:
 
     async def _nudge(self, question: str, best: Sentence, secret: Secret, writer: Writer) -> str:
         """One sentence and a space, or nothing. The decoder sees the place with the answer struck out."""
+        if writer.plan.decoder.info.is_small:  # It fills the gap with a false guess, which misleads.
+            return ""
         task, opening = prompts.HINTS[self._rung]
         opening *= writer.plan.decoder.info.in_process
         place = next((excerpt for excerpt in self._excerpts if best.text in excerpt), best.text)
@@ -85,8 +95,9 @@ class Hinting:
         said = text.one_line(f"{opening} {draft}")
         first = next((said[start:end] for start, end in text.sentences(said)), "")
         usable = text.ends_sentence(first) and _GAP not in first and not secret.is_given_away_by(first)
+        fact = first.removeprefix(prompts.HINTS[self._rung][1]).strip()
+        usable &= bool(own_terms(fact) - own_terms(question))
         if usable and self._rung and self._checker:
-            fact = first.removeprefix(prompts.HINTS[self._rung][1]).strip()
             findings = await asyncio.to_thread(self._checker.check, fact, self._reading.sentences)
             usable = all(finding.verdict == "supported" for finding in findings)
         return f"{first} " if usable else ""

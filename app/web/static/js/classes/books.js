@@ -19,6 +19,10 @@ const LEVELS = {
   university: "University",
 };
 
+const LANGUAGE_HINT =
+  "Its English name, such as Spanish, or empty for the learner’s own. Answers in another language than the " +
+  "book’s are not checked, and a small model gets them badly wrong.";
+
 export function describe({ level, language, hints_only }) {
   const parts = [hints_only && "Hints only", level && LEVELS[level], language && `Answers in ${language}`];
   return parts.filter(Boolean).join(" · ");
@@ -92,7 +96,7 @@ function GuidanceDialog({ group, book: { book_id, title, guidance }, onClose }) 
     <${Select} label="Level" options=${LEVELS} value=${level} onChange=${setLevel} />
     <${Field} label="Language of answers" name="language" required=${false} maxlength="40"
       defaultValue=${guidance.language ?? ""}
-        hint="Its English name, such as Spanish. Leave it empty for the learner’s own." />
+      hint=${LANGUAGE_HINT} />
     <${Check} name="hints_only" defaultChecked=${guidance.hints_only} label="Hints only"
       hint="No answers, summaries or study guide. A missed exercise gives a page to read, not its answer." />
   <//>`;
