@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
-from os.path import commonprefix
 
 from app.library.text import Span, one_line
 from app.search.index import Sentence
@@ -61,9 +60,8 @@ class Secret:
 
 def _are_akin(one: str, other: str) -> bool:
     """The stemmer does not know foreign endings, as in mitochondrion and mitochondria."""
-    root = commonprefix([one, other])
-    differ_in_ending = max(len(one), len(other)) - len(root) <= _LONGEST_ENDING_CHARS
-    return one == other or (root.isalpha() and len(root) >= _SHORTEST_ROOT_CHARS and differ_in_ending)
+    root = max(_SHORTEST_ROOT_CHARS, max(len(one), len(other)) - _LONGEST_ENDING_CHARS)
+    return one == other or (one[:root] == other[:root] and one[:root].isalpha())
 
 
 def where_to_look(sentence: Sentence, lead: Sentence | None) -> str:
