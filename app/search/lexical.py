@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from app.search.words import terms
 
-__all__ = ["VERSION", "LexicalIndex", "terms"]
+__all__ = ["VERSION", "LexicalIndex", "rarity_among", "terms"]
 
 VERSION = "bm25-3"
 """Change it with `terms`, and stored indexes are rebuilt."""
@@ -61,4 +61,8 @@ class LexicalIndex:
         """The inverse document frequency of one of `terms`' results."""
         matrix, ids = self._bm25.scores, self._bm25.get_tokens_ids([term])
         passages_with = int(matrix["indptr"][ids[0] + 1] - matrix["indptr"][ids[0]]) if ids else 0
-        return math.log(1 + (matrix["num_docs"] - passages_with + 0.5) / (passages_with + 0.5))
+        return rarity_among(matrix["num_docs"], passages_with)
+
+
+def rarity_among(passages: int, passages_with: int) -> float:
+    return math.log(1 + (passages - passages_with + 0.5) / (passages_with + 0.5))

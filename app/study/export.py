@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import count, groupby
-from string import ascii_uppercase
 from zipfile import ZipFile
 
 import genanki
@@ -21,6 +20,7 @@ from app.practice.tables import Exercise
 from app.study.guide import GuidePart
 from app.study.notes import NoteView
 from app.tutor.book.shelf import LoadedBook
+from app.tutor.question.choices import MultipleChoice
 from app.tutor.schemas import Citation
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>#|~$&]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -100,10 +100,7 @@ def _guide(guide: Sequence[GuidePart]) -> Iterator[str]:
 
 
 def _question(card: Card) -> list[str]:
-    return [
-        card.prompt,
-        *(f"{letter}. {o}" for letter, o in zip(ascii_uppercase, card.options, strict=False)),
-    ]
+    return [card.prompt, *MultipleChoice(card.prompt, tuple(card.options)).lettered]
 
 
 def _section(book: LoadedBook, citation: Citation) -> str:

@@ -1,6 +1,5 @@
 """Keyword search over many books, as if they were one. It runs no model, and loads no book's text."""
 
-import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from app.library.service import Library
 from app.library.tables import Book
 from app.search.evidence import overlap
 from app.search.index import Sentence
+from app.search.lexical import rarity_among
 from app.search.words import terms
 from app.tutor.book.shelf import Shelf
 from app.tutor.schemas import Citation
@@ -40,7 +40,7 @@ def matches(shelf: Shelf, books: Sequence[Book], query: str, each: int) -> list[
         found.append((book, rows, by_term[:, rows] / [[lexical.rarity(term)] for term in wanted]))
         holding.update(dict(zip(wanted, np.count_nonzero(by_term, axis=1).tolist(), strict=True)))
         passages += by_term.shape[1]
-    rarities = np.array([math.log(1 + (passages - holding[t] + 0.5) / (holding[t] + 0.5)) for t in wanted])
+    rarities = np.array([rarity_among(passages, holding[term]) for term in wanted])
     best = []
     for book, rows, counts in found:
         scores = rarities @ counts

@@ -36,15 +36,6 @@ class Stretch:
             following.heading[0] if shares_page and following and following.heading else None,
         )
 
-    @classmethod
-    def of_scope(
-        cls, contents: Contents, scope: Scope | None, its: Sequence[Page], every: Sequence[Page]
-    ) -> "Stretch":
-        """`its` are the scope's pages, and `every` the book's."""
-        if scope and scope.section:
-            return cls.of_entry(contents, contents.with_id(scope.section))
-        return cls(range(1, len(every) + 1)) if len(its) == len(every) else cls.of_pages(its)
-
     @property
     def scope(self) -> Scope:
         return Scope(pages=(self.pages[0], self.pages[-1]))

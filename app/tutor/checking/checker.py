@@ -64,7 +64,8 @@ class Checker:
         """Without an entailer, and in any language but English, it compares words."""
         self._entailer = entailer
         # A kept summary is checked again for each learner who reads it.
-        self._chances = lru_cache(maxsize=_REMEMBERED_PAIRS)(self._infer)
+        self.chances = lru_cache(maxsize=_REMEMBERED_PAIRS)(self._infer)
+        """Of entailment and of contradiction, from a premise and a claim. It needs the model."""
 
     def check(
         self,
@@ -82,13 +83,9 @@ class Checker:
     def has_model(self) -> bool:
         return self._entailer is not None
 
-    def chances(self, premise: str, claim: str) -> tuple[float, float]:
-        """Of entailment and of contradiction. It needs the model."""
-        return self._chances(premise, claim)
-
     def entailment(self, premise: str, claim: str) -> float:
         """The chance that the one follows from the other. Without a model it is 0."""
-        return self._chances(premise, claim)[0] if self._entailer else 0.0
+        return self.chances(premise, claim)[0] if self._entailer else 0.0
 
     def contradicting(self, statement: str, sources: Collection[Sentence]) -> list[Sentence]:
         """Empty unless they are plainly against it, and nothing in them is for it."""
@@ -97,7 +94,7 @@ class Checker:
         shown = Sources(sources)
         against: list[Sentence] = []
         for premise in shown.premises(statement):
-            entailed, contradicted = self._chances(_joined(premise), statement)
+            entailed, contradicted = self.chances(_joined(premise), statement)
             if entailed >= _ANY_SUPPORT:
                 return []
             if contradicted >= _CONTRADICTED and shown.share_held(statement, premise) >= _SAME_TOPIC_SHARE:
@@ -140,7 +137,7 @@ class Checker:
         contradicted = []
         for premise in premises:  # one at a time, since the first is often enough
             text = _joined(premise)
-            entailed, against = self._chances(text, claim.words)
+            entailed, against = self.chances(text, claim.words)
             contradicted.append(against)
             if entailed >= _ENTAILED and overlap.figures(claim.words) <= _figures_stated(
                 f"{text} {question}"

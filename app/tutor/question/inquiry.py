@@ -142,10 +142,11 @@ class Interpreter:
 
     def stretch_of(self, scope: Scope | None, pages: range) -> tuple[Stretch, Entry | None]:
         """`pages` are the scope's."""
-        entry = self.contents.with_id(scope.section) if scope and scope.section else None
-        return Stretch.of_scope(
-            self.contents, scope, self._pages[pages[0] - 1 : pages[-1]], self._pages
-        ), entry
+        if scope and scope.section:
+            entry = self.contents.with_id(scope.section)
+            return Stretch.of_entry(self.contents, entry), entry
+        whole = len(pages) == len(self._pages)
+        return Stretch(pages) if whole else Stretch.of_pages(self._pages[pages[0] - 1 : pages[-1]]), None
 
     def _within(self, asked: Inquiry, mention: wording.Mention) -> Inquiry:
         stretch, entry = self._place(mention, asked)

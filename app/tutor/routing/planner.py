@@ -15,6 +15,7 @@ from app.tutor.book.shelf import LoadedBook, Shelf
 from app.tutor.book.stretches import Stretch
 from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
+from app.tutor.question.inquiry import Interpreter
 from app.tutor.routing import refrag, router, whole_book
 from app.tutor.routing.backends import Backends
 from app.tutor.schemas import Control, OpenRequest, PathName, Question, RefragOptions, Route, Scope, Task
@@ -84,7 +85,7 @@ class Planner:
         raise NotFoundError(f"The book has no section {scope.section}. Its outline lists the sections' ids.")
 
     def stretch(self, book: LoadedBook, scope: Scope | None) -> Stretch:
-        return Stretch.of_scope(book.contents, scope, book.pages(self.pages(book, scope)), book.index.pages)
+        return Interpreter.of(book).stretch_of(scope, self.pages(book, scope))[0]
 
     def when_warm(
         self, book_id: str, request: OpenRequest, refused: frozenset[PathName] = frozenset()

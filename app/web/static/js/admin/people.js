@@ -1,6 +1,7 @@
 import { api } from "../lib/api.js";
 import { moment, quoted } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
+import { inFull } from "../lib/router.js";
 import { html, useState } from "../lib/view.js";
 import { Dialog, FormDialog, useDialog } from "../ui/dialog.js";
 import { Time } from "../ui/figures.js";
@@ -73,7 +74,7 @@ function InviteDialog({ user, onClose }) {
     const { user: invited, link, expires_at } = invitation;
     return html`<${Dialog} key="link" title="Send this link to ${quoted(invited.name)}" onClose=${onClose}>
       <p>It works once, until ${moment(expires_at)}. Whoever opens it chooses the password.</p>
-      <${Secret} label="Invitation link" value=${new URL(`.${link}`, location.href).href} />
+      <${Secret} label="Invitation link" value=${inFull(link)} />
       <div class="form-actions">
         ${!user && html`<button onClick=${inviteAnother}>Invite another</button>`}
         <button class="primary" onClick=${onClose}>Done</button>

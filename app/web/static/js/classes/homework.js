@@ -9,13 +9,10 @@ import { Check } from "../ui/forms.js";
 import { Failure, Loaded, Notice } from "../ui/notices.js";
 import { Card } from "../ui/shell.js";
 import { describe } from "./books.js";
-import { factsOf } from "./readings.js";
+import { factsOf, useReadingsAndBooks } from "./readings.js";
 
 export function Homework({ group }) {
-  const loaded = useLoad(
-    () => Promise.all(["readings", "books"].map((part) => api.get(`${group.address}/${part}`))),
-    [],
-  );
+  const loaded = useReadingsAndBooks(group);
   const row = ({ book_id, title, guidance }) => html`<li key=${book_id}>
     <div><a href="#/books/${book_id}"><bdi>${title}</bdi></a><small>${describe(guidance)}</small></div>
   </li>`;

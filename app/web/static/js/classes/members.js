@@ -1,6 +1,7 @@
 import { api, sendFile } from "../lib/api.js";
 import { count, quoted } from "../lib/format.js";
 import { useAction, useLoad } from "../lib/hooks.js";
+import { inFull } from "../lib/router.js";
 import { html, useState } from "../lib/view.js";
 import { Dialog, FormDialog, useDialog } from "../ui/dialog.js";
 import { Field, Form, Secret, Select } from "../ui/forms.js";
@@ -15,8 +16,6 @@ const ENCODINGS = {
   "windows-1254": "Turkish",
   "windows-1257": "Baltic",
 };
-
-const inFull = (link) => new URL(`.${link}`, location.href).href;
 
 export function Members({ group }) {
   const members = useLoad(() => api.get(`${group.address}/members`), []);

@@ -18,11 +18,11 @@ export function factsOf({ book_title, first_label, last_label, due_at }) {
   return html`<bdi>${book_title}</bdi>, ${pages}${due_at && ` · due ${moment(due_at)}`}`;
 }
 
+export const useReadingsAndBooks = ({ address }) =>
+  useLoad(() => Promise.all(["readings", "books"].map((part) => api.get(`${address}/${part}`))), []);
+
 export function Readings({ group }) {
-  const loaded = useLoad(
-    () => Promise.all(["readings", "books"].map((part) => api.get(`${group.address}/${part}`))),
-    [],
-  );
+  const loaded = useReadingsAndBooks(group);
   const [dialog, open] = useDialog();
   const [readings, books = []] = loaded.value ?? [];
   const row = (reading) => html`<li key=${reading.id}>

@@ -23,3 +23,6 @@ export function remember(changes) {
   );
   history.replaceState(null, "", `#/${path}${kept && `?${kept}`}`);
 }
+
+/** A link that the API gives from the server's root, as it can be sent to someone. */
+export const inFull = (link) => new URL(`.${link}`, location.href).href;

@@ -71,7 +71,7 @@ export function Asked({ kind, prompt, options, reply, isOver, required, hasFocus
     return html`<fieldset class="options" disabled=${isOver}>
       <legend dir="auto">${prompt}</legend>
       ${options.map(
-        (option, place) => html`<label>
+        (option, place) => html`<label class="check">
           <input type="radio" ref=${place ? undefined : ref} name=${id} required=${required}
             checked=${option === reply} onChange=${() => onReply(option)} /><bdi>${option}</bdi>
         </label>`,
