@@ -51,7 +51,9 @@ class JobQueue:
     async def _drain(self, queue: Queue, waiting: list[str]) -> None:
         connector = PsycopgConnector(
             conninfo=self._address,
-            kwargs={"options": f"-c search_path={SCHEMA}"},
+            # Each query stands alone. A worker that froze before a separate commit would keep its rows
+            # locked, and so hold up the one that came to take over.
+            kwargs={"options": f"-c search_path={SCHEMA}", "autocommit": True},
             min_size=1,
             max_size=2,
             timeout=_CONNECT_TIMEOUT_S,

@@ -14,10 +14,11 @@ class Cluster:
         self._folder, self._stack, self.settings = folder, stack, settings
         self.trap = Trap(folder)
 
-    def start(self, name, *arguments, **settings):
+    def start(self, name, *arguments, prepare=None, **settings):
         own = {"data_dir": self._folder / name} if "store_url" in self.settings else {}
         log = self._folder / f"{name}.log"
-        return fork(self._stack, arguments, self.settings | own | settings, log, prepare=self.trap.install)
+        settings = self.settings | own | settings
+        return fork(self._stack, arguments, settings, log, prepare=prepare or self.trap.install)
 
     def worker(self, name, *arguments, **settings):
         return _once_it_says(self.start(name, "worker", *arguments, **settings), "worker started")

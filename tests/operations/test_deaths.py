@@ -9,7 +9,9 @@ from datetime import timedelta
 
 import httpx
 import psutil
+import psycopg
 import pytest
+from procrastinate.manager import JobManager
 from sqlmodel import update
 
 from app.db import now
@@ -21,6 +23,7 @@ from tests.decoders.stand_ins import Vllm
 from tests.operations.conftest import LAPTOP, SCHOOL, SCHOOL_ON_A_FOLDER, contents, deployed_as
 from tests.support import PATIENCE_S, eventually
 from workers.ingest import MAX_ATTEMPTS
+from workers.stages import Stages
 
 PHASES = ["upload", *StageName]
 MOMENTS = int(os.environ.get("KILL_MOMENTS", len(PHASES)))
@@ -108,6 +111,30 @@ def test_a_worker_that_comes_back_late_changes_nothing(cluster, serve, tmp_path,
     psutil.Process(late.pid).resume()
     late.join(PATIENCE_S)
     assert (late.exitcode, everything()) == (0, before)
+
+
+def freeze_before_a_heartbeat_is_committed():
+    beat = JobManager.update_heartbeat
+
+    async def freeze(_connection):
+        os.kill(os.getpid(), signal.SIGSTOP)
+
+    async def last_beat(*arguments):
+        psycopg.AsyncConnection.commit = freeze
+        await beat(*arguments)
+
+    JobManager.update_heartbeat = last_beat
+    Stages.run = lambda *_: threading.Event().wait()
+
+
+@deployed_as(SCHOOL_ON_A_FOLDER)
+def test_a_worker_frozen_in_a_heartbeat_holds_up_no_other(cluster, serve):
+    api = serve(worker=False)
+    book = api.upload(books.SMALL).json()
+    frozen = cluster.start("frozen", "worker", prepare=freeze_before_a_heartbeat_is_committed)
+    eventually(lambda: psutil.Process(frozen.pid).status() == psutil.STATUS_STOPPED)
+    cluster.worker("second")
+    assert api.settled(book["id"])["status"] == "ready"
 
 
 class Pausing(Vllm):
