@@ -11,6 +11,8 @@ from app.settings import Settings
 from bookwarm import wiring
 from models.engine.runner import Runner
 from tests import books, tiny_models
+from tests.decoders.live import save_gguf
+from tests.hub import SMALLEST, first_served
 from tests.servers import S3, Postgresql
 from tests.support import ADMIN_TOKEN, Api, Gate
 
@@ -46,6 +48,12 @@ def tiny(tmp_path_factory):
         "device": "cpu",
         "precision": "float32",
     }
+
+
+@pytest.fixture(scope="session")
+def weights(tmp_path_factory):
+    """For a real model server."""
+    return save_gguf(first_served(SMALLEST), tmp_path_factory.mktemp("gguf") / "small.gguf", layers=2)
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ each longer one only from where the last left off.
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from app.decoders.remote.faults import RejectedError
 from app.errors import PromptTooLongError
 
 Send = Callable[[int], Awaitable[int | None]]
@@ -76,6 +77,9 @@ async def find_ceiling(
         requests += 1
         try:
             reported = await send(words)
+        except RejectedError:  # Whatever the words, only its length tells it from those that were taken.
+            too_long = target
+            continue
         except PromptTooLongError as error:
             too_long = target
             if error.limit_tokens and taken < error.limit_tokens <= target:

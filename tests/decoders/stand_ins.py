@@ -319,6 +319,15 @@ class OpenRouter(OpenAi):
         self.model.cuts_to = 0.9 if compresses else None
         if "cache_control" not in json.dumps(body):
             self.model.evict()
+        if (tokens := body["max_tokens"]) < 16:
+            return self.passed_on(
+                f"Invalid 'max_output_tokens': Expected a value >= 16, but got {tokens} instead."
+            )
+        return None
+
+    def passed_on(self, message):
+        raw = json.dumps({"error": {"message": message}})
+        return self.error("Provider returned error", code=400, metadata={"raw": raw})
 
 
 class Anthropic(OpenAi):

@@ -34,13 +34,14 @@ def test_the_kind_and_the_model_are_detected(server, decoder):
     assert decoder.info.charges == (server.kind in ("openai", "openrouter", "anthropic"))
 
 
-def test_a_reply_streams_without_its_thinking_and_is_metered(decoder):
+def test_a_reply_streams_without_its_thinking_and_is_metered(server, decoder):
     text, meter = ask(decoder, BOOK)
     assert (text, meter.finish_reason, meter.completion_tokens) == ("".join(ANSWER), "stop", len(ANSWER))
     assert (meter.cache_hit, meter.truncated) == (False, False)
     assert meter.prompt_tokens > len(tokenise(BOOK.messages[0].parts[0]))
-    text, meter = ask(decoder, BOOK, max_tokens=1)
-    assert (text, meter.finish_reason) == (ANSWER[0], "length")
+    server.model.answer = ["a"] * 30
+    text, meter = ask(decoder, BOOK, max_tokens=20)
+    assert (text, meter.finish_reason) == ("a" * 20, "length")
 
 
 def test_a_count_errs_high_and_comes_close_after_one_reply(decoder):
@@ -57,7 +58,7 @@ def test_a_warmed_book_is_cached_for_the_first_question(server, decoder):
     meter = ask(decoder, BOOK)[1]
     assert meter.cache_hit
     assert meter.cached_tokens > 0.98 * meter.prompt_tokens
-    assert sum(server.max_tokens(chat) == 1 for chat in server.chats) <= 2
+    assert sum(server.max_tokens(chat) <= 16 for chat in server.chats) <= 2
 
 
 def test_too_long_a_prompt_is_refused_and_never_cut(server, decoder):

@@ -42,7 +42,7 @@ def test_thinking_is_hidden_however_the_reply_is_cut(case, cuts):
 
 def test_a_model_that_only_closes_its_thoughts_is_known_before_any_learner_asks(start, reach):
     decoder = reach(start(Vllm, answer=["Let me", " see.</th", "ink>", "Seven."]))
-    assert ask(decoder, BOOK)[0] == "Seven."
+    assert ask(decoder, BOOK)[0] == ask(decoder, BOOK, max_tokens=2)[0] == "Seven."
     assert ask(decoder, BOOK, max_tokens=1)[0] == ""
 
 

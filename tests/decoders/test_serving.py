@@ -2,6 +2,7 @@
 
 import base64
 
+import httpx
 import pytest
 import torch
 
@@ -208,3 +209,53 @@ def test_a_decoder_that_takes_pictures_is_shown_the_figure_asked_about(
     assert sum(picture in str(chat["messages"][-1]) for chat in server.chats) == sent
     api.ask(book, books.question(1))
     assert sum(picture in str(chat) for chat in server.chats) == sent
+
+
+def test_a_paid_api_is_sent_a_book_once_for_opening_and_twice_more_after_a_question(start, bookwarm_on):
+    server = start(OpenAi, key="key")
+    api = bookwarm_on(server, llm_api_key="key", prewarm="idle")
+    warmer, seconds = api.services.warmer, [0]
+    api.services.decoder._warmth._clock = lambda: seconds[0]
+
+    def books_sent_in_an_hour(*, page_is_open):
+        for _ in range(15):
+            seconds[0] += 245
+            warmer.warm_new_books()
+            warmer.keep_warm()
+            if page_is_open:
+                api.warm(book)
+            eventually(lambda: not any(held.warming for held in warmer.held()))
+        return sum(books.island(20) in str(chat) for chat in server.chats)
+
+    book = api.add(books.MEDIUM)
+    assert books_sent_in_an_hour(page_is_open=False) == 0
+    assert books_sent_in_an_hour(page_is_open=True) == 1
+    assert api.ask(book, books.question(4))["route"]["path"] == "whole_book"
+    assert books_sent_in_an_hour(page_is_open=True) == 1 + 1 + 2
+
+
+def test_a_free_summary_does_not_have_each_sentence_counted(start, bookwarm_on):
+    server = start(LlamaCpp)
+    api = bookwarm_on(server, tutoring="guided", paraphrase="free")
+    book = api.add(books.pdf([" ".join(map(books.fact, range(n, n + 30))) for n in (0, 30, 60)]))
+    api.warm(book)
+    server.requests.clear()
+    api.ask(book, "Summarise the book", max_tokens=100)
+    parts = server.requests.count(server.chat_route)
+    assert sum(str(chat["messages"][-1]).count("metres") for chat in server.chats[-parts:]) > 10 * parts
+    assert server.requests.count("/tokenize") <= 5 * parts + 3
+
+
+def test_a_lost_server_keeps_bookwarm_unready_until_it_is_back(start, bookwarm_on, monkeypatch):
+    monkeypatch.setattr("app.decoders.remote.endpoint._REST_S", 0)
+    server = start(LlamaCpp)
+    api = bookwarm_on(server)
+    api.warm(book := api.add(books.MEDIUM))
+    server.close()
+    refusal = api.try_ask(book, books.question(1)).json()
+    assert refusal["plain"].startswith("The tutor cannot answer just now")
+    problem(api.get("/readyz"), 503)
+    restarted = start(LlamaCpp, port=httpx.URL(server.url).port)
+    eventually(lambda: api.get("/readyz").is_success)
+    eventually(lambda: api.open(book)["state"] == "warm" and restarted.chats)
+    assert api.ask(book, books.question(1))["usage"]["cached_tokens"] > 3600

@@ -19,18 +19,24 @@ _MOST_PAST_TURNS = 50
 
 
 class ContentPart(BaseModel):
-    type: Literal["text"] = Field(description="A book's tutor cannot look at images or listen.")
-    text: str
+    type: str = Field(description="Only `text` and `refusal` are read. The question may have no other kind.")
+    text: str = ""
+    refusal: str = ""
 
 
 class ChatMessage(BaseModel):
     role: str = Field(description="Only `user` and `assistant` messages are read.")
     content: str | list[ContentPart] | None = None
+    refusal: str | None = None
 
     @property
     def text(self) -> str:
-        parts = [self.content] if isinstance(self.content, str) else [p.text for p in self.content or []]
-        return storable("\n".join(parts)).strip()
+        parts = [self.content] if isinstance(self.content, str) else [p.text or p.refusal for p in self.parts]
+        return storable("\n".join(filter(None, [*parts, self.refusal]))).strip()
+
+    @property
+    def parts(self) -> list[ContentPart]:
+        return self.content if isinstance(self.content, list) else []
 
 
 class StreamOptions(BaseModel):
@@ -55,6 +61,12 @@ class ChatRequest(BaseModel):
         spoken = self._spoken()
         if not spoken:
             raise InvalidInputError("There is no question. End `messages` with one whose role is `user`.")
+        last = next(message for message in reversed(self.messages) if message.role == "user")
+        if unread := [part.type for part in last.parts if part.type != "text"]:
+            raise InvalidInputError(
+                f"The question has a part of type '{unread[0]}', and a book's tutor reads only 'text'. "
+                "Ask in words alone."
+            )
         fields = {"question": spoken[-1], "stream": bool(self.stream), "temperature": self.temperature or 0.0}
         if limit := self.max_completion_tokens or self.max_tokens:
             fields["max_tokens"] = min(limit, _MOST_TOKENS)

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 
 from app.decoders.remote.service import Service
 from app.errors import BusyError, DecoderError
@@ -19,6 +20,9 @@ _BYTES_PER_TOKEN_BEYOND_ASCII = 2
 _PROMPTS_REMEMBERED = 16
 _SHORTEST_TELLING_PROMPT = 200
 _MARGIN = 1.03
+# Each question counts its conversation's turns again, and each count is a request.
+_COUNTS_REMEMBERED = 1024
+_LONGEST_REMEMBERED_CHARS = 4000
 
 
 def estimate_tokens(text: str) -> int:
@@ -32,6 +36,7 @@ class Counter:
         self._tokenizer = tokenizer
         self.exact = service.counts_tokens or tokenizer is not None
         self._ratios: deque[float] = deque(maxlen=_PROMPTS_REMEMBERED)
+        self._remembered = lru_cache(_COUNTS_REMEMBERED)(service.count)
 
     @property
     def scale(self) -> float:
@@ -42,7 +47,8 @@ class Counter:
         if self._service.counts_tokens:
             # If the server is down, it is the question that should say so, not its arithmetic.
             with suppress(BusyError, DecoderError):
-                return self._service.count(model, text)
+                short = len(text) <= _LONGEST_REMEMBERED_CHARS
+                return self._remembered(model, text) if short else self._service.count(model, text)
         return self._tokenizer(text) if self._tokenizer else estimate_tokens(text)
 
     def correct(self, counted: int, real: int) -> None:

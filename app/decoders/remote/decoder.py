@@ -5,18 +5,21 @@ import math
 import time
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 import structlog
 
 from app.decoders.protocol import PROBE_OWNER, CacheState, CacheUse, DecoderInfo, Meter, Prefix, Sampling
-from app.decoders.remote.counting import Counter
+from app.decoders.remote.counting import Counter, estimate_tokens
+from app.decoders.remote.defusing import restored
 from app.decoders.remote.dialects.base import Call, text_of
 from app.decoders.remote.faults import RejectedError
 from app.decoders.remote.loop import BackgroundLoop
 from app.decoders.remote.pool import Pool
 from app.decoders.remote.service import Service
+from app.decoders.remote.terms import Terms
 from app.decoders.remote.warming import Warming
 from app.decoders.remote.warmth import DailyBudget, Warmth
 from app.decoders.thinking import CLOSES, OPENS, ThinkingFilter
@@ -26,12 +29,16 @@ from models.messages import Message, Vectors
 log = structlog.get_logger()
 
 _TEMPLATE_TOKENS_PER_MESSAGE = 5
+_REPLY = Message.of("assistant", "")  # The template opens it, as part of the prompt.
 # Hosted APIs cache nothing shorter, and on a server with one slot, warming it would displace a book.
 _SMALLEST_WORTH_WARMING = 1024
 # Servers cache in blocks, some of a thousand tokens, so a hit is seldom the whole prefix.
 _HIT_SHARE = 0.5
 _WORST_UNDERESTIMATE = 2
 _GREETING_TOKENS = 200
+# A reply has a few tokens that are no text, such as the one that ends it.
+_MOST_UNSEEN_TOKENS = 16
+_THINKING_TOKENS = 2048
 # With fewer than there are open books, each question would send its whole book to be counted again.
 _PREFIXES_COUNTED = 512
 # A hosted API seldom changes, and its list of models can be a megabyte.
@@ -55,7 +62,7 @@ class RemoteDecoder:
         self._loop = BackgroundLoop("decoder")
         budget = DailyBudget(service.settings.warm_tokens_per_day) if service.charges else None
         self._warming = Warming(self._loop, self._complete, self._warmth, budget)
-        self._thinks_unmarked = False
+        self._thinks = self._thinks_unmarked = False
         self._vector_width = vector_width
         try:
             self._greet()
@@ -85,14 +92,15 @@ class RemoteDecoder:
 
     @property
     def alive(self) -> bool:
-        return not all(endpoint.is_down for endpoint in self._service.endpoints)
+        return any(endpoint.answers for endpoint in self._service.endpoints)
 
     @property
     def token_scale(self) -> float:
         return self._counter.scale
 
     def refresh(self) -> None:
-        if self._service.charges and time.monotonic() < self._described_at + _HOSTED_REFRESH_S:
+        was_alive = self.alive
+        if self._service.charges and was_alive and time.monotonic() < self._described_at + _HOSTED_REFRESH_S:
             return
         described, self._described_at = self._service.describe(), time.monotonic()
         if described != self._description:
@@ -100,7 +108,10 @@ class RemoteDecoder:
             self._description = described
             self._count_prefix.cache_clear()
             self._warmth.forget(lambda _: True)
+            self._pool.terms = Terms()
             self._greet()
+        elif not was_alive and not self._service.charges:  # It may have been restarted, with an empty cache.
+            self._warmth.forget(lambda _: True)
 
     def on_warming_overflow(self, listener: Callable[[PromptTooLongError], bool]) -> None:
         self._warming.on_overflow = listener
@@ -109,7 +120,7 @@ class RemoteDecoder:
         return self._counter.count(self._description.model, text)
 
     def count_prompt(self, prefix: Prefix, turns: Sequence[Message]) -> int:
-        return math.ceil(self.token_scale * (self._count_prefix(prefix) + self._count(turns)))
+        return math.ceil(self.token_scale * (self._count_prefix(prefix) + self._count([*turns, _REPLY])))
 
     def cache_state(self, prefix: Prefix) -> CacheState:
         tokens = math.ceil(self.token_scale * self._count_prefix(prefix))
@@ -122,7 +133,9 @@ class RemoteDecoder:
         """The server alone decides what is evicted. Without `evict` this is upkeep, done only when due."""
         key, replica = prefix.key, self._replica(prefix)
         wanted = not self._warmth.is_warm(key, replica) if evict else self._warmth.is_due(key, replica)
-        if wanted and self._worth_warming(prefix):
+        if not wanted or self._warming.is_running(key) or not self._worth_warming(prefix):
+            return
+        if evict or not self._service.charges or self._warmth.take_renewal(key):
             self._warming.start(prefix, self.cache_state(prefix).tokens, replica)
 
     def prepare(self, prefix: Prefix) -> None:
@@ -149,20 +162,31 @@ class RemoteDecoder:
 
     async def _answer(self, call: Call, meter: Meter) -> AsyncGenerator[str, None]:
         thinking = ThinkingFilter(unmarked=self._thinks_unmarked)
+        call = await asyncio.to_thread(self._with_room_to_think, call)
         async with aclosing(self._stream(call, meter)) as pieces:
             async for piece in pieces:
-                if text := thinking.feed(piece):
+                if text := thinking.feed(restored(piece)):
                     yield text
         if text := thinking.rest(complete=meter.finish_reason == "stop"):
             yield text
         prefix, replica = call.prefix, meter.served_by or ""
         if _is_probe(prefix) or not await asyncio.to_thread(self._worth_warming, prefix):
             return
-        if self._warmth.used(prefix.key, replica, hit=meter.cache_hit):
+        if self._warmth.used(prefix.key, replica, hit=meter.cache_hit, asked=True):
             log.info("a warm prefix had been evicted", book_id=prefix.owner, replica=replica)
             # The question has read it again, but that leaves a hybrid model no checkpoint to resume at.
             if not self._service.charges:
                 self._warming.start(prefix, meter.prompt_tokens or 0, replica)
+
+    def _with_room_to_think(self, call: Call) -> Call:
+        """Thoughts count against `max_tokens`, so a model that cannot be kept from them is allowed more."""
+        wanted = call.sampling.max_tokens
+        if wanted == 1 or not (self._thinks or self._pool.terms.must_think):
+            return call
+        more = _THINKING_TOKENS
+        if ceiling := self.info.ceiling_tokens:
+            more = max(0, min(more, ceiling - self.count_prompt(call.prefix, call.turns) - wanted))
+        return replace(call, sampling=replace(call.sampling, max_tokens=wanted + more))
 
     async def _complete(self, call: Call) -> Meter:
         meter = Meter()
@@ -176,7 +200,7 @@ class RemoteDecoder:
         # A probe's size is what is being measured, and made-up text would teach the estimate nothing.
         if not _is_probe(prefix):
             prefix_size = await asyncio.to_thread(self._count_prefix, prefix)
-            size = prefix_size + await asyncio.to_thread(self._count, call.turns)
+            size = prefix_size + await asyncio.to_thread(self._count, [*call.turns, _REPLY])
         owner = _book_of(prefix) if _is_probe(prefix) or prefix_size >= _SMALLEST_WORTH_WARMING else None
         began = time.perf_counter()
         try:
@@ -208,9 +232,11 @@ class RemoteDecoder:
         error.prompt_tokens = math.ceil(size * self.token_scale)
 
     def _greet(self) -> None:
-        text = self._reply_to_greeting(Message.of("system", "Be brief."), _GREETING_TOKENS)
+        meter = Meter()
+        text = self._reply_to_greeting(Message.of("system", "Be brief."), _GREETING_TOKENS, meter)
         self._thinks_unmarked = CLOSES in text and not text.lstrip().startswith(OPENS)
-
+        unseen_tokens = (meter.completion_tokens or 0) - estimate_tokens(text)
+        self._thinks = OPENS in text or CLOSES in text or unseen_tokens > _MOST_UNSEEN_TOKENS
         self._refuses_embeddings = self._try_vectors()
 
     def _try_vectors(self) -> str | None:
@@ -222,18 +248,18 @@ class RemoteDecoder:
             return "BOOKWARM_REFRAG_WEIGHTS does not name the served model's files"
         row = Vectors(f"greeting/{self._vector_width}", np.full((1, self._vector_width), 0.01, np.float16))
         try:
-            self._reply_to_greeting(Message.of("system", row), max_tokens=1)
+            self._reply_to_greeting(Message.of("system", row), max_tokens=1, meter=Meter())
         except DecoderError as error:
             said = error.said if isinstance(error, RejectedError) else str(error).rstrip(".")
             return f"the server refused embeddings ({said}): {dialect.embeddings_cure}"
         return None
 
-    def _reply_to_greeting(self, system: Message, max_tokens: int) -> str:
+    def _reply_to_greeting(self, system: Message, max_tokens: int, meter: Meter) -> str:
         async def reply() -> str:
             call = Call(
                 Prefix(PROBE_OWNER, (system,)), [Message.of("user", "Say OK.")], Sampling(max_tokens, 0)
             )
-            return "".join([piece async for piece in self._stream(call, Meter())])
+            return "".join([piece async for piece in self._stream(call, meter)])
 
         return self._loop.start(reply()).result()
 

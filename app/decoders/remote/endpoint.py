@@ -25,6 +25,8 @@ class Endpoint:
         # A proxy named in the environment is for other machines.
         self._http = httpx.Client(timeout=_TIMEOUT, trust_env=not self.is_loopback)
         self._down_until = 0.0
+        self.answers = True
+        """As of the last request to it, however long ago that was."""
 
     @property
     def is_down(self) -> bool:
@@ -32,10 +34,10 @@ class Endpoint:
         return time.monotonic() < self._down_until
 
     def mark_down(self) -> None:
-        self._down_until = time.monotonic() + _REST_S
+        self._down_until, self.answers = time.monotonic() + _REST_S, False
 
     def mark_up(self) -> None:
-        self._down_until = 0.0
+        self._down_until, self.answers = 0.0, True
 
     def address(self, route: str) -> str:
         """`route` is as it would follow the root of a server whose base URL ends in /v1."""

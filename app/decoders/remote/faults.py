@@ -28,11 +28,16 @@ _BUSY = re.compile(
 _TOO_LONG = re.compile(
     r"context_length_exceeded|exceed_context_size|maximum context length|maximum model length"
     r"|maximum allowed length|requested token count exceeds|longer than the (model's )?context length"
-    r"|exceeds the (available )?context|prompt is too long",
+    r"|exceeds the (available )?context|prompt is too long|exceeds the maximum number of tokens"
+    r"|loaded with context length|greater than the context length|\bn_keep\b",
     re.IGNORECASE,
 )
+# It comes as a 429, but a request that is over a whole minute's allowance will never be taken.
+_OVER_ALLOWANCE = re.compile(r"request too large", re.IGNORECASE)
+_SPENT = re.compile(r"could not finish the message because max_tokens|token repeat limit", re.IGNORECASE)
 _LIMIT = re.compile(
-    r'"n_ctx": (\d+)|(?:length|size)(?: is| of| \()\s?(\d[\d,]*)(?<!,)|tokens > (\d[\d,]*) maximum',
+    r'(?:n_ctx\\?"?:|n_ctx \(|(?:length|size)(?: is| of(?: only)?| \()|allowed \(|: Limit)\s?(\d[\d,]*)(?<!,)'
+    r"|(\d[\d,]*) maximum",
     re.IGNORECASE,
 )
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance", re.IGNORECASE)
@@ -50,13 +55,15 @@ class RejectedError(DecoderError):
         self.said = said
 
 
+class SpentError(DecoderError):
+    """The model used up its tokens on thinking, or kept repeating one. Some servers call that an error."""
+
+
 def fault_in(body: Any, status: int, url: str, secret: str | None, headers: httpx.Headers) -> Exception:
     """`body` is parsed JSON or text. Inside a 200 stream, the body's own code stands for the status."""
     whole = body if isinstance(body, str) else json.dumps(body)
-    error = body.get("error") or body if isinstance(body, dict) else body
-    said = (
-        str(error.get("message") or error.get("detail") or whole) if isinstance(error, dict) else str(error)
-    )
+    error = _error_in(body)
+    said = _message_of(error)
     # Some servers quote a wrong key back.
     said = one_line(said.replace(secret, "[key]") if secret else said)[:_MAX_MESSAGE_CHARS].rstrip(".")
     if status == httpx.codes.OK:
@@ -67,7 +74,10 @@ def fault_in(body: Any, status: int, url: str, secret: str | None, headers: http
         return DecoderError(f"{url} did not accept the API key ({status}). Check BOOKWARM_LLM_API_KEY.")
     if status == httpx.codes.PAYMENT_REQUIRED or _NO_CREDIT.search(whole):
         return DecoderError(f"{url} has no credit left for this key: {said}.")
-    if status not in _BUSY_STATUSES and (_TOO_LONG.search(whole) or status == 413):
+    if _SPENT.search(whole):
+        return SpentError(f"{url} cut the reply short: {said}.")
+    too_long = status not in _BUSY_STATUSES and _TOO_LONG.search(whole)
+    if too_long or status == httpx.codes.REQUEST_ENTITY_TOO_LARGE or _OVER_ALLOWANCE.search(whole):
         return PromptTooLongError(f"{url} refused the prompt as too long: {said}.", _limit_in(whole))
     if status in _BUSY_STATUSES or _BUSY.search(whole):
         return BusyError(f"{url} is busy: {said}. Try again in a moment.", _retry_after_s(headers))
@@ -89,6 +99,23 @@ def lost(error: httpx.HTTPError, url: str) -> UnreachableError:
     if isinstance(error, httpx.ReadTimeout):
         return UnreachableError(f"{url} fell silent. If it is only slow, raise BOOKWARM_LLM_TIMEOUT_S.")
     return UnreachableError(f"{url} cannot be reached ({type(error).__name__}). Check that it is running.")
+
+
+def _error_in(body: Any) -> Any:
+    body = body[0] if isinstance(body, list) and body else body  # Gemini
+    return body.get("error") or body if isinstance(body, dict) else body
+
+
+def _message_of(error: Any) -> str:
+    """OpenRouter says only that its provider failed, and passes on that one's whole reply beside it."""
+    if not isinstance(error, dict):
+        return str(error)
+    message = str(error.get("message") or error.get("detail") or json.dumps(error))
+    if not (isinstance(metadata := error.get("metadata"), dict) and (raw := metadata.get("raw"))):
+        return message
+    with suppress(TypeError, ValueError):
+        raw = json.loads(raw)
+    return f"{message}: {_message_of(_error_in(raw))}"
 
 
 def _limit_in(text: str) -> int | None:

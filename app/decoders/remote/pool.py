@@ -13,17 +13,19 @@ import httpx
 import structlog
 
 from app.decoders.protocol import Meter
-from app.decoders.remote.dialects.base import Call, Json, Request
+from app.decoders.remote.dialects.base import Call, Json
 from app.decoders.remote.endpoint import Endpoint
 from app.decoders.remote.faults import (
     STALE_CONNECTION,
     RejectedError,
+    SpentError,
     UnreachableError,
     fault_in,
     fault_of,
     lost,
 )
 from app.decoders.remote.service import Service
+from app.decoders.remote.terms import Offer, Terms
 from app.errors import BusyError, DecoderError
 
 log = structlog.get_logger()
@@ -35,7 +37,6 @@ _LONGEST_BACKOFF_S = 15.0
 _CONNECT_S = 5.0
 # `str.splitlines`, which httpx uses, also breaks at characters that JSON leaves unescaped.
 _LINE_END = re.compile(rb"\r?\n")
-_RENAMED = {"max_tokens": "max_completion_tokens"}
 
 
 class Pool:
@@ -49,7 +50,7 @@ class Pool:
             trust_env=not all(endpoint.is_loopback for endpoint in service.endpoints),
         )
         self._in_flight: Counter[str] = Counter()
-        self._unwelcome: set[str] = set()
+        self.terms = Terms()
 
     def replicas(self, owner: str | None) -> list[Endpoint]:
         """In order of preference. With no `owner`, the least busy comes first.
@@ -70,18 +71,21 @@ class Pool:
     ) -> AsyncGenerator[str, None]:
         """Pieces of text, none empty. It ends only after the server has said why the reply did."""
         replicas, failures = self.replicas(owner), 0
+        offer = Offer(self.terms, await asyncio.to_thread(self._service.dialect.request, model, call))
         while True:
             endpoint, spoken = replicas[failures % len(replicas)], False
-            request = await asyncio.to_thread(self._service.dialect.request, model, call)
             meter.served_by, meter.finish_reason = endpoint.url, None
             try:
-                async with aclosing(self._stream_from(endpoint, request, meter)) as pieces:
+                async with aclosing(self._stream_from(endpoint, offer, meter)) as pieces:
                     async for piece in pieces:
                         spoken = True
                         yield piece
-                return
+                break
+            except SpentError:
+                meter.finish_reason = "length"
+                break
             except RejectedError as error:
-                if spoken or not self._give_up_field(request, error.said):
+                if spoken or not offer.give_way(error.said):
                     raise
             except (BusyError, UnreachableError) as error:
                 if isinstance(error, UnreachableError):
@@ -92,14 +96,13 @@ class Pool:
                     raise
                 log.warning("trying the decoder again", cause=str(error), wait_s=round(wait_s, 2))
                 await asyncio.sleep(wait_s)
+        offer.taken()
 
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def _stream_from(
-        self, endpoint: Endpoint, request: Request, meter: Meter
-    ) -> AsyncGenerator[str, None]:
-        content = await asyncio.to_thread(json.dumps, self._body(request))
+    async def _stream_from(self, endpoint: Endpoint, offer: Offer, meter: Meter) -> AsyncGenerator[str, None]:
+        request, content = offer.request, await asyncio.to_thread(json.dumps, offer.body)
         headers = self._service.dialect.headers(endpoint) | {"Content-Type": "application/json"}
         url, key = endpoint.address(request.route), endpoint.api_key
         self._in_flight[endpoint.url] += 1
@@ -131,20 +134,6 @@ class Pool:
         with suppress(*STALE_CONNECTION):
             return await self._http.send(request, stream=True)
         return await self._http.send(request, stream=True)
-
-    def _body(self, request: Request) -> Json:
-        body = {_RENAMED.get(k, k) if k in self._unwelcome else k: v for k, v in request.body.items()}
-        return body | {k: v for k, v in request.wishes.items() if k not in self._unwelcome}
-
-    def _give_up_field(self, request: Request, complaint: str) -> bool:
-        """Servers and models differ in which fields they take, and say so by naming them."""
-        negotiable = {*request.wishes, *(_RENAMED.keys() & request.body.keys())} - self._unwelcome
-        named = {name for name in negotiable if re.search(rf"\b{name}\b", complaint, re.IGNORECASE)}
-        named -= {old for old, new in _RENAMED.items() if new not in complaint}
-        if named:
-            log.info("the decoder does not take some fields", fields=sorted(named))
-        self._unwelcome |= named
-        return bool(named)
 
 
 def _backoff_s(error: Exception, failures: int, replicas: int) -> float | None:

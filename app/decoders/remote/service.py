@@ -60,6 +60,7 @@ class Service:
         for endpoint in self.endpoints:
             try:
                 found.append(self.dialect.describe(endpoint, self.settings.model))
+                endpoint.answers = True
             except (BusyError, UnreachableError) as error:
                 faults.append(error)
         if not found:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 _RECHECK_S = 120.0
 _RENEW_AT_SHARE_OF_LIFETIME = 0.8
 _DAY_S = 24 * 3600
+_PAID_RENEWALS = 2
 
 
 @dataclass
@@ -18,6 +19,8 @@ class _Belief:
     used_at: float
     losses: int = 0
     """How many times in a row it was found evicted."""
+    renewals: int = 0
+    """How many more its last question has earned, where they cost money."""
 
 
 class Warmth:
@@ -47,13 +50,25 @@ class Warmth:
         interval_s = _RENEW_AT_SHARE_OF_LIFETIME * self._lifetime_s if self._lifetime_s else _RECHECK_S
         return self._clock() - belief.used_at >= interval_s * (1 << min(belief.losses, 10))
 
-    def used(self, key: str, replica: str, *, hit: bool | None) -> bool:
-        """Note a request that read the prefix. Returns whether that showed it to have been evicted."""
+    def used(self, key: str, replica: str, *, hit: bool | None, asked: bool = False) -> bool:
+        """Note a request that read the prefix. Returns whether that showed it to have been evicted.
+
+        `asked` is for a learner's question, as against a warm-up.
+        """
         with self._lock:
             evicted = hit is False and self.is_warm(key, replica)
             losses = self._beliefs[key].losses + 1 if evicted else 0
-            self._beliefs[key] = _Belief(replica, self._clock(), losses)
+            left = self._beliefs[key].renewals if key in self._beliefs else 0
+            self._beliefs[key] = _Belief(replica, self._clock(), losses, _PAID_RENEWALS if asked else left)
             return evicted
+
+    def take_renewal(self, key: str) -> bool:
+        """Whether a question has earned one more paid warm-up. A book that is merely open earns none."""
+        with self._lock:
+            if not ((belief := self._beliefs.get(key)) and belief.renewals):
+                return False
+            belief.renewals -= 1
+            return True
 
     def forget(self, matches: Callable[[str], bool]) -> None:
         with self._lock:

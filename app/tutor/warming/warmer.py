@@ -69,11 +69,17 @@ class Warmer:
             return Opening(
                 path=path, reason=reason, state="failed", progress=0.0, error=without_address(error)
             )
+        # A page that is left open keeps calling, and must not keep paying.
+        paid_for = plan.decoder.info.charges and Use.of(book_id, request) in self._last_used
         self.touch(book_id, request)
         if path == "retrieval":
             return Opening(path=path, reason=reason, state="warm", progress=1.0)
-        plan.decoder.warm(plan.prefix, evict=True)
+        if not paid_for:
+            plan.decoder.warm(plan.prefix, evict=True)
         cache = plan.decoder.cache_state(plan.prefix)
+        if paid_for and not (cache.warm or cache.warming):
+            reason += " There is nothing to wait for: on a paid API, the next question fills the cache again."
+            return Opening(path=path, reason=reason, state="warm", progress=1.0)
         self._prepare_next_section(plan, request)
         if cache.warm:
             return Opening(
@@ -151,7 +157,7 @@ class Warmer:
 
     def warm_new_books(self) -> None:
         """Prepare each book whose ingest has ended, one at a time, since a first learner usually follows."""
-        if self._settings.prewarm != "idle":
+        if self._settings.prewarm != "idle" or self._backends.text.decoder.info.charges:
             return
         for book_id in self._library.ready_since(self._started):
             with suppress(BookwarmError):  # it has failed, or has been deleted

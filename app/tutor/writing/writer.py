@@ -57,7 +57,9 @@ class Writer:
                     yield piece
         if meter.finish_reason == "length":
             self.cut_short = True
-            self.note(f"The answer was cut short at max_tokens={sampling.max_tokens}.")
+            chosen = sampling.max_tokens != self.plan.framing.answer_tokens
+            limit = f"max_tokens={sampling.max_tokens}" if chosen else "its length limit"
+            self.note(f"The answer was cut short at {limit}.")
 
     def drafting(
         self,

@@ -1,24 +1,18 @@
 """The OpenAI chat protocol, which is also what the other dialects differ from."""
 
 import base64
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from app.decoders.protocol import FinishReason, Meter, Prefix, Sampling
+from app.decoders.remote.defusing import defused
 from app.decoders.remote.endpoint import Endpoint
 from app.errors import DecoderError
 from models.messages import Message, Vectors
 
 Json = dict[str, Any]
 
-# A server renders the template and then tokenises the whole, so text that spells a control token
-# would become one. A zero-width space after its first character keeps it text.
-_CONTROL_TOKEN = re.compile(
-    r"<(?=[|｜][^<>\s]{0,40}>|\w{1,30}\|>|/?(?:s|bos|eos|pad|unk|think|tool_\w+|\w+_of_\w+|<?/?SYS>)>)"
-    r"|\[(?=/?(?:INST|SYSTEM_PROMPT|THINK|TOOL_\w+|AVAILABLE_TOOLS)\])"
-)
 _MODELS_NAMED = 8
 
 
@@ -54,7 +48,7 @@ class Request:
     read: Callable[[Json, Meter], str]
     """Takes each event of the reply, notes its figures in the meter, and returns its text."""
     wishes: Json = field(default_factory=dict)
-    """More fields of the body, each of which is given up if the server objects to it."""
+    """More fields of the body, each of which gives way if the server objects to it."""
 
 
 class Dialect:
@@ -67,6 +61,8 @@ class Dialect:
     embeddings_cure: ClassVar[str | None] = None
     """How to make the server take vectors. None if it never does."""
     always_takes_pictures: ClassVar[bool] = False
+    least_reply_tokens: ClassVar[int] = 16
+    """The smallest `max_tokens` that it takes."""
 
     def __init__(self, context_tokens: int | None = None) -> None:
         self.context_tokens = context_tokens
@@ -92,7 +88,7 @@ class Dialect:
         body = {
             "model": model,
             "messages": self.messages(call),
-            "max_tokens": call.sampling.max_tokens,
+            "max_tokens": max(call.sampling.max_tokens, self.least_reply_tokens),
             "stream": True,
         }
         wishes = {"temperature": call.sampling.temperature, "stream_options": {"include_usage": True}}
@@ -130,10 +126,6 @@ class Dialect:
             raise DecoderError(f"{endpoint.url}/models lists no model. Check the URL, or set BOOKWARM_MODEL.")
         names = ", ".join(list(entries)[:_MODELS_NAMED]) + ", ..." * (len(entries) > _MODELS_NAMED)
         raise DecoderError(f"{endpoint.url} serves several models ({names}). Name one in BOOKWARM_MODEL.")
-
-
-def defused(text: str) -> str:
-    return _CONTROL_TOKEN.sub(lambda match: f"{match[0]}\u200b", text)
 
 
 def text_of(message: Message) -> str:

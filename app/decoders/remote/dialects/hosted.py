@@ -25,7 +25,7 @@ class OpenRouter(Dialect):
 
 
 class Anthropic(Dialect):
-    """Through its native API: the OpenAI-style one does not cache. Thinking is off unless asked for."""
+    """Through its native API: the OpenAI-style one does not cache."""
 
     name = "anthropic"
     always_takes_pictures = True
@@ -51,9 +51,8 @@ class Anthropic(Dialect):
             "max_tokens": call.sampling.max_tokens,
             "stream": True,
         }
-        return Request(
-            "/v1/messages", body, _read_message_event, {"temperature": min(1, call.sampling.temperature)}
-        )
+        wishes = {"temperature": min(1, call.sampling.temperature), "thinking": {"type": "disabled"}}
+        return Request("/v1/messages", body, _read_message_event, wishes)
 
 
 def _with_breakpoint(messages: list[Json], call: Call) -> list[Json]:

@@ -6,6 +6,7 @@ class LlamaCpp(Dialect):
     name = "llama.cpp"
     cache_lifetime_s = None
     may_charge = False
+    least_reply_tokens = 1
 
     def recognises(self, endpoint: Endpoint) -> bool:
         return "default_generation_settings" in endpoint.get(f"{endpoint.root}/props")

@@ -7,6 +7,8 @@ from app.errors import DecoderError
 
 _LOADING_S = 600
 _KEEP_ALIVE_S = 1800
+# After about 30 of one token in a row it ends the stream without a word, as if it had died.
+_MOST_REPEATS = 28
 
 
 class Ollama(Dialect):
@@ -42,7 +44,9 @@ class Ollama(Dialect):
 
     def request(self, model: str, call: Call) -> Request:
         options = {"num_predict": call.sampling.max_tokens, "temperature": call.sampling.temperature}
-        return Request("/api/chat", self._body(model, self.messages(call), options), _read, {"think": False})
+        return Request(
+            "/api/chat", self._body(model, self.messages(call), options), _Reader(), {"think": False}
+        )
 
     def _body(self, model: str, messages: list[Json], options: Json) -> Json:
         # A change of `shift` or `num_ctx` would reload the model, so every request has the same.
@@ -57,10 +61,21 @@ class Ollama(Dialect):
         }
 
 
-def _read(event: Json, meter: Meter) -> str:
-    if event.get("done"):
-        meter.finish_reason = finish_reason(event.get("done_reason") or "stop")
-        meter.prompt_tokens, meter.completion_tokens = event.get("prompt_eval_count"), event.get("eval_count")
-        meter.cached_tokens = event.get("prompt_eval_cached_count")
-        meter.prefill_s = event["prompt_eval_duration"] / 1e9 if "prompt_eval_duration" in event else None
-    return str((event.get("message") or {}).get("content") or "")
+class _Reader:
+    def __init__(self) -> None:
+        self._last, self._repeats = "", 0
+
+    def __call__(self, event: Json, meter: Meter) -> str:
+        text = str((event.get("message") or {}).get("content") or "")
+        if event.get("done"):
+            meter.finish_reason = finish_reason(event.get("done_reason") or "stop")
+            meter.prompt_tokens, meter.completion_tokens = (
+                event.get("prompt_eval_count"),
+                event.get("eval_count"),
+            )
+            meter.cached_tokens = event.get("prompt_eval_cached_count")
+            meter.prefill_s = event["prompt_eval_duration"] / 1e9 if "prompt_eval_duration" in event else None
+        elif text:
+            self._last, self._repeats = text.strip(), self._repeats + 1 if text.strip() == self._last else 0
+            meter.finish_reason = "length" if self._repeats >= _MOST_REPEATS else None
+        return text

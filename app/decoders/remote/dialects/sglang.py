@@ -19,6 +19,7 @@ class Sglang(Dialect):
     name = "sglang"
     cache_lifetime_s = None
     may_charge = False
+    least_reply_tokens = 1
     embeddings_cure = "run a second SGLang with --disable-radix-cache, and name it in BOOKWARM_REFRAG_URL"
 
     embed_prompt: EmbedPrompt | None = None

@@ -2,7 +2,8 @@ import base64
 import io
 from functools import lru_cache
 
-from app.decoders.remote.dialects.base import Call, Dialect, Json, defused
+from app.decoders.remote.defusing import defused
+from app.decoders.remote.dialects.base import Call, Dialect, Json
 from app.decoders.remote.endpoint import Endpoint
 from models.messages import Vectors
 
@@ -13,6 +14,7 @@ class Vllm(Dialect):
     name = "vllm"
     cache_lifetime_s = None
     may_charge = False
+    least_reply_tokens = 1
     embeddings_cure = "start vLLM with --enable-prompt-embeds"
 
     def recognises(self, endpoint: Endpoint) -> bool:

@@ -5,9 +5,9 @@ before it is shown, and the part's key sentence stands in for one that strays.
 """
 
 import asyncio
+from bisect import bisect_left
 from collections.abc import AsyncGenerator, Sequence
 from functools import partial
-from itertools import accumulate
 
 from app.library import text
 from app.search.index import Sentence
@@ -62,12 +62,18 @@ class Summarising:
             return sorted(telling[:_FEWEST_SENTENCES_READ])
         plan = writer.plan
         cached = plan.decoder.count_prompt(plan.prefix, requests.summary([], simply=True))
-        sizes = accumulate(plan.decoder.count_tokens(sentence.text) for sentence in telling)
-        affordable = sum(
-            cached + size * plan.decoder.token_scale + max_tokens <= plan.route.ceiling_tokens
-            and plan.backend.predict_wait_s(cached + size, cached) <= self._budget_s
-            for size in sizes
-        )
+
+        def too_much(count: int) -> bool:
+            size = plan.decoder.count_tokens(" ".join(sentence.text for sentence in telling[:count]))
+            return (
+                cached + size * plan.decoder.token_scale + max_tokens > plan.route.ceiling_tokens
+                or plan.backend.predict_wait_s(cached + size, cached) > self._budget_s
+            )
+
+        # Each count may be a request to the model's server.
+        affordable = len(telling)
+        if too_much(affordable):
+            affordable = bisect_left(range(1, affordable), True, key=too_much)
         return sorted(telling[: max(_FEWEST_SENTENCES_READ, affordable)])
 
     def _borne_out(self, draft: str, read: Sequence[Sentence]) -> str:
