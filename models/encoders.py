@@ -11,6 +11,7 @@ import torch
 from numpy.typing import NDArray
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
+from models.devices import using
 from models.errors import ModelError
 from models.heap import return_freed_memory
 from models.hub import ModelFiles
@@ -33,7 +34,9 @@ class _Encoder:
         """`auto` is int8 where the kernels run, and anything else is float32."""
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(files.folder, split_special_tokens=True)
-            self._model = model_class.from_pretrained(files.folder, dtype=torch.float32).to(device).eval()
+            model = model_class.from_pretrained(files.folder, dtype=torch.float32).eval()
+            with using(device):
+                self._model = model.to(device)
         except Exception as error:
             raise ModelError(f"The model {files.name} cannot be loaded: {error}") from error
         if precision == "auto" and device.type == "cpu" and isinstance(kernels := native_kernels(), Kernels):
@@ -64,8 +67,9 @@ class _Encoder:
         while start < len(order):
             rows = order[start : start + max(1, self._batch_tokens // lengths[order[start]])]
             columns = {name: [values[row] for row in rows] for name, values in encoded.items()}
-            batch = self._tokenizer.pad(columns, return_tensors="pt").to(self.device)
-            results.append(head(self._model(**batch), batch["attention_mask"]).cpu())
+            with using(self.device):
+                batch = self._tokenizer.pad(columns, return_tensors="pt").to(self.device)
+                results.append(head(self._model(**batch), batch["attention_mask"]).cpu())
             start += len(rows)
         return torch.cat(results).numpy()[np.argsort(order)]
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 import torch
 from transformers import AutoModelForQuestionAnswering
 
+from models.devices import using
 from models.encoders import REMEMBERED_CALLS, _Encoder
 from models.hub import ModelFiles
 from models.precision import Precision
@@ -41,8 +42,9 @@ class AnswerExtractor(_Encoder):
         if not inside.any():
             return []
         offsets = encoded.pop("offset_mapping")[0, inside]  # [tokens, 2]
-        output = self._model(**encoded.to(self.device))
-        starts, ends = output.start_logits[0].float().cpu(), output.end_logits[0].float().cpu()
+        with using(self.device):
+            output = self._model(**encoded.to(self.device))
+            starts, ends = output.start_logits[0].float().cpu(), output.end_logits[0].float().cpu()
         leads = starts[inside, None] + ends[None, inside] - starts[0] - ends[0]  # [first, last]
         allowed = torch.ones_like(leads, dtype=torch.bool).triu().tril(_LONGEST_ANSWER_TOKENS)
         best, last = leads.masked_fill(~allowed, -torch.inf).max(dim=1)

@@ -62,10 +62,8 @@ def examine(settings: Settings) -> Iterator[Finding]:
 
 def _disk(settings: Settings) -> Findings:
     folder = next(path for path in (settings.data_dir, *settings.data_dir.parents) if path.exists())
-    try:
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        yield "fault", f"{folder} cannot be written to: {error.strerror}. Mend it, or set BOOKWARM_DATA_DIR."
+    if cause := _why_unwritable(folder):
+        yield "fault", f"{folder} cannot be written to: {cause}. Mend it, or set BOOKWARM_DATA_DIR."
         return
     free_mb = shutil.disk_usage(folder).free / MEGABYTE
     wanted_mb = 2 * settings.max_upload_mb + (0 if settings.llm_url else settings.kv_disk_mb)
@@ -81,10 +79,26 @@ def _disk(settings: Settings) -> Findings:
         yield "ok", free
 
 
+def _why_unwritable(folder: Path) -> str | None:
+    try:
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+            file.write(b"?")
+    except OSError as error:
+        return error.strerror
+    return None
+
+
 def _database(settings: Settings) -> Findings:
     with closing(Database(database_url(settings))) as database:
         if not database.shared and not Path(database.name).exists():
             yield "ok", f"{database.name} will be made on the first start."
+            return
+        # SQLite writes beside the file even to read it, and its complaint would pass for damage.
+        if not database.shared and (unwritable := _why_unwritable(Path(database.name).parent)):
+            yield (
+                "fault",
+                f"{database.name} was not checked, as its folder cannot be written to: {unwritable}.",
+            )
             return
         try:
             yield from _schema_and_books(settings, database)
@@ -190,10 +204,12 @@ def _decoder(settings: Settings) -> Findings:
 
 def _embedded_decoder(settings: Settings) -> Findings:
     # Here, not at the top: these bring in torch.
-    from models.devices import pick_device
+    from models.devices import passed_over, pick_device
     from models.int8.library import native_kernels
 
     device, model = pick_device(settings.device), pick_decoder(settings, remember=False).name
+    for fault in passed_over() if settings.device == "auto" else ():
+        yield "warning", f"{fault} Until then, {device} is used."
     if device.type == "cpu" and settings.precision == "auto" and isinstance(why := native_kernels(), str):
         yield "warning", f"{model} will run several times more slowly, because {why}."
     else:

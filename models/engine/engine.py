@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from models.devices import using
 from models.engine.disk import DiskTier
 from models.engine.jobs import Anticipation, EncodedPrefix, Generation, Job, Warming
 from models.engine.prefix_cache import Claim, PrefixCache
@@ -152,12 +153,13 @@ class Engine:
     def _next_jobs(self) -> tuple[list[Generation], Job | None] | None:
         with self._changed:
             while not self._closed:
-                self._retire_ended()
-                self._admit_live()
-                self._admit_ahead()
-                self._admit_background()
-                for job in filter(None, [*self._live, self._background]):
-                    self._saving.load(job, self._wake)
+                with using(self.runner.device):
+                    self._retire_ended()
+                    self._admit_live()
+                    self._admit_ahead()
+                    self._admit_background()
+                    for job in filter(None, [*self._live, self._background]):
+                        self._saving.load(job, self._wake)
                 live = [job for job in self._live if not job.waiting_for_disk and not job.error]
                 if (spare := self._spare_work()) or live:
                     return live, spare
@@ -166,9 +168,10 @@ class Engine:
             return None
 
     def _step(self, live: list[Generation], spare: Job | None) -> None:
-        step = Step(self.runner, live, spare)
-        step.run()
-        with self._changed:
+        with using(self.runner.device):
+            step = Step(self.runner, live, spare)
+            step.run()
+        with self._changed, using(self.runner.device):
             for job, piece in step.pieces.items():
                 if piece.state is job.entry.state and self._cache.get(job.key) is job.entry:
                     self._saving.save(job, piece.tokens)

@@ -7,7 +7,7 @@ import structlog
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM
 
-from models.devices import decoder_dtype
+from models.devices import decoder_dtype, using
 from models.engine.fused.arithmetic import Arithmetic
 from models.engine.fused.floats import FloatArithmetic
 from models.engine.fused.int8 import Int8Arithmetic, Int8Weights
@@ -27,16 +27,17 @@ log = structlog.get_logger()
 
 @briefly_computing()
 def load_runner(files: ModelFiles, device: torch.device, precision: Precision = "auto") -> Runner[Any]:
-    dtype = torch.float32 if precision == "float32" else decoder_dtype(device)
     load = partial(AutoModelForCausalLM.from_pretrained, files.folder)
     try:
         config = AutoConfig.from_pretrained(files.folder)
-        if not can_fuse(config):
-            model: Any = load(dtype=dtype)
-            return PlainRunner(model.to(device))
-        int8 = _int8(config) if precision == "auto" and device.type == "cpu" else None
-        # As stored, the weights are mapped from their file and not read into memory.
-        return FusedRunner(partial(load, dtype="auto"), int8 or FloatArithmetic(device, dtype))
+        dtype = torch.float32 if precision == "float32" else decoder_dtype(device, config.model_type)
+        with using(device):
+            if not can_fuse(config):
+                model: Any = load(dtype=dtype)
+                return PlainRunner(model.to(device))
+            int8 = _int8(config) if precision == "auto" and device.type == "cpu" else None
+            # As stored, the weights are mapped from their file and not read into memory.
+            return FusedRunner(partial(load, dtype="auto"), int8 or FloatArithmetic(device, dtype))
     except Exception as error:
         raise ModelError(f"{files.name} cannot be run as a decoder on {device}: {error}") from error
     finally:

@@ -8,6 +8,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from torch import Tensor
+
+from models.devices import using
 from models.engine.disk import DiskTier
 from models.engine.jobs import Job
 from models.engine.runner import Runner
@@ -41,13 +44,18 @@ class Saving:
         if not job.prefix.lasting:
             return
         if job.prefix_ready:
-            self._disk.save(job.key, partial(self._runner.dump, entry.state))
+            self._disk.save(job.key, partial(self._dumped, entry.state))
             self._disk.drop([_part(job, start) for start in starts], once_held=job.key)
             return
         for start in starts:
             if entry.filled_tokens - added_tokens < start + PART_TOKENS <= entry.filled_tokens:
                 positions = range(start, start + PART_TOKENS)
-                self._disk.save(_part(job, start), partial(self._runner.dump_part, entry.state, positions))
+                self._disk.save(_part(job, start), partial(self._dumped, entry.state, positions))
+
+    def _dumped(self, state: Any, positions: range | None = None) -> Tensor:
+        """Called on the disk's thread."""
+        with using(self._runner.device):
+            return self._runner.dump(state) if positions is None else self._runner.dump_part(state, positions)
 
     def _starts(self, job: Job) -> range:
         """Of the parts that end before the prefix does."""

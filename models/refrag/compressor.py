@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from safetensors.torch import load_file
 
 from models.chat import ChatTokenizer
+from models.devices import using
 from models.encoders import TextEmbedder
 from models.hub import ModelFiles
 from models.refrag.adapter import Adapter
@@ -38,12 +39,13 @@ class Compressor:
     @briefly_computing()
     def load(cls, adapter: Adapter, decoder: ModelFiles, encoder: TextEmbedder) -> "Compressor":
         card = adapter.card
-        stem = Stem(decoder, card.stem_layers, encoder.device)
-        compressor = cls(ChatTokenizer(decoder), stem, encoder, card.k)
-        if card.weights:
-            compressor.projector.load_state_dict(load_file(adapter.weights_file("projector")))
-        else:
-            compressor.start()
+        with using(encoder.device):
+            stem = Stem(decoder, card.stem_layers, encoder.device)
+            compressor = cls(ChatTokenizer(decoder), stem, encoder, card.k)
+            if card.weights:
+                compressor.projector.load_state_dict(load_file(adapter.weights_file("projector")))
+            else:
+                compressor.start()
         return compressor
 
     def start(self, sample: Sequence[Chunk] = ()) -> None:
@@ -70,7 +72,8 @@ class Compressor:
     @torch.inference_mode()
     def compress(self, chunks: Sequence[Chunk]) -> NDArray[np.float16]:
         """`project`, as it is stored."""
-        return self.project(chunks).half().cpu().numpy()
+        with using(self._encoder.device):
+            return self.project(chunks).half().cpu().numpy()
 
     def _read(self, chunks: Sequence[Chunk]) -> tuple[torch.Tensor, torch.Tensor]:
         """The ids, [chunks, k], negative where padded, and their states, [chunks, k, width]."""
