@@ -15,6 +15,7 @@ from app.classes.books import ClassBooks
 from app.classes.roster import Roster
 from app.classes.service import Classes
 from app.db import Database
+from app.disk import Disk
 from app.jobs import RequestJob
 from app.library.bucket import Bucket
 from app.library.recipes import Recipes
@@ -40,6 +41,10 @@ class Core:
     sign_in: SignIn
     access: Access
     personal: Personal
+
+    @cached_property
+    def disk(self) -> Disk:
+        return Disk(self.settings.data_dir)
 
     @cached_property
     def uploads(self) -> Uploads:

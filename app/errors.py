@@ -1,12 +1,20 @@
 """Every error that a client can be told about. A message names the cause and the cure."""
 
 import re
+from typing import Self
+
+SERVER_TROUBLE = "Something is wrong on the server. Try again shortly, and tell your admin if it goes on."
 
 _ADDRESS = re.compile(r"https?://\S+")
 
 
 class BookwarmError(Exception):
-    pass
+    plain: str | None = None
+    """For someone at the page, where the message speaks of routes, fields or settings."""
+
+    def plainly(self, words: str) -> Self:
+        self.plain = words
+        return self
 
 
 class InvalidInputError(BookwarmError):
@@ -25,6 +33,10 @@ class NotFoundError(BookwarmError):
     pass
 
 
+class UnknownIdError(NotFoundError):
+    plain = "That is no longer here. It may have been deleted. Load the page again."
+
+
 class ConflictError(BookwarmError):
     """The request is well formed, but cannot be served as things stand."""
 
@@ -38,11 +50,11 @@ class UnreadableBookError(BookwarmError):
 
 
 class StorageError(BookwarmError):
-    pass
+    plain = SERVER_TROUBLE
 
 
 class DecoderError(BookwarmError):
-    pass
+    plain = "The tutor cannot answer just now. Try again shortly, and tell your admin if it goes on."
 
 
 class PromptTooLongError(DecoderError):
@@ -57,6 +69,8 @@ class PromptTooLongError(DecoderError):
 class BusyError(BookwarmError):
     """Trying again shortly should work."""
 
+    plain: str | None = "The tutor is busy. Try again in a moment."
+
     def __init__(self, message: str, retry_after_s: float | None = None) -> None:
         super().__init__(message)
         self.retry_after_s = retry_after_s
@@ -64,6 +78,8 @@ class BusyError(BookwarmError):
 
 class TooManyRequestsError(BusyError):
     """It is the caller, and not the server, who has too much under way."""
+
+    plain = None
 
 
 def without_address(message: str) -> str:

@@ -1,30 +1,24 @@
 """The service's parts, built and joined. Nothing here knows of HTTP."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 
 from opentelemetry.trace import TracerProvider
 
-from app.accounts.hits import SharedHits
-from app.accounts.rates import Rates
+from app.basics import Basics
 from app.calibration.service import Calibrator
 from app.classes.teaching import Teaching
 from app.core import Core
 from app.db import now
 from app.decoders.opening import open_decoders
 from app.decoders.protocol import Decoder
-from app.errors import DecoderError
+from app.errors import BookwarmError, DecoderError
 from app.leadership import Leadership
 from app.library.discards import Discards
 from app.search.evidence import EvidenceFinder
 from app.search.extraction import open_extractor
 from app.search.passages import PassageSearch
-from app.sso.lti import Lti
-from app.sso.oidc import OpenIdConnect
-from app.study.notes import Notes
-from app.telemetry.metrics import Metrics
-from app.telemetry.service import Telemetry
 from app.telemetry.tracing import open_tracing
 from app.tutor.across.asking import AcrossBooks
 from app.tutor.book.shelf import Shelf
@@ -35,14 +29,14 @@ from app.tutor.routing import retrieval
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Planner
 from app.tutor.warming.open_books import OpenBooks
-from app.tutor.warming.warmer import Warmer
+from app.tutor.warming.warmer import HeldPrefix, Warmer
 from app.tutoring import Tutoring
 
 _SMALLEST_QUESTION_TOKENS = 256
 _IDLE_S = 600
 
 
-class Services:
+class Services(Basics):
     """What answers questions. It may measure the decoder first, which takes a few seconds."""
 
     def __init__(
@@ -55,18 +49,13 @@ class Services:
         checker: Checker | None = None,
     ) -> None:
         _require_room(decoder)
-        self.core = core
+        super().__init__(core, tracing)
         self.decoder = decoder
         text = Calibrator(core.settings, core.database, decoder)
         shared = refrag_decoder is decoder
         self.backends = Backends(
             text, text if shared else Calibrator(core.settings, core.database, refrag_decoder)
         )
-        self.metrics = Metrics()
-        self.telemetry = Telemetry(core.database, self.metrics, tracing.get_tracer("bookwarm"))
-        self.tracing = tracing
-        self._hits = SharedHits(core.database)
-        self.rates = Rates(core.settings.questions_per_minute, self._hits if core.database.shared else None)
         self.leadership = Leadership(core.database, core.settings.heartbeat_timeout_s)
         self.shelf = Shelf(
             core.library,
@@ -84,12 +73,10 @@ class Services:
         self.warmer = Warmer(core.settings, core.library, planner, self.backends, open_books)
         self.discards = Discards(core.database, core.store.remove, self.warmer.forget, self.shelf.drop)
         self.tutoring = Tutoring(core, planner, self.warmer, chooser, self.backends, self.telemetry, checker)
-        self.tutor, self.conversations = self.tutoring.tutor, self.tutoring.conversations
+        self.tutor = self.tutoring.tutor
         search = PassageSearch(chooser.finder.embedder, chooser.finder.reranker)
-        self.across = AcrossBooks(core, self.tutor, self.shelf, search, self.conversations)
+        self.across = AcrossBooks(core, self.tutor, self.shelf, search, self.conversations, self.telemetry)
         self.teaching = Teaching(core, planner, self.tutoring.practice)
-        self.notes = Notes(core.database)
-        self.oidc, self.lti = OpenIdConnect(core.settings, core.database), Lti(core)
 
         self.metrics.gauge("ceiling_tokens", "The longest prompt and reply.", lambda: text.ceiling_tokens)
         self.metrics.gauge("kv_cache_bytes", "Memory set aside for KV.", lambda: decoder.cache_bytes or 0)
@@ -103,6 +90,20 @@ class Services:
         for backend in self.backends.distinct:
             backend.keep_current(idle=self.leadership.leads and self.core.activity.idle_s > _IDLE_S)
 
+    def reconnect(self) -> None:
+        """A server that is unready is sent no questions, so nothing else would find its decoder back."""
+        for backend in self.backends.distinct:
+            if not backend.decoder.alive:
+                with suppress(BookwarmError):  # `keep_calibrated` logs the cause, and less often.
+                    backend.decoder.refresh()
+
+    def stop_measuring(self) -> None:
+        for backend in self.backends.distinct:
+            backend.close()
+
+    def held(self) -> list[HeldPrefix]:
+        return self.warmer.held()
+
     def expire(self) -> None:
         """Delete the rows that have served their time, if this server leads."""
         self.leadership.renew()
@@ -113,8 +114,7 @@ class Services:
             self.discards.expire()
 
     def delete_book(self, book_id: str) -> None:
-        """The file, everything made from it, and the conversations about it. Request records stay."""
-        self.core.library.remove(book_id)
+        super().delete_book(book_id)
         self.warmer.forget(book_id)
         self.shelf.drop(book_id)
 

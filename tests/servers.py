@@ -75,7 +75,8 @@ class Postgresql:
 class S3:
     """SeaweedFS. While it runs, the AWS_* variables name it, so that nothing looks elsewhere for keys."""
 
-    def __init__(self):
+    def __init__(self, command, folder, endpoint):
+        self._command, self._folder, self._endpoint = command, folder, endpoint
         self._prefixes = (f"s3://books/library{n}" for n in count())
 
     def new_store(self):
@@ -105,17 +106,34 @@ class S3:
             "NO_PROXY": "127.0.0.1",
             "no_proxy": "127.0.0.1",
         }
-        with pytest.MonkeyPatch.context() as patch, (folder / "log").open("w") as log:
+        server = cls(command, folder, endpoint)
+        with pytest.MonkeyPatch.context() as patch:
             for name, value in variables.items():
                 patch.setenv(name, value)
-            with subprocess.Popen(command, cwd=folder, stdout=log, stderr=log) as process:
-                try:
-                    eventually(lambda: _answers(endpoint) or process.poll() is not None)
-                    assert process.poll() is None, (folder / "log").read_text()
-                    fsspec.filesystem("s3").mkdir("books")
-                    yield cls()
-                finally:
-                    process.kill()
+            try:
+                server._start()
+                fsspec.filesystem("s3").mkdir("books")
+                yield server
+            finally:
+                server._kill()
+
+    @contextmanager
+    def down(self):
+        self._kill()
+        try:
+            yield
+        finally:
+            self._start()
+
+    def _start(self):
+        with (self._folder / "log").open("a") as log:
+            self._process = subprocess.Popen(self._command, cwd=self._folder, stdout=log, stderr=log)
+        eventually(lambda: _answers(self._endpoint) or self._process.poll() is not None)
+        assert self._process.poll() is None, (self._folder / "log").read_text()
+
+    def _kill(self):
+        self._process.kill()
+        self._process.wait()
 
 
 def _answers(url):

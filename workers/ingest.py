@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from datetime import timedelta
 from typing import Literal
 
 import structlog
@@ -20,7 +21,7 @@ from app.db import now
 from app.errors import UnreadableBookError
 from app.library.reading.document import ReadingPausedError
 from app.library.tables import ESSENTIAL_STAGES, UNFINISHED, Book, Stage, StageName, StageState
-from app.outages import outage_behind
+from app.outages import DISK_FULL, outage_behind
 from models.errors import ModelError
 from workers.claims import Claim, ClaimLostError
 from workers.stages import StageRun, Stages
@@ -37,7 +38,10 @@ QUEUES: dict[Queue, tuple[StageName, ...]] = {
 MAX_ATTEMPTS = 5
 _REPORT_INTERVAL_S = 0.5
 _LONGEST_PAUSE_S = 5.0
-_OUTAGE_PAUSE_S = 3.0
+# Each wait is twice the last: for a stage that has failed, and for all of them while something is down.
+_FIRST_RETRY_S = 4.0
+_OUTAGE_PAUSE_S = 2.0
+_MOST_OUTAGE_DOUBLINGS = 3
 
 
 class _StoppingError(Exception):
@@ -51,7 +55,9 @@ class Ingest:
         self._library = core.library
         self._recipes = core.recipes
         self._activity = core.activity
+        self._disk = core.disk
         self._stages = stages
+        self._outages_in_a_row = 0
         self._stopping = threading.Event()
 
     def stop(self) -> None:
@@ -120,6 +126,12 @@ class Ingest:
             stage_log.error("gave up on stage", cause=cause)
             return claim.take(state=StageState.FAILED, error=error, finished_at=now())
 
+        if self._disk.is_full:
+            # Said once, since each write uses up room that was kept for signing in and deleting.
+            if stage.error != (cause := DISK_FULL.rstrip(".")):
+                claim.take(state=StageState.PENDING, error=cause)
+            return False
+
         device, began = self._stages.device(stage.name), time.monotonic()
         # Counted before the work, so that a book that kills its worker cannot do so for ever.
         if not claim.take(
@@ -136,6 +148,7 @@ class Ingest:
         except Exception as error:
             self._put_back(stage, claim, error)
             return False
+        self._outages_in_a_row = 0
         state = StageState.DONE if recipe else StageState.SKIPPED
         stage_log.info(f"stage {state}", device=device, seconds=round(time.monotonic() - began, 2))
         return claim.set(state=state, recipe=recipe, progress=1.0, finished_at=now())
@@ -148,9 +161,13 @@ class Ingest:
         elif outage := outage_behind(error):
             stage_log.warning("stage must wait", cause=outage)
             claim.set(state=StageState.PENDING, attempts=stage.attempts, error=outage.rstrip("."))
-            self._stopping.wait(_OUTAGE_PAUSE_S)
-        elif claim.set(state=StageState.PENDING, error=str(error).rstrip(".") or type(error).__name__):
-            stage_log.exception("stage failed")
+            self._stopping.wait(_OUTAGE_PAUSE_S * 2 ** min(self._outages_in_a_row, _MOST_OUTAGE_DOUBLINGS))
+            self._outages_in_a_row += 1
+        else:
+            cause = str(error).rstrip(".") or type(error).__name__
+            wait_s = _FIRST_RETRY_S * 2**stage.attempts if stage.attempts + 1 < MAX_ATTEMPTS else 0
+            if claim.set(state=StageState.PENDING, error=cause, retry_at=now() + timedelta(seconds=wait_s)):
+                stage_log.exception("stage failed", retry_in_s=wait_s)
 
     def _reporter(self, stage: Stage, claim: Claim) -> Callable[[float], None]:
         due = 0.0
@@ -173,7 +190,8 @@ class Ingest:
 def _next_stage(book: Book | None, queue: Queue) -> Stage | None:
     for stage in map(book.stage, StageName) if book else ():
         if stage.state in UNFINISHED and stage.name in QUEUES[queue]:
-            return stage
+            # One that was queued afresh has no attempts, and does not wait.
+            return None if stage.attempts and stage.retry_at and stage.retry_at > now() else stage
         if stage.state != StageState.DONE and stage.name in ESSENTIAL_STAGES:
             break
     return None

@@ -24,6 +24,7 @@ _SHARING_S = 2.0
 _UPKEEP_S = 10.0
 _DECODER_CHECK_S = 30.0
 _EXPIRY_S = 60.0
+_RECONNECT_S = 2.0
 # More than there are jobs, so that the renewal of a lease never waits for a thread.
 _THREADS = 16
 
@@ -45,7 +46,7 @@ class Scheduler:
             from workers.job_queue import JobQueue  # It needs the `postgres` extra.
 
             drain = JobQueue(core.database, ingest, core.settings.heartbeat_timeout_s).drain
-        ingest.requeue_stale(queues)
+        _patiently("requeue_stale", partial(ingest.requeue_stale, queues))
         self._every(_DECODER_CHECK_S, "requeue_stale", partial(ingest.requeue_stale, queues), at_once=False)
         for queue in queues:
             self._every(_INGEST_SWEEP_S, f"ingest:{queue}", partial(drain, queue))
@@ -63,6 +64,8 @@ class Scheduler:
         self._every(interval_s, "keep_warm", warmer.keep_warm)
         self._every(interval_s, "expire_idle", warmer.expire_idle)
         self._every(_DECODER_CHECK_S, "calibration", services.keep_calibrated, at_once=False)
+        self._every(_RECONNECT_S, "reconnect", services.reconnect)
+        self._every(_UPKEEP_S, "reserve", services.core.disk.top_up)
         self._every(_EXPIRY_S, "expire", services.expire)
         if services.core.database.shared:
             self._every(settings.heartbeat_timeout_s / 6, "lead", services.leadership.renew)

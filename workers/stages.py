@@ -1,7 +1,7 @@
 """The five steps from an uploaded file to a book that every path can serve. Each is idempotent."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,10 +11,11 @@ from sqlmodel import col, update
 from app.core import Core
 from app.errors import UnreadableBookError
 from app.library.arrays import PagedVectors, write_vectors
-from app.library.reading.document import COVER, Document, ReadingPausedError, ReadRequest
+from app.library.reading.document import COVER, UNLOCKED, Document, ReadingPausedError, ReadRequest
 from app.library.reading.sandbox import read_book
 from app.library.saving import save_text
 from app.library.service import MISSING_FILE
+from app.library.store import flush_to_disk
 from app.library.tables import Book, StageName
 from app.search.lexical import LexicalIndex
 from app.settings import MEGABYTE
@@ -71,12 +72,12 @@ class Stages:
         source = self._store.find(self._store.source(book.id, book.format))
         if source is None:
             raise UnreadableBookError(MISSING_FILE)
-        with self._store.reading(book.id) as workspace:
+        with self._spending_password(run) as password, self._store.reading(book.id) as workspace:
             request = ReadRequest(
-                path=source,
+                path=workspace / UNLOCKED if (workspace / UNLOCKED).exists() else source,
                 format=book.format,
                 workspace=workspace,
-                password=self._store.password(book.id),
+                password=password,
                 max_pages=settings.max_pages,
                 memory_bytes=settings.parse_memory_mb * MEGABYTE,
                 timeout_s=settings.parse_timeout_s,
@@ -93,6 +94,25 @@ class Stages:
                     _save(run, pause.document, workspace)
                 raise
         _save(run, document, workspace)
+
+    @contextmanager
+    def _spending_password(self, run: StageRun) -> Iterator[str | None]:
+        """A password is kept only until it has been tried. A right one has by then left an unlocked copy."""
+        password, unlocked = self._store.password(run.book.id), self._store.workspace(run.book.id) / UNLOCKED
+
+        def forget() -> None:
+            if password:
+                if unlocked.exists():
+                    flush_to_disk(unlocked, unlocked.parent)
+                run.claim.confirm()
+                self._store.forget_password(run.book.id)
+
+        try:
+            yield password
+        except (UnreadableBookError, ReadingPausedError):
+            forget()
+            raise
+        forget()
 
     def _count_tokens(self, run: StageRun) -> None:
         pages = self._library.pages(run.book.id)

@@ -36,6 +36,11 @@ class Access:
         with self._database.session() as session:
             return not session.exec(select(Book.id).where(Book.id == book_id, ~visible_to(user))).first()
 
+    def knows_of(self, user: User, book_id: str) -> bool:
+        """Whether it exists for this user. A hidden book and a missing one must get the same reply."""
+        with self._database.session() as session:
+            return bool(session.exec(select(Book.id).where(Book.id == book_id, visible_to(user))).first())
+
     def audience(self, book: Book) -> Audience:
         with self._database.session() as session:
             readers = session.exec(select(Reader.user_id).where(Reader.book_id == book.id))

@@ -11,7 +11,7 @@ from app.classes.books import ClassBooks
 from app.classes.tables import Member, ReadingDone
 from app.db import Database, now
 from app.errors import InvalidInputError
-from app.library.tables import Book
+from app.library.tables import Book, Page
 from app.practice.tables import Exam, Exercise
 from app.sso.tables import Identity
 from app.study.tables import Note
@@ -37,6 +37,13 @@ class Personal:
         query = select(Place).where(Place.user_id == user.id).order_by(col(Place.updated_at).desc())
         with self._database.session() as session:
             return session.exec(query).all()
+
+    def place_labels(self, user: User) -> dict[str, str]:
+        """By book, the number printed on the page of the user's place."""
+        there = (col(Page.book_id) == Place.book_id) & (col(Page.page) == Place.page)
+        query = select(Place.book_id, Page.label).join(Page, there).where(Place.user_id == user.id)
+        with self._database.session() as session:
+            return dict(session.exec(query).all())
 
     def keep_place(self, user: User, book: Book, page: int) -> None:
         if not 1 <= page <= (book.pages or 0):

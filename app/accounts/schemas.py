@@ -96,4 +96,5 @@ class NewPlace(_Request):
 class PlaceView(_View):
     book_id: str
     page: int
+    label: str | None = Field(None, description="The number printed on the page.")
     updated_at: datetime

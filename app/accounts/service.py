@@ -10,7 +10,7 @@ from app.accounts import tokens
 from app.accounts.names import MAX_NAME_CHARS, checked, folded
 from app.accounts.tables import Role, Token, TokenKind, User
 from app.db import Database, now
-from app.errors import ConflictError, NotFoundError, UnauthenticatedError
+from app.errors import ConflictError, UnauthenticatedError, UnknownIdError
 from app.library.text import one_line
 
 ADMIN_NAME = "admin"
@@ -68,7 +68,7 @@ class Accounts:
             user = session.get(User, one_line(id_or_name)) or named(session, id_or_name)
             user = user or (_built_in_admin(session) if id_or_name == ADMIN_NAME else None)
         if user is None:
-            raise NotFoundError(
+            raise UnknownIdError(
                 f"There is no user '{id_or_name}'. List the users to see their names and ids."
             )
         return user
@@ -107,7 +107,7 @@ class Accounts:
     def revoke_token(self, user: User, token_id: str) -> None:
         found = next((token for token in self.tokens_of(user) if token.id == token_id), None)
         if found is None:
-            raise NotFoundError(
+            raise UnknownIdError(
                 f"There is no token with the id '{token_id}'. List the tokens to see their ids."
             )
         with self._database.session() as session:

@@ -30,7 +30,7 @@ from app.api.routes import (
     tutor,
     users,
 )
-from app.services import Services
+from app.basics import Basics
 from app.web import serving
 
 _PROBLEM_RESPONSES: dict[int | str, dict[str, Any]] = {
@@ -41,7 +41,8 @@ _PROBLEM_RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(services: Services) -> FastAPI:
+def create_app(services: Basics) -> FastAPI:
+    """`app.state.services` may be replaced while it serves."""
     # The stock documentation pages load their scripts from a CDN.
     app = FastAPI(
         title="Bookwarm",

@@ -37,7 +37,9 @@ def browser_session(app: App, request: Request, bearer: Bearer) -> BrowserSessio
     if request.method not in ("GET", "HEAD") and not secrets.compare_digest(
         offered, session.csrf_token.encode()
     ):
-        raise ForbiddenError(f"The {CSRF_HEADER} header is missing or stale. Reload the page.")
+        raise ForbiddenError(f"The {CSRF_HEADER} header is missing or stale. Reload the page.").plainly(
+            "This page is out of date. Load it again."
+        )
     return session
 
 
@@ -51,8 +53,11 @@ def signed_in(app: App, request: Request, bearer: Bearer, browser: Browser) -> U
     elif browser:
         user = browser.user
     else:
-        raise UnauthenticatedError("Sign in, or send a token as the header Authorization: Bearer TOKEN.")
-    if (book_id := request.path_params.get("book_id")) and not app.core.access.may_see(user, book_id):
+        raise UnauthenticatedError(
+            "Sign in, or send a token as the header Authorization: Bearer TOKEN."
+        ).plainly("You are signed out. Sign in again.")
+    book_id = request.path_params.get("book_id")
+    if book_id and user.role != Role.ADMIN and not app.core.access.knows_of(user, book_id):
         raise no_such_book(book_id)
     return user
 
@@ -106,7 +111,10 @@ def _asker(app: App, user: Caller) -> User:
 
 
 Asker = Annotated[User, Depends(_asker)]
-"""The caller of a route that makes the model work, which counts against their rate."""
+"""The caller of a route that makes a model work, which counts against their rate.
+
+A question's route calls `app.admit` instead, which also records a refusal.
+"""
 
 
 def keep_in_cookie(session: BrowserSession, request: Request, response: Response) -> None:

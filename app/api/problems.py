@@ -7,7 +7,7 @@ import structlog
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from app import errors
@@ -48,6 +48,7 @@ class Problem(BaseModel):
     title: str
     status: int
     detail: str
+    plain: str = Field("", description="The same for someone at a page, who knows nothing of the API.")
     request_id: str | None
 
     def as_openai_error(self) -> dict[str, str | int]:
@@ -57,34 +58,38 @@ class Problem(BaseModel):
 def problem_for(error: Exception) -> Problem:
     """Anything unforeseen is logged in full and reported without its message."""
     status: int
+    plain: str | None = None
     match error:
         case errors.BookwarmError():
             status = next(code for kind, code in _STATUSES.items() if isinstance(error, kind))
-            detail = str(error)
+            detail, plain = str(error), error.plain
             if isinstance(error, errors.DecoderError | errors.BusyError):
                 detail = errors.without_address(detail)
         case RequestValidationError():
             status, detail = HTTPStatus.UNPROCESSABLE_ENTITY, _describe_invalid(error)
+            plain = _describe_plainly(error)
         case HTTPException():
             status, detail = error.status_code, _ROUTING_DETAILS.get(error.status_code, error.detail)
+            plain = errors.UnknownIdError.plain if status in _ROUTING_DETAILS else None
         case _ if is_row_gone(error):
             log.warning("overtaken by a deletion", cause=type(error).__name__)
             status, detail = HTTPStatus.NOT_FOUND, "What the request needs was deleted while it was served."
+            plain = errors.UnknownIdError.plain
         case _ if is_disk_full(error):
             status, detail = HTTPStatus.INSUFFICIENT_STORAGE, DISK_FULL
+            plain = "The server's disk is full. Tell your admin."
         case _ if outage := outage_behind(error):
             log.error("database unavailable", cause=str(getattr(error, "orig", error)))
-            status, detail = HTTPStatus.SERVICE_UNAVAILABLE, outage
+            status, detail, plain = HTTPStatus.SERVICE_UNAVAILABLE, outage, errors.SERVER_TROUBLE
         case _:
             log.error("unexpected error", exc_info=error)
-            status, detail = (
-                HTTPStatus.INTERNAL_SERVER_ERROR,
-                "Bookwarm has a fault. Its log has the cause, under this request id.",
-            )
+            status, plain = HTTPStatus.INTERNAL_SERVER_ERROR, errors.SERVER_TROUBLE
+            detail = "Bookwarm has a fault. Its log has the cause, under this request id."
     return Problem(
         title=HTTPStatus(status).phrase,
         status=status,
         detail=storable(detail[:_MAX_DETAIL_CHARS]),
+        plain=storable((plain or detail)[:_MAX_DETAIL_CHARS]),
         request_id=structlog.contextvars.get_contextvars().get("request_id"),
     )
 
@@ -118,3 +123,12 @@ def _describe_invalid(error: RequestValidationError) -> str:
         place = ".".join(map(str, fault["loc"][1:] or fault["loc"]))
         faults.append(f"{place}: {fault['msg'].removeprefix('Value error, ')}")
     return f"{'; '.join(faults)}."
+
+
+def _describe_plainly(error: RequestValidationError) -> str:
+    fault = error.errors()[0]
+    field = next(part for part in reversed(fault["loc"]) if isinstance(part, str)).replace("_", " ")
+    cause = fault["msg"].removeprefix("Value error, ")
+    for subject in ("String ", "Input ", "List "):  # how the validator names any value
+        cause = cause.replace(subject, "it ", 1) if cause.startswith(subject) else cause
+    return f"Check the {field}: {cause}."

@@ -11,7 +11,18 @@ from app.library.kinds import BookFormat, Verdict
 from app.library.marks import Mark
 from app.library.tables import Book, BookStatus, StageName, StageState
 from app.telemetry.tables import Outcome, Rating, RequestRecord
-from app.tutor.schemas import Citation, Covered, Mode, PathName, Route, Statement, Task, Timings, Usage
+from app.tutor.schemas import (
+    Citation,
+    Covered,
+    Mode,
+    PathName,
+    Route,
+    Selected,
+    Statement,
+    Task,
+    Timings,
+    Usage,
+)
 from app.tutor.warming.warmer import HeldPrefix
 
 
@@ -45,6 +56,7 @@ class BookView(_View):
     tokens: int | None
     warnings: list[str]
     error: str | None
+    needs_password: bool = Field(False, description="If so, retry it with its `password`.")
     stages: list[StageView]
     restricted: bool = False
     owner_id: str | None = Field(None, description="The teacher or learner whose book it is.")
@@ -99,6 +111,7 @@ class HighlightView(BaseModel):
 class TurnView(_View):
     id: str
     question: str
+    selection: Selected | None = None
     answer: str
     found: bool
     citations: list[Citation]
@@ -118,6 +131,7 @@ class ConversationView(_View):
     book_id: str
     title: str = Field(description="Its first question.")
     created_at: datetime
+    last_asked_at: datetime | None = None
 
 
 class Transcript(ConversationView):

@@ -3,7 +3,7 @@
 import random
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
 
@@ -43,7 +43,10 @@ class Reading:
 
 
 class Prober:
-    def __init__(self, decoder: Decoder) -> None:
+    def __init__(self, decoder: Decoder, on_read: Callable[[int], object] = lambda _: None) -> None:
+        """`on_read` is told each text's size when it has first been asked."""
+        self._on_read = on_read
+        self._unread: dict[str, int] = {}
         self._decoder = decoder
         self._rng = random.Random(0)
         sample = " ".join(self._sentence() for _ in range(_SAMPLE_SENTENCES))
@@ -65,7 +68,7 @@ class Prober:
         nonce = uuid.uuid4().hex[:12]
         content = f"{nonce}\nAnswer from these notes, with the number alone.\n\n{' '.join(sentences)}"
         prefix = Prefix(f"{PROBE_OWNER}/{nonce}", (Message.of("system", content),))
-        self._sentences[prefix.key] = count
+        self._sentences[prefix.key], self._unread[prefix.key] = count, tokens
         try:
             yield Text(prefix, facts)
         finally:
@@ -77,6 +80,7 @@ class Prober:
         async with aclosing(self._decoder.generate(prefix, turns, Sampling(max_tokens, 0), meter)) as pieces:
             async for piece in pieces:
                 first_s, reply = first_s or time.perf_counter() - began, reply + piece
+        self._on_read(self._unread.pop(prefix.key, 0))
         # Where counts are only estimated, the next text is sized by what this one proved to be.
         if (count := self._sentences.get(prefix.key, 0)) > len(_WHO) and meter.prompt_tokens:
             self._tokens_per_sentence = max(1.0, (meter.prompt_tokens - _FIXED_TOKENS) / count)

@@ -2,16 +2,18 @@
 
 import asyncio
 import threading
+from contextlib import suppress
 from datetime import timedelta
 
 import structlog
 
 from app.calibration import survey
 from app.calibration.findings import Depth, Findings
+from app.calibration.runs import Runs
 from app.calibration.tables import Calibration
 from app.db import Database, now
 from app.decoders.protocol import Decoder, Meter
-from app.errors import ConflictError, PromptTooLongError
+from app.errors import BookwarmError, PromptTooLongError
 from app.settings import Settings
 
 log = structlog.get_logger()
@@ -34,10 +36,15 @@ class Calibrator:
         self.decoder = decoder
         self._settings = settings
         self._database = database
-        self._measuring = threading.Lock()
+        self.runs = Runs(database, decoder)
+        self._started: threading.Thread | None = None
         self._changing = threading.RLock()
         self._correction = 1.0
-        self.current = self._stored() or self.measure("quick")
+        if stored := self._stored():
+            self.current = stored
+        else:  # No run: replicas may start together, and none can do without findings.
+            log.info("measuring the decoder", model=decoder.info.model, depth="quick")
+            self._adopt(asyncio.run(survey.measure(decoder, "quick")))
         decoder.on_warming_overflow(self.lower)
 
     @property
@@ -67,32 +74,47 @@ class Calibrator:
 
     def measure(self, depth: Depth) -> Findings:
         """A shallower measurement keeps the survey of a full one."""
-        if not self._measuring.acquire(blocking=False):
-            raise ConflictError("The decoder is being measured already. Try again when that has ended.")
-        try:
-            self.decoder.refresh()
-            log.info("measuring the decoder", model=self.decoder.info.model, depth=depth)
-            found = asyncio.run(survey.measure(self.decoder, depth))
-            if found.survey is None and (earlier := self._stored()):
-                found.survey = earlier.survey
-            with self._changing:
-                self._keep(found)
-                self._correction = 1.0
-            return found
-        finally:
-            self._measuring.release()
+        return self.runs.carry_out(self.runs.begin(depth), depth, self._adopt)
+
+    def start_measuring(self, depth: Depth) -> None:
+        """As `measure`, but it returns at once, and `runs` tells how it goes."""
+        row = self.runs.begin(depth)
+
+        def carry_out() -> None:
+            with suppress(BookwarmError):  # The run has the cause.
+                self.runs.carry_out(row, depth, self._adopt)
+
+        self._started = threading.Thread(target=carry_out, name="calibration")
+        self._started.start()
+
+    def close(self) -> None:
+        """Stop any measurement of this server's."""
+        self.runs.close()
+        if self._started:
+            self._started.join()
+
+    def latest(self) -> Findings:
+        """`current`, after taking up what another server may have measured or lowered."""
+        with self._changing:
+            self.current = self._stored() or self.current
+            return self.current
 
     def keep_current(self, *, idle: bool) -> None:
         """Measure again at once if the decoder has changed, and when it is idle if the findings are old."""
         self.decoder.refresh()
-        with self._changing:
-            self.current = self._stored() or self.current  # Another server may have measured or lowered it.
-        found, hours = self.current, self._settings.recalibrate_hours
+        found, hours = self.latest(), self._settings.recalibrate_hours
         due = found.limited_by == _LIVE or now() - found.measured_at > timedelta(hours=hours)
         if not self._describes_decoder(found):
             self.measure("quick")
         elif hours and due and idle and not found.charges:
             self.measure("standard")
+
+    def _adopt(self, found: Findings) -> None:
+        if found.survey is None and (earlier := self._stored()):
+            found.survey = earlier.survey
+        with self._changing:
+            self._keep(found)
+            self._correction = 1.0
 
     def _lower_to(self, tokens: int, **more: bool) -> bool:
         with self._changing:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import dataclass
 from statistics import fmean, median
 
 from app.calibration.ceiling import Ceiling, find_ceiling
@@ -28,16 +29,37 @@ _LONGEST_CONTEXT = 32_768
 _CROWDS = (1, 2, 4, 8)
 
 
-async def measure(decoder: Decoder, depth: Depth, report: Report = lambda _: None) -> Findings:
-    info, prober = decoder.info, Prober(decoder)
+@dataclass
+class _Progress:
+    """By the tokens that are read cold, which take nearly all of the time."""
+
+    advance: Callable[[float], object]
+    planned_tokens: int = 1
+    read_tokens: int = 0
+
+    def add(self, tokens: int) -> None:
+        self.read_tokens += tokens
+        self.advance(self.read_tokens / self.planned_tokens)
+
+
+async def measure(
+    decoder: Decoder,
+    depth: Depth,
+    report: Report = lambda _: None,
+    advance: Callable[[float], object] = lambda _: None,
+) -> Findings:
+    """`advance` is told the share that is done."""
+    progress = _Progress(advance)
+    info, prober = decoder.info, Prober(decoder, progress.add)
     report("the ceiling")
     ceiling = await _ceiling(info, prober, depth)
     # Short of the ceiling, since a made-up text is not exactly the size that was asked for.
     longest = int(0.96 * ceiling.tokens) - _ANSWER_TOKENS
     survey = None
     if depth == "full":
-        curve, recall = await _full_curve(prober, longest, report)
-        size = min(longest, max(1024, longest // 2), _LONGEST_CONTEXT)
+        sizes, size = _full_sizes(longest), min(longest, max(1024, longest // 2), _LONGEST_CONTEXT)
+        progress.planned_tokens = _REPEATS * sum(sizes) + (_CONTEXTS + 1) * size
+        curve, recall = await _full_curve(prober, sizes, report)
         report("how many long contexts stay warm")
         capacity = await _capacity(prober, size)
         report("learners who ask at once")
@@ -47,9 +69,10 @@ async def measure(decoder: Decoder, depth: Depth, report: Report = lambda _: Non
         )
     else:
         report("the first token")
-        curve = await _short_curve(
-            prober, min(longest, _LONGEST_PAID_SHORT_CURVE) if info.charges else longest
-        )
+        longest = min(longest, _LONGEST_PAID_SHORT_CURVE) if info.charges else longest
+        sizes = sorted({min(size, longest) for size in _SHORT_CURVE_SIZES})
+        progress.planned_tokens = sum(sizes)
+        curve = await _short_curve(prober, sizes)
     return Findings(
         model=info.model,
         model_fingerprint=info.fingerprint,
@@ -84,9 +107,9 @@ async def _ceiling(info: DecoderInfo, prober: Prober, depth: Depth) -> Ceiling:
     return await find_ceiling(prober.send_words, claimed, trust_refusal=trusting, exceed_claim=not configured)
 
 
-async def _short_curve(prober: Prober, longest: int) -> list[CurvePoint]:
+async def _short_curve(prober: Prober, sizes: list[int]) -> list[CurvePoint]:
     curve: list[CurvePoint] = []
-    for size in sorted({min(size, longest) for size in _SHORT_CURVE_SIZES}):
+    for size in sizes:
         with prober.text(size) as text:
             curve.append(_point(size, [await _read(prober, text, max_tokens=1)]))
         # The next would take as long as all of these together.
@@ -95,9 +118,14 @@ async def _short_curve(prober: Prober, longest: int) -> list[CurvePoint]:
     return curve
 
 
-async def _full_curve(prober: Prober, longest: int, report: Report) -> tuple[list[CurvePoint], list[Recall]]:
+def _full_sizes(longest: int) -> list[int]:
     doubled = [1024 << n for n in range(12) if 1.4 * (1024 << n) < longest]
-    sizes = [*doubled, longest] if len(doubled) > 1 else [longest // 4, longest // 2, longest]
+    return [*doubled, longest] if len(doubled) > 1 else [longest // 4, longest // 2, longest]
+
+
+async def _full_curve(
+    prober: Prober, sizes: list[int], report: Report
+) -> tuple[list[CurvePoint], list[Recall]]:
     curve, recall = [], []
     for size in sizes:
         report(f"{size:,} tokens")

@@ -9,7 +9,7 @@ from app.accounts.tables import Restriction, Role, User
 from app.classes.schemas import ClassBookView
 from app.classes.tables import ClassBook, Member, Reading, SchoolClass
 from app.db import Database, now
-from app.errors import ForbiddenError, NotFoundError
+from app.errors import ForbiddenError, NotFoundError, UnknownIdError
 from app.library.tables import Book
 from app.tutor.guidance import Guidance
 
@@ -70,7 +70,7 @@ class ClassBooks:
 
 
 def not_in_class(book_id: str) -> NotFoundError:
-    return NotFoundError(f"The class has no book with the id '{book_id}'. Add it to the class first.")
+    return UnknownIdError(f"The class has no book with the id '{book_id}'. Add it to the class first.")
 
 
 def _learnt_by(user_id: str) -> SelectOfScalar[ClassBook]:

@@ -11,7 +11,7 @@ from app.classes.books import not_in_class
 from app.classes.schemas import ExerciseChange, NewReading, ReadingChange, ReadingView, SetExerciseView
 from app.classes.tables import ClassBook, Reading, ReadingDone, SchoolClass, SetExercise
 from app.db import Database
-from app.errors import InvalidInputError, NotFoundError
+from app.errors import InvalidInputError, UnknownIdError
 from app.library.tables import Book, Page
 from app.practice.schemas import Card
 from app.practice.tables import Exercise
@@ -56,7 +56,7 @@ class Readings:
         with self._database.session() as session:
             reading = session.exec(query).first()
         if reading is None or reading.class_id != school_class.id or not (drafts or reading.published):
-            raise NotFoundError(f"The class has no reading with the id '{reading_id}'. List its readings.")
+            raise UnknownIdError(f"The class has no reading with the id '{reading_id}'. List its readings.")
         return reading
 
     def view(self, reading: Reading, user: User) -> ReadingView:
@@ -125,7 +125,7 @@ def _in_utc(due_at: datetime | None) -> datetime | None:
 def _exercise(session: Session, reading: Reading, exercise_id: str) -> SetExercise:
     exercise = session.get(SetExercise, exercise_id)
     if exercise is None or exercise.reading_id != reading.id or exercise.discarded:
-        raise NotFoundError(f"The reading has no exercise with the id '{exercise_id}'. List its exercises.")
+        raise UnknownIdError(f"The reading has no exercise with the id '{exercise_id}'. List its exercises.")
     return exercise
 
 

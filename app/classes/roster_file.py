@@ -47,7 +47,7 @@ class Listed:
 
 def read_roster(content: bytes, encoding: str | None = None) -> list[Listed]:
     if encoding and not is_encoding(encoding):
-        raise InvalidInputError("The `encoding` is not a known one. Give a name such as windows-1252.")
+        raise InvalidInputError("The encoding is not a known one. Give a name such as windows-1252.")
     text = decode(content, encoding)
     if content.startswith(_SPREADSHEET_SIGNATURES) or text is None or "\0" in text:
         raise InvalidInputError(

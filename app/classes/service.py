@@ -10,7 +10,7 @@ from app.accounts.tables import Role, User
 from app.classes.schemas import ClassView, MemberView
 from app.classes.tables import Member, SchoolClass
 from app.db import Database
-from app.errors import ConflictError, ForbiddenError, NotFoundError
+from app.errors import ConflictError, ForbiddenError, NotFoundError, UnknownIdError
 
 MOST_LEARNERS = 1000
 
@@ -44,7 +44,7 @@ class Classes:
             found = session.get(SchoolClass, class_id)
             if found and (user.role == Role.ADMIN or session.get(Member, (class_id, user.id))):
                 return found
-        raise NotFoundError(f"You have no class with the id '{class_id}'. GET /v1/classes lists yours.")
+        raise UnknownIdError(f"You have no class with the id '{class_id}'. GET /v1/classes lists yours.")
 
     def taught(self, user: User, class_id: str) -> SchoolClass:
         if not self.teaches(user, found := self.attended(user, class_id)):
@@ -116,7 +116,7 @@ class Classes:
     def member(self, school_class: SchoolClass, user_id: str) -> MemberView:
         if found := next((member for member in self.members(school_class) if member.id == user_id), None):
             return found
-        raise NotFoundError(f"Nobody in this class has the id '{user_id}'. List its members.")
+        raise UnknownIdError(f"Nobody in this class has the id '{user_id}'. List its members.")
 
     def dismiss(self, school_class: SchoolClass, user_id: str) -> None:
         leaving = self.member(school_class, user_id)

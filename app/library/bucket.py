@@ -25,10 +25,16 @@ class Bucket:
             self._files, self._root = fsspec.url_to_fs(url, use_listings_cache=False)
         except ImportError as error:
             raise missing_extra("S3", "s3") from error
+        self._is_folder = isinstance(self._files, LocalFileSystem)
 
     def holds(self, key: str) -> bool:
+        """False only on the store's own word. The library's `isfile` takes any fault for an absence."""
         with _reaching():
-            return bool(self._files.isfile(self._at(key)))
+            with suppress(FileNotFoundError):
+                return bool(self._files.info(self._at(key))["type"] == "file")
+            # A bucket that is gone, or a folder that is not mounted, also says that of every file.
+            self._files.info(self._root if self._is_folder else self._root.partition("/")[0])
+        return False
 
     def keys(self, folder: str) -> set[str]:
         with _reaching():
@@ -37,7 +43,7 @@ class Bucket:
 
     def put(self, path: Path, key: str) -> None:
         with _reaching():
-            if isinstance(self._files, LocalFileSystem):
+            if self._is_folder:
                 with _drafting(Path(self._at(key))) as draft:
                     self._files.put_file(str(path), str(draft))
                     draft.chmod(path.stat().st_mode)
@@ -56,6 +62,9 @@ class Bucket:
         """A file, or a folder with all that is in it."""
         with _reaching(), suppress(FileNotFoundError):
             self._files.rm(self._at(key), recursive=True)
+            # S3 answers a bulk delete with 200, and lists the keys that it kept in a part that is not read.
+            if kept := self._files.find(self._at(key)):
+                raise OSError(f"the store did not delete {kept[0]}")
 
     def _at(self, key: str) -> str:
         return f"{self._root}/{key}"

@@ -4,6 +4,7 @@ Only what a row names is removed. Removing whatever has no book would empty a da
 opened with the wrong database.
 """
 
+import random
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -30,7 +31,8 @@ class Discards:
         with self._database.session() as session:
             due = set(session.exec(select(Discard.book_id).where(Discard.due_at <= now(), ~restored)))
         self._done &= due
-        for book_id in due - self._done:
+        # In another order each time, so that one that cannot be removed holds up no other for long.
+        for book_id in random.sample(list(left := due - self._done), len(left)):
             for remove in self._removers:
                 remove(book_id)
             self._done.add(book_id)

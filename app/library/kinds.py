@@ -24,3 +24,7 @@ class Verdict(StrEnum):
     GARBLED = "garbled"
     """A text layer that does not spell what the page shows."""
     BLANK = "blank"
+
+
+LOCKED = "The PDF is encrypted"
+"""Begins the error of a book that needs its password."""

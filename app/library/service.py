@@ -9,11 +9,19 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from sqlalchemy import ColumnElement
-from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 from sqlmodel import Session, col, delete, func, select, update
 
 from app.db import Database, new_id, now
-from app.errors import ConflictError, InvalidInputError, NotFoundError, StorageError, TooLargeError
+from app.disk import Disk
+from app.errors import (
+    ConflictError,
+    InvalidInputError,
+    NotFoundError,
+    StorageError,
+    TooLargeError,
+    UnknownIdError,
+)
 from app.jobs import RequestJob
 from app.library.boxes import Rectangle, highlight
 from app.library.discards import LONGEST_UPLOAD
@@ -34,6 +42,7 @@ from app.library.tables import (
     StageState,
 )
 from app.library.text import one_line
+from app.outages import is_disk_full
 from app.settings import Settings
 
 MAX_TITLE_CHARS = 300
@@ -70,6 +79,7 @@ class Library:
         if upload.seek(0, os.SEEK_END) > self._settings.max_upload_bytes:
             raise too_large(self._settings)
         book_format = detect_format(upload, filename)
+        Disk(self._settings.data_dir).require_room()
         with self._new_book_id() as book_id:
             stored = self._store.save_source(book_id, upload, book_format)
             if password:
@@ -135,14 +145,14 @@ class Library:
         return book
 
     def retry(self, book_id: str, password: str | None = None, encoding: str | None = None) -> Book:
-        """Queue its failed stages again. A password that has opened the file is never replaced.
+        """Queue its failed stages again. A password is ignored once the file has been opened.
 
         Another `encoding` has the book read again.
         """
         encoding = _checked_encoding(encoding)
         with self._database.session() as session:
             book = _book(session, book_id)
-            if book.stage(StageName.TEXT).recipe is None and password:
+            if password and (book.stage(StageName.TEXT).recipe is None or book.needs_password):
                 self._store.save_password(book_id, password)
             if encoding not in (None, book.encoding):
                 book.encoding, book.stage(StageName.TEXT).claim = encoding, new_id()
@@ -152,10 +162,14 @@ class Library:
         return self.book(book_id)
 
     def remove(self, book_id: str) -> None:
-        with self._database.session() as session:
-            if not session.exec(delete(Book).where(col(Book.id) == book_id)).rowcount:
-                raise no_such_book(book_id)
-            session.add(Discard(book_id=book_id))
+        try:
+            self._remove_rows(book_id)
+        except OperationalError as error:
+            if not is_disk_full(error):
+                raise
+            # Deleting rows takes room too, which the book's own files may give.
+            self._remove_files(book_id)
+            self._remove_rows(book_id)
         self._remove_files(book_id)
 
     def outline(self, book_id: str) -> Sequence[Section]:
@@ -247,6 +261,12 @@ class Library:
                 self._remove_files(discard.book_id)
             raise
 
+    def _remove_rows(self, book_id: str) -> None:
+        with self._database.session() as session:
+            if not session.exec(delete(Book).where(col(Book.id) == book_id)).rowcount:
+                raise no_such_book(book_id)
+            session.add(Discard(book_id=book_id))
+
     def _remove_files(self, book_id: str) -> None:
         with suppress(StorageError):  # Its `Discard` has them removed when the store is back.
             self._store.remove(book_id)
@@ -271,7 +291,7 @@ def too_large(settings: Settings) -> TooLargeError:
 
 
 def no_such_book(book_id: str) -> NotFoundError:
-    return NotFoundError(f"There is no book with the id '{book_id}'. GET /v1/books lists the books.")
+    return UnknownIdError(f"There is no book with the id '{book_id}'. GET /v1/books lists the books.")
 
 
 def require_answerable(book: Book) -> None:
@@ -289,16 +309,16 @@ def _checked_title(typed: str | None) -> str | None:
 def _checked_encoding(typed: str | None) -> str | None:
     name = one_line(typed or "").lower()
     if name and not is_encoding(name):
-        raise InvalidInputError(
-            "The `encoding` is not a known one. Give a name such as utf-8 or windows-1250."
-        )
+        raise InvalidInputError("The encoding is not a known one. Give a name such as utf-8 or windows-1250.")
     return name or None
 
 
 def _not_yet(book: Book) -> ConflictError:
     if book.error:
         return ConflictError(f"The book could not be read. {book.error}")
-    return ConflictError(f"The book is still {book.status}. Try again when `answerable` is true.")
+    return ConflictError(f"The book is still {book.status}. Try again when `answerable` is true.").plainly(
+        "The book is still being prepared. Try again shortly."
+    )
 
 
 def _book(session: Session, book_id: str) -> Book:

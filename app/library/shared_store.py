@@ -40,15 +40,20 @@ class SharedStore(FileStore):
         self._push(self.source(target.id, target.format))
 
     def password(self, book_id: str) -> str | None:
-        """Fetched each time, since an admin may have corrected it through another server."""
-        path = self.folder(book_id) / PASSWORD
-        if self._bucket.get(self._key(path), path):
-            path.chmod(0o600)
-        return super().password(book_id)
+        """No machine keeps a copy, which the one that reads the book could not then remove."""
+        with tempfile.TemporaryDirectory() as scratch:
+            path = Path(scratch, PASSWORD)
+            return path.read_bytes().decode() if self._bucket.get(self._password_key(book_id), path) else None
 
     def save_password(self, book_id: str, password: str) -> None:
-        super().save_password(book_id, password)
-        self._push(self.folder(book_id) / PASSWORD)
+        with tempfile.TemporaryDirectory() as scratch:
+            (path := Path(scratch, PASSWORD)).touch(mode=0o600)
+            path.write_bytes(password.encode())
+            self._bucket.put(path, self._password_key(book_id))
+
+    def forget_password(self, book_id: str) -> None:
+        super().forget_password(book_id)
+        self._bucket.delete(self._password_key(book_id))
 
     @contextmanager
     def reading(self, book_id: str) -> Iterator[Path]:
@@ -71,7 +76,8 @@ class SharedStore(FileStore):
     def copy_to(self, book: Book, other: FileStore) -> None:
         there = SharedStore(other.data_dir, self._bucket)
         there.find(there.source(book.id, book.format))
-        there.password(book.id)
+        if password := self.password(book.id):
+            FileStore(other.data_dir).save_password(book.id, password)
         there._pull_folder(there.workspace(book.id))
         for stage in book.stages:
             if stage.recipe:
@@ -102,6 +108,9 @@ class SharedStore(FileStore):
 
     def _key(self, path: Path) -> str:
         return path.relative_to(self.data_dir).as_posix()
+
+    def _password_key(self, book_id: str) -> str:
+        return self._key(self.folder(book_id) / PASSWORD)
 
     def _push(self, path: Path) -> None:
         self._bucket.put(path, self._key(path))

@@ -1,14 +1,16 @@
 """The files behind each book, in the data folder. Each appears whole or not at all.
 
 books/<id>/source.<format>        the upload
-books/<id>/password               only for an encrypted upload
-books/<id>/reading/               what the reading process keeps: the cover, pictures and the work of OCR
+books/<id>/password               of an encrypted upload, only until it has been tried
+books/<id>/reading/               what the reading process keeps: the cover, pictures, the work of OCR,
+                                  and an encrypted upload's unlocked copy
 books/<id>/<stage>-<recipe>/      derived, and rebuilt when missing, damaged or stale
 """
 
 import hashlib
 import os
 import shutil
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -83,6 +85,9 @@ class FileStore:
         path.touch(mode=0o600)
         path.write_bytes(password.encode())
 
+    def forget_password(self, book_id: str) -> None:
+        (self.folder(book_id) / PASSWORD).unlink(missing_ok=True)
+
     def lock(self, book_id: str, name: str) -> FileLock:
         """A lock that does not wait, and that the system lets go if its holder dies."""
         return FileLock(self.folder(book_id) / f"{name}.lock", blocking=False)
@@ -142,9 +147,13 @@ def is_intact(folder: Path) -> bool:
 
 
 def flush_to_disk(*paths: Path) -> None:
-    """A new file outlasts a power cut only if its folder is flushed too."""
-    for path in paths:
-        descriptor = os.open(path, os.O_RDONLY)
+    """A new file outlasts a power cut only if its folder is flushed too.
+
+    Windows flushes only a file that is open for writing, and cannot open a folder.
+    """
+    windows = sys.platform == "win32"
+    for path in (path for path in paths if not (windows and path.is_dir())):
+        descriptor = os.open(path, os.O_RDWR if windows else os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:

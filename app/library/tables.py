@@ -7,7 +7,7 @@ from sqlalchemy import JSON, BigInteger, Integer
 from sqlmodel import Field, Relationship, SQLModel
 
 from app.db import new_id, now, text_enum
-from app.library.kinds import ENGLISH, BookFormat, Verdict
+from app.library.kinds import ENGLISH, LOCKED, BookFormat, Verdict
 from app.library.reading.formats import without_suffix
 from app.library.rows import header_over
 
@@ -62,6 +62,8 @@ class Stage(SQLModel, table=True):
     error: str | None = None
     started_at: datetime | None = None
     finished_at: datetime | None = None
+    retry_at: datetime | None = None
+    """After an attempt that failed, the next does not begin before this."""
 
 
 class Book(SQLModel, table=True):
@@ -121,6 +123,10 @@ class Book(SQLModel, table=True):
     def error(self) -> str | None:
         essential = (self.stage(name) for name in ESSENTIAL_STAGES)
         return next((stage.error for stage in essential if stage.state == StageState.FAILED), None)
+
+    @property
+    def needs_password(self) -> bool:
+        return (self.error or "").startswith(LOCKED)
 
     @property
     def status(self) -> BookStatus:

@@ -11,7 +11,7 @@ from app.db import Database
 
 _BATCH_ROWS = 1000
 # These describe running servers and their stores, and would mislead others.
-_NOT_COPIED = {"discards", "handshakes", "hits", "open_books"}
+_NOT_COPIED = {"calibration_runs", "discards", "handshakes", "hits", "open_books"}
 
 
 def replace_rows(source: Database, target: Connection) -> None:

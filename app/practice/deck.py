@@ -7,7 +7,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
 
 from app.db import Database
-from app.errors import ConflictError, NotFoundError
+from app.errors import ConflictError, NotFoundError, UnknownIdError
 from app.practice.marker import Marker, Source
 from app.practice.schedule import overrule, record_attempt
 from app.practice.schemas import Card, Feedback, Marking, Verdict
@@ -97,7 +97,7 @@ class Deck:
 def _owned(session: Session, user_id: str, exercise_id: str) -> Exercise:
     exercise = session.get(Exercise, exercise_id)
     if exercise is None or exercise.user_id != user_id or exercise.discarded:
-        raise NotFoundError(
+        raise UnknownIdError(
             f"You have no exercise with the id '{exercise_id}'. GET /v1/practice lists yours."
         )
     return exercise

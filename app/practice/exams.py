@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlmodel import Session, col, select
 
 from app.db import Database, now
-from app.errors import ConflictError, InvalidInputError, NotFoundError
+from app.errors import ConflictError, InvalidInputError, UnknownIdError
 from app.library.text import storable
 from app.practice.deck import card_of, exercise_of
 from app.practice.schedule import record_attempt
@@ -29,7 +29,7 @@ class Exams:
         """Each part gets an equal share. It avoids the last exam's questions while there are others."""
         scopes = [Scope(section=id_) if id_ else None for id_ in dict.fromkeys(request.sections or [0])]
         if len(scopes) > request.count:
-            raise InvalidInputError(f"{len(scopes)} parts need at least as many questions. Raise `count`.")
+            raise InvalidInputError(f"{len(scopes)} parts need at least as many questions. Raise the count.")
         book = await asyncio.to_thread(self._planner.book, book_id)
         discarded, last = await asyncio.to_thread(self._had, user_id, book_id)
         cards: list[Card] = []
@@ -112,9 +112,11 @@ def _exams(session: Session, user_id: str, book_id: str | None) -> Sequence[Exam
 def _unfinished(session: Session, user_id: str, exam_id: str) -> Exam:
     exam = session.get(Exam, exam_id)
     if exam is None or exam.user_id != user_id:
-        raise NotFoundError(f"You have no exam with the id '{exam_id}'. GET /v1/exams lists yours.")
+        raise UnknownIdError(f"You have no exam with the id '{exam_id}'. GET /v1/exams lists yours.")
     if exam.finished_at:
-        raise ConflictError("This exam has been handed in. GET /v1/exams has its marks.")
+        raise ConflictError("This exam has been handed in. GET /v1/exams has its marks.").plainly(
+            "This exam has been handed in. Load the page again to see its marks."
+        )
     return exam
 
 

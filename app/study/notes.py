@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from sqlmodel import Session, col, delete, func, select
 
 from app.db import Database
-from app.errors import ConflictError, NotFoundError
+from app.errors import ConflictError, UnknownIdError
 from app.library.tables import Page
 from app.library.text import storable
 from app.search.index import Sentence
@@ -83,5 +83,5 @@ def _spans(touched: Sequence[Sentence], words: str, pages: Sequence[Page]) -> li
 def _owned(session: Session, user_id: str, note_id: str) -> Note:
     note = session.get(Note, note_id)
     if note is None or note.user_id != user_id:
-        raise NotFoundError(f"You have no note with the id '{note_id}'. List the book's notes.")
+        raise UnknownIdError(f"You have no note with the id '{note_id}'. List the book's notes.")
     return note

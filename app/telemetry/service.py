@@ -11,7 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, col, delete, func, select
 
 from app.db import Database
-from app.errors import NotFoundError
+from app.errors import BookwarmError, UnknownIdError
 from app.telemetry import tallies
 from app.telemetry.filters import Filters
 from app.telemetry.metrics import Metrics
@@ -47,6 +47,13 @@ class Telemetry:
         except SQLAlchemyError:
             log.exception("the request record could not be stored")
 
+    def refused(self, user_id: str, book_id: str, error: BookwarmError) -> None:
+        """For a question that never reached the tutor. `book_id` is empty if no one book was asked."""
+        request_id = structlog.contextvars.get_contextvars().get("request_id")
+        record = RequestRecord(request_id=request_id, user_id=user_id, book_id=book_id, model="", total_ms=0)
+        record.outcome, record.error = Outcome.REFUSED, str(error)
+        self.record(record)
+
     def requests(self, filters: Filters, limit: int, offset: int) -> tuple[Sequence[RequestRecord], int]:
         """A page of records, newest first, and how many match in all."""
         page = (
@@ -78,7 +85,7 @@ class Telemetry:
         with self._database.session(exclusive="ratings") as session:
             record = session.get(RequestRecord, answer_id)
             if record is None or record.user_id != user_id or record.outcome != Outcome.OK:
-                raise NotFoundError(f"You were given no answer with the id '{answer_id}'.")
+                raise UnknownIdError(f"You were given no answer with the id '{answer_id}'.")
             _tally(session, record, -1)
             record.rating = rating
             _tally(session, record)

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from app.telemetry.tables import RequestRecord
 
@@ -11,11 +11,19 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not take the file for UTF-8
 
 
-def as_csv(batches: Iterable[Iterable[RequestRecord]]) -> Iterator[str]:
-    yield _BYTE_ORDER_MARK + _lines([_COLUMNS])
+def as_csv(
+    batches: Iterable[Iterable[RequestRecord]], names: Mapping[str, str] | None = None
+) -> Iterator[str]:
+    """`names` are of books and users, by id. One that is gone has none."""
+    known = names or {}
+
+    def cells(record: RequestRecord) -> list[object]:
+        row = record.model_dump(mode="json")
+        return [*(row[name] for name in _COLUMNS), known.get(record.book_id), known.get(record.user_id)]
+
+    yield _BYTE_ORDER_MARK + _lines([[*_COLUMNS, "book_title", "user_name"]])
     for records in batches:
-        rows = (record.model_dump(mode="json") for record in records)
-        yield _lines([_inert(row[name]) for name in _COLUMNS] for row in rows)
+        yield _lines(map(_inert, cells(record)) for record in records)
 
 
 def _lines(rows: Iterable[Iterable[object]]) -> str:

@@ -49,6 +49,7 @@ class Summary(BaseModel):
     count: int
     unrouted: int = Field(description="Requests that ended before a path was chosen.")
     paths: dict[PathName, PathSummary]
+    outcomes: dict[Outcome, int] = Field({}, description="Of all requests, routed or not.")
 
 
 def summarise(session: Session, filters: Filters) -> Summary:
@@ -62,7 +63,8 @@ def summarise(session: Session, filters: Filters) -> Summary:
         for path, own in by_path.items()
         if total(own)
     }
-    return Summary(count=total(parts), unrouted=unrouted, paths=paths)
+    outcomes = {outcome: total([part for part in parts if part.outcome == outcome]) for outcome in Outcome}
+    return Summary(count=total(parts), unrouted=unrouted, paths=paths, outcomes=outcomes)
 
 
 def _of_path(session: Session, filters: Filters, parts: Sequence[Counts]) -> PathSummary:

@@ -33,6 +33,7 @@ class RequestRecord(SQLModel, table=True):
     request_id: str | None = None
     user_id: str = Field(index=True)
     book_id: str = Field(index=True)
+    """Empty for a question to several books that was refused before one was chosen."""
     model: str
     outcome: Outcome = Field(default=Outcome.CANCELLED, sa_type=text_enum(Outcome))
     error: str | None = None
@@ -48,7 +49,7 @@ class RequestRecord(SQLModel, table=True):
     scope_tokens: int | None = None
     ceiling_tokens: int | None = None
     cache_hit: bool | None = None
-    """Whether the prefix was found cached."""
+    """Whether the preferred path's prefix was found cached, and so never true of a fallback."""
 
     prompt_tokens: int | None = None
     cached_tokens: int | None = None

@@ -42,7 +42,8 @@ class Trace:
             record.queue_ms = _ms(meter.queue_s)
             record.prefill_ms = _ms(meter.prefill_s)
             record.first_decode_ms = _ms(meter.first_decode_s)
-            record.cache_hit = meter.cache_hit
+            # The stand-in's own short prefix is always cached. The one that was wanted was not.
+            record.cache_hit = meter.cache_hit and record.path == record.preferred_path
         return Usage.model_validate(record, from_attributes=True), Timings.model_validate(
             record, from_attributes=True
         )

@@ -43,8 +43,13 @@ def serve(
         if not settings.llm:
             output.print(pick_decoder(settings).announcement())
         url = wiring.url_of(listener)
+
+        def stand_by(cause: str) -> None:
+            output.print(f"Bookwarm is at {url}, and waits for its model. {cause}", style="bold yellow")
+
         with (
-            wiring.serving(settings, listener, worker=worker) as services,
+            suppress(KeyboardInterrupt),  # while it waits
+            wiring.serving(settings, listener, worker=worker, on_standby=stand_by) as services,
             advertised(settings.data_dir, url),
         ):
             _greet(services, url)

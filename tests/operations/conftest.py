@@ -1,4 +1,7 @@
-from contextlib import ExitStack
+import errno
+import os
+import subprocess
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -48,3 +51,24 @@ def contents(settings: Settings, book_id):
 
 
 _WITH_FILES = ("lexical", "dense", "refrag")
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (folder := tmp_path / "disk").mkdir()
+    if subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", "size=16m", "none", folder], capture_output=True
+    ).returncode:
+        pytest.skip("Mounting a small disk needs root.")
+    yield folder
+    subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+@contextmanager
+def filled(disk):
+    ballast = disk / "ballast"
+    with ballast.open("wb", buffering=0) as file, pytest.raises(OSError, match=os.strerror(errno.ENOSPC)):  # noqa: PT012
+        while True:
+            file.write(bytes(4096))
+    yield
+    ballast.unlink()

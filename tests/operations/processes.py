@@ -21,14 +21,14 @@ class Cluster:
         return fork(self._stack, arguments, settings, log, prepare=prepare or self.trap.install)
 
     def worker(self, name, *arguments, **settings):
-        return _once_it_says(self.start(name, "worker", *arguments, **settings), "worker started")
+        return once_it_says(self.start(name, "worker", *arguments, **settings), "worker started")
 
     def server(self, name, *arguments, **settings):
         """Its `api` is an admin's client."""
         return self.listening(self.start(name, "serve", "--port", "0", *arguments, **settings))
 
     def listening(self, process):
-        url = re.search(r"ready at (\S+)", _once_it_says(process, "ceiling  ").log())[1]
+        url = re.search(r"ready at (\S+)", once_it_says(process, "ceiling  ").log())[1]
         process.api = self._stack.enter_context(Api(url))
         return process
 
@@ -41,7 +41,7 @@ class Cluster:
         return process.log()
 
 
-def _once_it_says(process, words):
+def once_it_says(process, words):
     eventually(lambda: words in process.log() or not process.is_alive())
     assert words in process.log(), process.log()
     return process

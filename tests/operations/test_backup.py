@@ -1,7 +1,9 @@
+import io
 import sqlite3
 from contextlib import closing
 
 import pytest
+from pypdf import PdfReader
 
 from app.core import open_core
 from app.errors import ConflictError, InvalidInputError
@@ -59,7 +61,7 @@ def test_a_restored_library_is_the_one_that_was_backed_up(api, serve, cluster, r
     assert seen_through(restored, token) == seen_through(api, token)
     assert restored.services.core.sign_in.with_password("Learner 1", PASSWORD)
     locked, book = restored.json("/v1/books")
-    assert restored.services.core.store.password(locked["id"]) == "sesame"
+    assert not PdfReader(io.BytesIO(restored.get(f"/v1/books/{locked['id']}/file").content)).is_encrypted
     assert restored.ask(book, books.question(9))["citations"] == api.ask(book, books.question(9))["citations"]
 
 

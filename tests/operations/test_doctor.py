@@ -1,8 +1,10 @@
+import subprocess
 from contextlib import closing
 from datetime import timedelta
 
 from sqlmodel import update
 
+from app.core import open_core
 from app.db import now
 from app.library.tables import Book
 from app.operations.doctor import examine
@@ -58,3 +60,12 @@ def test_each_fault_is_named_with_its_cure(settings, place, s3, cluster, tmp_pat
         down = f"http://127.0.0.1:{free_ports(1)[0]}/v1"
         assert down in only(llm_url=f"{decoder.url},{down}", model="pretend")
     assert "'cuda:99' is not available" in cluster.run("doctor", status=1, device="cuda:99")
+
+
+def test_a_read_only_folder_is_not_taken_for_a_damaged_database(settings, small_disk):
+    with open_core(settings(data_dir=small_disk)):
+        pass
+    subprocess.run(["mount", "-o", "remount,ro", small_disk], check=True)
+    disk, database = complaints(settings, data_dir=small_disk)
+    assert "Read-only file system" in disk
+    assert database.endswith("its folder cannot be written to: Read-only file system.")

@@ -1,44 +1,24 @@
 """What Bookwarm stands on gives way, and comes back."""
 
-import errno
-import os
-import subprocess
+import io
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing
 
 import pytest
-from sqlalchemy.exc import OperationalError
+from s3fs import S3FileSystem
 
+from app.core import open_core
+from app.errors import StorageError
 from app.library.bucket import Bucket
+from app.library.discards import Discards
 from app.settings import Settings
 from tests import books
 from tests.conftest import both_databases, on_postgresql, running
 from tests.decoders.stand_ins import Vllm
-from tests.operations.conftest import SCHOOL, SCHOOL_ON_A_FOLDER, deployed_as
+from tests.operations.conftest import SCHOOL, SCHOOL_ON_A_FOLDER, deployed_as, filled
 from tests.support import PATIENCE_S, eventually, problem
 from workers.ingest import MAX_ATTEMPTS, Ingest
 from workers.stages import Stages
-
-
-@pytest.fixture
-def small_disk(tmp_path):
-    (folder := tmp_path / "disk").mkdir()
-    if subprocess.run(
-        ["mount", "-t", "tmpfs", "-o", "size=16m", "none", folder], capture_output=True
-    ).returncode:
-        pytest.skip("Mounting a small disk needs root.")
-    yield folder
-    subprocess.run(["umount", "--lazy", folder], check=True)
-
-
-@contextmanager
-def filled(disk):
-    ballast = disk / "ballast"
-    with ballast.open("wb", buffering=0) as file, pytest.raises(OSError, match=os.strerror(errno.ENOSPC)):  # noqa: PT012
-        while True:
-            file.write(bytes(4096))
-    yield
-    ballast.unlink()
 
 
 @both_databases
@@ -50,11 +30,10 @@ def test_a_full_disk_is_named_and_ingest_goes_on_when_there_is_room(small_disk, 
     with filled(small_disk):
         assert "disk is full" in problem(api.upload(books.LARGE), 507)
         for _ in range(MAX_ATTEMPTS + 1):
-            with suppress(OperationalError):  # SQLite cannot so much as note the attempt.
-                ingest.drain("cpu")
+            ingest.drain("cpu")
         (waiting,) = api.json("/v1/books")
         assert waiting["status"] != "failed"
-        assert not core.database.shared or "disk is full" in waiting["warnings"][0]
+        assert "disk is full" in waiting["warnings"][0]
     for queue in ("cpu", "gpu"):
         ingest.drain(queue)
     assert api.settled(book["id"])["warnings"] == []
@@ -147,3 +126,47 @@ def test_a_decoder_that_dies_in_an_answer_is_named_and_spoils_no_conversation(se
             turns = api.json(f"/v1/conversations/{going_on['conversation_id']}")["turns"]
             assert [turn["question"] for turn in turns] == [books.question(1), books.question(3)]
             assert [record["outcome"] for record in api.records()] == ["ok", "error", "ok"]
+
+
+def test_a_store_that_cannot_say_is_never_taken_to_lack_a_file(s3, tmp_path):
+    (sent := tmp_path / "sent").write_text("words")
+    in_s3, in_folder = Bucket(s3.new_store()), Bucket(str(tmp_path / "store"))
+    for bucket in (in_s3, in_folder):
+        bucket.put(sent, "books/one")
+        assert [bucket.holds(key) for key in ("books/one", "books/other", "books")] == [True, False, False]
+
+    (tmp_path / "store").rename(tmp_path / "unmounted")
+    for bucket in (in_folder, Bucket("s3://no-such-bucket/library")):
+        with pytest.raises(StorageError):
+            bucket.holds("books/one")
+    with s3.down(), pytest.raises(StorageError):
+        in_s3.holds("books/one")
+
+
+@deployed_as(SCHOOL)
+def test_a_file_that_a_bulk_delete_kept_is_deleted_later(core, monkeypatch):
+    book, _ = core.library.add(io.BytesIO(books.SMALL), "book.pdf")
+    source, call = core.store.source(book.id), S3FileSystem._call_s3
+
+    async def keeping(files, method, *arguments, **options):
+        if method == "delete_objects":
+            return {"Errors": [each | {"Code": "InternalError"} for each in options["Delete"]["Objects"]]}
+        return await call(files, method, *arguments, **options)
+
+    discards = Discards(core.database, core.store.remove)
+    with monkeypatch.context() as patch:
+        patch.setattr(S3FileSystem, "_call_s3", keeping)
+        core.library.remove(book.id)
+        with pytest.raises(StorageError):
+            discards.tidy()
+    assert core.store.holds(source)
+    discards.tidy()
+    assert not core.store.holds(source)
+
+
+def test_a_book_too_large_for_the_reserve_is_still_deleted_from_a_full_disk(small_disk, settings):
+    with open_core(settings(data_dir=small_disk / "data")) as core:
+        book, _ = core.library.add(io.BytesIO(books.SMALL + bytes(500_000)), "book.pdf")
+        with filled(small_disk):
+            core.library.remove(book.id)
+        assert core.library.books() == []

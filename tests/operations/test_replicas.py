@@ -1,9 +1,14 @@
 """Several servers and workers on one library, with nothing in common but the database and the store."""
 
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from sqlmodel import select
 
 from app.errors import PromptTooLongError
 from app.leadership import Leadership
+from app.telemetry.tables import RequestRecord
 from tests import books
 from tests.conftest import on_postgresql
 from tests.operations.conftest import SCHOOL, SCHOOL_ON_A_FOLDER, deployed_as
@@ -25,6 +30,7 @@ def test_a_book_uploaded_through_one_replica_is_answered_by_the_other(cluster, c
     assert "password" in locked["error"]
     other.post(f"/v1/books/{locked['id']}/retry", json={"password": "sesame"}).raise_for_status()
     book = one.settled(locked["id"])
+    assert not [*tmp_path.rglob("password"), *filter(None, [core.store.password(book["id"])])]
     answer = other.ask(book, books.question(12))
     assert (answer["route"]["path"], answer["citations"][0]["page"]) == ("refrag", 12)
     assert one.ask(book, "Why?", conversation_id=answer["conversation_id"])["answer"]
@@ -73,6 +79,31 @@ def test_rate_limits_count_across_replicas(pair):
     with Api(pair[0].base_url, token) as here, Api(pair[1].base_url, token) as there:
         statuses = [api.try_ask(book, "Why?").status_code for api in (here, there, here, there, here)]
     assert statuses == [200, 200, 200, 429, 429]
+    assert [record["outcome"] for record in pair[1].records()] == ["refused"] * 2 + ["ok"] * 3
+
+
+@on_postgresql
+def test_two_processes_at_once_share_one_limit_and_tallies_that_agree_with_the_rows(cluster, core):
+    options = {"questions_per_minute": 9, "prewarm": "open", "heartbeat_timeout_s": 30}
+    starting = [cluster.start(name, "serve", "--port", "0", **options) for name in "ab"]
+    admins = [cluster.listening(process).api for process in starting]
+    book, token = admins[0].add(books.SMALL), admins[1].create("/v1/users", name="Learner 1")["token"]
+
+    def ask_and_rate(n):
+        with Api(admins[n % 2].base_url, token) as here, Api(admins[1 - n % 2].base_url, token) as there:
+            if (reply := here.try_ask(book, books.question(1))).is_success:
+                there.put(
+                    f"/v1/answers/{reply.json()['id']}/rating", json={"rating": "up"}
+                ).raise_for_status()
+            return reply.status_code
+
+    with ThreadPoolExecutor(16) as pool:
+        assert Counter(pool.map(ask_and_rate, range(16))) == {200: 9, 429: 7}
+    with core.database.session() as session:
+        assert Counter(session.exec(select(RequestRecord.outcome))) == {"ok": 9, "refused": 7}
+    for summary in (api.json("/v1/telemetry/summary") for api in admins):
+        assert summary["outcomes"] == {"ok": 9, "refused": 7, "error": 0, "cancelled": 0}
+        assert sum(path["rated_up"] for path in summary["paths"].values()) == 9
 
 
 @deployed_as(SCHOOL_ON_A_FOLDER)

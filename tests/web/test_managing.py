@@ -20,8 +20,11 @@ def test_books_are_dropped_retried_renamed_restricted_and_deleted(api, visit):
     files = {"empty.pdf": b"", "locked.pdf": books.book(1, password="open sesame"), "small.pdf": books.SMALL}
     admin.page.evaluate(DROP, [[name, list(content)] for name, content in files.items()])
     admin.sees(problem(api.upload(b"", name="empty.pdf"), 422))
-    admin.button("Retry").click()
-    admin.field("The PDF’s password, if it has one").fill("open sesame")
+    admin.field("The PDF’s password").fill("open barley")
+    admin.button("Unlock").click()
+    admin.sees("the password given is wrong")
+    admin.audit()
+    admin.field("The PDF’s password").fill("open sesame")
     admin.page.keyboard.press("Enter")
     expect(admin.page.get_by_text("of the ceiling")).to_have_count(2)
 

@@ -7,7 +7,7 @@ from app.accounts.tables import User
 from app.api.chat.reply import ChatWire
 from app.api.chat.request import ChatRequest
 from app.api.chat.schemas import Completion, Model, ModelList
-from app.api.dependencies import App, Asker, Caller
+from app.api.dependencies import App, Caller
 from app.api.streaming import AnswerResponse
 from app.errors import NotFoundError
 from app.library.tables import Book
@@ -21,7 +21,7 @@ def list_models(app: App, caller: Caller) -> ModelList:
     return ModelList(data=[Model.of(book) for book in _books(app, caller) if book.answerable])
 
 
-@router.get("/models/{model}")
+@router.get("/models/{model:path}")
 def get_model(app: App, caller: Caller, model: str) -> Model:
     """One book, by its id or its title."""
     return Model.of(_book(app, caller, model))
@@ -30,10 +30,11 @@ def get_model(app: App, caller: Caller, model: str) -> Model:
 @router.post(
     "/chat/completions", response_model=Completion, responses={200: {"content": {"text/event-stream": {}}}}
 )
-async def complete_chat(app: App, caller: Asker, chat: ChatRequest) -> Response:
+async def complete_chat(app: App, caller: Caller, chat: ChatRequest) -> Response:
     """Answer the last message from the book that `model` names. The reply ends with its quotes and pages."""
     book = await asyncio.to_thread(_book, app, caller, chat.model)
     question = chat.question()
+    await asyncio.to_thread(app.admit, caller, book.id)
     question.conversation_id = await asyncio.to_thread(
         app.conversations.continuing, caller.id, book.id, chat.past_turns()
     )

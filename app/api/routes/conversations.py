@@ -1,6 +1,7 @@
 from http import HTTPStatus
+from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 
 from app.api.dependencies import App, Caller
 from app.api.schemas import ConversationView, RatingRequest, RequestView, Transcript, TurnView
@@ -9,10 +10,17 @@ router = APIRouter(tags=["conversations"])
 
 
 @router.get("/conversations")
-def list_conversations(app: App, caller: Caller, book_id: str | None = None) -> list[ConversationView]:
-    """The caller's own conversations, newest first."""
-    found = app.conversations.of(caller.id, book_id)
-    return [ConversationView(**conversation.model_dump(), title=title) for conversation, title in found]
+def list_conversations(
+    app: App,
+    caller: Caller,
+    book_id: str | None = None,
+    q: Annotated[str, Query(max_length=300, description="Words that their questions or answers hold.")] = "",
+) -> list[ConversationView]:
+    """The caller's own conversations, the last used first."""
+    return [
+        ConversationView(**conversation.model_dump(), title=title, last_asked_at=last)
+        for conversation, title, last in app.conversations.listed(caller.id, book_id, q)
+    ]
 
 
 @router.get("/conversations/{conversation_id}")
@@ -23,7 +31,8 @@ def get_conversation(app: App, caller: Caller, conversation_id: str) -> Transcri
     for request in map(RequestView.of, app.telemetry.find(views).values()):
         view = views[request.id]
         view.route, view.timings, view.rating = request.route, request.timings, request.rating
-    return Transcript(**conversation.model_dump(), title=turns[0].question, turns=list(views.values()))
+    ends = {"title": turns[0].question, "last_asked_at": turns[-1].created_at}
+    return Transcript(**conversation.model_dump(), **ends, turns=list(views.values()))
 
 
 @router.delete("/conversations/{conversation_id}", status_code=HTTPStatus.NO_CONTENT)

@@ -3,8 +3,9 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from sqlmodel import select
 
 from app.api.dependencies import App
-from app.errors import DecoderError
+from app.errors import DecoderError, StorageError
 from app.library.tables import Book
+from app.outages import DISK_FULL
 
 router = APIRouter(tags=["health"])
 
@@ -17,9 +18,11 @@ async def alive() -> dict[str, str]:
 
 @router.get("/readyz")
 def ready(app: App) -> dict[str, str]:
-    """200 while the database and the decoder can answer."""
+    """200 while the database and the decoder can answer, and the disk has room."""
     with app.core.database.session() as session:
         session.exec(select(Book.id).limit(1)).first()
+    if app.core.disk.is_full:
+        raise StorageError(DISK_FULL)
     if not app.decoder.alive:
         raise DecoderError("The decoder has stopped or cannot be reached. The log has the cause.")
     return {"status": "ready"}

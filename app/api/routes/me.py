@@ -60,7 +60,9 @@ def get_allowance(app: App, caller: Caller) -> Allowance:
 @router.get("/me/places")
 def list_places(app: App, caller: Caller) -> list[PlaceView]:
     """The page that the caller last had open in each book, newest first."""
-    return [PlaceView.model_validate(place) for place in app.core.personal.places(caller)]
+    labels = app.core.personal.place_labels(caller)
+    places = app.core.personal.places(caller)
+    return [PlaceView(**place.model_dump(), label=labels.get(place.book_id)) for place in places]
 
 
 @router.put("/books/{book_id}/place", status_code=HTTPStatus.NO_CONTENT)

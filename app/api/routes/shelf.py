@@ -7,7 +7,7 @@ from sqlmodel import col, or_
 
 from app.accounts.access import visible_to
 from app.accounts.tables import Role, User
-from app.api.dependencies import App, Asker
+from app.api.dependencies import App, Asker, Caller
 from app.api.routes.tutor import require_allowed
 from app.api.streaming import AnswerResponse
 from app.library.service import no_such_book
@@ -37,9 +37,10 @@ class SearchResults(BaseModel):
 
 
 @router.post("/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}})
-async def ask_library(app: App, caller: Asker, question: LibraryQuestion) -> Response:
+async def ask_library(app: App, caller: Caller, question: LibraryQuestion) -> Response:
     """As a book's `ask`, across the caller's books or those named. Each citation has its `book_id`."""
     require_allowed(caller, question)
+    await asyncio.to_thread(app.admit, caller)
     books = await asyncio.to_thread(_chosen, app, caller, question.books, question.class_id)
     return AnswerResponse(app.across.ask(caller.id, books, question), stream=question.stream)
 

@@ -7,13 +7,14 @@ from sqlmodel import col, select
 
 from app.api.dependencies import Admin, App
 from app.api.schemas import CacheView, RequestPage, RequestView
-from app.errors import NotFoundError
+from app.errors import UnknownIdError
 from app.library.tables import Book
 from app.telemetry.filters import Filters, Period
 from app.telemetry.spreadsheet import as_csv
 from app.telemetry.summary import Summary
 from app.telemetry.tables import RequestRecord
 from app.tutor.history.conversations import Unanswered
+from app.tutor.schemas import PathName
 
 router = APIRouter(prefix="/telemetry", tags=["telemetry"])
 
@@ -21,6 +22,10 @@ router = APIRouter(prefix="/telemetry", tags=["telemetry"])
 class PagedFilters(Filters):
     limit: int = Field(100, ge=1, le=1000)
     offset: int = Field(0, ge=0, le=2**31)
+
+
+class PeriodOnPath(Period):
+    path: PathName | None = None
 
 
 @router.get("/requests")
@@ -34,7 +39,9 @@ def list_requests(app: App, _: Admin, query: Annotated[PagedFilters, Query()]) -
 def export_requests(app: App, _: Admin, filters: Annotated[Filters, Query()]) -> StreamingResponse:
     """The same rows, all of them, safe to open in a spreadsheet."""
     headers = {"Content-Disposition": 'attachment; filename="bookwarm-requests.csv"'}
-    return StreamingResponse(as_csv(app.telemetry.batches(filters)), media_type="text/csv", headers=headers)
+    names = _titles(app) | {user.id: user.name for user in app.core.accounts.users()}
+    rows = as_csv(app.telemetry.batches(filters), names)
+    return StreamingResponse(rows, media_type="text/csv", headers=headers)
 
 
 @router.get("/requests/{answer_id}")
@@ -42,30 +49,36 @@ def get_request(app: App, _: Admin, answer_id: str) -> RequestView:
     """One question's route and timings."""
     if record := app.telemetry.find([answer_id]).get(answer_id):
         return RequestView.of(record)
-    raise NotFoundError(f"There is no request with the id '{answer_id}'. List the requests to see their ids.")
+    raise UnknownIdError(
+        f"There is no request with the id '{answer_id}'. List the requests to see their ids."
+    )
 
 
 @router.get("/unanswered")
-def list_unanswered(app: App, _: Admin, query: Annotated[Period, Query()]) -> list[Unanswered]:
-    """The questions that the books could not answer, the most asked first, without who asked them."""
-    return app.conversations.unanswered(query.book_id, query.since, query.until)
+def list_unanswered(app: App, _: Admin, query: Annotated[PeriodOnPath, Query()]) -> list[Unanswered]:
+    """The questions that were put to a whole book and not found in it, the most asked first."""
+    return app.conversations.unanswered(query.book_id, query.since, query.until, query.path)
 
 
 @router.get("/titles")
 def list_titles(app: App, _: Admin) -> dict[str, str]:
     """By id, for the books that have been asked or are warm."""
-    asked = select(RequestRecord.id).where(RequestRecord.book_id == Book.id).exists()
-    warm = col(Book.id).in_([held.book_id for held in app.warmer.held()])
-    return {book.id: book.title for book in app.core.library.books(asked | warm)}
+    return _titles(app)
 
 
 @router.get("/cache")
 def get_cache(app: App, _: Admin) -> CacheView:
     """What is warm now."""
-    return CacheView(**dict(app.decoder.cache_use), books=app.warmer.held())
+    return CacheView(**dict(app.decoder.cache_use), books=app.held())
 
 
 @router.get("/summary")
 def summarise_requests(app: App, _: Admin, filters: Annotated[Filters, Query()]) -> Summary:
     """For each path: counts, the cache hit rate, and first-token percentiles cold and warm."""
     return app.telemetry.summary(filters)
+
+
+def _titles(app: App) -> dict[str, str]:
+    asked = select(RequestRecord.id).where(RequestRecord.book_id == Book.id).exists()
+    warm = col(Book.id).in_([held.book_id for held in app.held()])
+    return {book.id: book.title for book in app.core.library.books(asked | warm)}

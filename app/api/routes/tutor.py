@@ -4,7 +4,7 @@ from http import HTTPStatus
 from fastapi import APIRouter, Response
 
 from app.accounts.tables import Role, User
-from app.api.dependencies import Admin, App, Asker, Caller
+from app.api.dependencies import Admin, App, Caller
 from app.api.streaming import AnswerResponse
 from app.errors import ForbiddenError
 from app.library.service import require_answerable
@@ -22,9 +22,10 @@ def open_book(app: App, caller: Caller, book_id: str, request: OpenRequest | Non
 
 
 @router.post("/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}})
-async def ask(app: App, caller: Asker, book_id: str, question: Question) -> Response:
+async def ask(app: App, caller: Caller, book_id: str, question: Question) -> Response:
     """Answer a question. With `stream`: events `route`, `evidence`, `token`..., then `done` or `error`."""
     require_allowed(caller, question)
+    await asyncio.to_thread(app.admit, caller, book_id)
     return AnswerResponse(app.tutor.ask(caller.id, book_id, question), stream=question.stream)
 
 

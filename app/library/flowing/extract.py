@@ -107,6 +107,6 @@ def _text(request: ReadRequest, most_bytes: int) -> str:
     if (text := decode(content, encoding)) is None:
         raise UnreadableBookError(
             f"The file is not text in {f'the encoding {encoding}' if encoding else 'a known encoding'}. "
-            "Save it as UTF-8 and upload that, or upload it again with its `encoding`."
+            "Save it as UTF-8 and upload that, or name its encoding."
         )
     return _TERMINAL_COLOUR.sub("", text).replace("\0", "")

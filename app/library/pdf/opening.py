@@ -7,6 +7,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from app.errors import UnreadableBookError
+from app.library.kinds import LOCKED
 from app.library.reading.document import UNLOCKED, ReadRequest
 
 
@@ -45,7 +46,7 @@ def _open(request: ReadRequest) -> pdfium.PdfDocument:
             return pdf
     if code == pdfium_c.FPDF_ERR_PASSWORD:
         fault = "the password given is wrong" if request.password else "no password was given"
-        raise UnreadableBookError(f"The PDF is encrypted and {fault}. Upload it again with its password.")
+        raise UnreadableBookError(f"{LOCKED} and {fault}. Give its password, and it will be read.")
     if code == pdfium_c.FPDF_ERR_SECURITY:
         raise UnreadableBookError("The PDF is locked by DRM or a certificate. Upload an unprotected copy.")
     raise UnreadableBookError("The PDF is damaged or has no pages. Export it again, and upload that.")

@@ -6,9 +6,10 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from app.core import Core
-from app.errors import ConflictError
+from app.errors import BookwarmError, ConflictError
 from app.library.tables import Book
 from app.search.passages import Hit, PassageSearch
+from app.telemetry.service import Telemetry
 from app.tutor.across.keywords import matches
 from app.tutor.book.shelf import LoadedBook, Shelf
 from app.tutor.history.conversations import Conversations
@@ -45,22 +46,28 @@ class AcrossBooks:
         shelf: Shelf,
         search: PassageSearch,
         conversations: Conversations,
+        telemetry: Telemetry,
     ) -> None:
         self._core = core
         self._tutor = tutor
         self._shelf = shelf
         self._search = search
         self._conversations = conversations
+        self._telemetry = telemetry
 
     async def ask(
         self, user_id: str, books: Sequence[Book], question: Question
     ) -> AsyncGenerator[Event, None]:
         """As `Tutor.ask`, with each citation naming its book."""
-        if not books:
-            raise ConflictError("There is no book to ask yet. Add one, or wait until it has been read.")
-        with self._core.activity.answering(user_id):
-            async with self._tutor.search_turn.take(user_id):
-                lead, lent, question = await asyncio.to_thread(self._choose, user_id, books, question)
+        try:
+            if not books:
+                raise ConflictError("There is no book to ask yet. Add one, or wait until it has been read.")
+            with self._core.activity.answering(user_id):
+                async with self._tutor.search_turn.take(user_id):
+                    lead, lent, question = await asyncio.to_thread(self._choose, user_id, books, question)
+        except BookwarmError as error:  # From here on, the tutor keeps the record.
+            await asyncio.to_thread(self._telemetry.refused, user_id, "", error)
+            raise
         titles = {book.id: book.title for book in books}
         async with aclosing(self._tutor.ask(user_id, lead, question, lent)) as events:
             async for event in events:

@@ -1,5 +1,7 @@
 """Stored questions and answers. A conversation is visible to the user who began it, and nobody else."""
 
+import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -8,7 +10,8 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, delete, func, select
 
 from app.db import Database, new_id
-from app.errors import ConflictError, NotFoundError
+from app.errors import ConflictError, NotFoundError, UnknownIdError
+from app.telemetry.tables import RequestRecord
 from app.tutor.history.tables import Conversation, Turn
 from app.tutor.question.inquiry import Inquiry
 from app.tutor.schemas import Answer
@@ -28,17 +31,27 @@ class Conversations:
         self._database = database
 
     def of(self, user_id: str, book_id: str | None = None) -> Sequence[tuple[Conversation, str]]:
-        """Newest first, each with its first question."""
-        first = (
-            select(Turn.question)
-            .where(Turn.conversation_id == Conversation.id)
-            .order_by(col(Turn.created_at))
-        )
-        query = select(Conversation, first.limit(1).scalar_subquery()).where(Conversation.user_id == user_id)
-        if book_id:
-            query = query.where(Conversation.book_id == book_id)
+        """The last used first, each with its first question."""
+        return [(conversation, title) for conversation, title, _ in self.listed(user_id, book_id)]
+
+    def listed(
+        self, user_id: str, book_id: str | None = None, words: str = ""
+    ) -> list[tuple[Conversation, str, datetime]]:
+        """As `of`, with when each was last asked. With `words`, only those whose turns hold them all."""
+        own = Turn.conversation_id == Conversation.id
+        first = select(Turn.question).where(own).order_by(col(Turn.created_at)).limit(1).scalar_subquery()
+        last = select(func.max(Turn.created_at)).where(own).scalar_subquery()
+        mine = [Conversation.user_id == user_id, *([Conversation.book_id == book_id] if book_id else [])]
         with self._database.session() as session:
-            return session.exec(query.order_by(col(Conversation.created_at).desc())).all()
+            found = session.exec(select(Conversation, first, last).where(*mine).order_by(last.desc())).all()
+            if not (wanted := _folded(words).split()):
+                return list(found)
+            # Compared here, since SQLite knows only ASCII's case.
+            said, turns = defaultdict[str, str](str), select(Turn).join(Conversation).where(*mine)
+            for turn in session.exec(turns):
+                selected = turn.selection["text"] if turn.selection else ""
+                said[turn.conversation_id] += _folded(f"{turn.question} {selected} {turn.answer} ")
+        return [row for row in found if all(word in said[row[0].id] for word in wanted)]
 
     def read(self, user_id: str, conversation_id: str) -> tuple[Conversation, Sequence[Turn]]:
         """The turns come oldest first."""
@@ -55,7 +68,7 @@ class Conversations:
         if conversation.book_id != book_id:
             raise ConflictError(
                 "The conversation is about another book. Leave `conversation_id` out to begin a new one."
-            )
+            ).plainly("This conversation is about another book. Begin a new one.")
         for turn in turns:  # a follow-up looks for what was cited in this book's pages
             turn.citations = [citation for citation in turn.citations if not citation.get("book_id")]
         return turns
@@ -64,6 +77,7 @@ class Conversations:
         question = inquiry.question
         turn = Turn(
             question=question.question,
+            selection=question.selection.model_dump() if question.selection else None,
             subject=inquiry.subject,
             scope_was_named=inquiry.scope_was_named,
             **answer.model_dump(include=set(Turn.model_fields)),
@@ -111,17 +125,21 @@ class Conversations:
         return new.id
 
     def unanswered(
-        self, book_id: str | None, since: datetime | None, until: datetime | None
+        self, book_id: str | None, since: datetime | None, until: datetime | None, path: str | None = None
     ) -> list[Unanswered]:
-        """Everyone's, but without saying whose. The most asked come first."""
+        """Everyone's, the most asked first. One that was kept to a part says nothing of the rest."""
         count, last = func.count(), func.max(Turn.created_at)
         query = (
             select(Conversation.book_id, func.min(Turn.question), count, last)
             .join(Turn)
-            .where(~col(Turn.found))
+            .where(~col(Turn.found), col(Turn.scope)["title"].as_string().is_(None))
         )
         if book_id:
             query = query.where(Conversation.book_id == book_id)
+        if path:
+            query = query.join(RequestRecord, col(RequestRecord.id) == Turn.id).where(
+                RequestRecord.path == path
+            )
         if since:
             query = query.where(Turn.created_at >= since)
         if until:
@@ -139,10 +157,14 @@ class Conversations:
             session.exec(delete(Conversation).where(col(Conversation.id) == conversation.id))
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def _owned(session: Session, user_id: str, conversation_id: str) -> Conversation:
     conversation = session.get(Conversation, conversation_id)
     if conversation is None or conversation.user_id != user_id:
-        raise NotFoundError(
+        raise UnknownIdError(
             f"You have no conversation with the id '{conversation_id}'. GET /v1/conversations lists yours."
         )
     return conversation

@@ -24,6 +24,7 @@ class Turn(SQLModel, table=True):
     """The answer's id, which is also that of its request record."""
     conversation_id: str = Field(foreign_key="conversations.id", ondelete="CASCADE", index=True)
     question: str
+    selection: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     answer: str
     found: bool
     citations: list[dict[str, Any]] = Field(sa_type=JSON)

@@ -2,18 +2,20 @@
 
 import { BooksPage } from "./admin/books.js";
 import { PeoplePage } from "./admin/people.js";
+import { forgetUploads } from "./admin/upload-queue.js";
 import { ClassPage } from "./classes/class.js";
 import { ClassesPage } from "./classes/classes.js";
 import { EnrolPage } from "./classes/enrol.js";
 import { restoreSession, sessionDoubts } from "./lib/api.js";
 import { useEvent, useLoad } from "./lib/hooks.js";
 import { useAddress } from "./lib/router.js";
-import { html } from "./lib/view.js";
+import { html, useEffect } from "./lib/view.js";
 import { AccountPage } from "./pages/account.js";
 import { Doorway, JoinPage, SignInPage } from "./pages/entry.js";
 import { SearchPage } from "./pages/search.js";
 import { ShelfPage } from "./pages/shelf.js";
 import { ReaderPage } from "./reader/reader.js";
+import { CalibrationPage } from "./telemetry/calibration.js";
 import { TelemetryPage } from "./telemetry/telemetry.js";
 import { Empty, Failure, Loading } from "./ui/notices.js";
 import { Page, Shell } from "./ui/shell.js";
@@ -29,6 +31,7 @@ const ADMIN_PAGES = {
   "admin/books": BooksPage,
   "admin/people": PeoplePage,
   "admin/telemetry": TelemetryPage,
+  "admin/calibration": CalibrationPage,
 };
 
 export function App() {
@@ -39,6 +42,7 @@ export function App() {
   useEvent(document, "visibilitychange", () => document.hidden || session.reload());
 
   const user = session.value;
+  useEffect(() => forgetUploads, [user?.id]);
   const [kind, id] = path.split("/");
   if (kind === "join") return html`<${JoinPage} key=${visit} code=${id} onSignIn=${session.set} />`;
   if (user === undefined && session.error) {

@@ -17,14 +17,8 @@ export function RenameDialog({ book, onClose }) {
 
 export function RetryDialog({ book, onClose }) {
   return html`<${FormDialog} title="Retry ${quoted(book.title)}" submit="Retry" onClose=${onClose}
-    onSubmit=${({ password }) => api.post(`/books/${book.id}/retry`, password ? { password } : {})}>
+    onSubmit=${() => api.post(`/books/${book.id}/retry`)}>
     <p>The stages that failed will run again.</p>
-    ${
-      book.format === "pdf" &&
-      !book.answerable &&
-      html`<${Field} label="The PDF’s password, if it has one" name="password" type="password"
-      required=${false} autocomplete="off" />`
-    }
   <//>`;
 }
 

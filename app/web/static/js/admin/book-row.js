@@ -6,6 +6,7 @@ import { useLoad } from "../lib/hooks.js";
 import { html } from "../lib/view.js";
 import { Cover } from "../ui/cover.js";
 import { Bar, PathName, Time } from "../ui/figures.js";
+import { Field, Form } from "../ui/forms.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Loaded, Notice } from "../ui/notices.js";
 import { AccessDialog, DeleteDialog, EncodingDialog, RenameDialog, RetryDialog } from "./book-dialogs.js";
@@ -23,7 +24,7 @@ const STAGES = { text: "Text", tokens: "Tokens", lexical: "Keywords", dense: "Me
 const TYPED = ["markdown", "text", "html"];
 const STATE_ICONS = { done: "check", failed: "x" };
 
-export function BookRow({ book, role, open }) {
+export function BookRow({ book, role, open, onChange }) {
   const action = (icon, verb, dialog) =>
     html`<${IconButton} icon=${icon} label="${verb} ${book.title}" title=${verb}
       onClick=${() => open(dialog, { book, role })} />`;
@@ -49,12 +50,22 @@ export function BookRow({ book, role, open }) {
     <div class="book-notices">
       ${book.error && html`<${Notice} tone="error"><p>${book.error}</p><//>`}
       ${book.warnings.map((warning) => html`<${Notice} tone="warning"><p>${warning}</p><//>`)}
+      ${book.needs_password && html`<${Unlock} book=${book} onTried=${onChange} />`}
       ${
+        !book.needs_password &&
         book.stages.some(({ state }) => state === "failed") &&
         html`<button onClick=${() => open(RetryDialog, { book })}><${Icon} name="refresh-cw" />Retry</button>`
       }
     </div>
   </li>`;
+}
+
+function Unlock({ book, onTried }) {
+  return html`<${Form} class="unlock" submit="Unlock"
+    onSubmit=${(fields) => api.post(`/books/${book.id}/retry`, fields).then(onTried)}>
+    <${Field} label="The PDF’s password" name="password" type="password" autocomplete="off"
+      hint="It is used once, and not kept." />
+  <//>`;
 }
 
 function Stage({ name, state, progress }) {

@@ -23,7 +23,8 @@ export function BooksPage({ user }) {
   const books = useBooks({ mine: user.role !== "admin" }, (books) => books.some(unfinished) && POLL_MS);
   const room = useLoad(() => api.get("/me/uploads"), [books.value?.length]).value;
   const [dialog, open] = useDialog(books.reload);
-  const row = (book) => html`<${BookRow} key=${book.id} book=${book} role=${user.role} open=${open} />`;
+  const row = (book) => html`<${BookRow} key=${book.id} book=${book} role=${user.role} open=${open}
+    onChange=${books.reload} />`;
   const used =
     room &&
     `Only you and the admins can open them. They take ${bytes(room.used_bytes)} of your ${bytes(room.quota_bytes)}.`;

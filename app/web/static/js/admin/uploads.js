@@ -1,42 +1,20 @@
-// Files are chosen, or dropped anywhere on the page, and sent one after another. Nobody else sees a new book
-// until its owner says who may.
+// Files are chosen, or dropped anywhere on the page.
 
-import { sendFile } from "../lib/api.js";
-import { percent, quoted } from "../lib/format.js";
+import { percent } from "../lib/format.js";
 import { useEvent } from "../lib/hooks.js";
-import { html, useRef, useState } from "../lib/view.js";
+import { html, useState } from "../lib/view.js";
 import { Bar } from "../ui/figures.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Notice } from "../ui/notices.js";
+import { useUploads } from "./upload-queue.js";
 
 const ACCEPTED = ".pdf,.epub,.docx,.pptx,.html,.htm,.md,.markdown,.txt";
 
 const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
 
 export function Uploads({ roomy, onAdded }) {
-  const [uploads, setUploads] = useState([]);
+  const { uploads, add, dismiss } = useUploads(onAdded);
   const [hovering, setHovering] = useState(false);
-  const queue = useRef(Promise.resolve());
-  const update = (file, change) =>
-    setUploads((all) => all.map((upload) => (upload.file === file ? { ...upload, ...change } : upload)));
-  const dismiss = (file) => setUploads((all) => all.filter((upload) => upload.file !== file));
-
-  async function send(file) {
-    try {
-      const fields = { file, restricted: true };
-      const { body: book, status } = await sendFile("/books", fields, (share) => update(file, { share }));
-      if (status === 200)
-        update(file, { tone: "info", outcome: `It is here already, as ${quoted(book.title)}.` });
-      else dismiss(file);
-      onAdded();
-    } catch (error) {
-      update(file, { tone: "error", outcome: error.message });
-    }
-  }
-  function add([...files]) {
-    setUploads((all) => [...all, ...files.map((file) => ({ file, share: 0 }))]);
-    for (const file of files) queue.current = queue.current.then(() => send(file));
-  }
   function choose({ target }) {
     add(target.files);
     target.value = "";
@@ -54,11 +32,6 @@ export function Uploads({ roomy, onAdded }) {
     setHovering(false);
     add(event.dataTransfer.files);
   });
-  useEvent(
-    window,
-    "beforeunload",
-    (event) => uploads.some(({ outcome }) => !outcome) && event.preventDefault(),
-  );
 
   return html`
     <label class="dropzone ${hovering ? "hovering" : ""} ${roomy ? "roomy" : ""}">

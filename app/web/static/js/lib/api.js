@@ -5,6 +5,7 @@ const UNREACHABLE = "The server cannot be reached. Check your connection, and tr
 /** Fires "doubt" when a reply suggests that the session has ended. */
 export const sessionDoubts = new EventTarget();
 let csrfToken = null;
+let isAdmin = false;
 
 export class ApiError extends Error {
   /** `status` is 0 when there was no reply. */
@@ -40,11 +41,14 @@ export async function request(method, address, body, options = {}) {
 function refusal(address, status, problem) {
   if (status === 401 && address !== url("/session")) sessionDoubts.dispatchEvent(new Event("doubt"));
   // A proxy's error page is no problem document.
-  return new ApiError(
-    problem?.detail ?? `The server answered with error ${status}. Try again shortly.`,
-    status,
-  );
+  return problem?.detail
+    ? errorOf(problem)
+    : new ApiError(`The server answered with error ${status}. Try again shortly.`, status);
 }
+
+/** A fault of the server is told in full only to an admin, who can mend it. */
+export const errorOf = ({ status, detail, plain }) =>
+  new ApiError((isAdmin && status >= 500) || !plain ? detail : plain, status);
 
 async function json(...call) {
   const response = await request(...call);
@@ -87,6 +91,7 @@ export async function save(address, name) {
 
 function adopt(session) {
   csrfToken = session?.csrf_token ?? null;
+  isAdmin = session?.user?.role === "admin";
   return session?.user ?? null;
 }
 

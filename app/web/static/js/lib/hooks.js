@@ -5,6 +5,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "./view.js";
  *
  * `reload` keeps the value on show, even if it fails. So does polling: `pollMs(value)` gives the wait
  * before the next load, or nothing to stop. A hidden tab does not poll, and so keeps no book warm.
+ * One that failed is tried again when the network returns.
  */
 export function useLoad(load, dependencies, pollMs) {
   const key = JSON.stringify(dependencies);
@@ -33,6 +34,8 @@ export function useLoad(load, dependencies, pollMs) {
       document.removeEventListener("visibilitychange", reload);
     };
   }, [result]);
+
+  useEvent(window, "online", () => current.error && reload());
 
   return { value: current.value, error: current.error, reload, set: (value) => setResult({ key, value }) };
 }

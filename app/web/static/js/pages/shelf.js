@@ -52,13 +52,14 @@ function Shelf({ books, sought }) {
 }
 
 function LastRead({ book }) {
+  const { page, label } = book.place;
   return html`<section class="card last-read" aria-label="Last read">
     <${Cover} book=${book} />
     <div>
       <p class="eyebrow">Last read <${Time} of=${book.place.updated_at} /></p>
       <h2><bdi>${book.title}</bdi></h2>
       <p class="muted">
-        <${Bar} share=${book.place.page / book.pages} />${book.place.page} of ${count(book.pages, "page")}
+        <${Bar} share=${page / book.pages} />Page <bdi>${label ?? page}</bdi> · ${percent(page / book.pages)} through
       </p>
     </div>
     <a class="button primary" href="#/books/${book.id}">Continue reading</a>

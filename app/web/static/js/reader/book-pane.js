@@ -3,16 +3,18 @@
 import { api } from "../lib/api.js";
 import { useEvent } from "../lib/hooks.js";
 import { usePreference } from "../lib/preferences.js";
-import { html, useRef, useState } from "../lib/view.js";
+import { html, useLayoutEffect, useRef, useState } from "../lib/view.js";
 import { NoteDialog } from "../study/notes.js";
 import { useDialog } from "../ui/dialog.js";
 import { Icon, IconButton } from "../ui/icon.js";
+import { Pager } from "./pager.js";
 import { PdfView } from "./pdf-view.js";
 import { TextView } from "./text-view.js";
 
 const ZOOMS = [0.6, 0.8, 1, 1.25, 1.5, 2, 3];
 const MAX_SELECTION_CHARS = 4000;
 const LEAD_CHARS = 60;
+const TOO_NARROW_FOR_PRINT = "(max-width: 40rem)";
 
 export function BookPane({ book, place, notes, onAskAbout }) {
   const [prefersText, setPrefersText] = usePreference("text", false);
@@ -21,15 +23,22 @@ export function BookPane({ book, place, notes, onAskAbout }) {
   const pane = useRef();
   const selected = useSelection(pane);
   const isPdf = book.format === "pdf";
-  const View = isPdf && !prefersText ? PdfView : TextView;
+  // A printed page that fits a phone is too small to read, so there a quote is shown in the page's text.
+  const [forQuote, setForQuote] = useState(false);
+  useLayoutEffect(() => {
+    if (place.target.end && matchMedia(TOO_NARROW_FOR_PRINT).matches) setForQuote(true);
+  }, [place.target]);
+  const asText = prefersText || forQuote;
+  const View = isPdf && !asText ? PdfView : TextView;
 
   const zoomBy = (steps) => {
     const next = ZOOMS[ZOOMS.indexOf(zoom) + steps];
     return { "aria-disabled": !next, onClick: () => setZoom(next ?? zoom) };
   };
   function switchView() {
-    setPrefersText(!prefersText);
-    place.goTo(place.target.page === place.page ? place.target : { page: place.page });
+    setPrefersText(!asText);
+    setForQuote(false);
+    if (place.target.page !== place.page) place.goTo({ page: place.page });
   }
   function ask() {
     getSelection().removeAllRanges();
@@ -50,7 +59,7 @@ export function BookPane({ book, place, notes, onAskAbout }) {
         <${IconButton} icon="zoom-in" label="Larger" ...${zoomBy(1)} />
         ${
           isPdf &&
-          html`<${IconButton} icon="letter-text" label="Show as text" aria-pressed=${prefersText}
+          html`<${IconButton} icon="letter-text" label="Show as text" aria-pressed=${asText}
           onClick=${switchView} />`
         }
       </div>
@@ -65,30 +74,6 @@ export function BookPane({ book, place, notes, onAskAbout }) {
     }
     ${dialog}
   </section>`;
-}
-
-/** Takes the number printed on a page, or failing that a position in the file. */
-function Pager({ book, place: { page, goTo } }) {
-  const label = book.labels[page - 1];
-  const [typed, setTyped] = useState(null);
-  function jump(event) {
-    event.preventDefault();
-    const wanted = (typed ?? label).trim().toLowerCase();
-    const found =
-      book.labels.findIndex((label) => label.toLowerCase() === wanted) + 1 || Number.parseInt(wanted);
-    if (found) goTo({ page: found });
-    setTyped(null);
-  }
-  return html`<form class="pager" onSubmit=${jump}>
-    <${IconButton} icon="chevron-left" label="Previous page" aria-disabled=${page === 1}
-      onClick=${() => goTo({ page: page - 1 })} />
-    <input aria-label="Page" value=${typed ?? label} enterkeyhint="go"
-      onFocus=${(event) => event.target.select()} onInput=${(event) => setTyped(event.target.value)}
-      onBlur=${() => setTyped(null)} />
-    <span class="muted">${label === String(page) ? `of ${book.pages}` : `(${page} of ${book.pages})`}</span>
-    <${IconButton} icon="chevron-right" label="Next page" aria-disabled=${page === book.pages}
-      onClick=${() => goTo({ page: page + 1 })} />
-  </form>`;
 }
 
 /** The `text` that is selected on the pane's pages, the `page` where it begins, and the words `before` it. */

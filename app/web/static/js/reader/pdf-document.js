@@ -1,5 +1,7 @@
 // pdf.js, fetched when the first PDF is opened.
 
+import { fetchRange, fetchRangeAtLast } from "./pdf-ranges.js";
+
 const VENDOR = new URL("../../vendor/pdfjs/", import.meta.url);
 const RANGE_BYTES = 256 * 1024;
 // Phones refuse larger canvases, and show a blank page.
@@ -20,11 +22,18 @@ async function start() {
 }
 
 /** Fetches only the bytes that the pages in view need. Aborting `signal` frees the document. */
-export async function openPdf(url, signal) {
+export async function openPdf(url, signal, onTrouble) {
+  // The bytes come first: a browser remembers a script that failed to load until the page is loaded again.
+  const first = await fetchRange(url, 0, RANGE_BYTES, signal);
   const { pdfjs, worker, broken } = await (started ??= start());
   signal.throwIfAborted();
+  const range = new pdfjs.PDFDataRangeTransport(first.total ?? first.bytes.length, first.bytes, true);
+  range.requestDataRange = async (begin, end) => {
+    const bytes = await fetchRangeAtLast(url, begin, end, signal, onTrouble);
+    if (bytes) range.onDataRange(begin, bytes);
+  };
   const task = pdfjs.getDocument({
-    url,
+    range,
     worker,
     disableAutoFetch: true,
     disableStream: true,

@@ -4,9 +4,6 @@ import { html, useEffect, useLayoutEffect, useRef, useState } from "../lib/view.
 import { Failure } from "../ui/notices.js";
 import { drawPage, proportionOf } from "./pdf-document.js";
 
-// A page is drawn afresh whenever it comes back into view, but its quote must pull the view only once.
-const revealed = new WeakSet();
-
 const box = ({ x, y, width, height }) => ({
   left: `${100 * x}%`,
   top: `${100 * y}%`,
@@ -41,9 +38,7 @@ export function PdfPage({ pdf, book, page, width, style, target, kept, onProport
   const highlight = useLoad(async () => (end ? locate(target) : []), [start, end]);
   const own = useLoad(() => Promise.all(kept.map(locate)), [kept]);
   useEffect(() => {
-    if (!highlight.value?.length || revealed.has(target)) return;
-    revealed.add(target);
-    onQuote(highlight.value[0]);
+    if (highlight.value?.length) onQuote(highlight.value[0]);
   }, [highlight.value, target]);
 
   const label = `Page ${book.labels[page - 1]}`;
@@ -51,6 +46,6 @@ export function PdfPage({ pdf, book, page, width, style, target, kept, onProport
     <div ref=${drawing} lang=${book.language} />
     ${own.value?.flat().map((rectangle) => html`<div class="highlight kept" style=${box(rectangle)} />`)}
     ${highlight.value?.map((rectangle) => html`<div class="highlight" style=${box(rectangle)} />`)}
-    <${Failure} error=${error ?? highlight.error} />
+    <${Failure} error=${error ?? highlight.error} onRetry=${!error && highlight.reload} />
   </div>`;
 }

@@ -3,7 +3,7 @@
 import { url } from "../lib/api.js";
 import { useEvent, useLoad, useWidth } from "../lib/hooks.js";
 import { html, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../lib/view.js";
-import { Loaded, Loading } from "../ui/notices.js";
+import { Failure, Loaded, Loading } from "../ui/notices.js";
 import { openPdf, proportionOf } from "./pdf-document.js";
 import { PdfPage } from "./pdf-page.js";
 
@@ -12,9 +12,9 @@ const WIDEST_PX = 900;
 // The page that crosses this share of the view's height is the one being read.
 const READING_LINE = 0.4;
 
-async function open(book, signal) {
+async function open(book, signal, onTrouble) {
   try {
-    const pdf = await openPdf(url(`/books/${book.id}/file`), signal);
+    const pdf = await openPdf(url(`/books/${book.id}/file`), signal, onTrouble);
     // The first page is often a cover of another shape.
     return { pdf, usualProportion: proportionOf(await pdf.getPage(Math.ceil(pdf.numPages / 2))) };
   } catch (cause) {
@@ -25,13 +25,15 @@ async function open(book, signal) {
 export function PdfView({ book, place, kept, zoom }) {
   const closing = useMemo(() => new AbortController(), []);
   useEffect(() => () => closing.abort(), []);
-  const opened = useLoad(() => open(book, closing.signal), []);
+  const [trouble, setTrouble] = useState(null);
+  const opened = useLoad(() => open(book, closing.signal, setTrouble), []);
   const scroller = useRef();
   const width = Math.round(Math.min(useWidth(scroller), WIDEST_PX) * zoom);
   const column = (file) =>
     html`<${Column} ...${file} book=${book} place=${place} kept=${kept} width=${width}
       scroller=${scroller.current} />`;
-  return html`<div ref=${scroller} class="pages" role="group" aria-label="Pages" tabindex="0">
+  return html`<div class="pages-trouble"><${Failure} error=${trouble} /></div>
+  <div ref=${scroller} class="pages" role="group" aria-label="Pages" tabindex="0">
     <${Loaded} from=${opened} placeholder=${html`<${Loading} label="Opening the book" />`}>
       ${(file) => width > 0 && column(file)}
     <//>
@@ -76,7 +78,11 @@ function Column({ pdf, usualProportion, book, place, kept, width, scroller }) {
     place.scrolledTo(atEnd ? book.pages : pageAt(line));
     drawNearView();
   }
+  // A page is drawn afresh whenever it comes back into view, but its quote must pull the view only once.
+  const revealed = useRef(null);
   function reveal(page, { x, y }) {
+    if (revealed.current === place.target) return;
+    revealed.current = place.target;
     scrollTo(page, Math.max(y - (READING_LINE * scroller.clientHeight) / heightOf(page), 0));
     scroller.scrollLeft = x * width - GAP_PX;
   }

@@ -14,7 +14,7 @@ export function TextView({ book, place: { page, target, goTo }, kept, zoom }) {
   const scroller = useRef();
   useLayoutEffect(() => {
     scroller.current.scrollTop = 0;
-    scroller.current.querySelector("mark:not(.kept)")?.scrollIntoView({ block: "center" });
+    scroller.current.querySelector("mark:not(.kept)")?.scrollIntoView({ block: "start" });
   }, [loaded.value, target]);
 
   function turn(pages) {

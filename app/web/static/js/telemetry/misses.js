@@ -32,8 +32,8 @@ export function Fallbacks({ filters, names, onOpen }) {
   <//>`;
 }
 
-export function Unanswered({ filters: { book_id, since }, names }) {
-  const loaded = useLoad(() => api.get("/telemetry/unanswered", { book_id, since }), []);
+export function Unanswered({ filters: { book_id, since, path }, names }) {
+  const loaded = useLoad(() => api.get("/telemetry/unanswered", { book_id, since, path }), []);
   const row = ({ book_id, question, count, last_asked_at }) => html`<li>
     <div>
       <p class="asked"><bdi>${question}</bdi></p>
@@ -41,7 +41,8 @@ export function Unanswered({ filters: { book_id, since }, names }) {
     </div>
     ${count > 1 && html`<span class="tag">${number(count)} times</span>`}
   </li>`;
-  return html`<${Card} title="Not in the book" lead="Questions that the book could not answer, without names.">
+  return html`<${Card} title="Not in the book"
+    lead="Questions to a whole book that it could not answer, in learners’ own words. The table of requests shows who asked at these times.">
     <${Loaded} from=${loaded}>
       ${(questions) =>
         questions.length

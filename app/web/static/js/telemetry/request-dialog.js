@@ -26,7 +26,7 @@ export function RequestDialog({ request, names, onClose }) {
     "Asked by": html`<bdi>${names.user(request.user_id)}</bdi>`,
     Outcome: outcomeOf(request),
     Rating: RATINGS[request.rating],
-    Model: request.model,
+    Model: request.model || "–",
     "Request ID": html`<code>${request.request_id ?? request.id}</code>`,
   };
   return html`<${Dialog} wide title="Request of ${moment(request.created_at)}" onClose=${onClose}>

@@ -13,23 +13,27 @@ const OUTCOMES = { ok: "Answered", cancelled: "Stopped", refused: "Refused", err
 const ROWS = 20;
 
 export const outcomeOf = ({ outcome, found }) =>
-  outcome === "ok" && !found ? "Not in the book" : OUTCOMES[outcome];
+  outcome === "ok" && !found ? "Not found" : OUTCOMES[outcome];
 
-export function Requests({ filters, names, onOpen }) {
-  const [{ outcome, offset }, setView] = useState({ outcome: "", offset: 0 });
+export function Requests({ filters, outcome, onOutcome, names, onOpen }) {
+  const [offset, setOffset] = useState(0);
   // Reloaded in place, so that the table does not collapse under the buttons that turn its pages.
   const page = useLoad(
     () => api.get("/telemetry/requests", { ...filters, outcome, offset, limit: ROWS }),
     [],
   );
-  function show(view) {
-    setView({ outcome, ...view });
+  function show(from) {
+    setOffset(from);
     page.reload();
+  }
+  function narrow(to) {
+    onOutcome(to);
+    show(0);
   }
   const turn = (icon, label, to) => {
     const possible = 0 <= to && to < page.value.total;
     return html`<${IconButton} icon=${icon} label=${label} aria-disabled=${!possible}
-      onClick=${() => possible && show({ offset: to })} />`;
+      onClick=${() => possible && show(to)} />`;
   };
   // The row takes the click, also that of its button, which is there for the keyboard.
   const row = (request) => html`<tr key=${request.id} onClick=${() => onOpen(request)}>
@@ -58,8 +62,8 @@ export function Requests({ filters, names, onOpen }) {
   `;
 
   const filter = html`<${Select} label="Outcome" options=${{ "": "Any", ...OUTCOMES }} value=${outcome}
-    onChange=${(outcome) => show({ outcome, offset: 0 })} />`;
-  return html`<${Card} title="Requests" lead="Each opens to its timeline." actions=${filter}>
+    onChange=${narrow} />`;
+  return html`<${Card} title="Requests" lead="Each opens to its timeline. The export holds these same rows." actions=${filter}>
     <${Loaded} from=${page}>
       ${(found) => (found.total ? table(found) : html`<p class="nothing">No request ended that way.</p>`)}
     <//>

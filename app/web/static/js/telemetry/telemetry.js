@@ -34,7 +34,7 @@ async function loadNames() {
   const people = Object.fromEntries(users.map(({ id, name }) => [id, name]));
   return {
     titles,
-    book: (id) => titles[id] ?? "A deleted book",
+    book: (id) => titles[id] ?? (id ? "A deleted book" : "Several books"),
     user: (id) => people[id] ?? "A removed user",
   };
 }
@@ -43,6 +43,7 @@ export function TelemetryPage({ query }) {
   const [chosen, setChosen] = useState({ period: "week", book: "", path: "", ...query });
   // The period is counted back from one moment for every part of the page, so that their figures agree.
   const [now, setNow] = useState(Date.now);
+  const [outcome, setOutcome] = useState("");
   const names = useLoad(loadNames, []);
   const hours = PERIOD_HOURS[chosen.period];
   const since = hours && new Date(now - hours * HOUR_MS).toISOString();
@@ -60,12 +61,13 @@ export function TelemetryPage({ query }) {
     value=${chosen[name]} onChange=${(value) => choose({ [name]: value })} />`;
   const actions = html`<div class="buttons">
     <${IconButton} icon="refresh-cw" label="Refresh" onClick=${refresh} />
-    <a class="button" href=${url("/telemetry/requests.csv", filters)} download>
+    <a class="button" href=${url("/telemetry/requests.csv", { ...filters, outcome })} download>
       <${Icon} name="download" />Export CSV
     </a>
   </div>`;
   const report = (names) =>
-    html`<${Report} key=${JSON.stringify([chosen, now])} filters=${filters} names=${names} />`;
+    html`<${Report} key=${JSON.stringify([chosen, now])} filters=${filters} names=${names}
+      outcome=${outcome} onOutcome=${setOutcome} />`;
   return html`<${Page} title="Telemetry" lead="Which path each question took, how fast, and why."
     actions=${actions}>
     <div class="filters">
@@ -77,7 +79,7 @@ export function TelemetryPage({ query }) {
   <//>`;
 }
 
-function Report({ filters, names }) {
+function Report({ filters, names, outcome, onOutcome }) {
   const summary = useLoad(() => api.get("/telemetry/summary", filters), []);
   const [dialog, open] = useDialog();
   const shared = { filters, names, onOpen: (request) => open(RequestDialog, { request, names }) };
@@ -92,7 +94,7 @@ function Report({ filters, names }) {
             <${ByPath} summary=${summary} />
             ${decoder}
             <div class="side-by-side"><${Fallbacks} ...${shared} /><${Unanswered} ...${shared} /></div>
-            <${Requests} ...${shared} />
+            <${Requests} ...${shared} outcome=${outcome} onOutcome=${onOutcome} />
             ${dialog}
           `
         : html`

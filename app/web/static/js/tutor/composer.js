@@ -12,12 +12,14 @@ const PROMPTS = {
 };
 const ABOUT_SELECTION = "What does this mean?";
 const MAX_QUESTION_CHARS = 4000;
+const DOUBLE_TAP_MS = 400;
 
 export function Composer({ scope, hintsOnly, selection, busy, onDropSelection, onDraft, onAsk, onStop }) {
   const [draft, setDraft] = useState("");
   const [mode, setMode] = useState(hintsOnly ? "hint" : "answer");
   const modes = hintsOnly ? { hint: MODES.hint } : MODES;
   const field = useRef();
+  const pressedAt = useRef(-Infinity);
   useEffect(() => {
     if (selection) field.current.focus();
   }, [selection]);
@@ -38,9 +40,15 @@ export function Composer({ scope, hintsOnly, selection, busy, onDropSelection, o
     }
     if (event.key === "Escape") (busy ? onStop : onDropSelection)();
   }
+  // Send turns into Stop under the finger, so the second half of a double click or tap must do nothing.
+  function press({ detail, pointerType, timeStamp }) {
+    const isEcho = detail > 1 || (pointerType === "touch" && timeStamp - pressedAt.current < DOUBLE_TAP_MS);
+    pressedAt.current = timeStamp;
+    if (!isEcho) (busy ? onStop : send)();
+  }
   const action = busy
-    ? { icon: "square", label: "Stop", onClick: onStop }
-    : { icon: "arrow-up", label: "Send", onClick: send, "aria-disabled": !question };
+    ? { icon: "square", label: "Stop" }
+    : { icon: "arrow-up", label: "Send", "aria-disabled": !question };
   return html`<div class="composer">
     <${ScopePicker} scope=${scope} />
     <div class="composer-box">
@@ -56,7 +64,7 @@ export function Composer({ scope, hintsOnly, selection, busy, onDropSelection, o
         onInput=${(event) => setDraft(event.target.value)} onKeyDown=${onKeyDown} />
       <div class="composer-tools">
         <${Choice} label="Mode" options=${modes} value=${mode} onChange=${setMode} />
-        <${IconButton} class="primary" ...${action} />
+        <${IconButton} class="primary" ...${action} onClick=${press} />
       </div>
     </div>
   </div>`;

@@ -1,6 +1,6 @@
 // The state of one conversation: its turns, and the answer that is on its way.
 
-import { api, request, url } from "../lib/api.js";
+import { api, errorOf, request, url } from "../lib/api.js";
 import { eventsOf } from "../lib/events.js";
 import { remember } from "../lib/router.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "../lib/view.js";
@@ -49,8 +49,8 @@ export function useConversation(bookId, firstId) {
   async function ask(asked, replaces) {
     const signal = begin();
     const key = ++lastKey.current;
-    const { question, mode } = asked;
-    const turn = { key, asked, question, mode, answer: "", citations: [], state: "asking" };
+    const { question, mode, selection } = asked;
+    const turn = { key, asked, question, mode, selection, answer: "", citations: [], state: "asking" };
     setThread(({ id, turns }) => ({ id, turns: [...turns.filter((turn) => turn !== replaces), turn] }));
     const update = (change) =>
       setThread((thread) => ({
@@ -62,7 +62,7 @@ export function useConversation(bookId, firstId) {
       const body = { ...asked, conversation_id: thread.id, stream: true };
       const response = await request("POST", url(bookId ? `/books/${bookId}/ask` : "/ask"), body, { signal });
       for await (const [name, data] of eventsOf(response)) {
-        if (name === "error") throw new Error(data.detail);
+        if (name === "error") throw errorOf(data);
         if (name in CHANGES) update((turn) => CHANGES[name](data, turn));
         if (name === "done") return setThread((thread) => ({ ...thread, id: data.conversation_id }));
       }

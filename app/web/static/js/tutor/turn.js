@@ -27,7 +27,7 @@ const DOUBTS = {
 const doubtOf = ({ supported, verdict }) => (supported ? null : DOUBTS[verdict ?? "beyond"]);
 
 export function Turn({ turn, onCite, onRetry }) {
-  const { question, asked, answer, citations, sentences = [], notes = [], mode, scope, state } = turn;
+  const { question, selection, answer, citations, sentences = [], notes = [], mode, scope, state } = turn;
   const context = [mode !== "answer" && MODES[mode], scope?.title].filter(Boolean).join(" · ");
   const claims = sentences.flatMap((each) => (each.parts?.length ? each.parts : [each]));
   const marks = claims.map((each) => ({
@@ -38,7 +38,7 @@ export function Turn({ turn, onCite, onRetry }) {
   const aside = (icon, text) => html`<p class="aside"><${Icon} name=${icon} />${text}</p>`;
   return html`<article class="turn" aria-busy=${state === "asking"}>
     <header class="question">
-      ${asked?.selection && html`<blockquote dir="auto">${asked.selection.text}</blockquote>`}
+      ${selection && html`<blockquote dir="auto">${selection.text}</blockquote>`}
       <h2 dir="auto">${question}</h2>
       ${context && html`<small><bdi>${context}</bdi></small>`}
     </header>

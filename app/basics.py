@@ -1,0 +1,62 @@
+"""The parts of the service that need no decoder. They serve alone while a model's server is awaited."""
+
+from typing import NoReturn
+
+from opentelemetry.trace import TracerProvider
+
+from app.accounts.hits import SharedHits
+from app.accounts.rates import Rates
+from app.accounts.tables import User
+from app.core import Core
+from app.errors import BookwarmError, DecoderError
+from app.sso.lti import Lti
+from app.sso.oidc import OpenIdConnect
+from app.study.notes import Notes
+from app.telemetry.metrics import Metrics
+from app.telemetry.service import Telemetry
+from app.tutor.history.conversations import Conversations
+from app.tutor.warming.warmer import HeldPrefix
+
+
+class Basics:
+    def __init__(self, core: Core, tracing: TracerProvider) -> None:
+        self.core = core
+        self.metrics = Metrics()
+        self.telemetry = Telemetry(core.database, self.metrics, tracing.get_tracer("bookwarm"))
+        self.tracing = tracing
+        self._hits = SharedHits(core.database)
+        self.rates = Rates(core.settings.questions_per_minute, self._hits if core.database.shared else None)
+        self.conversations = Conversations(core.database)
+        self.notes = Notes(core.database)
+        self.oidc, self.lti = OpenIdConnect(core.settings, core.database), Lti(core)
+
+    def admit(self, user: User, book_id: str = "") -> None:
+        """Before a question. One that is turned away here leaves its row, like any other."""
+        try:
+            self.rates.count_question(user)
+            self._require_tutor()
+        except BookwarmError as error:
+            self.telemetry.refused(user.id, book_id, error)
+            raise
+
+    def held(self) -> list[HeldPrefix]:
+        return []
+
+    def delete_book(self, book_id: str) -> None:
+        """The file, everything made from it, and the conversations about it. Request records stay."""
+        self.core.library.remove(book_id)
+
+    def _require_tutor(self) -> None:
+        pass
+
+
+class Standby(Basics):
+    """Stands in for `Services`. A route that reaches for a part that it lacks fails with the cause."""
+
+    cause = ""
+
+    def __getattr__(self, _name: str) -> NoReturn:
+        self._require_tutor()
+
+    def _require_tutor(self) -> NoReturn:
+        raise DecoderError(self.cause)
