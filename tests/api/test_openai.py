@@ -70,3 +70,27 @@ def test_faults_reach_the_client_with_their_cause(small, client, gate):
         list(
             client.chat.completions.create(model=small["id"], messages=[user(books.question(1))], stream=True)
         )
+
+
+def test_a_history_may_hold_pictures_and_refusals_and_a_title_may_hold_a_slash(api, client):
+    book = api.add(books.SMALL, title="TCP/IP, and/or more")
+    assert (
+        client.models.retrieve(book["title"]).id
+        == api.json("/v1/models/TCP/IP, and/or more")["id"]
+        == book["id"]
+    )
+    picture = {"type": "image_url", "image_url": {"url": "data:,"}}
+    history = [
+        user([picture, {"type": "text", "text": "What is this?"}]),
+        {"role": "assistant", "content": [{"type": "refusal", "refusal": "I cannot say."}]},
+        user("Please?"),
+        {"role": "assistant", "content": None, "refusal": "No."},
+    ]
+    reply = client.chat.completions.create(
+        model=book["title"], messages=[*history, user(books.question(2))], max_tokens=4
+    )
+    turns = api.json(f"/v1/conversations/{reply.bookwarm['conversation_id']}")["turns"]
+    assert [(t["question"], t["answer"]) for t in turns[:2]] == [
+        ("What is this?", "I cannot say."),
+        ("Please?", "No."),
+    ]

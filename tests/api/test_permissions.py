@@ -6,7 +6,7 @@ from fastapi.routing import iter_route_contexts
 
 from app.api.application import create_app
 from tests.api.routes import CALLERS, OK, RULES, call, things_of
-from tests.support import Api
+from tests.support import Api, problem
 
 
 def test_each_route_admits_just_whom_it_should(api):
@@ -28,6 +28,22 @@ def test_each_route_admits_just_whom_it_should(api):
 
     routes = iter_route_contexts(create_app(api.services).routes)
     served = {
-        f"{method} {route.path}" for route in routes for method in route.methods or [] if method != "HEAD"
+        f"{method} {route.path_format}"
+        for route in routes
+        for method in route.methods or []
+        if method != "HEAD"
     }
     assert served == set(RULES), "say in RULES who may use each new route"
+
+
+def test_no_route_tells_a_hidden_book_from_a_missing_one(api):
+    with api.learner("owner") as owner, api.learner("teacher", "teacher") as teacher:
+        ids = things_of(owner, teacher, api)
+    missing = "0" * len(ids["book_id"])
+    for role in ("learner", "teacher"):
+        with api.learner(f"other {role}", role) as other:
+            for route in (route for route in RULES if "{book_id}" in route):
+                hidden, absent = (
+                    call(other, route, ids | {"book_id": id_}) for id_ in (ids["book_id"], missing)
+                )
+                assert problem(hidden, 404).replace(ids["book_id"], missing) == problem(absent, 404), route

@@ -1,5 +1,7 @@
 """A person at a browser, and what is checked wherever they go."""
 
+import time
+from itertools import count
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -48,6 +50,18 @@ class Visitor:
 
     def tab(self, name):
         self.page.get_by_role("tab", name=name).click()
+
+    def touch(self, *strokes):
+        """Each is a finger's points. They are stamped 20 ms apart, however slow the machine is."""
+        screen, stamps = self.page.context.new_cdp_session(self.page), count(time.time(), 0.02)
+        for first, *rest in strokes:
+            steps = [("touchStart", [first]), *(("touchMove", [point]) for point in rest), ("touchEnd", [])]
+            for kind, points in steps:
+                fingers = [{"x": x, "y": y} for x, y in points]
+                screen.send(
+                    "Input.dispatchTouchEvent",
+                    {"type": kind, "touchPoints": fingers, "timestamp": next(stamps)},
+                )
 
     def upload(self, name, content):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}

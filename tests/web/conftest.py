@@ -28,8 +28,10 @@ def visit(browser, api):
     """Opens a browser with no cookies. The test fails if its visitor meets a fault."""
     visitors = []
 
-    def visit(viewport=DESKTOP, color_scheme="light"):
-        context = browser.new_context(viewport=viewport, color_scheme=color_scheme, reduced_motion="reduce")
+    def visit(viewport=DESKTOP, color_scheme="light", **device):
+        context = browser.new_context(
+            viewport=viewport, color_scheme=color_scheme, reduced_motion="reduce", **device
+        )
         visitors.append(Visitor(context, str(api.base_url).rstrip("/")))
         return visitors[-1]
 

@@ -156,4 +156,4 @@ def test_the_shelf_loads_a_page_and_search_reaches_the_rest(api, visit):
     visitor.button("Find").click()
     visitor.audit()
     visitor.link(f"{TITLE}, p. 3").click()
-    expect(visitor.page.locator("[data-page='3'] .highlight").first).to_be_visible()
+    expect(visitor.page.locator("[data-page='3'] mark").first).to_be_in_viewport()

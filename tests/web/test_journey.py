@@ -3,7 +3,8 @@
 from playwright.sync_api import expect
 
 from tests import books
-from tests.web.browsing import MARKUP, PASSWORD
+from tests.support import eventually
+from tests.web.browsing import MARKUP, PASSWORD, PHONE
 
 TITLE = f"Lights {MARKUP}"
 PAGES = [books.page_text(1), books.page_text(2), f"{MARKUP}.\n{books.page_text(3)}"]
@@ -83,3 +84,44 @@ def test_from_an_upload_to_a_highlighted_quote_and_its_telemetry(api, visit):
     with admin.page.expect_download() as download:
         admin.link("Export CSV").click()
     assert record["id"] in download.value.path().read_text(encoding="utf-8")
+
+
+def test_by_touch_on_a_phone_from_an_invitation_to_a_quote_that_can_be_read(api, visit, gate):
+    api.add(books.book(12, title="Lights", first_number=101, outline=[("North", 1, 1), ("South", 1, 9)]))
+    link = api.create("/v1/invitations", name="Learner 1")["link"]
+    learner = visit(viewport=PHONE, has_touch=True, is_mobile=True, device_scale_factor=2)
+    page = learner.page
+    page.goto(f"{learner.url}{link}")
+    learner.field("Choose a password").fill(PASSWORD)
+    learner.button("Start reading").tap()
+    learner.link("Lights").tap()
+    expect(page.locator("[data-page='1']")).to_contain_text(books.island(1))
+    learner.touch([(180, y) for y in range(620, 160, -20)] + [(180, 180)] * 10)
+    expect(learner.field("Page")).to_have_value("102")
+    learner.button("Contents").tap()
+    page.get_by_role("button", name="South").tap()
+    expect(learner.field("Page")).to_have_value("109")
+    expect(page.locator(".warmth")).to_have_text("Ready")
+
+    learner.button("Tutor").tap()
+    learner.field("Question").fill(books.question(5))
+    gate.hold()
+    send = learner.button("Send").bounding_box()
+    learner.touch(*[[(send["x"] + 9, send["y"] + 9)]] * 2)
+    expect(learner.button("Stop")).to_be_visible()
+    gate.release()
+    learner.button("Helpful").tap()
+    learner.audit()
+
+    page.get_by_role("button", name=books.fact(5)).tap()
+    quote = page.locator("mark", has_text=books.fact(5))
+    expect(quote).to_be_in_viewport(ratio=0.99)
+    assert quote.evaluate("mark => parseFloat(getComputedStyle(mark).fontSize)") >= 16
+    learner.audit()
+    learner.button("Show as text").tap()
+    expect(page.locator("[data-page='5'] .highlight").first).to_be_in_viewport()
+    eventually(lambda: len(api.records(outcome="ok")) == len(api.records()) == 1)
+
+    learner.link("Back to the shelf").tap()
+    page.reload()
+    learner.sees("Page 105")

@@ -1,4 +1,5 @@
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -133,3 +134,42 @@ def test_inviting_another_does_not_keep_the_admin_role_and_a_role_can_be_changed
     admin.button("Save").click()
     admin.sees("Teacher ·")
     assert [user["role"] for user in api.json("/v1/users")] == ["admin", "teacher", "learner"]
+
+
+def test_uploads_go_on_and_keep_their_results_while_the_admin_is_elsewhere(api, visit):
+    admin, held = visit(), []
+    admin.sign_in(route="admin/books")
+    admin.sees("Drop books here")
+    admin.page.route("**/v1/books", lambda route: held.append(route), times=1)
+    admin.page.evaluate(DROP, [["small.pdf", list(books.SMALL)], ["empty.pdf", []]])
+    admin.sees("empty.pdf")
+    admin.link("People").click()
+    expect(admin.button("Invite")).to_be_visible()
+    with admin.page.expect_response(lambda response: response.status == 422):
+        held[0].continue_()
+    admin.page.get_by_role("link", name="Books", exact=True).click()
+    admin.sees(problem(api.upload(b"", name="empty.pdf"), 422))
+    admin.sees("Three Lighthouses")
+
+
+def test_a_calibration_is_stopped_and_then_run_to_its_end(api, visit, gate):
+    admin = visit()
+    admin.sign_in(route="admin/calibration")
+    before = api.json("/v1/calibration")
+    admin.sees(before["advice"][0])
+    admin.choose("Full")
+    gate.hold()
+    admin.button("Measure again").click()
+    admin.sees(re.compile(r"Measuring [\d,]+ tokens"))
+    admin.audit()
+    admin.button("Stop").click()
+    admin.sees("was stopped. The earlier findings stand.")
+    gate.release()
+    assert api.json("/v1/calibration") == before
+
+    admin.choose("Standard")
+    admin.button("Measure again").click()
+    expect(admin.page.locator(".facts")).to_contain_text("Standard")
+    curve = admin.page.get_by_role("group", name="The curve").locator("tbody th")
+    expect(curve).to_have_text([f"{point['tokens']:,}" for point in api.json("/v1/calibration")["curve"]])
+    admin.audit()

@@ -1,5 +1,10 @@
+import io
+import random
+
 from PIL import Image
 from playwright.sync_api import expect
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
 
 from app.library.flowing.illustrations import embedded_address
 from tests import books
@@ -65,7 +70,11 @@ def test_on_a_phone_in_the_dark_a_text_book_shows_its_quote_marked(api, read):
     expect(reader.page.locator("mark")).to_be_in_viewport()
     expect(reader.page.locator("mark")).to_have_text(quote.text_content())
     reader.audit()
-    for route, landmark in [("admin/books", "of the ceiling"), ("admin/telemetry", "Prompt tokens")]:
+    for route, landmark in [
+        ("admin/books", "of the ceiling"),
+        ("admin/telemetry", "Prompt tokens"),
+        ("admin/calibration", "What was found"),
+    ]:
         reader.go(route)
         reader.sees(landmark)
         reader.audit()
@@ -110,3 +119,77 @@ def test_a_book_keeps_its_tables_code_formulas_and_pictures_and_its_quotes_stay_
     expect(leaf.locator("mark")).to_have_text(["😀 Kirlom", "21"])
     expect(reader.ask("What does figure 1 show?").locator("img")).to_have_js_property("naturalWidth", 300)
     reader.audit()
+
+
+def test_pages_that_the_network_kept_back_appear_when_it_returns(api, read):
+    noise = random.Random(0)
+    canvas = Canvas(content := io.BytesIO())
+    for page in range(1, 13):  # Each takes more than one range of the file.
+        picture = Image.frombytes("RGB", (330, 330), noise.randbytes(3 * 330 * 330))
+        canvas.drawImage(ImageReader(picture), 72, 500, 60, 60)
+        canvas.drawString(72, 760, books.fact(page))
+        canvas.showPage()
+    canvas.save()
+    reader = read(api.add(content.getvalue()))
+    expect(reader.page.locator("[data-page='1']")).to_contain_text(books.island(1))
+
+    reader.page.context.set_offline(True)
+    reader.field("Page").fill("10")
+    reader.field("Page").press("Enter")
+    reader.sees("They will appear when the connection is back")
+    reader.page.context.set_offline(False)
+    expect(reader.page.locator("[data-page='10']")).to_contain_text(books.island(10))
+    expect(reader.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_page_box_takes_a_number_as_people_write_it(api, read):
+    reader = read(api.add(books.book(12, first_number=5)))
+    box = reader.field("Page")
+    for typed, label in {
+        "p. 7": "7",
+        "Page 9": "9",
+        "p8": "8",
+        "pp. 10-12": "10",
+        "１１": "11",
+        " 2 ": "6",
+    }.items():
+        box.fill(typed)
+        box.press("Enter")
+        expect(box).to_have_value(label)
+    box.fill("the end")
+    box.press("Enter")
+    expect(box).to_have_js_property("validationMessage", "Give a page’s number, such as 6.")
+
+
+def test_a_double_click_sends_and_history_keeps_selections_order_and_can_be_searched(api, small, read, gate):
+    selection = {"text": books.fact(2), "page": 2}
+    first = api.ask(small, "Is this Élan?", selection=selection)["conversation_id"]
+    api.ask(small, books.question(3))
+    api.ask(small, "And in winter?", conversation_id=first)
+    reader = read(small)
+    gate.hold()
+    reader.field("Question").fill("Who rang the bell?")
+    reader.button("Send").dblclick(delay=30)
+    expect(reader.button("Stop")).to_be_visible()
+    gate.release()
+    expect(reader.page.locator(".badge")).to_be_visible()
+
+    reader.tab("History")
+    titles = reader.page.locator(".past span")
+    expect(titles).to_have_text(["Who rang the bell?", "Is this Élan?", books.question(3)])
+    reader.field("Search your conversations").fill("WINTER élan")
+    expect(titles).to_have_text(["Is this Élan?"])
+    reader.audit()
+    titles.click()
+    expect(reader.page.locator(".question blockquote")).to_have_text([books.fact(2)])
+
+
+def test_a_learner_is_told_of_faults_in_words_that_need_no_api(api, small, visit, gate):
+    learner = visit()
+    token = api.create("/v1/users", name="Learner 1")["token"]
+    learner.sign_in(token, route=f"books/{small['id']}?conversation=erased")
+    alert = learner.page.get_by_role("alert")
+    expect(alert).to_have_text("That is no longer here. It may have been deleted. Load the page again.")
+    expect(learner.page.locator(".warmth")).to_have_text("Ready")
+    gate.error = RuntimeError("out of memory")
+    expect(learner.ask("Why?").get_by_role("alert")).to_contain_text("The tutor cannot answer just now")

@@ -1,10 +1,12 @@
 import io
 import shutil
+from datetime import timedelta
 
 import numpy as np
 import pytest
 
 from app.core import open_core
+from app.db import now
 from app.library.arrays import read_vectors, write_vectors
 from app.library.pdf.tesseract import find_engine
 from app.library.tables import StageName
@@ -20,6 +22,11 @@ from workers.stages import Stages
 
 class Killed(BaseException):
     """Unwinds past every handler, and so leaves the database as a dead process would."""
+
+
+@pytest.fixture(autouse=True)
+def _no_backoff(monkeypatch):
+    monkeypatch.setattr("workers.ingest._FIRST_RETRY_S", 0)
 
 
 def add(core, content=books.MEDIUM):
@@ -293,4 +300,54 @@ def test_a_locked_book_can_be_renamed_and_retried_without_its_file(core):
     assert core.library.retry(book_id, "sesame").status == "processing"
     drain(core)
     core.library.retry(book_id, "barley")
-    assert (core.library.rename(book_id, "").title, core.store.password(book_id)) == ("Lights", "sesame")
+    assert (core.library.rename(book_id, "").title, core.store.password(book_id)) == ("Lights", None)
+
+
+def test_a_failing_stage_waits_twice_as_long_each_time_and_holds_up_no_other_book(core, monkeypatch):
+    clock, tried_at_s, index = [now()], [], Stages._index_words
+    began, failing = clock[0], add(core, books.SMALL)
+
+    def fail_for_one(stages, run):
+        if run.book.id != failing:
+            return index(stages, run)
+        tried_at_s.append((clock[0] - began).seconds)
+        raise RuntimeError("no luck")
+
+    monkeypatch.setattr("workers.ingest._FIRST_RETRY_S", 4)
+    monkeypatch.setattr("workers.ingest.now", lambda: clock[0])
+    monkeypatch.setattr(Stages, "_index_words", fail_for_one)
+    other, ingest = add(core), Ingest(core, Stages(core))
+    for _ in range(62):
+        ingest.drain("cpu")
+        assert core.library.book(other).answerable
+        clock[0] += timedelta(seconds=1)
+    assert tried_at_s == [0, 4, 12, 28, 60]
+    assert "failed 5 times: no luck" in core.library.book(failing).error
+
+
+def test_a_password_is_kept_only_until_it_is_tried_and_the_book_can_still_be_read_again(core):
+    def kept():
+        files = (path for path in core.settings.data_dir.rglob("*") if path.is_file())
+        return [path for path in files if b"open sesame" in path.read_bytes()]
+
+    locked = books.book(4, password="open sesame", first_number=7, outline=[("North", 1, 2)])
+    book_id = core.library.add(io.BytesIO(locked), "book.pdf", password="open sesame street")[0].id
+    drain(core, ["cpu"])
+    assert (core.library.book(book_id).needs_password, kept()) == (True, [])
+    core.library.retry(book_id, "open sesame")
+    drain(core, ["cpu"])
+    first = outputs(core, book_id), core.library.outline(book_id)
+    assert (core.library.book(book_id).answerable, kept()) == (True, [])
+
+    core.library.rebuild(book_id, StageName.TEXT)
+    drain(core, ["cpu"])
+    assert (outputs(core, book_id), core.library.outline(book_id)) == first
+    assert core.library.book(book_id).error is None
+
+    shutil.rmtree(core.store.workspace(book_id))
+    core.library.rebuild(book_id, StageName.TEXT)
+    drain(core, ["cpu"])
+    assert core.library.book(book_id).needs_password
+    core.library.retry(book_id, "open sesame")
+    drain(core, ["cpu"])
+    assert core.library.book(book_id).error is None

@@ -13,7 +13,8 @@ function set(changed) {
   uploads = changed;
   changes.dispatchEvent(new Event("change"));
 }
-const update = (file, change) => set(uploads.map((each) => (each.file === file ? { ...each, ...change } : each)));
+const update = (file, change) =>
+  set(uploads.map((each) => (each.file === file ? { ...each, ...change } : each)));
 const dismiss = (file) => set(uploads.filter((each) => each.file !== file));
 
 async function send(file) {
@@ -22,7 +23,8 @@ async function send(file) {
     // Nobody else sees a new book until its owner says who may.
     const fields = { file, restricted: true };
     const { body: book, status } = await sendFile("/books", fields, (share) => update(file, { share }));
-    if (status === 200) update(file, { tone: "info", outcome: `It is here already, as ${quoted(book.title)}.` });
+    if (status === 200)
+      update(file, { tone: "info", outcome: `It is here already, as ${quoted(book.title)}.` });
     else dismiss(file);
     changes.dispatchEvent(new Event("added"));
   } catch (error) {
@@ -46,4 +48,7 @@ export function useUploads(onAdded) {
   return { uploads: shown, add, dismiss };
 }
 
-addEventListener("beforeunload", (event) => uploads.some(({ outcome }) => !outcome) && event.preventDefault());
+addEventListener(
+  "beforeunload",
+  (event) => uploads.some(({ outcome }) => !outcome) && event.preventDefault(),
+);

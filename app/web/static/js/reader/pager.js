@@ -6,7 +6,9 @@ function pageNamed(typed, labels) {
   const whole = typed.normalize("NFKC").trim().toLowerCase();
   const bare = whole.replace(/^(\p{L}+(\.|\s|(?=\d))|#)\s*/u, "");
   const number = /^\d+/.exec(bare)?.[0];
-  const printed = [whole, bare, number].map((name) => labels.findIndex((label) => label.toLowerCase() === name) + 1);
+  const printed = [whole, bare, number].map(
+    (name) => labels.findIndex((label) => label.toLowerCase() === name) + 1,
+  );
   return printed.find(Boolean) ?? Number(number);
 }
 

@@ -8,7 +8,10 @@ const STALLED = "Some pages cannot be fetched. They will appear when the connect
 
 /** Its `total` is null if a proxy has sent the whole file in place of the range. */
 export async function fetchRange(url, begin, end, signal) {
-  const response = await request("GET", url, undefined, { signal, headers: { Range: `bytes=${begin}-${end - 1}` } });
+  const response = await request("GET", url, undefined, {
+    signal,
+    headers: { Range: `bytes=${begin}-${end - 1}` },
+  });
   const total = Number(response.headers.get("Content-Range")?.split("/")[1]) || null;
   return { bytes: new Uint8Array(await response.arrayBuffer()), total };
 }

@@ -54,7 +54,8 @@ function Findings({ model, runtime, measured_at, depth, ceiling_tokens, limited_
   <//>`;
 }
 
-const withCode = (line) => line.split("`").map((part, place) => (place % 2 ? html`<code>${part}</code>` : part));
+const withCode = (line) =>
+  line.split("`").map((part, place) => (place % 2 ? html`<code>${part}</code>` : part));
 
 function Curve({ calibration }) {
   const rows = calibration.curve.map(({ tokens, cold_ms, warm_ms, cached_tokens }) => [

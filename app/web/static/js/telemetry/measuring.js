@@ -14,7 +14,8 @@ const ABOUT = {
   standard: "Checks the ceiling, and times short texts. It usually takes a minute or two.",
   full: "Also times texts up to the ceiling, plants facts in them, and asks as several learners at once. On a CPU it can take hours.",
 };
-const COSTS = "This API is paid for. A full measurement sends it some 15 times its window uncached, and twice that cached.";
+const COSTS =
+  "This API is paid for. A full measurement sends it some 15 times its window uncached, and twice that cached.";
 const POLL_MS = 1000;
 
 export function Measuring({ charges, onDone }) {

@@ -12,7 +12,8 @@ import { Plot } from "./plot.js";
 const MAX_POINTS = 500;
 
 // A summary's tokens are those of all its parts, and its first word follows only one of them.
-const isOnePrompt = ({ task, usage, timings }) => task === "question" && usage.prompt_tokens && timings.ttft_ms;
+const isOnePrompt = ({ task, usage, timings }) =>
+  task === "question" && usage.prompt_tokens && timings.ttft_ms;
 
 export function Speed({ filters, onOpen }) {
   const loaded = useLoad(

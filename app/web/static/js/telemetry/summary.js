@@ -23,7 +23,11 @@ export function Totals({ summary }) {
   const [warm, cold] = [sum((path) => path.warm.count), sum((path) => path.cold.count)];
   const [up, down] = [sum((path) => path.rated_up), sum((path) => path.rated_down)];
   const tiles = [
-    ["Questions", number(summary.count), `${number(error)} failed, ${number(refused)} refused, ${number(cancelled)} stopped`],
+    [
+      "Questions",
+      number(summary.count),
+      `${number(error)} failed, ${number(refused)} refused, ${number(cancelled)} stopped`,
+    ],
     ["Answered warm", percent(ratio(warm, warm + cold)), `${number(warm)} warm, ${number(cold)} cold`],
     ["Fallbacks", number(sum((path) => path.fallbacks)), "from the planned path"],
     ["Rated helpful", percent(ratio(up, up + down)), `${number(up)} up, ${number(down)} down`],

@@ -5,7 +5,12 @@ import { html, useId } from "../lib/view.js";
 import { Icon } from "./icon.js";
 
 const LINKS = { "": "Shelf", search: "Search", classes: "Classes" };
-const ADMIN_LINKS = { "admin/books": "Books", "admin/people": "People", "admin/telemetry": "Telemetry", "admin/calibration": "Calibration" };
+const ADMIN_LINKS = {
+  "admin/books": "Books",
+  "admin/people": "People",
+  "admin/telemetry": "Telemetry",
+  "admin/calibration": "Calibration",
+};
 
 export function Shell({ user, path, children }) {
   const links = { ...LINKS, ...{ admin: ADMIN_LINKS, teacher: { books: "Books" } }[user.role] };
