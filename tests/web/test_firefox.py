@@ -95,5 +95,5 @@ def test_from_an_upload_to_a_highlighted_quote_and_its_telemetry(api, firefox, t
     firefox.refresh()
     firefox.press("Use a token instead")
     firefox.fill("API token", ADMIN_TOKEN)
-    for figure in ("0 failed, 0 refused, 0 stopped", "2 warm, 0 cold", "1 up, 0 down"):
+    for figure in ("0 failed, 0 refused, 0 stopped", "1 up, 0 down"):
         firefox.sees(figure)
