@@ -54,7 +54,7 @@ class Compressor:
             ids, states = self._read(sample)
             self.projector.start_from_states(ids[ids >= 0], states[ids >= 0])
             if self._stem.multiplies_input:
-                self.projector.move_among(self._stem.embeddings.weight)
+                self.projector.move_among(self._stem.embeddings.weight.float())
         else:
             vocabulary = torch.arange(self._stem.embeddings.num_embeddings, device=self._encoder.device)
             self.projector.start_from_embeddings(self._stem.states(vocabulary))

@@ -46,7 +46,11 @@ def _load_first_layers(files: ModelFiles, layers: int) -> Any:
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()  # or every weight that is left out is listed as a surprise
     try:
-        model: Any = AutoModelForCausalLM.from_pretrained(files.folder, config=config, dtype=torch.float32)
+        model: Any = AutoModelForCausalLM.from_pretrained(files.folder, config=config, dtype="auto")
+        if type(model.get_input_embeddings()) is torch.nn.Embedding:
+            _widen_all_but_table(model.get_decoder())
+        else:  # Gemma's scales its rows, by a factor that would have been rounded.
+            model = AutoModelForCausalLM.from_pretrained(files.folder, config=config, dtype=torch.float32)
     finally:
         logging.set_verbosity(verbosity)
     body = model.get_decoder()
@@ -58,3 +62,15 @@ def _load_first_layers(files: ModelFiles, layers: int) -> Any:
         if "Norm" in type(getattr(body, name)).__name__:
             setattr(body, name, torch.nn.Identity())
     return body
+
+
+def _widen_all_but_table(body: Any) -> None:
+    """To float32. The embedding table stays mapped from its file, and its rows are widened as they are read.
+
+    It is most of a stem's weights, and a book touches little of it.
+    """
+    table = body.get_input_embeddings()
+    stored, table.weight.data = table.weight.data, torch.empty(0)
+    body.float()
+    table.weight.data = stored
+    table.register_forward_hook(lambda _table, _ids, rows: rows.float())

@@ -1,4 +1,5 @@
 import random
+import shutil
 
 import numpy as np
 import pytest
@@ -92,7 +93,10 @@ def test_rows_of_the_embedding_table_act_as_their_tokens(files, runner):
     assert_close(logits, stock_logits(files, PREFIX + SUFFIX))
 
 
-def test_the_stem_gives_what_the_first_layer_does(files):
+@pytest.mark.parametrize("stored_as", [torch.float32, torch.bfloat16])
+def test_the_stem_gives_what_the_first_layer_does(files, tmp_path, stored_as):
+    stock(files).to(stored_as).save_pretrained(shutil.copytree(files.folder, tmp_path / "model"))
+    files = locate(str(tmp_path / "model"))
     ids = torch.tensor([PREFIX[:12], OTHER[:12]])
     model = AutoModelForCausalLM.from_pretrained(files.folder, dtype=torch.float32)
     expected = model(ids, output_hidden_states=True).hidden_states[1]
