@@ -107,7 +107,8 @@ class Settings(BaseSettings):
         "sentence-transformers/all-MiniLM-L6-v2", description="Encodes chunks for the `refrag` path."
     )
     device: str = Field(
-        "auto", description="`auto` (the first of CUDA, MPS and CPU that can compute), `cpu`, `mps`, `cuda` or `cuda:N`."
+        "auto",
+        description="`auto` (the first of CUDA, MPS and CPU that can compute), `cpu`, `mps`, `cuda` or `cuda:N`.",
     )
     precision: Precision = Field(
         "auto",

@@ -60,9 +60,12 @@ class _Ruler:
 
 
 async def find_ceiling(
-    send: Send, claimed: int | None, *, trust_refusal: bool, exceed_claim: bool
+    send: Send, claimed: int | None, *, trust_refusal: bool, exceed_claim: bool, declared: bool = False
 ) -> Ceiling:
-    """Never more than `claimed`. With `trust_refusal`, a limit that a refusal names is not checked."""
+    """Never more than `claimed`. With `trust_refusal`, a limit that a refusal names is not checked.
+
+    If the claim is `declared`, as the server's own setting, a refusal just over it is as good as naming it.
+    """
     ruler = _Ruler([await send(words) for words in _SMALL_PROMPTS])
     claim, requests = claimed or LONGEST_UNCLAIMED, len(_SMALL_PROMPTS)
     taken, too_long = ruler.tokens(_SMALL_PROMPTS[-1]), 2 * claim
@@ -82,8 +85,9 @@ async def find_ceiling(
             continue
         except PromptTooLongError as error:
             too_long = target
-            if error.limit_tokens and taken < error.limit_tokens <= target:
-                named = error.limit_tokens
+            limit = error.limit_tokens or (claimed if declared else None)
+            if limit and taken < limit <= target:
+                named = limit
                 if trust_refusal:
                     taken = too_long = named
                 guesses = _either_side(named) + guesses

@@ -104,7 +104,10 @@ async def _ceiling(info: DecoderInfo, prober: Prober, depth: Depth) -> Ceiling:
             claimed or _ASSUMED_TOKENS, None if claimed else "assumption", truncates=None, requests=0
         )
     trusting = depth == "quick" or (depth == "standard" and info.charges)
-    return await find_ceiling(prober.send_words, claimed, trust_refusal=trusting, exceed_claim=not configured)
+    declared = info.limited_by == "server"
+    return await find_ceiling(
+        prober.send_words, claimed, trust_refusal=trusting, exceed_claim=not configured, declared=declared
+    )
 
 
 async def _short_curve(prober: Prober, sizes: list[int]) -> list[CurvePoint]:

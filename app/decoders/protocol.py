@@ -132,7 +132,11 @@ class DecoderInfo:
 
     @property
     def is_small(self) -> bool:
-        """Of a size that needs help to follow instructions. A server's model is taken not to be."""
+        """Whether it needs help to follow instructions, and can be given it, which a server's cannot."""
+        return self.in_process and self.has_few_parameters
+
+    @property
+    def has_few_parameters(self) -> bool:
         return self.parameters is not None and self.parameters < _SMALL_PARAMETERS
 
 

@@ -11,7 +11,7 @@ from app.calibration.cost import PrefillCost
 from app.calibration.survey import measure
 from app.errors import PromptTooLongError
 from tests.cli.conftest import Terminal
-from tests.decoders.stand_ins import OpenAi, Vllm
+from tests.decoders.stand_ins import Ollama, OpenAi, Vllm
 
 
 class Terse(Vllm):
@@ -68,6 +68,13 @@ def test_a_survey_finds_what_the_model_can_use_and_what_stays_warm(start, reach)
 
     server.model.hybrid = False
     assert asyncio.run(measure(reach(server), "full")).survey.capacity.stayed_warm == 3
+
+
+def test_the_start_does_not_wait_for_a_server_to_read_all_that_it_declares(start, reach, monkeypatch):
+    monkeypatch.setattr("app.calibration.survey._SHORT_CURVE_SIZES", [256])
+    server = start(Ollama, advertised=131_072, limit=32_768)
+    assert asyncio.run(measure(reach(server), "quick")).ceiling_tokens == 32_768
+    assert not [chat for chat in server.chats if 1000 < len(server.prompt(chat)) < 32_768]
 
 
 def test_a_paid_api_is_not_sent_a_long_prompt_unasked(start, reach):

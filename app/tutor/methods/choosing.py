@@ -38,7 +38,7 @@ def method_for(decoder: DecoderInfo, ceiling_tokens: int, adapters: Sequence[Ada
     if _is_listed(decoder.model):
         return "open"
     # Small models with short windows are of a generation that was not trained to read long evidence.
-    dated = decoder.is_small and (decoder.advertised_tokens or 0) <= _SHORT_WINDOW
+    dated = decoder.has_few_parameters and (decoder.advertised_tokens or 0) <= _SHORT_WINDOW
     return _suiting(adapters, "guided" if dated else "open")
 
 

@@ -14,11 +14,9 @@ class LlamaCpp(Dialect):
     def describe(self, endpoint: Endpoint, wanted: str | None) -> Description:
         entry, props = self.model_entry(endpoint, wanted), endpoint.get(f"{endpoint.root}/props")
         per_slot = props.get("default_generation_settings", {}).get("n_ctx")
-        window, sees = (
-            (entry.get("meta") or {}).get("n_ctx_train"),
-            (props.get("modalities") or {}).get("vision"),
-        )
-        return Description(entry["id"], window, per_slot or None, takes_pictures=bool(sees))
+        meta, sees = entry.get("meta") or {}, bool((props.get("modalities") or {}).get("vision"))
+        window, parameters = meta.get("n_ctx_train"), meta.get("n_params")
+        return Description(entry["id"], window, per_slot or None, takes_pictures=sees, parameters=parameters)
 
     def count(self, endpoint: Endpoint, model: str, text: str) -> int | None:
         tokens = endpoint.post(f"{endpoint.root}/tokenize", {"model": model, "content": text}).get("tokens")

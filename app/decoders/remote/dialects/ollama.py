@@ -25,9 +25,8 @@ class Ollama(Dialect):
         model = self.model_entry(endpoint, wanted)["id"]
         if not (shown := endpoint.post(f"{endpoint.root}/api/show", {"model": model})):
             raise DecoderError(f"{endpoint.url} has no model {model}. Fetch it with `ollama pull`.")
-        windows = (
-            size for key, size in shown.get("model_info", {}).items() if key.endswith(".context_length")
-        )
+        about = shown.get("model_info", {})
+        windows = (size for key, size in about.items() if key.endswith(".context_length"))
         # The real context is known only of a loaded model. It is loaded once, and then left to lapse.
         if self._context_when_loaded is None:
             endpoint.post(
@@ -37,7 +36,8 @@ class Ollama(Dialect):
             if loaded.get("name") in (model, f"{model}:latest"):
                 self._context_when_loaded = loaded.get("context_length", 0)
         sees = "vision" in (shown.get("capabilities") or ())
-        return Description(model, next(windows, None), self._context_when_loaded or None, takes_pictures=sees)
+        context, parameters = self._context_when_loaded or None, about.get("general.parameter_count")
+        return Description(model, next(windows, None), context, takes_pictures=sees, parameters=parameters)
 
     def with_pictures(self, message: Json, pictures: list[str]) -> Json:
         return message | {"images": pictures}
