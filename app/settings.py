@@ -108,7 +108,7 @@ class Settings(BaseSettings):
     )
     device: str = Field(
         "auto",
-        description="`auto` (the first of CUDA, MPS and CPU that can compute), `cpu`, `mps`, `cuda` or `cuda:N`.",
+        description="`auto` (the first of CUDA, MPS and CPU that works), `cpu`, `mps`, `cuda` or `cuda:N`.",
     )
     precision: Precision = Field(
         "auto",

@@ -90,7 +90,7 @@ class Visitor:
         assert not [
             (each["id"], node["html"], node["failureSummary"]) for each in found for node in each["nodes"]
         ]
-        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= self.page.viewport_size["width"]
         assert not self.page.locator("img[src=x], b").count()
 
     def _hear(self, message):

@@ -193,3 +193,11 @@ def test_a_learner_is_told_of_faults_in_words_that_need_no_api(api, small, visit
     expect(learner.page.locator(".warmth")).to_have_text("Ready")
     gate.error = RuntimeError("out of memory")
     expect(learner.ask("Why?").get_by_role("alert")).to_contain_text("The tutor cannot answer just now")
+
+
+def test_the_tools_of_a_long_book_fit_a_phone(api, read):
+    reader = read(api.add(books.book(120, first_number=21)), viewport=PHONE, has_touch=True, is_mobile=True)
+    reader.field("Page").fill("130")
+    reader.field("Page").press("Enter")
+    expect(reader.page.locator("[data-page='110']")).to_be_in_viewport()
+    reader.audit()

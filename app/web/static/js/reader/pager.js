@@ -34,7 +34,11 @@ export function Pager({ book, place: { page, goTo } }) {
     <input name="page" aria-label="Page" value=${typed ?? label} enterkeyhint="go" autocomplete="off"
       onFocus=${(event) => event.target.select()} onInput=${(event) => type(event, event.target.value)}
       onBlur=${(event) => type(event, null)} />
-    <span class="muted">${label === String(page) ? `of ${book.pages}` : `(${page} of ${book.pages})`}</span>
+    ${
+      label === String(page)
+        ? html`<span class="muted">of ${book.pages}</span>`
+        : html`<span class="muted on-wide">(${page} of ${book.pages})</span>`
+    }
     <${IconButton} icon="chevron-right" label="Next page" aria-disabled=${page === book.pages}
       onClick=${() => goTo({ page: page + 1 })} />
   </form>`;

@@ -13,8 +13,11 @@ export function TextView({ book, place: { page, target, goTo }, kept, zoom }) {
   const loaded = useLoad(() => api.get(`/books/${book.id}/pages/${page}`), [page]);
   const scroller = useRef();
   useLayoutEffect(() => {
-    scroller.current.scrollTop = 0;
-    scroller.current.querySelector("mark:not(.kept)")?.scrollIntoView({ block: "start" });
+    // Not by `scrollIntoView`, which on a phone may move the whole page too.
+    const view = scroller.current;
+    view.scrollTop = 0;
+    const quoteTop = view.querySelector("mark:not(.kept)")?.getBoundingClientRect().top;
+    if (quoteTop) view.scrollTop = quoteTop - view.getBoundingClientRect().top - view.clientHeight / 4;
   }, [loaded.value, target]);
 
   function turn(pages) {
