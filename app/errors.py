@@ -12,6 +12,11 @@ class BookwarmError(Exception):
     plain: str | None = None
     """For someone at the page, where the message speaks of routes, fields or settings."""
 
+    @property
+    def for_operator(self) -> str:
+        """For the log and the terminal, where a model server's address may be shown."""
+        return str(self)
+
     def plainly(self, words: str) -> Self:
         self.plain = words
         return self
@@ -53,8 +58,24 @@ class StorageError(BookwarmError):
     plain = SERVER_TROUBLE
 
 
-class DecoderError(BookwarmError):
+class _ServerError(BookwarmError):
+    """Its message keeps no address, since learners see it and model servers often take anyone's requests."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(without_address(message))
+        self._with_address = message
+
+    @property
+    def for_operator(self) -> str:
+        return self._with_address
+
+
+class DecoderError(_ServerError):
     plain = "The tutor cannot answer just now. Try again shortly, and tell your admin if it goes on."
+
+
+class UnreachableError(DecoderError):
+    """The fault is this server's alone, so another may do better."""
 
 
 class PromptTooLongError(DecoderError):
@@ -66,7 +87,7 @@ class PromptTooLongError(DecoderError):
         """The size of what was refused, as the decoder counts it."""
 
 
-class BusyError(BookwarmError):
+class BusyError(_ServerError):
     """Trying again shortly should work."""
 
     plain: str | None = "The tutor is busy. Try again in a moment."
@@ -83,7 +104,6 @@ class TooManyRequestsError(BusyError):
 
 
 def without_address(message: str) -> str:
-    """For a decoder's error that a learner may see. Model servers often take requests from anyone."""
     return _ADDRESS.sub(lambda found: "[address]" if found.start() else "The model server", message)
 
 

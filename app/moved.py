@@ -8,7 +8,20 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED = {
+    "app.accounts.access": "app.access.books",
+    "app.accounts.personal": "app.privacy.personal",
+    "app.activity": "app.runtime.activity",
+    "app.core": "app.assembly.core",
+    "app.decoders.opening": "app.assembly.decoders",
     "app.decoders.remote.thinking": "app.decoders.thinking",
+    "app.jobs": "app.runtime.jobs",
+    "app.leadership": "app.db.leadership",
+    "app.library.adapters": "app.recipes.adapters",
+    "app.library.counting": "app.recipes.counting",
+    "app.library.recipes": "app.recipes.service",
+    "app.outages": "app.runtime.outages",
+    "app.postgresql": "app.db.postgresql",
+    "app.services": "app.assembly.services",
     "app.tutor.backends": "app.tutor.routing.backends",
     "app.tutor.chooser": "app.tutor.methods.guided.chooser",
     "app.tutor.contents": "app.tutor.book.contents",
@@ -43,6 +56,7 @@ MOVED = {
     "app.tutor.warmer": "app.tutor.warming.warmer",
     "app.tutor.wording": "app.tutor.question.wording",
     "app.tutor.writer": "app.tutor.writing.writer",
+    "app.tutoring": "app.assembly.tutoring",
 }
 
 

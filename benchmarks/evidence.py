@@ -16,7 +16,7 @@ from unittest.mock import patch
 import torch
 import typer
 
-from app.core import Core, open_core
+from app.assembly.core import Core, open_core
 from app.evaluation.questions import read_questions
 from app.search.evidence import EvidenceFinder
 from app.search.extraction import open_extractor

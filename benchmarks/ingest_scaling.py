@@ -21,7 +21,7 @@ import psutil
 import pypdfium2 as pdfium
 import typer
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.settings import MEGABYTE, Settings
 from app.telemetry.logs import configure_logging
 from workers.ingest import Ingest

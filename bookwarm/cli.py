@@ -39,7 +39,9 @@ def main() -> None:
     try:
         cli(prog_name="bookwarm")
     except (BookwarmError, ModelError) as error:
-        status.print(f"Error: {error}", style="red")
+        status.print(
+            f"Error: {error.for_operator if isinstance(error, BookwarmError) else error}", style="red"
+        )
         sys.exit(1)
     except ValidationError as error:
         if error.title != Settings.__name__:

@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 from httpx_sse import connect_sse
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.errors import BookwarmError
 from app.settings import Settings
 from app.telemetry.logs import configure_logging

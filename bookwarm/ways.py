@@ -6,9 +6,9 @@ from typing import Any
 
 from app.errors import BookwarmError
 from app.evaluation.report import BASELINE, REFRAG, Trial
-from app.library.recipes import Recipes
 from app.library.service import Library
 from app.library.tables import Book
+from app.recipes.service import Recipes
 from app.tutor.schemas import MOST_EVIDENCE_SCALE
 from bookwarm.client import Client
 from bookwarm.examiner import Way

@@ -12,13 +12,12 @@ import uvicorn
 from fastapi import FastAPI
 
 from app.api.application import create_app
-from app.basics import Basics, Standby
-from app.core import Core, open_core
-from app.decoders.remote.faults import UnreachableError
+from app.assembly.basics import Basics, Standby
+from app.assembly.core import Core, open_core
+from app.assembly.services import Services, open_services
 from app.decoders.remote.service import Service
-from app.errors import BookwarmError, BusyError, DecoderError
+from app.errors import BookwarmError, BusyError, DecoderError, UnreachableError
 from app.library.discards import Discards
-from app.services import Services, open_services
 from app.settings import Settings
 from app.telemetry.tracing import open_tracing
 from workers.ingest import QUEUES, Ingest, Queue
@@ -143,5 +142,5 @@ def _awaited(core: Core, stack: ExitStack, http: _Http, on_standby: Callable[[st
             if standby.cause != str(error):
                 standby.cause = str(error)
                 http.serve(standby)
-                on_standby(standby.cause)
+                on_standby(error.for_operator)
         time.sleep(_STANDBY_POLL_S)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from app.library.recipes import Recipes
+from app.recipes.service import Recipes
 from app.tutor.methods.guided.prompts import FRAMING
 from models.refrag.card import Estimate, Evaluation, Source
 from tests import books

@@ -6,7 +6,7 @@ import pytest
 import structlog
 import torch
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.settings import Settings
 from bookwarm import wiring
 from models.engine.runner import Runner

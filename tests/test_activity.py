@@ -1,6 +1,6 @@
 import asyncio
 
-from app.activity import Turns
+from app.runtime.activity import Turns
 
 
 def test_two_learners_take_their_turns_at_once_and_nobody_takes_both():

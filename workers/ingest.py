@@ -16,12 +16,12 @@ import structlog
 from filelock import Timeout
 from sqlmodel import col, select
 
-from app.core import Core
+from app.assembly.core import Core
 from app.db import now
 from app.errors import UnreadableBookError
 from app.library.reading.document import ReadingPausedError
 from app.library.tables import ESSENTIAL_STAGES, UNFINISHED, Book, Stage, StageName, StageState
-from app.outages import DISK_FULL, outage_behind
+from app.runtime.outages import DISK_FULL, outage_behind
 from models.errors import ModelError
 from workers.claims import Claim, ClaimLostError
 from workers.stages import StageRun, Stages

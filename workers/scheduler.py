@@ -8,12 +8,12 @@ import structlog
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from app.core import Core
+from app.assembly.core import Core
+from app.assembly.services import Services
 from app.errors import BookwarmError
-from app.jobs import JobName
 from app.library.discards import Discards
-from app.outages import outage_behind
-from app.services import Services
+from app.runtime.jobs import JobName
+from app.runtime.outages import outage_behind
 from workers.ingest import Ingest, Queue
 
 log = structlog.get_logger()
@@ -99,4 +99,5 @@ def _patiently(name: str, work: Callable[[], None]) -> None:
     except Exception as error:
         if not (isinstance(error, BookwarmError) or outage_behind(error)):
             raise
-        log.warning("background work must wait", job=name, cause=str(getattr(error, "orig", error)))
+        cause = error.for_operator if isinstance(error, BookwarmError) else getattr(error, "orig", error)
+        log.warning("background work must wait", job=name, cause=str(cause))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlmodel import col, update
 
-from app.core import Core
+from app.assembly.core import Core
 from app.errors import UnreadableBookError
 from app.library.arrays import PagedVectors, write_vectors
 from app.library.reading.document import COVER, UNLOCKED, Document, ReadingPausedError, ReadRequest

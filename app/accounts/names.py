@@ -2,8 +2,8 @@
 
 import unicodedata
 
+from app.clean_text import one_line
 from app.errors import InvalidInputError
-from app.library.text import one_line
 
 MAX_NAME_CHARS = 100
 

@@ -9,9 +9,9 @@ from sqlmodel import Session, col, delete, select
 from app.accounts import tokens
 from app.accounts.names import MAX_NAME_CHARS, checked, folded
 from app.accounts.tables import Role, Token, TokenKind, User
+from app.clean_text import one_line
 from app.db import Database, now
 from app.errors import ConflictError, UnauthenticatedError, UnknownIdError
-from app.library.text import one_line
 
 ADMIN_NAME = "admin"
 _MOST_TOKENS = 50

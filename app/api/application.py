@@ -30,7 +30,7 @@ from app.api.routes import (
     tutor,
     users,
 )
-from app.basics import Basics
+from app.assembly.basics import Basics
 from app.web import serving
 
 _PROBLEM_RESPONSES: dict[int | str, dict[str, Any]] = {

@@ -6,14 +6,14 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from app.accounts.access import manages
+from app.access.books import manages
 from app.accounts.sign_in import BrowserSession
 from app.accounts.tables import Role, User
+from app.assembly.services import Services
 from app.classes.tables import SchoolClass
 from app.errors import ForbiddenError, UnauthenticatedError
 from app.library.service import no_such_book
 from app.library.tables import Book
-from app.services import Services
 
 COOKIE = "bookwarm_session"
 CSRF_HEADER = "X-CSRF-Token"

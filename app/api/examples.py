@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from app.accounts.access import Audience
+from app.access.books import Audience
 from app.accounts.schemas import Acceptance, Credentials, NewPlace, NewToken, NewUser, PasswordChange
 from app.api.chat.request import ChatRequest
 from app.practice.schemas import Attempt, PracticeRequest

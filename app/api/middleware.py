@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.accounts.uploads import FORM_OVERHEAD_BYTES
+from app.access.uploads import FORM_OVERHEAD_BYTES
 from app.api import problems
 from app.db import new_id
 from app.library.service import too_large

@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from app import errors
+from app.clean_text import storable
 from app.db import is_row_gone
-from app.library.text import storable
-from app.outages import DISK_FULL, is_disk_full, outage_behind
+from app.runtime.outages import DISK_FULL, is_disk_full, outage_behind
 
 log = structlog.get_logger()
 
@@ -63,8 +63,6 @@ def problem_for(error: Exception) -> Problem:
         case errors.BookwarmError():
             status = next(code for kind, code in _STATUSES.items() if isinstance(error, kind))
             detail, plain = str(error), error.plain
-            if isinstance(error, errors.DecoderError | errors.BusyError):
-                detail = errors.without_address(detail)
         case RequestValidationError():
             status, detail = HTTPStatus.UNPROCESSABLE_ENTITY, _describe_invalid(error)
             plain = _describe_plainly(error)

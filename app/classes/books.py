@@ -4,10 +4,11 @@ from sqlalchemy.orm import lazyload
 from sqlmodel import col, delete, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from app.accounts.access import manages, visible_to
+from app.access.books import manages, visible_to
+from app.access.tables import ClassBook, Member
 from app.accounts.tables import Restriction, Role, User
 from app.classes.schemas import ClassBookView
-from app.classes.tables import ClassBook, Member, Reading, SchoolClass
+from app.classes.tables import Reading, SchoolClass
 from app.db import Database, now
 from app.errors import ForbiddenError, NotFoundError, UnknownIdError
 from app.library.tables import Book

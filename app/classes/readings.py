@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 
 from sqlmodel import Session, col, delete, func, select
 
-from app.accounts.access import visible_to
+from app.access.books import visible_to
+from app.access.tables import ClassBook
 from app.accounts.tables import User
 from app.classes.books import not_in_class
 from app.classes.schemas import ExerciseChange, NewReading, ReadingChange, ReadingView, SetExerciseView
-from app.classes.tables import ClassBook, Reading, ReadingDone, SchoolClass, SetExercise
+from app.classes.tables import Reading, ReadingDone, SchoolClass, SetExercise
 from app.db import Database
 from app.errors import InvalidInputError, UnknownIdError
 from app.library.tables import Book, Page

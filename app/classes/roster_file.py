@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.accounts import names
+from app.clean_text import one_line
 from app.errors import InvalidInputError
 from app.library.plain import decode, is_encoding
-from app.library.text import one_line
 
 _SEPARATORS = ",;\t|"
 _PERSON = "(?:(?:student|learner|pupil)s?)?"

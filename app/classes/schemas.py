@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
 
-from app.library.text import one_line, storable
+from app.clean_text import one_line, storable
 from app.practice.schemas import Card, KindWanted
 from app.tutor.guidance import Guidance
 from app.tutor.schemas import Request, Scope

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, delete, func, select
 
+from app.access.tables import Member
 from app.accounts import names
 from app.accounts.tables import Role, User
 from app.classes.schemas import ClassView, MemberView
-from app.classes.tables import Member, SchoolClass
+from app.classes.tables import SchoolClass
 from app.db import Database
 from app.errors import ConflictError, ForbiddenError, NotFoundError, UnknownIdError
 

@@ -3,12 +3,15 @@
 import asyncio
 from contextlib import suppress
 
+from app.access.books import Access
 from app.accounts.tables import User
 from app.classes import progress
+from app.classes.books import ClassBooks
 from app.classes.readings import Readings, scope_of
 from app.classes.schemas import Difficulty, MoreExercises, NewReading, Progress, SetExerciseView
+from app.classes.service import Classes
 from app.classes.tables import Reading, SchoolClass
-from app.core import Core
+from app.db import Database
 from app.errors import ConflictError
 from app.library.service import no_such_book
 from app.practice.schemas import ExerciseView, PracticeRequest
@@ -19,14 +22,14 @@ _MOST_SECTIONS = 20
 
 
 class Teaching:
-    def __init__(self, core: Core, planner: Planner, practice: Practice) -> None:
-        self._core = core
+    def __init__(self, database: Database, planner: Planner, practice: Practice) -> None:
+        self._database = database
         self._planner = planner
         self._practice = practice
-        self.readings = Readings(core.database)
+        self.readings = Readings(database)
 
     def set_reading(self, school_class: SchoolClass, teacher: User, new: NewReading) -> Reading:
-        if not self._core.access.may_see(teacher, new.book_id):
+        if not Access(self._database).may_see(teacher, new.book_id):
             raise no_such_book(new.book_id)
         stretch = self._planner.stretch(self._planner.book(new.book_id), new.scope)
         return self.readings.add(school_class, new, stretch)
@@ -51,14 +54,14 @@ class Teaching:
 
     def progress(self, school_class: SchoolClass, teacher: User) -> Progress:
         readings = self.readings.of(school_class, teacher, drafts=False)
-        learners = [member for member in self._core.classes.members(school_class) if not member.teaches]
+        learners = [member for member in Classes(self._database).members(school_class) if not member.teaches]
         sections: list[Difficulty] = []
-        for held in self._core.class_books.of(school_class, teacher):
+        for held in ClassBooks(self._database).of(school_class, teacher):
             with suppress(ConflictError):  # nobody has asked a book that is still being read
                 book = self._planner.book(held.book_id)
-                with self._core.database.session() as session:
+                with self._database.session() as session:
                     sections += progress.difficulties(session, school_class, book)
         sections.sort(key=lambda each: (-each.learners_stuck, -each.misses, -each.questions, each.page))
-        with self._core.database.session() as session:
+        with self._database.session() as session:
             standings = progress.of_learners(session, learners, readings)
         return Progress(readings=readings, learners=standings, sections=sections[:_MOST_SECTIONS])

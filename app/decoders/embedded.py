@@ -9,10 +9,10 @@ from typing import Any
 
 import torch
 
-from app.activity import Activity
 from app.decoders.protocol import CacheState, CacheUse, DecoderInfo, Meter, Prefix, Sampling
 from app.decoders.thinking import ThinkingFilter
 from app.errors import DecoderError, PromptTooLongError
+from app.runtime.activity import Activity
 from app.settings import MEGABYTE, Settings
 from models.chat import ChatTokenizer
 from models.devices import default_kv_budget_bytes, pick_device

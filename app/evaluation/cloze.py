@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from app.clean_text import one_line
 from app.evaluation.questions import KnownQuestion
 from app.library import text
 
@@ -16,7 +17,7 @@ _LONG_WORD = re.compile(r"\b[^\W\d_]{6,}\b")
 def cloze_questions(pages: Sequence[str], count: int, seed: int = 0) -> list[KnownQuestion]:
     """Up to `count`, from sentences that occur only once. `pages[0]` is page 1."""
     sentences = [
-        (number, text.one_line(page[start:end]))
+        (number, one_line(page[start:end]))
         for number, page in enumerate(pages, start=1)
         for start, end in text.sentences(page)
     ]

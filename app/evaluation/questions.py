@@ -11,9 +11,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 
+from app.clean_text import one_line
 from app.errors import InvalidInputError
 from app.library.plain import read_text
-from app.library.text import one_line
 from app.tutor.question.choices import MultipleChoice
 from app.tutor.schemas import MAX_QUESTION_CHARS
 

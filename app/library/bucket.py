@@ -11,7 +11,7 @@ from fsspec.implementations.local import LocalFileSystem
 from app.db import new_id
 from app.errors import StorageError, missing_extra
 from app.library.store import DRAFT, flush_to_disk
-from app.outages import is_disk_full
+from app.runtime.outages import is_disk_full
 
 log = structlog.get_logger()
 

@@ -1,6 +1,7 @@
 """Put what was read from a file into the database, in place of any earlier reading."""
 
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Iterable
 
 from sqlmodel import Session, col, delete, insert, select
 
@@ -9,7 +10,6 @@ from app.library import text
 from app.library.language import main_language
 from app.library.listings import is_listing
 from app.library.reading.document import Document
-from app.library.recipes import digest
 from app.library.service import MAX_TITLE_CHARS
 from app.library.tables import Book, Page, PageBoxes, Passage, Section, StageName, StageState
 
@@ -73,3 +73,7 @@ def save_text(
             session.exec(delete(table).where(col(table.book_id) == book_id))
             if values:
                 session.exec(insert(table).values(book_id=book_id), params=values)
+
+
+def digest(parts: Iterable[str]) -> str:
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]

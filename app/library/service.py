@@ -12,8 +12,8 @@ from sqlalchemy import ColumnElement
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 from sqlmodel import Session, col, delete, func, select, update
 
+from app.clean_text import one_line
 from app.db import Database, new_id, now
-from app.disk import Disk
 from app.errors import (
     ConflictError,
     InvalidInputError,
@@ -22,7 +22,6 @@ from app.errors import (
     TooLargeError,
     UnknownIdError,
 )
-from app.jobs import RequestJob
 from app.library.boxes import Rectangle, highlight
 from app.library.discards import LONGEST_UPLOAD
 from app.library.plain import is_encoding
@@ -41,8 +40,9 @@ from app.library.tables import (
     StageName,
     StageState,
 )
-from app.library.text import one_line
-from app.outages import is_disk_full
+from app.runtime.disk import Disk
+from app.runtime.jobs import RequestJob
+from app.runtime.outages import is_disk_full
 from app.settings import Settings
 
 MAX_TITLE_CHARS = 300

@@ -1,4 +1,4 @@
-"""Make text safe to store, and cut it into sentences and passages.
+"""Cut text into sentences and passages.
 
 A span is a pair of character offsets, so whatever is cut out is always the page's own words.
 """
@@ -7,6 +7,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from app.clean_text import UNSTORABLE as UNSTORABLE
+from app.clean_text import one_line as one_line
+from app.clean_text import storable as storable
 from app.library.rows import ROW
 
 Span = tuple[int, int]
@@ -15,7 +18,6 @@ _PASSAGE_WIDTH = 560  # about 90 English words
 _LONGEST_SENTENCE = 600
 _SHORTEST_SENTENCE = 20
 
-UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _STOPS, _UNSPACED_STOPS = ".!?…؟۔।॥", "。！？"
 _ALL_STOPS = tuple(_STOPS + _UNSPACED_STOPS)
 _CLOSERS = "\"'”’)]」』）"
@@ -30,15 +32,6 @@ _ABBREVIATION = re.compile(
 _NUMBERED_HEADING = re.compile(r"\n\d+(\.\d+)+\.? [^\W\d]")
 _SPREAD = re.compile(r"(\d{1,5}|[ivxlc]+)[-–](\d{1,5}|[ivxlc]+)")
 _NEXT_CHARACTER = re.compile(r"\s*(\S)")
-
-
-def storable(text: str) -> str:
-    """Without control characters and lone surrogates, and with accents composed."""
-    return unicodedata.normalize("NFC", UNSTORABLE.sub("", text))
-
-
-def one_line(text: str) -> str:
-    return " ".join(storable(text).split())
 
 
 def printed_numbers(label: str) -> list[str]:

@@ -19,7 +19,7 @@ from sqlmodel import Session, col, delete, select
 
 from app.accounts.service import ADMIN_NAME
 from app.accounts.tables import Token, User
-from app.core import Core
+from app.assembly.core import Core
 from app.db import SQLITE_FILE, Database
 from app.errors import ConflictError, InvalidInputError
 from app.library.store import DRAFT, FileStore, flush_to_disk

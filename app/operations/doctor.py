@@ -14,7 +14,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import select
 
-from app.core import open_store
+from app.assembly.core import open_store
 from app.db import Database, database_url, migrations, new_id, now
 from app.decoders.picking import pick_decoder
 from app.decoders.remote.service import Service
@@ -197,7 +197,7 @@ def _decoder(settings: Settings) -> Findings:
                 with closing(Service.find(one)) as service:
                     yield "ok", f"{url} is {service.dialect.name}, and serves {service.describe().model}."
             except BookwarmError as error:
-                yield "fault", str(error)
+                yield "fault", error.for_operator
     if not settings.llm:
         yield from _embedded_decoder(settings)
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
 
-from app.library.text import Span, one_line
+from app.clean_text import one_line
+from app.library.text import Span
 from app.search.index import BookIndex, Sentence
 from app.search.key_sentences import Topics, equal_parts, stands_alone
 from app.search.words import terms

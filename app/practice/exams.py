@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
+from app.clean_text import storable
 from app.db import Database, now
 from app.errors import ConflictError, InvalidInputError, UnknownIdError
-from app.library.text import storable
 from app.practice.deck import card_of, exercise_of
 from app.practice.schedule import record_attempt
 from app.practice.schemas import Card, ExamQuestion, ExamRequest, ExamView, PracticeRequest

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from string import ascii_uppercase
 
+from app.clean_text import one_line
 from app.library.kinds import ENGLISH
-from app.library.text import one_line
 from app.practice.explanations import Judged, judged
 from app.practice.marking import Key, short_verdict
 from app.practice.schemas import Card, Feedback

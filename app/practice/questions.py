@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from app.library.text import one_line
+from app.clean_text import one_line
 from app.practice.blanks import Blank
 from app.practice.marking import verdict_on
 from app.search.evidence import overlap

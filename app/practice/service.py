@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from app.core import Core
 from app.db import now
 from app.decoders.protocol import Sampling
 from app.errors import ConflictError
@@ -21,6 +20,7 @@ from app.tutor.checking.checker import Checker
 from app.tutor.methods.open.evidence import Gathering, Search
 from app.tutor.routing.planner import Plan, Planner
 from app.tutor.schemas import Citation, OpenRequest
+from app.tutor.surroundings import Surroundings
 from app.tutor.writing.writer import Writer
 
 _EVIDENCE_TOKENS = 400
@@ -28,7 +28,7 @@ _EVIDENCE_TOKENS = 400
 
 class Practice:
     def __init__(
-        self, core: Core, planner: Planner, finder: EvidenceFinder, checker: Checker | None = None
+        self, core: Surroundings, planner: Planner, finder: EvidenceFinder, checker: Checker | None = None
     ) -> None:
         self._core = core
         self._planner = planner

@@ -10,10 +10,12 @@ from joserfc.jwk import RSAKey
 from sqlmodel import select
 
 from app.accounts.tables import User
+from app.classes.books import ClassBooks
 from app.classes.readings import Readings
 from app.classes.tables import SchoolClass
-from app.core import Core
+from app.db import Database
 from app.errors import ConflictError
+from app.settings import Settings
 from app.sso.launches import CLAIM, DEEP_LINKING_CLAIM, VERSION, Launch
 from app.sso.tables import SigningKey
 
@@ -30,8 +32,9 @@ class Picker:
 
 
 class DeepLinks:
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._settings = settings
+        self._database = database
 
     def public_keys(self) -> dict[str, Any]:
         return {"keys": [self._key().as_dict(private=False)]}
@@ -41,16 +44,19 @@ class DeepLinks:
         assert asked, "a deep linking request has its settings"
         if "ltiResourceLink" not in asked.accept_types:
             raise ConflictError("This place in the course takes no links to tools. Add it as an activity.")
-        readings = Readings(self._core.database).of(school_class, teacher, drafts=False)
+        readings = Readings(self._database).of(school_class, teacher, drafts=False)
         links: list[tuple[str, dict[str, str]]] = [
             (f"{school_class.name} in Bookwarm", {}),
-            *((b.title, {"book_id": b.book_id}) for b in self._core.class_books.of(school_class, teacher)),
+            *(
+                (b.title, {"book_id": b.book_id})
+                for b in ClassBooks(self._database).of(school_class, teacher)
+            ),
             *(
                 (f"{r.book_title}: {r.title}", {"book_id": r.book_id, "page": str(r.first_page)})
                 for r in readings
             ),
         ]
-        key, issued_at, settings = self._key(), int(time.time()), self._core.settings
+        key, issued_at, settings = self._key(), int(time.time()), self._settings
 
         def reply(title: str, custom: dict[str, str]) -> str:
             item = {
@@ -76,7 +82,7 @@ class DeepLinks:
         return Picker(asked.deep_link_return_url, [(title, reply(title, custom)) for title, custom in links])
 
     def _key(self) -> RSAKey:
-        with self._core.database.session(exclusive="signing key") as session:
+        with self._database.session(exclusive="signing key") as session:
             if (held := session.exec(select(SigningKey)).first()) is None:
                 key = RSAKey.generate_key(2048, {"use": "sig", "alg": "RS256"}, auto_kid=True)
                 session.add(held := SigningKey(id=key.thumbprint(), jwk=key.as_dict(private=True)))

@@ -9,9 +9,9 @@ from app.accounts import tokens
 from app.accounts.service import add_user, free_name
 from app.accounts.sign_in import BrowserSession, begin
 from app.accounts.tables import Role, User
+from app.clean_text import one_line
 from app.db import Database
 from app.errors import ConflictError
-from app.library.text import one_line
 from app.sso.tables import Identity
 
 

@@ -8,12 +8,15 @@ from urllib.parse import urlencode
 from authlib.common.urls import add_params_to_uri
 
 from app.accounts.names import MAX_NAME_CHARS
+from app.accounts.service import Accounts
 from app.accounts.sign_in import BrowserSession
 from app.accounts.tables import Role, User
+from app.classes.service import Classes
 from app.classes.tables import SchoolClass
-from app.core import Core
+from app.clean_text import one_line
+from app.db import Database
 from app.errors import ForbiddenError, InvalidInputError, NotFoundError, UnauthenticatedError
-from app.library.text import one_line
+from app.settings import Settings
 from app.sso import id_tokens
 from app.sso.deep_links import DeepLinks, Picker
 from app.sso.handshakes import Handshakes
@@ -22,11 +25,12 @@ from app.sso.launches import Launch
 
 
 class Lti:
-    def __init__(self, core: Core) -> None:
-        self._core, self._settings = core, core.settings
-        self._logins, self._tickets = Handshakes(core.database, "lti"), Handshakes(core.database, "ticket")
-        self._identities = Identities(core.database)
-        self.deep_links = DeepLinks(core)
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._settings = settings
+        self._accounts, self._classes = Accounts(database), Classes(database)
+        self._logins, self._tickets = Handshakes(database, "lti"), Handshakes(database, "ticket")
+        self._identities = Identities(database)
+        self.deep_links = DeepLinks(settings, database)
 
     def begin(self, request: Mapping[str, str], launch_url: str) -> tuple[str, str]:
         """Answer the platform's login request with the address to send the browser to, and the state."""
@@ -84,7 +88,7 @@ class Lti:
     def enter(self, ticket: str) -> tuple[BrowserSession, str]:
         """The session, and the page to open."""
         facts = self._tickets.take(ticket)
-        return self._identities.session_for(self._core.accounts.find(facts["user_id"])), facts["destination"]
+        return self._identities.session_for(self._accounts.find(facts["user_id"])), facts["destination"]
 
     def _enrol(self, user: User, launch: Launch) -> SchoolClass | None:
         """The platform's word on who teaches the course is the last."""
@@ -92,7 +96,7 @@ class Lti:
             return None
         name = one_line(course.title or course.label or "")[:MAX_NAME_CHARS] or "Course"
         key = one_line(f"{self._settings.lti_issuer} {launch.deployment} {course.id}")
-        return self._core.classes.for_course(key, name, user, teaches=launch.teaches)
+        return self._classes.for_course(key, name, user, teaches=launch.teaches)
 
 
 def _destination(launch: Launch, school_class: SchoolClass | None) -> str:

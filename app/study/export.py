@@ -13,7 +13,7 @@ from zipfile import ZipFile
 
 import genanki
 
-from app.library.text import one_line
+from app.clean_text import one_line
 from app.practice.deck import card_of
 from app.practice.schemas import Card
 from app.practice.tables import Exercise

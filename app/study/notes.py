@@ -7,10 +7,10 @@ from itertools import groupby
 from pydantic import BaseModel, Field
 from sqlmodel import Session, col, delete, func, select
 
+from app.clean_text import storable
 from app.db import Database
 from app.errors import ConflictError, UnknownIdError
 from app.library.tables import Page
-from app.library.text import storable
 from app.search.index import Sentence
 from app.study.tables import Note
 from app.tutor.book.locating import occurrences

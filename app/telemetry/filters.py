@@ -6,8 +6,7 @@ from pydantic import BaseModel, Field, field_validator
 from sqlalchemy import ColumnElement
 from sqlmodel import col
 
-from app.telemetry.tables import Outcome, RequestRecord
-from app.tutor.schemas import PathName
+from app.telemetry.tables import Outcome, PathName, RequestRecord
 
 FELL_BACK = col(RequestRecord.path).is_distinct_from(RequestRecord.preferred_path)
 

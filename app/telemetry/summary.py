@@ -8,9 +8,8 @@ from sqlalchemy import String, cast
 from sqlmodel import Session, col, func, select
 
 from app.telemetry.filters import Filters
-from app.telemetry.tables import Outcome, RequestRecord
+from app.telemetry.tables import Outcome, PathName, RequestRecord
 from app.telemetry.tallies import Counts, count, total
-from app.tutor.schemas import PathName
 
 _LATEST_TIMED = 2000
 

@@ -1,10 +1,13 @@
 from datetime import datetime
 from enum import StrEnum
+from typing import Literal
 
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
 from app.db import new_id, now, text_enum
+
+PathName = Literal["whole_book", "refrag", "retrieval"]
 
 
 class Outcome(StrEnum):

@@ -4,11 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from app.library.text import storable
+from app.clean_text import storable
 from app.search.index import Sentence
+from app.telemetry.tables import PathName as PathName
 from models.refrag.card import Expander
 
-PathName = Literal["whole_book", "refrag", "retrieval"]
 Task = Literal["question", "summary", "contents", "quiz"]
 Mode = Literal["answer", "explain", "hint"]
 Verdict = Literal["supported", "contradicted", "beyond"]

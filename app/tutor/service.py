@@ -8,11 +8,10 @@ from functools import partial
 
 import structlog
 
-from app.activity import Turns
-from app.core import Core
 from app.db import new_id
 from app.decoders.protocol import Sampling
 from app.errors import BookwarmError, NotFoundError, PromptTooLongError
+from app.runtime.activity import Turns
 from app.telemetry.service import Telemetry
 from app.telemetry.tables import Outcome, RequestRecord
 from app.tutor.book.citing import completed, picture_for
@@ -24,6 +23,7 @@ from app.tutor.question.inquiry import Inquiry, Interpreter, Lent
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Plan, Planner
 from app.tutor.schemas import Answer, Covered, Event, Evidence, PathName, Question, Token
+from app.tutor.surroundings import Surroundings
 from app.tutor.trace import Trace
 from app.tutor.warming.drafts import Drafts
 from app.tutor.warming.warmer import Warmer
@@ -37,7 +37,7 @@ _MOST_PICTURES = 2
 class Tutor:
     def __init__(
         self,
-        core: Core,
+        core: Surroundings,
         planner: Planner,
         warmer: Warmer,
         responder: Method,

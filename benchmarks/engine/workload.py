@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pypdfium2
 
+from app.clean_text import one_line
 from app.evaluation.questions import read_questions
 from app.library import text
 from app.search.lexical import LexicalIndex
@@ -31,7 +32,7 @@ class Workload:
     @classmethod
     def of(cls, pdf: Path, questions: Path, tokenizer: ChatTokenizer) -> "Workload":
         with closing(pypdfium2.PdfDocument(pdf)) as document:
-            pages = [text.one_line(page.get_textpage().get_text_range()) for page in document]
+            pages = [one_line(page.get_textpage().get_text_range()) for page in document]
         ids = tokenizer.encode(" ".join(pages))
         if len(ids) < BOOK_TOKENS + LONG_BOOK_TOKENS + NEW_TOKENS:
             raise SystemExit(f"{pdf} has only {len(ids):,} tokens. Give a book of 10,400 or more.")

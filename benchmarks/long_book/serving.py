@@ -8,7 +8,7 @@ from pathlib import Path
 
 import httpx
 
-from app.services import Services
+from app.assembly.services import Services
 from app.settings import Settings
 from app.telemetry.logs import configure_logging
 from bookwarm import wiring

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import insert, literal, select
 from sqlmodel import SQLModel, col
 
-from app.core import Core
+from app.assembly.core import Core
 from app.db import new_id, now
 from app.telemetry import tallies
 from app.telemetry.tables import RequestRecord

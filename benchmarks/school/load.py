@@ -22,7 +22,7 @@ import httpx
 import numpy as np
 import typer
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.db import new_id
 from app.evaluation.questions import read_questions
 from app.settings import MEGABYTE

@@ -17,7 +17,7 @@ from statistics import median
 import httpx
 import typer
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.db import now
 from app.evaluation.questions import read_questions
 from benchmarks.school import stand_in

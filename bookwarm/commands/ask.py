@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
+from app.clean_text import one_line, storable
 from app.errors import BookwarmError
-from app.library.text import one_line, storable
 from app.settings import Settings
 from app.tutor.schemas import Mode, PathName
 from bookwarm.client import Client, connect

@@ -6,16 +6,16 @@ from typing import Annotated
 
 import typer
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.db import now
 from app.errors import ConflictError, InvalidInputError, StorageError
 from app.evaluation.cloze import cloze_questions
 from app.evaluation.outlined import spread_questions
 from app.evaluation.questions import KnownQuestion, read_questions
 from app.evaluation.report import ALL, BASELINE, CONTROL, REFRAG, Report
-from app.library.recipes import Recipes
 from app.library.service import Library
 from app.library.tables import Book
+from app.recipes.service import Recipes
 from app.settings import Settings
 from app.tutor.book.contents import Contents
 from app.tutor.methods.choosing import FRAMINGS

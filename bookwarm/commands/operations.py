@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from sqlalchemy.exc import OperationalError
 
-from app.core import Core, open_core
+from app.assembly.core import Core, open_core
 from app.errors import BookwarmError
 from app.operations import backup as backups
 from app.operations.doctor import examine

@@ -9,10 +9,10 @@ import structlog
 import typer
 
 from app.accounts.service import ADMIN_NAME
-from app.core import open_core
+from app.assembly.core import open_core
+from app.assembly.services import Services
 from app.decoders.picking import pick_decoder
 from app.errors import BookwarmError
-from app.services import Services
 from app.settings import Settings
 from app.telemetry.logs import configure_logging
 from bookwarm.discovery import advertised

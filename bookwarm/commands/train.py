@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.decoders.picking import pick_decoder
 from app.errors import ConflictError, StorageError
-from app.library.recipes import Recipes
+from app.recipes.service import Recipes
 from app.settings import Settings
 from app.tutor.methods.choosing import framing_to_train
 from bookwarm.tables import show_probes

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 from pydantic_core import to_json
 
-from app.accounts.access import Audience
+from app.access.books import Audience
 from app.accounts.tables import Role
-from app.core import Core, open_core
+from app.assembly.core import Core, open_core
 from app.errors import InvalidInputError, NotFoundError
 from app.library.tables import Book
 from app.settings import Settings

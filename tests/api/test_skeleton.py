@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from app.library.recipes import Recipes
+from app.recipes.service import Recipes
 from app.settings import Settings
 from app.tutor.methods.open.prompts import FRAMING
 from app.tutor.schemas import Question
@@ -143,7 +143,7 @@ def test_the_quick_models_shipped_adapter_is_whole_and_for_todays_prompt():
 
 def test_a_shipped_adapter_with_a_lora_is_left_out_for_a_model_server(settings, tmp_path, monkeypatch):
     adapters.train(settings(), tmp_path / "shipped" / "tuned", lora_rank=2, policy_rounds=0)
-    monkeypatch.setattr("app.library.adapters.SHIPPED", tmp_path / "shipped")
+    monkeypatch.setattr("app.recipes.adapters.SHIPPED", tmp_path / "shipped")
     remote = settings(llm_url="http://127.0.0.1:9", refrag_weights=settings().model)
     assert [Recipes(each).adapters[0].card.name for each in (settings(), remote)] == ["tuned", "starter"]
 

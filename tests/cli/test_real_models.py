@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from app.library.recipes import Recipes
+from app.recipes.service import Recipes
 from app.settings import Settings
 from models.catalogue import ADAPTED
 from models.refrag.adapter import SHIPPED

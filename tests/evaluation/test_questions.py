@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.clean_text import one_line
 from app.errors import InvalidInputError
 from app.evaluation.cloze import cloze_questions
 from app.evaluation.questions import KnownQuestion, read_questions
-from app.library.text import one_line
 
 EXPECTED = [
     KnownQuestion(question="Who ran the café, and why?", answers=["Zoë", "her aunt"], pages=[3, 4]),

@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.db import Database, database_url, now
 from app.errors import StorageError
 from app.library.tables import StageName

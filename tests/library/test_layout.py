@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pypdf.generic import RectangleObject
 
+from app.clean_text import storable
 from app.library.boxes import highlight
 from app.library.pdf.garbling import is_garbled
 from app.library.pdf.mending import spell_out, tidy
 from app.library.pdf.placed import Placed
-from app.library.text import storable
 from tests import books
 from tests.library.typesetting import JAPANESE, UNICODE, Text, box, column, edited, pictures, rule, typeset
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.clean_text import storable
 from app.library import text
 from app.library.language import main_language
 from app.library.listings import is_listing
@@ -56,7 +57,7 @@ def test_a_numbered_heading_ends_the_code_before_it_and_joins_the_text_after():
 
 @given(st.text(st.characters(exclude_categories=())))
 def test_storable_text_encodes_and_has_no_nul(raw):
-    assert b"\0" not in text.storable(raw).encode()
+    assert b"\0" not in storable(raw).encode()
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.settings import Settings
 from tests.operations.processes import Cluster
 from tests.support import ADMIN_TOKEN

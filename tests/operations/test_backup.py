@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from pypdf import PdfReader
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.errors import ConflictError, InvalidInputError
 from app.library.store import FileStore
 from app.operations.backup import back_up, restore

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlmodel import update
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.db import now
 from app.library.tables import Book
 from app.operations.doctor import examine

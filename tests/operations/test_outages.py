@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from s3fs import S3FileSystem
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.errors import StorageError
 from app.library.bucket import Bucket
 from app.library.discards import Discards

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlmodel import select
 
+from app.db.leadership import Leadership
 from app.errors import PromptTooLongError
-from app.leadership import Leadership
 from app.telemetry.tables import RequestRecord
 from tests import books
 from tests.conftest import on_postgresql

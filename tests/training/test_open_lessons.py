@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from app.library.recipes import Recipes
+from app.recipes.service import Recipes
 from app.tutor.methods.open import prompts
 from tests import adapters
 from workers.training.bench import Bench

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from app.errors import ConflictError
-from app.library.recipes import Recipes
+from app.recipes.service import Recipes
 from app.tutor.methods.guided import prompts
 from app.tutor.methods.open.prompts import FRAMING as OPEN
 from models.engine.fused.layers import input_scale

@@ -5,7 +5,7 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
-from app.core import open_core
+from app.assembly.core import open_core
 from app.db import now
 from app.library.arrays import read_vectors, write_vectors
 from app.library.pdf.tesseract import find_engine

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from app.errors import InvalidInputError
-from app.library.recipes import Recipes
+from app.recipes.service import Recipes
 from app.search.evidence import EvidenceFinder
 from app.search.extraction import open_extractor
 from app.tutor.methods.framing import Framing

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from app.clean_text import one_line, storable
 from app.errors import InvalidInputError
 from app.evaluation import questions as question_files
 from app.evaluation.cloze import cloze_questions
-from app.library import text
 from app.library.plain import read_text
 from app.library.tables import Page, Section
 from app.search.lexical import LexicalIndex
@@ -126,13 +126,13 @@ def _paragraphs(content: str) -> list[str]:
     blocks = re.split(r"\n\s*\n", content)
     if content.count("\n") > 20 * len(blocks):
         blocks = content.split("\n")
-    return [paragraph for paragraph in map(text.one_line, blocks) if paragraph]
+    return [paragraph for paragraph in map(one_line, blocks) if paragraph]
 
 
 def _story(path: Path, line: int, record: dict[str, Any]) -> Document:
     """A text with its own questions, each of which lists the paragraphs that hold its answer."""
     try:
-        story = Document(str(record.get("title", "")), [text.storable(p) for p in record["paragraphs"]])
+        story = Document(str(record.get("title", "")), [storable(p) for p in record["paragraphs"]])
         numbers = range(len(story.paragraphs))
         for entry in record["questions"]:
             known = question_files.known_question(path, line, entry)

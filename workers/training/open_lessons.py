@@ -4,9 +4,9 @@ import random
 from collections.abc import Sequence
 from itertools import chain, islice
 
+from app.clean_text import one_line
 from app.evaluation.questions import LETTERS, KnownQuestion
 from app.evaluation.spread import Part, SpreadQuestions
-from app.library import text
 from app.tutor.methods.open import prompts
 from app.tutor.methods.open.evidence import Excerpt
 from app.tutor.question.breadth import subject_in
@@ -117,7 +117,7 @@ class OpenLessons:
     def _aside(self, rng: random.Random, section: Section) -> Excerpt:
         """An excerpt that has nothing to do with the question."""
         words = self._template.tokenizer.decode(self._material.passage(rng, _ASIDE_TOKENS))
-        return section.excerpt(text.one_line(words))
+        return section.excerpt(one_line(words))
 
     def _long_book(
         self, rng: random.Random, chapters: Sequence[Chapter], vectors: int, sampled_vectors: int

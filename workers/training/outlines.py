@@ -13,6 +13,7 @@ from functools import cached_property
 
 import numpy as np
 
+from app.clean_text import one_line
 from app.library import text
 from app.search.lexical import LexicalIndex
 from app.search.words import terms
@@ -50,7 +51,7 @@ class Section:
 
     @property
     def sentences(self) -> list[str]:
-        return [text.one_line(self.text[start:end]) for start, end in text.sentences(self.text)]
+        return [one_line(self.text[start:end]) for start, end in text.sentences(self.text)]
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from app.api.chat.request import SOURCES_RULE, ChatRequest
 from app.api.chat.schemas import AssistantMessage, ChatUsage, Choice, Completion, FinishReason
 from app.api.problems import Problem
 from app.api.streaming import ServerEvent
+from app.clean_text import one_line
 from app.db import new_id
-from app.library.text import one_line
 from app.tutor.schemas import Answer, Event, Question, Token
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>$|~&]")

@@ -6,8 +6,8 @@ from typing import Literal
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field, ValidationError
 
+from app.clean_text import storable
 from app.errors import InvalidInputError
-from app.library.text import storable
 from app.tutor.schemas import MAX_QUESTION_CHARS, Mode, Question, Scope
 
 SOURCES_RULE = "\n\n---\n\n"

@@ -6,15 +6,15 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse
 from sqlmodel import col
 
-from app.accounts.access import visible_to
-from app.accounts.personal import last_read_by
-from app.accounts.uploads import Upload
+from app.access.books import visible_to
+from app.access.uploads import Upload
 from app.api.dependencies import App, Caller, ManagedBook
 from app.api.forms import file_in, form_of, text_in
 from app.api.schemas import BookView, HighlightView, PageSummary, PageView, RectangleView, SectionView
 from app.errors import InvalidInputError
 from app.library.kinds import BookFormat
 from app.library.tables import Book
+from app.privacy.personal import last_read_by
 
 router = APIRouter(prefix="/books", tags=["books"])
 

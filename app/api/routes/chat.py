@@ -2,7 +2,7 @@ import asyncio
 
 from fastapi import APIRouter, Response
 
-from app.accounts.access import visible_to
+from app.access.books import visible_to
 from app.accounts.tables import User
 from app.api.chat.reply import ChatWire
 from app.api.chat.request import ChatRequest

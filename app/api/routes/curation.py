@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.accounts.access import Audience
+from app.access.books import Audience
 from app.api.dependencies import Admin, App, ManagedBook, Teacher
 from app.api.schemas import BookView
 from app.tutor.schemas import OpenRequest, Route

@@ -5,7 +5,7 @@ from sqlmodel import select
 from app.api.dependencies import App
 from app.errors import DecoderError, StorageError
 from app.library.tables import Book
-from app.outages import DISK_FULL
+from app.runtime.outages import DISK_FULL
 
 router = APIRouter(tags=["health"])
 

@@ -3,8 +3,8 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from app.access.uploads import Allowance
 from app.accounts.schemas import NewPlace, NewToken, PasswordChange, PlaceView, TokenView, TokenWithSecret
-from app.accounts.uploads import Allowance
 from app.api.dependencies import Address, App, Browser, Caller
 
 router = APIRouter(tags=["account"])

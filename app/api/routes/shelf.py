@@ -5,7 +5,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, model_validator
 from sqlmodel import col, or_
 
-from app.accounts.access import visible_to
+from app.access.books import visible_to
 from app.accounts.tables import Role, User
 from app.api.dependencies import App, Asker, Caller
 from app.api.routes.tutor import require_allowed

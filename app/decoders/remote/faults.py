@@ -8,9 +8,9 @@ from typing import Any
 
 import httpx
 
+from app.clean_text import one_line
 from app.db import now
-from app.errors import BusyError, DecoderError, PromptTooLongError
-from app.library.text import one_line
+from app.errors import BusyError, DecoderError, PromptTooLongError, UnreachableError
 
 STALE_CONNECTION = (httpx.ReadError, httpx.RemoteProtocolError, httpx.WriteError)
 """Before any reply, these mean only that a kept connection was closed, as llama.cpp often does.
@@ -41,10 +41,6 @@ _LIMIT = re.compile(
     re.IGNORECASE,
 )
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance", re.IGNORECASE)
-
-
-class UnreachableError(DecoderError):
-    """The fault is this server's alone, so another may do better."""
 
 
 class RejectedError(DecoderError):

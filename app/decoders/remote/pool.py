@@ -19,14 +19,13 @@ from app.decoders.remote.faults import (
     STALE_CONNECTION,
     RejectedError,
     SpentError,
-    UnreachableError,
     fault_in,
     fault_of,
     lost,
 )
 from app.decoders.remote.service import Service
 from app.decoders.remote.terms import Offer, Terms
-from app.errors import BusyError, DecoderError
+from app.errors import BusyError, DecoderError, UnreachableError
 
 log = structlog.get_logger()
 
@@ -94,7 +93,7 @@ class Pool:
                 wait_s = _backoff_s(error, failures, len(replicas))
                 if spoken or wait_s is None:
                     raise
-                log.warning("trying the decoder again", cause=str(error), wait_s=round(wait_s, 2))
+                log.warning("trying the decoder again", cause=error.for_operator, wait_s=round(wait_s, 2))
                 await asyncio.sleep(wait_s)
         offer.taken()
 

@@ -14,8 +14,7 @@ from app.decoders.remote.dialects.ollama import Ollama
 from app.decoders.remote.dialects.sglang import Sglang
 from app.decoders.remote.dialects.vllm import Vllm
 from app.decoders.remote.endpoint import Endpoint
-from app.decoders.remote.faults import UnreachableError
-from app.errors import BusyError, DecoderError
+from app.errors import BusyError, DecoderError, UnreachableError
 from app.settings import RemoteSettings
 
 # In the order in which they are tried. The last recognises anything.

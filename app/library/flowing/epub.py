@@ -9,6 +9,7 @@ from pathlib import Path
 from bs4 import UnicodeDammit
 from PIL import Image
 
+from app.clean_text import one_line
 from app.errors import UnreadableBookError
 from app.library.flowing import cfi
 from app.library.flowing.archive import Archive, damaged, resolve
@@ -18,7 +19,6 @@ from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.flowing.navigation import Target, from_nav, from_ncx
 from app.library.reading.cover import save_cover
 from app.library.reading.document import ReadRequest
-from app.library.text import one_line
 
 _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
 _NCX = "application/x-dtbncx+xml"

@@ -15,10 +15,10 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from app.clean_text import one_line
 from app.library.flowing.illustrations import Illustrate
 from app.library.flowing.manuscript import Manuscript, titled
 from app.library.flowing.markup import Surroundings, parse, read_page
-from app.library.text import one_line
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _TOML_TITLE = re.compile(r"^title *= *[\"'](.*)[\"']", re.MULTILINE)

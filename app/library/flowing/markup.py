@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 
+from app.clean_text import one_line
 from app.library import notation, rows
 from app.library.flowing import elements, mathml
 from app.library.flowing.elements import BLOCKS, HEADINGS
@@ -18,7 +19,6 @@ from app.library.flowing.manuscript import PageStart, Paragraph, Piece, SectionS
 from app.library.flowing.styles import Style, Styles
 from app.library.flowing.writing import Writing
 from app.library.marks import MarkKind
-from app.library.text import one_line
 
 _MARKED: dict[str, MarkKind] = {"b": "strong", "strong": "strong", "i": "emphasis", "em": "emphasis"}
 _MARKED |= {"code": "code", "kbd": "code", "tt": "code", "pre": "listing"}

@@ -5,8 +5,8 @@ from typing import Any
 
 from bs4.element import NavigableString, Tag
 
+from app.clean_text import one_line
 from app.library import notation
-from app.library.text import one_line
 
 _TOKENS = {"mi", "mn", "mo", "mtext", "ms"}
 _UNSEEN = {"annotation", "annotation-xml", "mphantom", "none", "mprescripts"}

@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element
 
 from bs4 import BeautifulSoup
 
+from app.clean_text import one_line
 from app.library.flowing.archive import Archive, resolve
 from app.library.flowing.manuscript import PageStart, SectionStart
-from app.library.text import one_line
 
 
 class Target(NamedTuple):

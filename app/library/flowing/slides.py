@@ -9,6 +9,7 @@ import pptx
 from pptx.enum.shapes import MSO_SHAPE_TYPE, PP_PLACEHOLDER
 from pptx.oxml.ns import qn
 
+from app.clean_text import one_line
 from app.library import notation
 from app.library.flowing import omml
 from app.library.flowing.illustrations import Illustrate, embedded_address
@@ -16,7 +17,6 @@ from app.library.flowing.lists import numeral
 from app.library.flowing.manuscript import Manuscript, PageStart, Piece
 from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.reading.document import ReadRequest
-from app.library.text import one_line
 
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _DIAGRAM = "{http://schemas.openxmlformats.org/drawingml/2006/diagram}"

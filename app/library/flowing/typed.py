@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from app.clean_text import one_line, storable
 from app.library.flowing.manuscript import Manuscript, PageStart, Paragraph, Piece, SectionStart
 from app.library.reading.outline import CHAPTER, LONGEST_TITLE, PART, among_chapters, names_division
-from app.library.text import ends_sentence, is_unspaced, one_line, storable
+from app.library.text import ends_sentence, is_unspaced
 
 _BLANK_LINES = re.compile(r"\n{2,}")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")

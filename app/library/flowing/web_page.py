@@ -1,9 +1,9 @@
 """Read a saved web page, without its site's menus."""
 
+from app.clean_text import one_line
 from app.library.flowing.illustrations import Illustrate
 from app.library.flowing.manuscript import Manuscript, titled
 from app.library.flowing.markup import Surroundings, parse, read_page
-from app.library.text import one_line
 
 _FURNITURE = "nav, button, noscript, [role=navigation], [role=banner], [role=contentinfo], [role=search]"
 

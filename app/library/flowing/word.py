@@ -10,6 +10,7 @@ import mammoth
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
+from app.clean_text import one_line
 from app.library import notation
 from app.library.flowing import omml
 from app.library.flowing.illustrations import Illustrate
@@ -17,7 +18,6 @@ from app.library.flowing.lists import numeral
 from app.library.flowing.manuscript import Manuscript
 from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.reading.document import ReadRequest
-from app.library.text import one_line
 
 _LEVEL_NUMBER = re.compile(r"%(\d)")
 _ON = "not(@w:val='0' or @w:val='false')"

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from app.clean_text import storable
 from app.library.flowing.manuscript import Paragraph, Piece
 from app.library.marks import Mark, MarkKind
 from app.library.rows import escaped
-from app.library.text import storable
 
 _WHITE = re.compile(r"\s+")
 

@@ -10,12 +10,12 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
+from app.clean_text import one_line
 from app.library.boxes import Boxes, turned
 from app.library.pdf.drawing import thinned
 from app.library.pdf.lines import Line, Sheet
 from app.library.pdf.native import as_displayed
 from app.library.pdf.placed import Placed
-from app.library.text import one_line
 
 _UNSEEN = pdfium_c.FPDF_ANNOT_FLAG_HIDDEN | pdfium_c.FPDF_ANNOT_FLAG_NOVIEW
 _TICKED = (pdfium_c.FPDF_FORMFIELD_CHECKBOX, pdfium_c.FPDF_FORMFIELD_RADIOBUTTON)

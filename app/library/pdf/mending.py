@@ -4,10 +4,10 @@ import re
 import unicodedata
 from itertools import groupby
 
+from app.clean_text import UNSTORABLE
 from app.library.listings import LEADER
 from app.library.notation import UNKNOWN
 from app.library.pdf.placed import Placed
-from app.library.text import UNSTORABLE
 
 # PDFium joins a line that ends in a hyphen to the next, and leaves U+FFFE in the hyphen's place.
 _LINE_END_HYPHEN = re.compile("\ufffe|\xad *\r?\n")

@@ -9,8 +9,8 @@ from typing import Any, BinaryIO, TypeVar
 from pypdf import PdfReader
 from pypdf.errors import PyPdfError
 
+from app.clean_text import one_line
 from app.library.reading.outline import Opening
-from app.library.text import one_line
 
 T = TypeVar("T")
 

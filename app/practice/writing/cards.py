@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 
-from app.library.text import one_line
+from app.clean_text import one_line
 from app.practice.blanks import Blank, blanks
 from app.practice.schemas import Card, Kind
 from app.practice.writing.ideas import Ideas

@@ -5,7 +5,6 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
-from app.core import Core
 from app.errors import BookwarmError, ConflictError
 from app.library.tables import Book
 from app.search.passages import Hit, PassageSearch
@@ -18,6 +17,7 @@ from app.tutor.question.inquiry import Lent
 from app.tutor.question.sides import sides_of
 from app.tutor.schemas import Answer, Event, Evidence, Question
 from app.tutor.service import Tutor
+from app.tutor.surroundings import Surroundings
 
 _SHORTLIST = 4
 _READ_EACH = 4
@@ -41,7 +41,7 @@ class _Offer:
 class AcrossBooks:
     def __init__(
         self,
-        core: Core,
+        core: Surroundings,
         tutor: Tutor,
         shelf: Shelf,
         search: PassageSearch,

@@ -14,10 +14,10 @@ from cachetools import RRCache
 
 from app.library.arrays import PagedVectors, read_vectors
 from app.library.kinds import ENGLISH
-from app.library.recipes import Recipes
 from app.library.service import Library, require_answerable
 from app.library.store import FileStore
 from app.library.tables import Book, Page, StageName, StageState
+from app.recipes.service import Recipes
 from app.search.embedders import Embedders
 from app.search.index import BookIndex
 from app.search.lexical import LexicalIndex

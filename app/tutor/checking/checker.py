@@ -14,8 +14,9 @@ import numpy as np
 import structlog
 from numpy.typing import NDArray
 
+from app.clean_text import one_line
 from app.library.kinds import ENGLISH
-from app.library.text import one_line, printed_numbers
+from app.library.text import printed_numbers
 from app.search.index import Sentence
 from app.tutor.book import numerals
 from app.tutor.checking import overlap

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from app.clean_text import one_line
 from app.library import text
 
 _LINE = re.compile(
@@ -46,7 +47,7 @@ class Claim:
     def at(cls, start: int, written: str) -> "Claim":
         plain = _EMPHASIS.sub("", written)
         labels = frozenset(named["label"] for named in _PAGE.finditer(plain))
-        bare = _ATTRIBUTION.sub("", text.one_line(_PAGE.sub("", plain)))
+        bare = _ATTRIBUTION.sub("", one_line(_PAGE.sub("", plain)))
         return cls(start, start + len(written), bare or plain, labels, written)
 
     def clauses(self) -> list["Claim"]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from app.library.text import Span, one_line
+from app.clean_text import one_line
+from app.library.text import Span
 from app.search.index import Sentence
 from app.search.words import terms
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from app.calibration.service import Calibrator
 from app.decoders.protocol import Decoder, Prefix
 from app.errors import ConflictError, InvalidInputError, NotFoundError
-from app.library.recipes import Recipes
 from app.library.service import Library
+from app.recipes.service import Recipes
 from app.search.index import Sentence
 from app.settings import Settings
 from app.tutor.book.shelf import LoadedBook, Shelf

@@ -9,8 +9,8 @@ from functools import lru_cache
 
 from app.db import new_id
 from app.decoders.protocol import DecoderInfo, Prefix
-from app.library.counting import PageCounter
-from app.library.recipes import Recipes
+from app.recipes.counting import PageCounter
+from app.recipes.service import Recipes
 from app.search.index import Sentence
 from app.tutor.book.shelf import LoadedBook
 from app.tutor.methods.framing import Framing

@@ -10,8 +10,8 @@ from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
-from app.activity import Activity, Turns
 from app.errors import BookwarmError
+from app.runtime.activity import Activity, Turns
 from app.tutor.writing.rehearsal import Prompt
 
 log = structlog.get_logger()

@@ -11,7 +11,7 @@ import structlog
 from pydantic import BaseModel
 
 from app.db import now
-from app.errors import BookwarmError, without_address
+from app.errors import BookwarmError
 from app.library.service import Library
 from app.settings import Settings
 from app.tutor.routing.backends import Backends
@@ -66,9 +66,7 @@ class Warmer:
             )
             return Opening(path=path, reason=reason, state="warm", progress=1.0)
         if error := plan.decoder.take_warming_error(plan.prefix):
-            return Opening(
-                path=path, reason=reason, state="failed", progress=0.0, error=without_address(error)
-            )
+            return Opening(path=path, reason=reason, state="failed", progress=0.0, error=error)
         # A page that is left open keeps calling, and must not keep paying.
         paid_for = plan.decoder.info.charges and Use.of(book_id, request) in self._last_used
         self.touch(book_id, request)

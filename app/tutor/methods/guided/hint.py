@@ -8,7 +8,7 @@ import re
 from collections.abc import AsyncGenerator
 from functools import partial
 
-from app.library.text import one_line
+from app.clean_text import one_line
 from app.search.evidence import Selection
 from app.tutor.methods.guided import prompts, requests
 from app.tutor.methods.secret import Secret, where_to_look

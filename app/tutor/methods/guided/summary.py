@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import AsyncGenerator, Sequence
 from functools import partial
 
+from app.clean_text import one_line
 from app.library import text
 from app.search.index import Sentence
 from app.settings import Settings
@@ -47,7 +48,7 @@ class Summarising:
         for part in self._parts:
             read = await asyncio.to_thread(self._readable, part, writer, max_tokens)
             draft = await writer.draft(ask, [" ".join(sentence.text for sentence in read)], max_tokens)
-            line = self._borne_out(draft, read) or text.one_line(part.cited[0].text).lstrip(_BULLETS)
+            line = self._borne_out(draft, read) or one_line(part.cited[0].text).lstrip(_BULLETS)
             if part.title:
                 line = f"**{part.title}{':' * part.title[-1].isalnum()}** {line}"
             lines.append(f"- {line}" if len(self._parts) > 1 else line)
@@ -78,7 +79,7 @@ class Summarising:
 
     def _borne_out(self, draft: str, read: Sequence[Sentence]) -> str:
         """The draft's whole sentences up to the first that strays. What supports them is cited."""
-        kept, draft = [], text.one_line(draft).lstrip(_BULLETS)
+        kept, draft = [], one_line(draft).lstrip(_BULLETS)
         for start, end in text.sentences(draft):
             cited = self._sources(draft[start:end], [sentence.text for sentence in read])
             if not cited or not text.ends_sentence(draft[start:end]):

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator
 from functools import partial
 from itertools import takewhile
 
+from app.clean_text import one_line
 from app.library import text
 from app.search.evidence import overlap
 from app.search.index import Sentence
@@ -92,7 +93,7 @@ class Hinting:
         ask = partial(prompts.request, words=prompts.asking(question, task))
         tokens = min(_HINT_TOKENS, writer.sampling.max_tokens)
         draft = await writer.draft(ask, [secret.struck_from(place, _GAP)], tokens, opening=opening)
-        said = text.one_line(f"{opening} {draft}")
+        said = one_line(f"{opening} {draft}")
         first = next((said[start:end] for start, end in text.sentences(said)), "")
         usable = text.ends_sentence(first) and _GAP not in first and not secret.is_given_away_by(first)
         fact = first.removeprefix(prompts.HINTS[self._rung][1]).strip()

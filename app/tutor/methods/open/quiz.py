@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator, Sequence
 from functools import partial
 
-from app.library import text
+from app.clean_text import one_line
 from app.search.index import Sentence
 from app.tutor.methods.open import prompts
 from app.tutor.methods.open.evidence import Reading
@@ -36,10 +36,10 @@ class Quizzing:
         self.citations: list[Citation] = []
 
     async def write(self, writer: Writer) -> AsyncGenerator[str, None]:
-        ask = partial(prompts.request, words=prompts.quiz(text.one_line(self._fact.text)))
+        ask = partial(prompts.request, words=prompts.quiz(one_line(self._fact.text)))
         draft = await writer.draft(ask, self._excerpts, _QUESTION_TOKENS, opening="Question:")
         # Whatever follows the question is its answer.
-        question, mark, _ = text.one_line(draft.replace("*", "")).removeprefix("Question: ").partition("?")
+        question, mark, _ = one_line(draft.replace("*", "")).removeprefix("Question: ").partition("?")
         yield (
             question + mark
             if mark

@@ -9,6 +9,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
 
+from app.clean_text import one_line
 from app.library import text
 from app.search.index import Sentence
 from app.search.key_sentences import leading
@@ -91,9 +92,9 @@ class Summarising:
         async with aclosing(writer.drafting(ask, [read], tokens, grounds=grounds)) as pieces:
             async for piece in pieces:
                 if len(spans := text.sentences(held := held + piece)) > 1:
-                    yield text.one_line(held[: spans[-1][0]])
+                    yield one_line(held[: spans[-1][0]])
                     held, begun = held[spans[-1][0] :], True
-        if (rest := text.one_line(held)) and (text.ends_sentence(rest) or not begun):
+        if (rest := one_line(held)) and (text.ends_sentence(rest) or not begun):
             yield rest if text.ends_sentence(rest) else f"{rest}…"
 
 

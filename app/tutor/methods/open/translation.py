@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from app.library.text import one_line
+from app.clean_text import one_line
 from app.search.words import terms
 from app.tutor.methods.open import prompts
 from app.tutor.question.inquiry import Inquiry

@@ -1,6 +1,6 @@
 """The parts that a learner talks to, built and joined."""
 
-from app.core import Core
+from app.assembly.core import Core
 from app.practice.exams import Exams
 from app.practice.service import Practice
 from app.search.passages import PassageSearch

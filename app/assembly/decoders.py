@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
-from app.core import Core
+from app.assembly.core import Core
 from app.decoders.protocol import Decoder
 from app.decoders.remote.decoder import RemoteDecoder
 from app.decoders.remote.dialects.sglang import Sglang
 from app.decoders.remote.service import Service
-from app.library.recipes import Recipes
+from app.recipes.service import Recipes
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import ColumnElement, and_, or_, true
 from sqlmodel import col, delete, select
 
+from app.access.tables import ClassBook, Member
 from app.accounts.tables import Reader, Restriction, Role, User
-from app.classes.tables import ClassBook, Member
 from app.db import Database
 from app.errors import InvalidInputError
 from app.library.tables import ESSENTIAL_STAGES, Book, Stage, StageState

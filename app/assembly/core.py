@@ -5,23 +5,23 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from app.accounts.access import Access
-from app.accounts.personal import Personal
+from app.access.books import Access
+from app.access.uploads import Uploads
 from app.accounts.service import Accounts
 from app.accounts.sign_in import SignIn
-from app.accounts.uploads import Uploads
-from app.activity import Activity
 from app.classes.books import ClassBooks
 from app.classes.roster import Roster
 from app.classes.service import Classes
 from app.db import Database
-from app.disk import Disk
-from app.jobs import RequestJob
 from app.library.bucket import Bucket
-from app.library.recipes import Recipes
 from app.library.service import Library
 from app.library.shared_store import SharedStore
 from app.library.store import FileStore
+from app.privacy.personal import Personal
+from app.recipes.service import Recipes
+from app.runtime.activity import Activity
+from app.runtime.disk import Disk
+from app.runtime.jobs import RequestJob
 from app.search.embedders import Embedders
 from app.settings import Settings
 

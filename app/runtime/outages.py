@@ -6,8 +6,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from app.db import driver_code
-from app.decoders.remote.faults import UnreachableError
-from app.errors import BusyError, StorageError, without_address
+from app.errors import BusyError, StorageError, UnreachableError
 
 DISK_FULL = "The server's disk is full. Free some space."
 
@@ -26,8 +25,6 @@ def outage_behind(error: BaseException) -> str | None:
         return DISK_FULL
     if isinstance(error, OperationalError | PoolTimeoutError):
         return "The database is unavailable. The log has the cause."
-    if isinstance(error, UnreachableError | BusyError):
-        return without_address(str(error))
-    if isinstance(error, StorageError):
+    if isinstance(error, UnreachableError | BusyError | StorageError):
         return str(error)
     return None

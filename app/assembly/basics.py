@@ -7,7 +7,7 @@ from opentelemetry.trace import TracerProvider
 from app.accounts.hits import SharedHits
 from app.accounts.rates import Rates
 from app.accounts.tables import User
-from app.core import Core
+from app.assembly.core import Core
 from app.errors import BookwarmError, DecoderError
 from app.sso.lti import Lti
 from app.sso.oidc import OpenIdConnect
@@ -28,7 +28,8 @@ class Basics:
         self.rates = Rates(core.settings.questions_per_minute, self._hits if core.database.shared else None)
         self.conversations = Conversations(core.database)
         self.notes = Notes(core.database)
-        self.oidc, self.lti = OpenIdConnect(core.settings, core.database), Lti(core)
+        self.oidc = OpenIdConnect(core.settings, core.database)
+        self.lti = Lti(core.settings, core.database)
 
     def admit(self, user: User, book_id: str = "") -> None:
         """Before a question. One that is turned away here leaves its row, like any other."""

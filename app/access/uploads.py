@@ -6,8 +6,8 @@ from typing import BinaryIO
 from pydantic import BaseModel, Field
 from sqlmodel import Session, col, func, select, update
 
+from app.access.tables import ClassBook
 from app.accounts.tables import Restriction, Role, User
-from app.classes.tables import ClassBook
 from app.db import Database
 from app.errors import ForbiddenError, InvalidInputError, TooLargeError
 from app.library.service import Library

@@ -6,15 +6,16 @@ from datetime import timedelta
 
 from opentelemetry.trace import TracerProvider
 
-from app.basics import Basics
+from app.assembly.basics import Basics
+from app.assembly.core import Core
+from app.assembly.decoders import open_decoders
+from app.assembly.tutoring import Tutoring
 from app.calibration.service import Calibrator
 from app.classes.teaching import Teaching
-from app.core import Core
 from app.db import now
-from app.decoders.opening import open_decoders
+from app.db.leadership import Leadership
 from app.decoders.protocol import Decoder
 from app.errors import BookwarmError, DecoderError
-from app.leadership import Leadership
 from app.library.discards import Discards
 from app.search.evidence import EvidenceFinder
 from app.search.extraction import open_extractor
@@ -30,7 +31,6 @@ from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Planner
 from app.tutor.warming.open_books import OpenBooks
 from app.tutor.warming.warmer import HeldPrefix, Warmer
-from app.tutoring import Tutoring
 
 _SMALLEST_QUESTION_TOKENS = 256
 _IDLE_S = 600
@@ -76,7 +76,7 @@ class Services(Basics):
         self.tutor = self.tutoring.tutor
         search = PassageSearch(chooser.finder.embedder, chooser.finder.reranker)
         self.across = AcrossBooks(core, self.tutor, self.shelf, search, self.conversations, self.telemetry)
-        self.teaching = Teaching(core, planner, self.tutoring.practice)
+        self.teaching = Teaching(core.database, planner, self.tutoring.practice)
 
         self.metrics.gauge("ceiling_tokens", "The longest prompt and reply.", lambda: text.ceiling_tokens)
         self.metrics.gauge("kv_cache_bytes", "Memory set aside for KV.", lambda: decoder.cache_bytes or 0)

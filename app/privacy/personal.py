@@ -6,9 +6,10 @@ from typing import Any
 from sqlalchemy import ColumnElement
 from sqlmodel import col, delete, select, update
 
+from app.access.tables import Member
 from app.accounts.tables import Place, User
 from app.classes.books import ClassBooks
-from app.classes.tables import Member, ReadingDone
+from app.classes.tables import ReadingDone
 from app.db import Database, now
 from app.errors import InvalidInputError
 from app.library.tables import Book, Page

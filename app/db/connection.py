@@ -74,8 +74,8 @@ def is_row_gone(error: BaseException) -> bool:
 
 
 def migrations(**attributes: Any) -> Config:
-    installed = Path(__file__).parent / "migrations"
-    folder = installed if installed.is_dir() else Path(__file__).parent.parent / "alembic"
+    installed = Path(__file__).with_name("migrations")
+    folder = installed if installed.is_dir() else Path(__file__).parents[2] / "alembic"
     config = Config(attributes=attributes)
     config.set_main_option("script_location", str(folder).replace("%", "%%"))
     return config
@@ -147,7 +147,7 @@ def _sqlite(url: URL) -> Engine:
 
 def _postgresql(url: URL) -> Engine:
     try:
-        from app.postgresql import engine_for
+        from app.db.postgresql import engine_for
     except ImportError as error:
         raise missing_extra("PostgreSQL", "postgres") from error
     return engine_for(url, **_ENGINE_OPTIONS)

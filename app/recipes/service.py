@@ -1,17 +1,16 @@
 """Name what each stage's output is made with, so that a server and a worker agree on what is stale."""
 
-import hashlib
-from collections.abc import Iterable
 from functools import cached_property
 
 from app.decoders.picking import locate_decoder
 from app.decoders.remote.service import Service
-from app.library.adapters import find_adapters
-from app.library.counting import PageCounter
 from app.library.kinds import ENGLISH, BookFormat
 from app.library.pdf.tesseract import find_engine
 from app.library.reading.document import OcrEngine
+from app.library.saving import digest
 from app.library.tables import Book, StageName
+from app.recipes.adapters import find_adapters
+from app.recipes.counting import PageCounter
 from app.search import lexical
 from app.settings import Settings
 from models.hub import ModelFiles, TokenizerFile, locate
@@ -111,7 +110,3 @@ class Recipes:
             case StageName.REFRAG:
                 fingerprints = sorted(adapter.card.fingerprint for adapter in self.adapters)
                 return f"{book.text_key}-{digest(fingerprints)}" if fingerprints else None
-
-
-def digest(parts: Iterable[str]) -> str:
-    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]

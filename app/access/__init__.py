@@ -1,0 +1,1 @@
+"""Who may see a book, and who may add one."""

@@ -1,0 +1,1 @@
+"""Build the parts and join them. Only what stands above may import this."""

@@ -1,0 +1,1 @@
+"""What is kept about one person, across every part of the service."""

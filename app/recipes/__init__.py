@@ -1,0 +1,1 @@
+"""What each derived thing is made with: the models, the token counts and the adapters."""
