@@ -42,6 +42,7 @@ copy("preact", `${PAGES}/preact`, ["dist/preact.mjs", "hooks/dist/hooks.mjs"]);
 // A bare name needs an import map, which would be an inline script.
 edit(`${PAGES}/preact/hooks.mjs`, 'from"preact"', 'from"./preact.mjs"');
 copy("htm", `${PAGES}/htm`, ["dist/htm.mjs"]);
+copy("eventsource-parser", `${PAGES}/eventsource-parser`, ["dist/index.js", "dist/stream.js"]);
 copy("marked", `${PAGES}/marked`, ["lib/marked.esm.js"]);
 copy(
   "katex",

@@ -7,7 +7,7 @@ from typing import Any
 
 import httpx
 
-from app.decoders.remote.faults import STALE_CONNECTION, fault_of, lost
+from app.decoders.remote.faults import again_if_stale, fault_of, lost
 
 _TIMEOUT = httpx.Timeout(30, connect=5)
 _REST_S = 15.0
@@ -55,10 +55,7 @@ class Endpoint:
     def _call(self, method: str, url: str, headers: dict[str, str], **options: Any) -> dict[str, Any]:
         """Empty where there is no such route, or it gives no JSON object. Any other refusal is raised."""
         try:
-            try:
-                response = self._http.request(method, url, headers=headers, **options)
-            except STALE_CONNECTION:
-                response = self._http.request(method, url, headers=headers, **options)
+            response = again_if_stale(self._http.request)(method, url, headers=headers, **options)
         except httpx.HTTPError as error:
             self.mark_down()
             raise lost(error, self.url) from error

@@ -7,6 +7,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
+from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
 from app.clean_text import one_line
 from app.db import now
@@ -17,6 +18,9 @@ STALE_CONNECTION = (httpx.ReadError, httpx.RemoteProtocolError, httpx.WriteError
 
 The request is sent once more, and the server is not thought the worse of.
 """
+again_if_stale = retry(
+    retry=retry_if_exception_type(STALE_CONNECTION), stop=stop_after_attempt(2), reraise=True
+)
 
 _MAX_MESSAGE_CHARS = 300
 _BUSY_STATUSES = {408, 409, 429, 503, 529}

@@ -1,11 +1,12 @@
 """An event loop on a thread of its own, so that warm-ups and every caller share one set of connections."""
 
 import asyncio
-import threading
 from collections.abc import AsyncGenerator, Coroutine
 from concurrent.futures import Future
-from contextlib import aclosing, suppress
+from contextlib import ExitStack, aclosing, suppress
 from typing import Any, TypeVar
+
+from anyio.from_thread import start_blocking_portal
 
 from app.errors import DecoderError
 
@@ -14,12 +15,13 @@ T = TypeVar("T")
 
 class BackgroundLoop:
     def __init__(self, name: str) -> None:
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, name=name, daemon=True)
-        self._thread.start()
+        self._open = ExitStack()
+        portal = self._open.enter_context(start_blocking_portal(name=name))
+        self._loop, self._portal_tasks = portal.call(asyncio.get_running_loop), portal.call(asyncio.all_tasks)
 
     def start(self, work: Coroutine[Any, Any, T]) -> Future[T]:
         """Cancelling the future cancels the work."""
+        # The portal's own way waits for the loop, which may be waiting for a lock that the caller holds.
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
     async def relay(self, pieces: AsyncGenerator[str, None]) -> AsyncGenerator[str, None]:
@@ -50,15 +52,11 @@ class BackgroundLoop:
         """Cancel whatever is running, run `last`, and stop."""
 
         async def wind_up() -> None:
-            others = asyncio.all_tasks() - {asyncio.current_task()}
+            others = asyncio.all_tasks() - self._portal_tasks - {asyncio.current_task()}
             for task in others:
                 task.cancel()
             await asyncio.gather(*others, return_exceptions=True)
             await last
-            await self._loop.shutdown_asyncgens()
-            await self._loop.shutdown_default_executor()
 
         self.start(wind_up()).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
+        self._open.close()

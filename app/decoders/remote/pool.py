@@ -16,9 +16,9 @@ from app.decoders.protocol import Meter
 from app.decoders.remote.dialects.base import Call, Json
 from app.decoders.remote.endpoint import Endpoint
 from app.decoders.remote.faults import (
-    STALE_CONNECTION,
     RejectedError,
     SpentError,
+    again_if_stale,
     fault_in,
     fault_of,
     lost,
@@ -128,10 +128,9 @@ class Pool:
             raise UnreachableError(f"{endpoint.url} stopped before the reply was complete. Ask again.")
         endpoint.mark_up()
 
+    @again_if_stale
     async def _post(self, url: str, content: str, headers: dict[str, str]) -> httpx.Response:
         request = self._http.build_request("POST", url, content=content, headers=headers)
-        with suppress(*STALE_CONNECTION):
-            return await self._http.send(request, stream=True)
         return await self._http.send(request, stream=True)
 
 

@@ -2,10 +2,11 @@
 
 import hashlib
 import math
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+
+from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from app.decoders.remote.dialects.base import Description, Dialect
 from app.decoders.remote.dialects.hosted import Anthropic, OpenRouter
@@ -35,15 +36,14 @@ class Service:
     def find(cls, settings: RemoteSettings) -> "Service":
         """Waits for a server that is loading its model. One replica that answers is enough."""
         endpoints = [Endpoint(url, settings.api_key) for url in settings.urls]
-        deadline = time.monotonic() + settings.timeout_s
+        while_loading = Retrying(
+            retry=retry_if_exception_type(BusyError),
+            stop=stop_after_delay(settings.timeout_s),
+            wait=wait_fixed(_LOADING_POLL_S),
+            reraise=True,
+        )
         try:
-            while True:
-                try:
-                    return cls._ask_any(settings, endpoints)
-                except BusyError:
-                    if time.monotonic() > deadline:
-                        raise
-                    time.sleep(_LOADING_POLL_S)
+            return while_loading(cls._ask_any, settings, endpoints)
         except BaseException:
             for endpoint in endpoints:
                 endpoint.close()

@@ -2,7 +2,6 @@
 
 import math
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import structlog
-from cachetools import RRCache
+from cachetools import LRUCache, RRCache
 
 from app.library.arrays import PagedVectors, read_vectors
 from app.library.kinds import ENGLISH
@@ -82,8 +81,10 @@ class Shelf:
         self._recipes = recipes
         self._count_tokens = count_tokens
         self._embedders = embedders
-        self._most_pages = most_pages
-        self._held: OrderedDict[str, tuple[object, LoadedBook]] = OrderedDict()
+        # A book that is larger than all the room is held alone.
+        self._held = LRUCache[str, tuple[object, LoadedBook]](
+            most_pages, getsizeof=lambda held: min(len(held[1].page_tokens), most_pages)
+        )
         # A search reads every book in turn, which would have the least recently used always go just too soon.
         self._indexes = RRCache[object, LexicalIndex](_MOST_INDEXES)
         self._lock = threading.Lock()
@@ -103,9 +104,6 @@ class Shelf:
         loaded = held[1] if held and held[0] == version else self._load(book)
         with self._lock:
             self._held[book_id] = (version, loaded)
-            self._held.move_to_end(book_id)
-            while len(self._held) > 1 and self._pages_held() > self._most_pages:
-                self._held.popitem(last=False)
         return loaded
 
     def lexical(self, book: Book) -> LexicalIndex:
@@ -123,9 +121,6 @@ class Shelf:
     def drop(self, book_id: str) -> None:
         with self._lock:
             self._held.pop(book_id, None)
-
-    def _pages_held(self) -> int:
-        return sum(len(book.page_tokens) for _, book in self._held.values())
 
     def _load(self, book: Book) -> LoadedBook:
         """Token counts and BM25 are quick to make, so the book stays answerable while they are stale."""

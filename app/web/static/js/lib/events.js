@@ -1,20 +1,14 @@
 // Server-sent events from a POST, which `EventSource` cannot make.
 
+import { EventSourceParserStream } from "../../vendor/eventsource-parser/stream.js";
+
 /** Yields `[name, data]` for each event of a response whose data is JSON. */
 export async function* eventsOf(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
+  const events = response.body
+    .pipeThrough(new TextDecoderStream())
+    .pipeThrough(new EventSourceParserStream());
+  const reader = events.getReader();
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    const blocks = (unfinished + read.value).split(/\r?\n\r?\n/);
-    unfinished = blocks.pop();
-    for (const block of blocks) {
-      const data = field(block, "data");
-      if (data) yield [field(block, "event"), JSON.parse(data)];
-    }
+    if (read.value.data) yield [read.value.event, JSON.parse(read.value.data)];
   }
-}
-
-function field(block, name) {
-  const lines = block.split(/\r?\n/).filter((line) => line.startsWith(`${name}:`));
-  return lines.map((line) => line.slice(name.length + 1).trim()).join("\n");
 }
