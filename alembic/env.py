@@ -4,7 +4,7 @@ from alembic import context
 from sqlalchemy import Connection
 from sqlmodel import SQLModel
 
-import app.assembly.services  # noqa: F401  (registers every table)
+from app.assembly import services  # noqa: F401  (registers every table)
 from app.db import Database, database_url
 from app.settings import Settings
 

@@ -1,11 +1,17 @@
-"""Released modules that have moved. Each still imports by its old name, and is then the very same module."""
+"""Released modules that have moved. Each still imports by its old name, and is then the very same module.
+
+In a wheel they have all moved, since `app`, `models` and `workers` are inside `bookwarm` there. A copy of
+this file then runs whenever Python starts, so it imports only a little of the standard library.
+"""
 
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from importlib.util import find_spec
+from types import CodeType, ModuleType
+
+PACKAGES = ("app", "models", "workers")
 
 MOVED = {
     "app.accounts.access": "app.access.books",
@@ -59,18 +65,51 @@ MOVED = {
     "app.tutoring": "app.assembly.tutoring",
 }
 
+_HOME = "" if __name__ == "app.moved" else "bookwarm."
 
-class OldNames(MetaPathFinder, Loader):
-    """It is asked last, so only for names that no file has."""
+
+class OldNames:
+    """It is asked last, so only for names that no file has. A program's own `app` or `models` comes first."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        emptied_package = any(old.startswith(f"{name}.") for old in MOVED)
-        return (
-            ModuleSpec(name, self, is_package=emptied_package) if emptied_package or name in MOVED else None
-        )
+        if not _is_ours(name):
+            return None
+        if (moved := _home_of(name)) != name and (found := find_spec(moved)):
+            # A package is given no folder, or its modules would be loaded from there a second time.
+            is_package = found.submodule_search_locations is not None
+            return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
+        emptied = any(old.startswith(f"{name}.") for old in MOVED)
+        return ModuleSpec(name, None, is_package=True) if emptied else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
 
     def exec_module(self, module: ModuleType) -> None:
-        if module.__name__ in MOVED:
-            sys.modules[module.__name__] = import_module(MOVED[module.__name__])
+        moved = import_module(_home_of(module.__name__))
+        if hasattr(moved, "__path__"):
+            vars(module)["__getattr__"] = lambda name: getattr(moved, name)
+        else:
+            sys.modules[module.__name__] = moved
+
+    def get_code(self, name: str) -> CodeType:
+        """For `python -m`."""
+        return compile(
+            f"import runpy; runpy.run_module({_home_of(name)!r}, run_name='__main__')", name, "exec"
+        )
+
+
+def _home_of(name: str) -> str:
+    return _HOME + MOVED.get(name, name)
+
+
+def _is_ours(name: str) -> bool:
+    """Not if the program has a package of that name. A mere folder, as of weights in `models`, is none."""
+    top = name.partition(".")[0]
+    from_a_file = getattr(getattr(sys.modules.get(top), "__spec__", None), "origin", None)
+    return top in PACKAGES and not (_HOME and from_a_file)
+
+
+def install() -> None:
+    sys.meta_path.append(OldNames())

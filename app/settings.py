@@ -1,18 +1,20 @@
 """Configuration, read from `BOOKWARM_*` environment variables."""
 
 import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, field_validator, model_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
+from app.errors import InvalidInputError
 from models.precision import Precision
 
 MEGABYTE = 1024 * 1024
@@ -380,3 +382,19 @@ def _base_url(written: str) -> str:
     if "@" in url.netloc or url.query or url.fragment:
         raise ValueError("a URL is logged, so it may hold no password or query; set the API key instead")
     return url._replace(path=url.path.rstrip("/") or "/v1").geturl()
+
+
+def settings_with(changes: Mapping[str, Any]) -> Settings:
+    """For a program, whose misspelt name would otherwise be ignored as a stray variable is."""
+    if unknown := changes.keys() - Settings.model_fields.keys():
+        raise InvalidInputError(f"There is no setting '{min(unknown)}'. docs/settings.md lists them.")
+    try:
+        return Settings(**changes)
+    except ValidationError as error:
+        raise InvalidInputError(" ".join(setting_faults(error))) from error
+
+
+def setting_faults(error: ValidationError) -> Iterator[str]:
+    for fault in error.errors():
+        setting = "".join(f"BOOKWARM_{str(name).upper()}: " for name in fault["loc"][:1])
+        yield f"{setting}{fault['msg'].removeprefix('Value error, ')}."

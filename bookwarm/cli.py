@@ -7,11 +7,12 @@ import typer
 from pydantic import ValidationError
 
 from app.errors import BookwarmError
-from app.settings import Settings
+from app.settings import Settings, setting_faults
 from bookwarm.commands.add import add
 from bookwarm.commands.ask import ask
 from bookwarm.commands.calibrate import calibrate
 from bookwarm.commands.evaluate import evaluate
+from bookwarm.commands.mcp import mcp
 from bookwarm.commands.operations import backup, doctor, move, restore
 from bookwarm.commands.serve import serve, worker
 from bookwarm.commands.train import train
@@ -26,7 +27,7 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, worker, add, ask, calibrate, train, doctor, backup, restore, move):
+for command in (serve, worker, add, ask, mcp, calibrate, train, doctor, backup, restore, move):
     cli.command()(command)
 cli.command("eval")(evaluate)
 cli.add_typer(users, name="users")
@@ -39,15 +40,12 @@ def main() -> None:
     try:
         cli(prog_name="bookwarm")
     except (BookwarmError, ModelError) as error:
-        status.print(
-            f"Error: {error.for_operator if isinstance(error, BookwarmError) else error}", style="red"
-        )
+        cause = error.for_operator if isinstance(error, BookwarmError) else error
+        status.print(f"Error: {cause}", style="red")
         sys.exit(1)
     except ValidationError as error:
         if error.title != Settings.__name__:
             raise
-        for fault in error.errors():
-            cause = fault["msg"].removeprefix("Value error, ")
-            setting = "".join(f"BOOKWARM_{str(name).upper()}: " for name in fault["loc"][:1])
-            status.print(f"Error: {setting}{cause}.", style="red")
+        for fault in setting_faults(error):
+            status.print(f"Error: {fault}", style="red")
         sys.exit(1)

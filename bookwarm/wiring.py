@@ -20,6 +20,7 @@ from app.errors import BookwarmError, BusyError, DecoderError, UnreachableError
 from app.library.discards import Discards
 from app.settings import Settings
 from app.telemetry.tracing import open_tracing
+from bookwarm.assistants import endpoint as mcp_endpoint
 from workers.ingest import QUEUES, Ingest, Queue
 from workers.scheduler import Scheduler
 from workers.stages import Stages
@@ -107,6 +108,7 @@ class _Http:
             self._running[0].state.services = services
             return
         app, drain_s = create_app(services), math.ceil(self._drain_s)
+        mcp_endpoint.install(app)
         server = uvicorn.Server(
             uvicorn.Config(
                 app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=drain_s

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from sqlalchemy import Connection, Select, Table, select
 from sqlmodel import SQLModel
 
-import app.assembly.services  # noqa: F401  (registers every table)
+from app.assembly import services  # noqa: F401  (registers every table)
 from app.db import Database
 
 _BATCH_ROWS = 1000

@@ -31,8 +31,8 @@ def read_book(request: ReadRequest, report: Callable[[float], None]) -> Document
     Raises `ReadingPausedError` if there is more OCR to do. Call it again to go on.
     """
     request.workspace.mkdir(exist_ok=True)
-    # -P keeps an `app` folder in the working directory from being imported instead of this one.
-    command = [sys.executable, "-P", "-m", "app.library.reading.child"]
+    # -P keeps the working directory's files from being imported in place of Bookwarm's own.
+    command = [sys.executable, "-P", "-m", f"{__package__}.child"]
     # Each of numpy's threads would reserve address space, and none would have work.
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     # In its own session, the child does not mistake the terminal's Ctrl-C for a fault in the file.

@@ -3,6 +3,11 @@ from importlib import import_module
 import pytest
 
 from app.moved import MOVED
+from tests.package import released
+
+
+def test_every_released_module_and_name_imports():
+    assert list(released.missing()) == []
 
 
 @pytest.mark.parametrize(("old", "new"), MOVED.items())

@@ -1,0 +1,99 @@
+"""What the clients return: the server's own fields, under the same names.
+
+These are not the server's classes. Those would bring its tables into the caller's program, and would
+refuse a value that a newer server sends.
+"""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class _Result(BaseModel):
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+
+
+class Book(_Result):
+    id: str
+    title: str
+    format: str
+    language: str
+    status: str
+    """`queued`, `processing`, `ready` or `failed`."""
+    answerable: bool
+    """True as soon as its text has been read, which is before it is ready."""
+    progress: float
+    pages: int | None
+    warnings: list[str]
+    error: str | None
+
+
+class Section(_Result):
+    id: int
+    title: str
+    level: int
+    first_page: int
+    last_page: int
+
+
+class Page(_Result):
+    page: int
+    """The position in the file, from 1."""
+    label: str
+    """The number printed on the page."""
+    text: str
+
+
+class Citation(_Result):
+    page: int
+    """The position in the file, from 1."""
+    label: str
+    """The number printed on the page. Cite this one."""
+    quote: str
+    """The page's text from `start` to `end`, word for word."""
+    start: int
+    end: int
+    book_id: str | None = None
+    """None where it can only be the book that was asked."""
+    book_title: str | None = None
+
+
+class Statement(_Result):
+    """One sentence of an answer, checked against the book."""
+
+    text: str
+    citations: list[int]
+    """The places in the answer's citations, from 0, of what supports it."""
+    supported: bool
+    verdict: str | None = None
+    """`supported`, `contradicted`, or `beyond` if the book does not say."""
+
+
+class Route(_Result):
+    path: str
+    """`whole_book`, `refrag` or `retrieval`."""
+    reason: str
+
+
+class Evidence(_Result):
+    citations: list[Citation]
+
+
+class Token(_Result):
+    text: str
+
+
+class Answer(_Result):
+    id: str
+    conversation_id: str
+    answer: str
+    found: bool
+    """False when the book holds no evidence for an answer."""
+    citations: list[Citation]
+    """Best first."""
+    sentences: list[Statement]
+    notes: list[str]
+    """Says so whenever text was left out or cut short."""
+    route: Route
+
+
+Event = Route | Evidence | Token | Answer
+"""A stream gives them in this order, with any number of tokens."""
