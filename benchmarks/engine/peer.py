@@ -34,15 +34,21 @@ class Peer:
         self.version = f"llama-cpp-python {self._llama.__version__}"
 
     def measure(self, work: Workload, questions: list[list[int]]) -> Iterator[tuple[str, str, float]]:
-        return self.measure_behind(work.book, work.unseen, questions)
+        """Yields a setting, a figure's name and its value."""
+        yield from self.measure_cold(work.book)
+        yield from self.measure_behind(work.book, work.unseen, questions)
+
+    def measure_cold(self, book: list[int]) -> Iterator[tuple[str, str, float]]:
+        for setting, model in self._models.items():
+            with briefly_computing():
+                yield setting, "cold", self._read(model, 0, book)[1]
 
     def measure_behind(
         self, book: list[int], unseen: list[int], questions: list[list[int]]
     ) -> Iterator[tuple[str, str, float]]:
-        """Yields a setting, a figure's name and its value."""
+        """The book must have been read by `measure_cold`."""
         for setting, model in self._models.items():
             with briefly_computing():
-                yield setting, "cold", self._read(model, 0, book)[1]
                 yield setting, "warm", self._read(model, len(book), unseen)[1]
                 tokens, seconds = np.sum([self._answer(model, len(book), q) for q in questions], axis=0)
                 yield setting, "decode", tokens / seconds

@@ -24,7 +24,7 @@ from models.engine.runner import Runner
 from models.hub import ModelFiles, locate
 from models.messages import token_ids
 
-_QUESTIONS, _EXPLANATIONS = 40, 2
+_QUESTIONS, _EXPLANATIONS = 40, 3
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,7 @@ def measure(opening: Opening, gguf: Path, rounds: int) -> Iterator[tuple[str, fl
     peer = Peer(gguf, runner.stop_ids, len(opening.prefix) + len(longest) + ANSWER_TOKENS)
     print(f"{runner.arithmetic}; {peer.version}; {torch.get_num_threads()} threads", file=sys.stderr)
     for _ in range(rounds):
-        yield from _engine(runner, opening, unseen)
-        for setting, figure, value in peer.measure_behind(opening.prefix, unseen, opening.suffixes):
-            yield f"{setting}, {figure}", value
+        yield from _round(runner, peer, opening, unseen)
 
 
 def compare(opening: Opening, runs: report.Runs) -> list[report.Row]:
@@ -33,11 +31,20 @@ def compare(opening: Opening, runs: report.Runs) -> list[report.Row]:
     return report.one_learner(runs, peer, len(opening.prefix))
 
 
-def _engine(runner: Runner[Any], opening: Opening, unseen: list[int]) -> Iterator[tuple[str, float]]:
+def _round(
+    runner: Runner[Any], peer: Peer, opening: Opening, unseen: list[int]
+) -> Iterator[tuple[str, float]]:
+    """Each side reads the book once, which is slow. Then they take turns at each question."""
     book, last = EncodedPrefix("book", [opening.prefix[:-1]]), opening.prefix[-1:]
-    questions = [last + suffix for suffix in opening.suffixes]
     with TemporaryDirectory(dir=".") as folder, ours.started(runner, folder) as engine:
         yield "cold", ours.Reply(engine, book, last).first_token_s(cached_tokens=0)
         engine.disk.flush()
-        yield "warm", ours.warm_s(engine, book, unseen)
-        yield from ours.decoding(engine, book, questions)
+        yield from _named(peer.measure_cold(opening.prefix))
+        for suffix in opening.suffixes:
+            yield "warm", ours.warm_s(engine, book, unseen)
+            yield from ours.decoding(engine, book, [last + suffix])
+            yield from _named(peer.measure_behind(opening.prefix, unseen, [suffix]))
+
+
+def _named(figures: Iterator[tuple[str, str, float]]) -> Iterator[tuple[str, float]]:
+    return ((f"{setting}, {figure}", value) for setting, figure, value in figures)
