@@ -1,11 +1,8 @@
 """A made-up primer that defines its terms, gives reasons, and has glossaries and exercises."""
 
 from app.library.tables import Section
-from app.tutor.book.contents import Contents
-from app.tutor.book.layout import Layout
-from app.tutor.book.shelf import LoadedBook
 from tests import books
-from tests.tutor.test_search import index_of
+from tests.indexes import book_of
 
 TEXTS = [
     "Chapter 1\nDough\n"
@@ -32,11 +29,22 @@ PDF = books.pdf(TEXTS, title="A Baker's Primer", outline=OUTLINE)
 
 
 def loaded(texts=TEXTS):
-    index = index_of(texts)
     spans = [("Dough", 1, 2), ("Ovens", 3, 3)] if texts is TEXTS else []
     sections = [
         Section(id=n, title=title, level=1, first_page=first, last_page=last)
         for n, (title, first, last) in enumerate(spans, start=1)
     ]
-    contents = Contents(sections, index.pages)
-    return LoadedBook("book", index, [], {}, "A Baker's Primer", contents, Layout(index.pages, contents))
+    return book_of("A Baker's Primer", texts, sections)
+
+
+ANSWERS = {
+    "culture": "starter",
+    "rest": "autolyse",
+    "holes": "crumb",
+    "protein": "gluten",
+    "share": "hydration",
+}
+
+
+def answer_to(prompt):
+    return next((answer for clue, answer in ANSWERS.items() if clue in prompt), "")

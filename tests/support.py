@@ -112,3 +112,7 @@ class Gate:
             raise self.error
         self.positions += positions
         self.passes += 1
+
+
+def settle(api):
+    eventually(lambda: (worker := api.services.tutor._drafts._worker) is None or worker.done())

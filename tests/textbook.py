@@ -1,11 +1,8 @@
 """A made-up textbook, with what real ones have: lists, a table, code, figures and exercises."""
 
 from app.library.tables import Section
-from app.tutor.book.contents import Contents
-from app.tutor.book.layout import Layout
-from app.tutor.book.shelf import LoadedBook
 from tests import books
-from tests.tutor.test_search import index_of
+from tests.indexes import book_of
 
 TEXTS = [
     "An Orchard Handbook\nby Wenna Trevail",
@@ -37,9 +34,4 @@ PDF = books.pdf(TEXTS, title="An Orchard Handbook", outline=OUTLINE)
 
 
 def loaded():
-    index = index_of(TEXTS)
-    contents = Contents(SECTIONS, index.pages)
-    tokens = [len(text) // 4 for text in TEXTS]
-    return LoadedBook(
-        "book", index, tokens, {}, "An Orchard Handbook", contents, Layout(index.pages, contents)
-    )
+    return book_of("An Orchard Handbook", TEXTS, SECTIONS)

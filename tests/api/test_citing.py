@@ -10,19 +10,11 @@ from app.library.reading.document import PageText
 from app.library.rows import row_of
 from app.library.tables import StageName
 from tests import books
-from tests.library.test_figures import CAPTION, chart
-from tests.library.test_places import facing
-from tests.library.test_tables import CATCH, cells, grid
-from tests.library.typesetting import Text, column, typeset
+from tests.library.specimens import CAPTION, CATCH, ILLUSTRATED, NAMES_IT, facing
+from tests.library.typesetting import typeset
 from tests.support import eventually, problem
 from workers import stages
 from workers.relocating import Relocator
-
-NAMES_IT = "Figure 2.1 shows that the herring came late."
-ILLUSTRATED = typeset(
-    [*column(books.page_text(1)), *chart(300), Text(CAPTION, y=435)],
-    [Text(NAMES_IT), *grid(CATCH), *cells(CATCH)],
-)
 
 
 def about(api, book, words, page):

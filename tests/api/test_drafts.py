@@ -7,7 +7,7 @@ import pytest
 from app.tutor.methods.open import finding
 from app.tutor.methods.open.sureness import Sureness
 from tests import books
-from tests.support import eventually, problem
+from tests.support import problem, settle
 
 QUESTION = books.question(2)
 
@@ -15,10 +15,6 @@ QUESTION = books.question(2)
 def send(client, book, question=QUESTION, **fields):
     body = {"question": question, "max_tokens": 8, **fields}
     return client.post(f"/v1/books/{book['id']}/draft", json=body)
-
-
-def settle(api):
-    eventually(lambda: (worker := api.services.tutor._drafts._worker) is None or worker.done())
 
 
 def unread(answer):

@@ -9,20 +9,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests import primer
+from tests.primer import ANSWERS, answer_to
 from tests.support import problem
 
-ANSWERS = {
-    "culture": "starter",
-    "rest": "autolyse",
-    "holes": "crumb",
-    "protein": "gluten",
-    "share": "hydration",
-}
 ANSWERS |= {"shaped": "proofing", "sudden": "oven spring", "warm room": "yeast gives off carbon dioxide"}
-
-
-def answer_to(prompt):
-    return next((answer for clue, answer in ANSWERS.items() if clue in prompt), "")
 
 
 @pytest.fixture

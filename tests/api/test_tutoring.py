@@ -9,8 +9,8 @@ from app.db import now
 from app.decoders.embedded import EmbeddedDecoder
 from app.tutor.methods.guided.prompts import BLANK
 from tests import books
+from tests.indexes import Figures
 from tests.support import problem
-from tests.tutor.test_search import Figures
 
 CHAPTERS = books.book(
     14,

@@ -9,9 +9,9 @@ import torch
 from app.decoders.protocol import Meter
 from app.library.arrays import PagedVectors
 from tests import books
-from tests.api.test_citing import ILLUSTRATED
 from tests.decoders.model import ANSWER
 from tests.decoders.stand_ins import Anthropic, LlamaCpp, Ollama, OpenAi, Sglang, Vllm
+from tests.library.specimens import ILLUSTRATED
 from tests.support import eventually, problem
 
 

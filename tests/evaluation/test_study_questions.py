@@ -6,7 +6,7 @@ from app.errors import InvalidInputError
 from app.evaluation.marks import mark
 from app.evaluation.questions import KnownQuestion, read_questions
 from app.evaluation.report import Report, Trial
-from tests.evaluation.test_report import reply
+from tests.evaluation.replies import reply
 
 RECORDS = [
     {"question": "Which is a fruit?", "options": ["oak", "pear"], "right": "B", "kind": "choice"},

@@ -5,21 +5,15 @@ from PIL import Image
 
 from app.library.flowing.illustrations import embedded_address
 from tests import books
-from tests.library.typesetting import Text, box, column, epub, photograph, png, rule, typeset
+from tests.library.specimens import CAPTION, chart
+from tests.library.typesetting import Text, column, epub, photograph, png, rule, typeset
 
 PROSE = " ".join(books.FILLER)
-CAPTION = "Figure 2.1. Herring landed in two months."
 RED = Image.new("RGB", (300, 200), "red")
 
 
 def marked(page):
     return [(page.text[mark.start : mark.end], mark.picture) for mark in page.marks if mark.picture]
-
-
-def chart(top):
-    axes = [rule(120, top, 120, top + 100), rule(120, top + 100, 320, top + 100)]
-    bars = [box(150, top + 40, 190, top + 100), box(230, top + 10, 270, top + 100)]
-    return [*axes, *bars, Text("May", 160, top + 112, 8), Text("tons", 110, top + 60, 8, angle=90)]
 
 
 @pytest.mark.parametrize("caption_y", [335, 190], ids=["under", "over"])

@@ -12,10 +12,9 @@ from app.library.flowing.markdown import read_markdown
 from app.library.flowing.markup import read_markup
 from app.library.flowing.paging import PAGE_CHARACTERS, paginate
 from tests import books
-from tests.library.typesetting import epub
+from tests.library.typesetting import NAV, epub
 
 PROSE = books.page_text(1)
-NAV = '<item id="nav" href="nav.xhtml" media-type="application/xhtml+xml" properties="nav"/>'
 NCX = '<item id="ncx" href="toc.ncx" media-type="application/x-dtbncx+xml"/>'
 CHAPTERS = ["<h1>One</h1><p>Tides.</p><h2 id='a'>Neap</h2><p>Low.</p>", "<h1>Two</h1><p>Winds.</p>"]
 TAGS = [

@@ -6,17 +6,10 @@ import pytest
 
 from app.library.text import printed_numbers
 from tests import books
-from tests.library.test_flowing import NAV
-from tests.library.typesetting import Text, column, epub, typeset
+from tests.library.specimens import facing
+from tests.library.typesetting import NAV, Text, epub, typeset
 
 TITLES = ["Tides", "Winds", "Rocks"]
-
-
-def facing(number, *, numbered=True):
-    """Its lines are drawn across both pages, as some programs do."""
-    halves = [column(books.page_text(number + side), 40 + 400 * side, 60, 55) for side in (0, 1)]
-    folios = [Text(str(number + side), 40 + 700 * side, 470) for side in (0, 1)] * numbered
-    return sorted(halves[0] + halves[1], key=lambda text: text.y) + folios
 
 
 def test_a_spread_is_read_page_by_page_and_bears_both_numbers(read):

@@ -11,14 +11,9 @@ from app.library.boxes import highlight
 from app.library.rows import cells_of, header_over, is_row, row_of
 from app.library.text import passages
 from tests import books
-from tests.library.typesetting import HEIGHT, Text, column, epub, rule, typeset
+from tests.library.specimens import CATCH, cells, grid
+from tests.library.typesetting import HEIGHT, Text, column, epub, typeset
 
-CATCH = [
-    ["Boat", "Cod", "Hake", "Sole"],
-    ["Tern", "14", "22", "9"],
-    ["Skua", "", "63", ""],
-    ["Auk", "37", "", "58"],
-]
 MERGED = """<table {}><tr><th colspan=4>Landings</th></tr>
     <tr><th rowspan=2>Port</th><th rowspan=2>Boat</th><th colspan=2>Catch</th></tr>
     <tr><th>May</th><th>June</th></tr>
@@ -39,21 +34,6 @@ MERGED_ROWS = [
 def markup_of(rows, attributes=""):
     lines = ("".join(f"<td>{cell}</td>" for cell in row) for row in rows)
     return f"<table {attributes}>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
-
-
-def cells(rows, y=200):
-    return [
-        Text(text, 76 + 90 * x, y + 18 * n)
-        for n, row in enumerate(rows)
-        for x, text in enumerate(row)
-        if text
-    ]
-
-
-def grid(rows, y=200, across=None):
-    top, bottom, right = y - 13, y - 13 + 18 * len(rows), 72 + 90 * len(rows[0])
-    lines = [rule(72, top + 18 * n, right, top + 18 * n) for n in across or range(len(rows) + 1)]
-    return lines + [rule(x, top, x, bottom) for x in range(72, right + 1, 90)]
 
 
 @pytest.mark.parametrize(

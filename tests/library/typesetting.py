@@ -174,3 +174,6 @@ def epub(chapters, *, members=None, manifest=""):
             if content is not None:
                 archive.writestr(name, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+NAV = '<item id="nav" href="nav.xhtml" media-type="application/xhtml+xml" properties="nav"/>'

@@ -12,7 +12,7 @@ from app.practice.tables import Exercise
 from app.tutor.book.stretches import Stretch
 from app.tutor.methods.guided.prompts import BLANK
 from tests import books
-from tests.tutor.test_search import Figures, index_of
+from tests.indexes import Figures, index_of
 
 CONTEXT = "Who finished the wall? The harbour wall was finished in 1811 by the engineer Ada Thorne."
 

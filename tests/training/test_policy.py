@@ -9,7 +9,7 @@ from app.search.menu import Menu
 from models.refrag.choices import BUDGET_TOKENS, MOST_PICKS, Choices
 from models.refrag.policy import Policy
 from models.refrag.training.grpo import PolicyLearner
-from tests.tutor.test_search import Models, index_of
+from tests.indexes import Models, index_of
 
 
 def puzzle(seed):

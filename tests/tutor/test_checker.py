@@ -11,7 +11,7 @@ from app.tutor.methods.open.puzzlement import plainly_put
 from app.tutor.question.follow_ups import asks_again
 from app.tutor.schemas import Citation
 from tests import textbook
-from tests.tutor.test_student_questions import interpret, turn
+from tests.tutor.asking import interpret, turn
 
 SOURCES = [piece.quote for piece in textbook.loaded().layout.pieces if not piece.exercise]
 real = pytest.mark.real_models

@@ -17,7 +17,7 @@ from app.tutor.methods.open.sureness import Sureness, sureness_of
 from app.tutor.question.inquiry import Interpreter
 from app.tutor.schemas import Question
 from tests import textbook
-from tests.tutor.test_search import index_of
+from tests.indexes import index_of
 
 BOOK = textbook.loaded()
 LAYOUT = BOOK.layout

@@ -9,7 +9,7 @@ from app.tutor.book.locating import sentences_with
 from app.tutor.history.tables import Turn
 from app.tutor.question.inquiry import Interpreter
 from app.tutor.schemas import Question
-from tests.tutor.test_search import index_of
+from tests.indexes import index_of
 
 TEXTS = [
     "Preface\nI wrote this by the sea.",

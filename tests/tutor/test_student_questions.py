@@ -3,7 +3,6 @@
 import pytest
 
 from app.errors import InvalidInputError
-from app.tutor.history.tables import Turn
 from app.tutor.methods.looked_up import looked_up
 from app.tutor.methods.open.hint import rung_of
 from app.tutor.methods.open.threads import in_full
@@ -14,19 +13,7 @@ from app.tutor.question.language import is_foreign
 from app.tutor.question.shape import Shape, assumed_by, shape_of
 from app.tutor.schemas import Question
 from tests import textbook
-
-BOOK = textbook.loaded()
-WHOLE = range(1, 5)
-
-
-def interpret(text, history=(), **fields):
-    return Interpreter(BOOK.index.pages, textbook.SECTIONS).interpret(
-        Question(question=text, **fields), WHOLE, history
-    )
-
-
-def turn(question, answer="", **fields):
-    return Turn(question=question, answer=answer, found=True, citations=[], **fields)
+from tests.tutor.asking import BOOK, WHOLE, interpret, turn
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from app.search.key_sentences import Topics, equal_parts
 from app.tutor.checking.overlap import statements, supporters
 from tests import books
-from tests.tutor.test_search import index_of
+from tests.indexes import index_of
 
 QUOTES = [
     "The harbour wall was finished in 1811 by the engineer Ada Thorne.",

@@ -3,8 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from tests import books
-from tests.api.test_drafts import settle
-from tests.support import eventually
+from tests.support import eventually, settle
 from tests.web.browsing import MARKUP
 
 MARKDOWN = rf"""😀 It is **tall.** It is *red*. {MARKUP} costs $5 or $6, and `<i>` is code.

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import books, primer
-from tests.api.test_study import answer_to
+from tests.primer import answer_to
 from tests.web.browsing import DESKTOP, MARKUP, PASSWORD, PHONE
 
 TITLE = "A Baker's Primer"

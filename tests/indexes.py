@@ -1,0 +1,54 @@
+"""A book's index without a library, and search models whose judgement is known."""
+
+import re
+
+import numpy as np
+
+from app.library import text
+from app.library.tables import Page, Passage
+from app.search.index import BookIndex
+from app.search.lexical import LexicalIndex
+from app.tutor.book.contents import Contents
+from app.tutor.book.layout import Layout
+from app.tutor.book.shelf import LoadedBook
+
+
+class Models:
+    """Embeds by whether a text speaks of boats, and finds relevant only texts with the given word."""
+
+    def __init__(self, relevant_word):
+        self._word = relevant_word
+
+    def embed(self, texts):
+        return np.array([[any(word in t for word in ("canoe", "watercraft"))] for t in texts], np.float32)
+
+    def score(self, _query, texts):
+        return np.array([5 if self._word in t else -11 for t in texts], np.float32)
+
+
+class Figures:
+    """An extractor for which every answer is a figure, with this lead. It keeps what it was given to read."""
+
+    def __init__(self, lead=12.0):
+        self._lead = lead
+        self.read = []
+
+    def extract(self, _question, passage):
+        self.read.append(passage)
+        return [(*found.span(), self._lead) for found in re.finditer(r"\d+ metres", passage)]
+
+
+def index_of(texts, *, dense=False):
+    pages = [Page(page=n, label=f"p{n}", text=t) for n, t in enumerate(texts, start=1)]
+    spans = [(page.page, *span) for page in pages for span in text.passages(page.text)]
+    passages = [Passage(page=page, start_offset=start, end_offset=end) for page, start, end in spans]
+    corpus = [passage.text_in(pages) for passage in passages]
+    return BookIndex(pages, passages, LexicalIndex.build(corpus), Models("").embed(corpus) if dense else None)
+
+
+def book_of(title, texts, sections):
+    """As the tutor would load it."""
+    index = index_of(texts)
+    contents = Contents(sections, index.pages)
+    tokens = [len(text) // 4 for text in texts]
+    return LoadedBook("book", index, tokens, {}, title, contents, Layout(index.pages, contents))
