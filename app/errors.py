@@ -14,7 +14,7 @@ class BookwarmError(Exception):
 
     @property
     def for_operator(self) -> str:
-        """For the log and the terminal, where a model server's address may be shown."""
+        """For the log, the terminal and request rows, where a model server's address may be shown."""
         return str(self)
 
     def plainly(self, words: str) -> Self:

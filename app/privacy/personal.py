@@ -11,7 +11,7 @@ from app.accounts.tables import Place, User
 from app.classes.books import ClassBooks
 from app.classes.tables import ReadingDone
 from app.db import Database, now
-from app.errors import InvalidInputError
+from app.errors import InvalidInputError, without_address
 from app.library.tables import Book, Page
 from app.practice.tables import Exam, Exercise
 from app.sso.tables import Identity
@@ -77,7 +77,7 @@ class Personal:
                 "classes": owned(Member),
                 "readings_done": owned(ReadingDone),
                 "places": owned(Place),
-                "requests": owned(RequestRecord),
+                "requests": [_as_told(row) for row in owned(RequestRecord)],
             }
 
     def erase(self, user: User) -> None:
@@ -94,3 +94,8 @@ def _as_shown(exercise: Exercise, hints_only: set[str]) -> dict[str, Any]:
     """An answer that a teacher withholds is not the learner's data."""
     shown = exercise.may_show_answer(hints_only=exercise.book_id in hints_only)
     return exercise.model_dump(exclude=None if shown else {"expected", "citation"})
+
+
+def _as_told(request: dict[str, Any]) -> dict[str, Any]:
+    """The row keeps the operator's wording of an error."""
+    return request | {"error": request["error"] and without_address(request["error"])}

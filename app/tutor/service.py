@@ -105,7 +105,7 @@ class Tutor:
         except Exception as error:
             explained = isinstance(error, BookwarmError)
             record.outcome = Outcome.REFUSED if explained and record.path is None else Outcome.ERROR
-            record.error = str(error) if explained else type(error).__name__
+            record.error = error.for_operator if isinstance(error, BookwarmError) else type(error).__name__
             raise
         finally:
             trace.close()

@@ -89,6 +89,8 @@ def test_a_full_pool_or_a_lost_server_does_not_lower_the_ceiling(start, bookwarm
     server.close()
     assert problem(api.try_ask(book, books.question(1)), 503).startswith("The model server cannot be reached")
     assert api.records()[0]["error"].startswith(server.url), "only admins are told which"
+    assert "The model server cannot be reached" in (exported := api.get("/v1/me/export").text)
+    assert server.url not in exported
     problem(api.get("/readyz"), 503)
     assert api.json("/v1/calibration")["ceiling_tokens"] == 8192
 
