@@ -35,9 +35,9 @@ class Entry:
     computed_tokens: int = 0
     """How many positions have ever been run through the model for it, as against loaded."""
     loading: Future[Any] | None = None
-    loading_tokens: int = 0
-    """What `filled_tokens` will be once that has come."""
     leases: int = 0
+    loading_tokens: int = 0
+    """What `filled_tokens` will be once `loading` is done."""
 
 
 @dataclass(frozen=True, eq=False)

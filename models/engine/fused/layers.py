@@ -24,7 +24,7 @@ class AttentionWeights:
     output: Projection
     head_norm: Norm | None
     """With gains of [query heads + KV heads, width]."""
-    rotates: bool
+    rotates: bool = True
 
 
 @dataclass(frozen=True)
