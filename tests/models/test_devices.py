@@ -10,7 +10,7 @@ from torch.nn.modules.module import register_module_forward_pre_hook
 
 from app.library.store import flush_to_disk
 from app.operations.doctor import examine
-from models import devices
+from models import devices, linear
 from models.engine.fused.runner import FusedRunner
 from models.errors import ModelError
 from tests import books
@@ -41,6 +41,8 @@ def test_gemma_is_not_run_in_float16(model_type, dtype):
 def test_a_device_that_bears_one_thread_is_only_used_in_turn(monkeypatch, serve):
     turn, seen = threading.RLock(), set()
     monkeypatch.setitem(devices._TURNS, "cpu", turn)
+    # Only a real CPU is timed, once in a process, so whether that is seen would depend on the tests before.
+    monkeypatch.setattr(linear, "_onednn_is_faster", lambda: False)
 
     def note(what):
         seen.add((what, turn._is_owned()))
