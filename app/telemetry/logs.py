@@ -37,14 +37,19 @@ def configure_logging(log_format: str, level: int = logging.INFO) -> None:
         )
     )
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    for name, threshold in {**_LIBRARY_LEVELS, **dict.fromkeys(_OWN_PACKAGES, level)}.items():
-        logging.getLogger(name).setLevel(threshold)
+    _set_levels(_LIBRARY_LEVELS | dict.fromkeys(_OWN_PACKAGES, level))
 
 
 def log_through_host() -> None:
     """Inside another program, whose `logging` then decides what is shown. Structlog alone prints all."""
+    _set_levels(_LIBRARY_LEVELS)
     if not structlog.is_configured():
         structlog.configure(
             processors=[structlog.processors.format_exc_info, structlog.processors.LogfmtRenderer()],
             logger_factory=structlog.stdlib.LoggerFactory(),
         )
+
+
+def _set_levels(levels: dict[str, int]) -> None:
+    for name, level in levels.items():
+        logging.getLogger(name).setLevel(level)

@@ -79,9 +79,13 @@ def test_the_readme_runs_in_a_project_with_the_same_names(programs, tmp_path, ti
     (tmp_path / "models" / "hub.py").write_text("OWN = True")
     (tmp_path / "book.pdf").write_bytes(books.pdf(["Ice floats because it is less dense than water."]))
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    (tmp_path / "main.py").write_text(f"import app, models.hub\n{example}\nassert app.OWN and models.hub.OWN")
+    opening = "import app, logging, models.hub\nlogging.basicConfig(level='INFO', filename='own.log')"
+    (tmp_path / "main.py").write_text(f"{opening}\n{example}\nassert app.OWN and models.hub.OWN")
 
     assert "p. 1: Ice floats because" in run(programs / "python", "main.py", cwd=tmp_path, **tiny)
+    loggers = set(re.findall(r"^[A-Z]+:(\w+)", (tmp_path / "own.log").read_text(), re.MULTILINE))
+    assert "bookwarm" in loggers
+    assert not loggers & {"apscheduler", "bm25s"}
     ask = ("-m", "bookwarm", "ask", "book.pdf", "Why does ice float?", "--max-tokens", "2")
     assert run(programs / "python", *ask, cwd=tmp_path, data_dir="library", **tiny).startswith("p. 1: Ice")
 
