@@ -1,7 +1,7 @@
 """One book, held in memory for searching."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -69,7 +69,7 @@ class BookIndex:
 
     def is_aside(self, row: int) -> bool:
         """Whether it names topics and explains none, as a contents, an index or an exercise does."""
-        return self.passages[row].listing or row in self.exercises
+        return row in self._asides
 
     def with_listings_damped(self) -> "BookIndex":
         """An aside matches every question. It should be found only if nothing else is."""
@@ -82,12 +82,21 @@ class BookIndex:
         """[passages]. None until there are vectors."""
         if self.dense is None:
             return None
-        scores: NDArray[np.float32] = self.dense @ (self.embedder or english).embed([query])[0]
+        # Not `@`: for a long book that wakes BLAS's threads, which then spin on the cores that the reranker
+        # needs next, and nearly double a search's time.
+        scores: NDArray[np.float32] = np.vecdot(self.dense, (self.embedder or english).embed([query])[0])
         return scores
 
     def rows(self, pages: range) -> range:
         """The ordinals of the passages on a run of pages."""
         return range(bisect_left(self._page_of_row, pages.start), bisect_left(self._page_of_row, pages.stop))
+
+    def rows_between(self, first: Sentence, last: Sentence) -> range:
+        """The ordinals of the passages that hold any of the text from one sentence to another."""
+        return range(
+            bisect_right(self.passages, (first.page, first.start), key=lambda p: (p.page, p.end_offset)),
+            bisect_left(self.passages, (last.page, last.end), key=lambda p: (p.page, p.start_offset)),
+        )
 
     def text(self, row: int) -> str:
         return self.passages[row].as_searched(self.pages)
@@ -123,3 +132,7 @@ class BookIndex:
     @cached_property
     def _page_of_row(self) -> list[int]:
         return [passage.page for passage in self.passages]
+
+    @cached_property
+    def _asides(self) -> frozenset[int]:
+        return self.exercises | {row for row, passage in enumerate(self.passages) if passage.listing}

@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from app.search.evidence import EvidenceFinder, select
 from app.search.lexical import LexicalIndex
@@ -144,3 +146,11 @@ def test_a_follow_up_stays_near_the_last_answer():
     for page in (5, 23):
         thread = Thread(question, question, "", page, index.pages[0].text.index("The lighthouse"))
         assert finder.rank(index, "How tall?", EVERY_PAGE, thread)[0].sentence.page == page
+
+
+@given(st.lists(st.integers(0, 40), min_size=1, max_size=4).filter(any), st.data())
+def test_the_passages_between_two_sentences_are_those_that_hold_any_of_that_text(counts, data):
+    index = index_of(["The keeper rowed out to the lighthouse at dawn. " * count for count in counts])
+    held = [(sentence, row) for row in range(len(index.passages)) for sentence in index.sentences(row)]
+    first, last = sorted(data.draw(st.sampled_from(held))[0] for _ in range(2))
+    assert list(index.rows_between(first, last)) == sorted({row for s, row in held if first <= s <= last})

@@ -83,15 +83,10 @@ class Gathering:
         if not pieces:
             return []
         index, first, last = self.book.index, *(self._layout.pieces[pieces[n]].quote for n in (0, -1))
-        rows = [
-            row
-            for row in index.rows(range(first.page, last.page + 1))
-            if (first.page, first.start) < ((p := index.passages[row]).page, p.end_offset)
-            and (p.page, p.start_offset) < (last.page, last.end)
-        ]
+        rows = index.rows_between(first, last)
         return [
             r for r in rows if not index.is_aside(r) or (self._exercises and r in index.exercises)
-        ] or rows
+        ] or list(rows)
 
     def pin(self, quotes: Iterable[Sentence], *, cite: bool = True) -> None:
         """These are read whatever they cost."""
