@@ -297,6 +297,21 @@ def test_behind_a_slow_book_a_fact_comes_with_its_sentence_alone(api, ask, scrip
     assert "Osric Penhale" in fact["citations"][0]["quote"]
 
 
+@pytest.mark.parametrize(("tokens_a_second", "spared"), [(50, True), (5000, False)])
+def test_a_slow_larger_decoder_that_holds_the_book_gets_a_facts_sentence_alone(
+    api, ask, script, pointed, monkeypatch, tokens_a_second, spared
+):
+    pointed("Osric Penhale|too long")
+    monkeypatch.setattr(PrefillCost, "seconds", lambda _, tokens: tokens / tokens_a_second)
+    api.services.decoder.info = replace(api.services.decoder.info, parameters=3e9, doubling_tokens=10**6)
+    for path in ("whole_book", "retrieval", "refrag"):
+        ask("Who built the cider press?", path=path)
+    ask(ROT, path="whole_book")
+    assert ["Excerpts" in request for request in script.requests] == [not spared, True, True, True]
+    assert "Osric Penhale" in script.requests[0].partition("Question")[0]
+    assert "Likely answer" not in script.requests[0]
+
+
 def test_a_book_of_thirty_thousand_tokens_fits_the_quick_models_window(settings):
     markup = 75 * prompts.FRAMING.page_markup_tokens
     assert 30_000 + markup + prompts.FRAMING.reserve_tokens(settings(), 32_768) <= 32_768

@@ -1,5 +1,6 @@
 """How much the decoder reads and writes for one question, by its ceiling and its measured speed."""
 
+import math
 from dataclasses import dataclass
 
 from app.settings import Settings
@@ -26,7 +27,7 @@ class Budget:
     survey_tokens: int
     """The evidence for a question about the whole book."""
     sparing: bool = False
-    """Whether the book slows reading so much that a fact should get its sentence and no excerpts."""
+    """Whether a fact should get its sentence and no excerpts, which would be too slow to read."""
 
     @classmethod
     def of(cls, plan: Plan, settings: Settings, scale: float = 1) -> "Budget":
@@ -35,12 +36,14 @@ class Budget:
         step = sum(cost.seconds(tokens) <= aim_s for tokens in _EVIDENCE_TOKENS[1:])
         room = _room_tokens(plan, settings)
         most = int(_EVIDENCE_SHARE_OF_ROOM * room)
-        evidence, sparing = min(int(scale * _EVIDENCE_TOKENS[step]), most), False
-        if doubling := plan.decoder.info.doubling_tokens:
-            slowdown = 1 + plan.book_positions / doubling
-            sparing = slowdown > _BEARABLE_SLOWDOWN and slowdown * cost.seconds(evidence) > aim_s
-            if sparing and plan.route.path == "whole_book":  # vectors cannot stand in for the excerpts
-                evidence = min(evidence, max(_POINTING_TOKENS, int(evidence * _BEARABLE_SLOWDOWN / slowdown)))
+        evidence, decoder = min(int(scale * _EVIDENCE_TOKENS[step]), most), plan.decoder.info
+        slowdown = 1 + plan.book_positions / (decoder.doubling_tokens or math.inf)
+        is_slow = decoder.in_process and slowdown * cost.seconds(evidence) > aim_s
+        holds_text = plan.route.path == "whole_book"  # vectors cannot stand in for the excerpts
+        # A larger decoder finds what it needs in the book. A small one is left to try only as a last resort.
+        sparing = is_slow and (slowdown > _BEARABLE_SLOWDOWN if decoder.is_small else holds_text)
+        if is_slow and holds_text:
+            evidence = min(evidence, max(_POINTING_TOKENS, int(evidence * _BEARABLE_SLOWDOWN / slowdown)))
         history = min(evidence, int(_HISTORY_SHARE_OF_ROOM * room))
         survey = min(int(_SURVEY_FACTOR * evidence), most)
         return cls(evidence, history, _ANSWER_WORDS[step], survey, sparing)

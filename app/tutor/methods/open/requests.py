@@ -64,21 +64,22 @@ def _afresh(inquiry: Inquiry, asked: str, found: Found, budget: Budget, decoder:
     topic = prompts.noting(
         "We were talking about this", threads.last_said(inquiry.history) * bool(found.in_full)
     )
+    answer, quotes = "" if before else found.reading.key_words, found.reading.quotes
+    key = prompts.noting("Key sentence", " ".join(quote.as_read for quote in quotes))
+    # Told a few words of a list or a reason, a decoder would say those and stop.
+    likely = answer if shape_of(inquiry.words).is_single else ""
+    bare = bool(likely) and budget.sparing
     if not decoder.is_small:
-        before += "" if own_terms(asked) else topic
-        return Request(before + prompts.asking(asked, task + prompts.at_most(budget.answer_words)))
+        before += key * bare + ("" if own_terms(asked) else topic)
+        return Request(before + prompts.asking(asked, task + prompts.at_most(budget.answer_words)), bare=bare)
     # A small one is brief unasked, and picks the wrong name or date from a page that has several.
-    likely, quotes = "" if before else found.reading.key_words, found.reading.quotes
-    if likely or (quotes and quotes[0].as_read != quotes[0].text and not before):
-        before = prompts.noting("Key sentence", " ".join(quote.as_read for quote in quotes))
-    # Told a few words of a list or a reason, it would say those and stop.
-    if not shape_of(inquiry.words).is_single:
-        likely = ""
+    if answer or (quotes and quotes[0].as_read != quotes[0].text and not before):
+        before = key
     # Shown the conversation, it answers the first question again.
     if found.in_full and not own_terms(asked):
         asked = prompts.meaning(asked, found.in_full)
     words = before + topic + prompts.asking(asked, task, likely)
-    return Request(words, grounded=True, likely=likely, alone=True, bare=bool(likely) and budget.sparing)
+    return Request(words, grounded=True, likely=likely, alone=True, bare=bare)
 
 
 def _correcting(asked: str, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
