@@ -90,6 +90,12 @@ class ChatTokenizer:
         )
         return next(n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
 
+    def count_background(self, prefix: Sequence[Message], turns: Sequence[Message]) -> int:
+        """How many of the suffix's first tokens are past turns, and the excerpts that open the last."""
+        *earlier, last = turns
+        excerpts = str(last.parts[0])[: last.quoted_chars]
+        return self.count_history(prefix, [*earlier, Message.of(last.role, excerpts, "")])
+
     def _frame(
         self, prefix: Sequence[Message], turns: Sequence[Message]
     ) -> tuple[str, str, list[str | Vectors]]:

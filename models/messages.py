@@ -25,6 +25,8 @@ class Vectors:
 class Message:
     role: Role
     parts: tuple[str | Vectors, ...]
+    quoted_chars: int = field(default=0, compare=False, repr=False)
+    """How much of its first part is excerpts, which make sense without the book that precedes them."""
 
     @classmethod
     def of(cls, role: Role, *parts: str | Vectors) -> "Message":

@@ -158,7 +158,11 @@ class EmbeddedDecoder:
 
     def _encode_prefix(self, prefix: Prefix) -> EncodedPrefix:
         segments = self._tokenizer.encode_prefix(prefix.messages)
-        return EncodedPrefix(prefix.owner, segments, prefix.lora, prefix.lasting)
+        book = range(0)
+        if prefix.frame:
+            before, _, after = self._tokenizer.encode_prefix(prefix.frame)
+            book = range(len(before), positions(segments) - len(after))
+        return EncodedPrefix(prefix.owner, segments, prefix.lora, prefix.lasting, book)
 
     def _job(
         self,
@@ -185,6 +189,7 @@ class EmbeddedDecoder:
             leaning=leaning,
             grounding=grounding,
             watched=[self._tokenizer.encode(word)[-1] for word in sampling.watched],
+            background_tokens=self._tokenizer.count_background(prefix.messages, turns) if prefix.frame else 0,
         )
 
 

@@ -29,6 +29,11 @@ class Prefix:
     messages: tuple[Message, ...]
     lora: Path | None = None
     """A change to the model, in force for this prefix and whatever follows it."""
+    frame: tuple[Message, ...] = ()
+    """The messages with one vector for the book, if past turns and excerpts may be read without it.
+
+    They are most of a request, and behind a long book each token is several times as slow to read.
+    """
 
     @property
     def lasting(self) -> bool:

@@ -17,7 +17,7 @@ from torch import Tensor
 
 from models.engine.drafting import Drafter
 from models.engine.prefix_cache import Branch, Claim, Entry, Lease
-from models.engine.runner import Piece, Runner
+from models.engine.runner import Piece, Runner, in_whole_blocks
 from models.engine.sampling import Grounding, Leaning, sample
 from models.messages import Segment, Vectors, positions, token_ids, window
 
@@ -30,6 +30,8 @@ class EncodedPrefix:
     lora: Path | None = None
     lasting: bool = True
     """Whether it is worth saving to disk."""
+    book: range = range(0)
+    """The positions that a request's background is read without."""
 
     @cached_property
     def key(self) -> str:
@@ -92,6 +94,11 @@ class Job(ABC):
     @property
     def waiting_for_disk(self) -> bool:
         return bool(self.entry.loading and not self.entry.loading.done())
+
+    @property
+    def unseen(self) -> range:
+        """The positions that its next piece will not attend to."""
+        return range(0)
 
     @property
     @abstractmethod
@@ -163,16 +170,18 @@ class Generation(Job):
         leaning: Leaning | None = None,
         grounding: Grounding | None = None,
         watched: Sequence[int] = (),
+        background_tokens: int = 0,
     ) -> None:
         """`emit` is called on the engine's thread and must not block. `suffix` may not be empty.
 
         Its first `history_tokens`, fewer than all, are past turns that the next question will repeat.
+        Its first `background_tokens`, also fewer than all, do not attend to the prefix's `book`.
         """
         super().__init__(prefix, self._CLAIM, prefix.tokens + positions(suffix) + max_tokens)
         self.learner = learner
         self.history = token_ids(window(suffix, 0, history_tokens))
         self.steps_passed_over = 0
-        self._suffix, self._emit = suffix, emit
+        self._suffix, self._emit, self._background_tokens = suffix, emit, background_tokens
         self._max_tokens, self._temperature, self._stop_ids = max_tokens, temperature, stop_ids
         self._nudges, self._watched = [each for each in (leaning, grounding) if each], list(watched)
         self._drafter = Drafter(token_ids(suffix), prefix.ids)
@@ -191,6 +200,11 @@ class Generation(Job):
         """Of its prompt."""
         on_hand = self.entry.loading_tokens if self.entry.loading else self.entry.filled_tokens
         return self.prefix.tokens - on_hand + positions(self._suffix) - self._suffix_read
+
+    @property
+    def unseen(self) -> range:
+        in_background = self.prefix_ready and self._suffix_read < self._background_tokens
+        return in_whole_blocks(self.prefix.book) if in_background else range(0)
 
     def begin(self, lease: Lease) -> None:
         super().begin(lease)
@@ -237,8 +251,11 @@ class Generation(Job):
             return piece
         if self._state is None:
             self._state = runner.fork(self.entry.state, self.total_tokens)
-        segments = window(self._suffix, self._suffix_read, self._suffix_read + most_tokens)
-        return Piece(self._state, segments, logits=int(positions(segments) == self.unread_tokens))
+        end = self._suffix_read + most_tokens
+        segments = window(
+            self._suffix, self._suffix_read, min(end, self._background_tokens) if self.unseen else end
+        )
+        return Piece(self._state, segments, int(positions(segments) == self.unread_tokens), self.unseen)
 
     def accept(self, runner: Runner[Any], piece: Piece[Any], logits: Tensor) -> None:
         if piece.state is not self._state:

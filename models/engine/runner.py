@@ -13,6 +13,8 @@ from models.messages import Segment, Vectors, positions
 
 State = TypeVar("State")
 
+_BLOCK_TOKENS = 64  # the largest page of KV, so that every arithmetic leaves out the same positions
+
 
 @dataclass(frozen=True)
 class Piece(Generic[State]):
@@ -22,6 +24,11 @@ class Piece(Generic[State]):
     segments: list[Segment]
     logits: int = 0
     """How many of its last positions are to predict their next token."""
+    unseen: range = range(0)
+    """Positions that it does not attend to, `in_whole_blocks`, of those that a fork shares with its parent.
+
+    A runner heeds it only where `shares_kv`.
+    """
 
     @property
     def tokens(self) -> int:
@@ -106,6 +113,12 @@ class Runner(ABC, Generic[State]):
 
     @abstractmethod
     def _run(self, pieces: Sequence[Piece[State]]) -> list[Tensor]: ...
+
+
+def in_whole_blocks(span: range) -> range:
+    """As much of it as a piece can leave unseen."""
+    first, stop = -(-span.start // _BLOCK_TOKENS), span.stop // _BLOCK_TOKENS
+    return range(first * _BLOCK_TOKENS, stop * _BLOCK_TOKENS) if first < stop else range(0)
 
 
 def embed(table: nn.Module, segments: Sequence[Segment], device: torch.device, dtype: torch.dtype) -> Tensor:

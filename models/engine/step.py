@@ -59,7 +59,7 @@ class Step:
 
     def _row_cost(self, job: Job) -> float:
         on_cpu = self._runner.device.type == "cpu"
-        return max(1, job.entry.filled_tokens / _SHALLOW_TOKENS) if on_cpu else 1
+        return max(1, (job.entry.filled_tokens - len(job.unseen)) / _SHALLOW_TOKENS) if on_cpu else 1
 
     def _rows(self, job: Job, room: int) -> int:
         return max(0, min(room, _FEWEST_PROMPT_ROWS), int(room / self._row_cost(job)))

@@ -25,6 +25,7 @@ typedef struct {
     int64_t shared_pages, own_pages;
     int64_t first_own_page; // the pages before it are read from `shared`
     int64_t position, first_row, rows;
+    int64_t first_unseen_page, unseen_pages; // the rows read the sequence as if these had been torn out
 } Sequence;
 
 typedef struct {
@@ -70,7 +71,9 @@ int64_t scratch_bytes(const Batch *b) {
     return b->rows * b->heads * (b->spans * (sizeof(Partial) + depth * sizeof(float)) + depth + sizeof(float));
 }
 
+// Pages are counted, here and in `place_of`, without the unseen ones.
 INLINE Page *page_of(const Work *w, const Sequence *s, int64_t kv_head, int64_t page) {
+    if (page >= s->first_unseen_page) page += s->unseen_pages;
     const int64_t head = w->layer * w->batch->kv_heads + kv_head, bytes = sizeof(Page) + 2 * BLOCK * w->depth;
     return (Page *)(page < s->first_own_page ? s->shared + (head * s->shared_pages + page) * bytes
                                              : s->own + (head * s->own_pages + page - s->first_own_page) * bytes);
@@ -81,6 +84,7 @@ INLINE int64_t query_index(const Work *w, int64_t kv_head, int64_t n) {
 }
 
 INLINE int64_t position_of(const Sequence *s, int64_t row) { return s->position + row - s->first_row; }
+INLINE int64_t place_of(const Sequence *s, int64_t row) { return position_of(s, row) - s->unseen_pages * BLOCK; }
 
 INLINE Partial *partial_of(const Work *w, int64_t query, int64_t span) {
     return (Partial *)(w->partials + (span * w->batch->rows * w->batch->heads + query) * w->partial_bytes);
@@ -107,7 +111,7 @@ static void store(const Work *w, int64_t kv_head, int64_t row, const float *proj
     const Sequence *s = sequence_of(b, row);
     const int64_t position = position_of(s, row), slot = position % BLOCK, depth = w->depth, width = b->width;
     const float *rotary = b->rotary + position * width;
-    Page *page = page_of(w, s, kv_head, position / BLOCK);
+    Page *page = page_of(w, s, kv_head, place_of(s, row) / BLOCK);
     float head[depth];
 
     for (int64_t g = 0; g < w->group; g++) {
@@ -167,7 +171,7 @@ INLINE void read_span(const int count, const Work *w, const Tile *tile, int64_t 
     const int64_t depth = w->depth, query = query_index(w, kv_head, tile->first);
     int64_t visible[TALL_ROWS]; // counted from the span's start
     UNROLLED for (int r = 0; r < count; r++)
-        visible[r] = position_of(s, (tile->first + r) / w->group) + 1 - span * SPAN;
+        visible[r] = place_of(s, (tile->first + r) / w->group) + 1 - span * SPAN;
     if (visible[count - 1] <= 0) return;
     const int64_t pages = smaller(SPAN_PAGES, blocks(visible[count - 1]));
 
@@ -261,7 +265,7 @@ void attend(const Batch *b, int64_t layer, const float *projected, float *output
 #pragma omp for collapse(2)
         for (int64_t kv_head = 0; kv_head < b->kv_heads; kv_head++)
             for (int64_t row = 0; row < b->rows; row++) {
-                const int64_t spans = spans_in(position_of(sequence_of(b, row), row) + 1);
+                const int64_t spans = spans_in(place_of(sequence_of(b, row), row) + 1);
                 float *first = outputs + (row * b->heads + kv_head * group) * b->width;
                 for (int64_t g = 0; g < group; g++)
                     merge(&w, query_index(&w, kv_head, row * group + g), spans, first + g * b->width);

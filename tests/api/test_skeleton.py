@@ -9,7 +9,10 @@ from app.settings import Settings
 from app.tutor.methods.open.prompts import FRAMING
 from app.tutor.schemas import Question
 from models.catalogue import QUICK
-from models.messages import Vectors
+from models.chat import ChatTokenizer
+from models.engine.runner import Runner
+from models.hub import locate
+from models.messages import Vectors, token_ids
 from models.refrag.adapter import SHIPPED, Adapter
 from models.refrag.card import Source
 from tests import adapters, books, textbook
@@ -93,6 +96,40 @@ def test_a_heading_in_the_middle_of_a_page_parts_its_vectors(api):
     assert before == pytest.approx(after, abs=2)
 
 
+def test_the_smallest_headings_are_left_out_when_they_would_crowd_the_vectors(api):
+    def headings(per_page):
+        outline = [
+            entry
+            for page in (1, 2)
+            for entry in [(f"Coast {page}", 1, page), *[(f"Cove {n}", 2, page) for n in range(per_page)]]
+        ]
+        book = api.add(books.pdf([books.page_text(1), books.page_text(2)], outline=outline))
+        return sum("#" in part for part in parts_of(plan_of(api, book)) if isinstance(part, str))
+
+    assert (headings(2), headings(40)) == (6, 2)
+
+
+def test_excerpts_are_read_without_the_book_and_the_question_with_it(api, monkeypatch):
+    book = api.add(books.MEDIUM)
+    api.ask(book, books.question(1), path="refrag")
+    pieces, run = [], Runner.run
+    monkeypatch.setattr(Runner, "run", lambda self, given: pieces.extend(given) or run(self, given))
+    api.ask(book, books.question(2), path="refrag", max_tokens=1)
+
+    tokenizer, plan = ChatTokenizer(locate(api.services.decoder.info.model)), plan_of(api, book)
+    without, behind = (
+        tokenizer.decode([t for p in pieces if bool(p.unseen) == skips for t in token_ids(p.segments)])
+        for skips in (True, False)
+    )
+    assert without.startswith("Excerpts from the book")
+    assert (books.question(2) in behind, books.question(2) in without, "[Page" in behind) == (
+        True,
+        False,
+        False,
+    )
+    assert len(pieces[0].unseen) == pytest.approx(plan.book_positions - 64, abs=76)
+
+
 def test_each_control_changes_only_what_stands_for_the_vectors(api):
     book, other = api.add(textbook.PDF), api.add(books.book(1))
     own, borrowed = plan_of(api, book), plan_of(api, book, vectors_of=other["id"])
@@ -129,6 +166,7 @@ def test_controls_are_for_admins_and_come_one_at_a_time(api):
             assert "Only an admin" in problem(learner.try_ask(book, PEARS, **body), 403)
             assert "Only an admin" in problem(learner.post(f"/v1/books/{book['id']}/open", json=body), 403)
         assert "evidence_scale" in problem(learner.try_ask(book, PEARS, evidence_scale=2), 403)
+        assert "without_counting" in problem(learner.try_ask(book, PEARS, without_counting=True), 403)
     both = {"control": "skeleton", "vectors_of": other["id"]}
     assert "only one of" in problem(api.try_ask(book, PEARS, path="refrag", refrag=both), 422)
     assert "nothing" in problem(

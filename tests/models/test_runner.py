@@ -190,3 +190,28 @@ def test_a_window_is_a_slice_of_the_segments_laid_end_to_end(shapes, start, leng
 def test_a_missing_device_is_named(name, cause):
     with pytest.raises(ModelError, match=cause):
         pick_device(name)
+
+
+@pytest.mark.parametrize("precision", ["float32", "auto"])
+def test_a_piece_reads_what_it_leaves_unseen_as_if_it_were_masked(files, precision):
+    runner = load_runner(files, CPU, precision)
+    if not runner.shares_kv:
+        pytest.skip("only the fused runner leaves anything unseen")
+    long, unseen = random.Random(1).choices(range(3, 250), k=210), range(64, 192)
+    shared = read_in_steps(runner, long)
+    skipping, seeing = runner.fork(shared, 256), runner.fork(shared, 256)
+    skipped, seen = runner.run([Piece(skipping, [SUFFIX], 1, unseen), Piece(seeing, [SUFFIX], 1)])
+    afterwards = extend(runner, skipping, [7])
+
+    ids = [*long, *SUFFIX, 7]
+    mask = torch.full((len(ids), len(ids)), -torch.inf).triu(1)
+    mask[len(long) : -1, unseen.start : unseen.stop] = -torch.inf
+    with torch.inference_mode():
+        masked = stock(files)(torch.tensor([ids]), attention_mask=mask[None, None], use_cache=False).logits[0]
+    whole = stock_logits(files, long + SUFFIX)
+    allowed = (0.01 if precision == "float32" else 0.5) * (masked[-2] - whole).norm()
+    for found, expected in ((skipped[0], masked[-2]), (afterwards, masked[-1]), (seen[0], whole)):
+        assert (found - expected).norm() < allowed
+
+    with pytest.raises(ValueError, match="whole blocks"):
+        runner.run([Piece(seeing, [[7]], unseen=range(60, 128))])

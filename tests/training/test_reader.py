@@ -109,3 +109,15 @@ def test_the_teacher_reads_a_passage_once(reader, tmp_path, monkeypatch):
     monkeypatch.delattr(Reader, "logits")
     loss = Teacher(reader, tmp_path).loss(Lesson("again", later, TREE, teacher_rows=range(3, 7)), logits)
     assert loss.item() == pytest.approx(0, abs=1e-4)
+
+
+def test_a_branchs_background_is_read_without_the_book(reader):
+    def read(book, background):
+        branch = Branch(IDS[30:36], IDS[36:38], background=background)
+        return reader.logits(Tree([Run(IDS[:5]), Run(book)], [branch], range(5, 15)))
+
+    # The first target follows the prompt's last slot, and the second a slot that does see the book.
+    one, other = read(IDS[5:15], 6), read(IDS[15:25], 6)
+    torch.testing.assert_close(one[0], other[0])
+    assert not torch.allclose(one[1], other[1], atol=1e-3)
+    assert not torch.allclose(read(IDS[5:15], 5)[0], read(IDS[15:25], 5)[0], atol=1e-3)

@@ -2,27 +2,27 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from app.library.text import ends_sentence
 from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
 from models.chat import ChatTokenizer
-from models.messages import Message, Segment, Vectors
+from models.messages import Message, Segment
 from models.refrag.training.tree import Branch, Run, Tree
 
 
 class Template:
     def __init__(self, tokenizer: ChatTokenizer, framing: Framing = prompts.FRAMING) -> None:
         self.tokenizer, self.framing = tokenizer, framing
-        self._opening = framing.opening(Vectors("gap", np.zeros((1, 1), dtype=np.float16)))
+        self._opening = framing.frame
         head, _, tail = tokenizer.encode_prefix(self._opening)
         self.head = Run(_ids(head))
         """All that precedes the book."""
         self._tail = Run(_ids(tail))
 
     def around(self, book: Sequence[Run], questions: Sequence[Branch]) -> Tree:
-        return Tree([self.head, *book, self._tail], questions)
+        first = len(self.head.slots)
+        slots = range(first, first + sum(len(run.slots) for run in book))
+        return Tree([self.head, *book, self._tail], questions, slots)
 
     def bookless(self, questions: Sequence[Branch]) -> Tree:
         """As the retrieval path would ask them."""
@@ -49,6 +49,7 @@ class Template:
         return Branch(
             [*_ids(asked), *self.tokenizer.encode(opening)],
             [*target, end] if ends and end is not None else target,
+            background=self.tokenizer.count_background(self._opening, [turn]),
         )
 
 

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
 from functools import cached_property
 
+import numpy as np
+
 from app.decoders.protocol import Prefix
 from app.library.tables import Page
 from app.settings import Settings
 from app.tutor.methods.skeleton import Skeleton
 from app.tutor.schemas import Task
-from models.messages import Message
+from models.messages import Message, Vectors
 from models.refrag.card import Source
 
 TURN_MARKUP_TOKENS = 14
@@ -51,6 +53,11 @@ class Framing:
     def bookless(self) -> Prefix:
         """The retrieval path's prefix, which serves every book."""
         return Prefix("retrieval", self.opening())
+
+    @cached_property
+    def frame(self) -> tuple[Message, ...]:
+        """The opening, with one vector where the book goes."""
+        return self.opening(Vectors("gap", np.zeros((1, 1), dtype=np.float16)))
 
     def reserve_tokens(self, settings: Settings, ceiling_tokens: int) -> int:
         """The room to keep beside a book."""

@@ -10,10 +10,17 @@ import numpy as np
 from app.library.arrays import PagedVectors
 from app.search.index import Sentence
 from app.search.key_sentences import leading_words
+from app.tutor.book.contents import Entry
 from app.tutor.book.shelf import LoadedBook
 from app.tutor.methods.skeleton import Skeleton
 from models.messages import Vectors
 from models.refrag.card import AdapterCard
+
+# Beside the vectors. A textbook's smallest headings would add half as much again, and are mostly
+# "Summary" and "Exercises".
+_SKELETON_SHARE = 0.25
+_LEAST_HEADING_ROOM = 256
+_MARK_TOKENS = 3  # about what a page number takes, or what goes around a title
 
 Filling = Callable[[range], str | Vectors]
 """What stands for some rows of vectors."""
@@ -58,8 +65,7 @@ class Compressed:
                 entry.heading[0] if entry.heading else 0,
                 skeleton.heading.format(entry.title),
             )
-            for entry in self.book.contents.entries
-            if entry.section.first_page in self.pages
+            for entry in self._headed(len(marks))
         ]
         bones = []
         for page, offset, text in sorted(marks, key=lambda mark: mark[:2]):
@@ -96,6 +102,16 @@ class Compressed:
     @property
     def _stored(self) -> PagedVectors:
         return self.book.chunk_vectors[self.card.fingerprint]
+
+    def _headed(self, marked_pages: int) -> list[Entry]:
+        """The outline's top level, and as many more as the skeleton has room for."""
+        entries = [entry for entry in self.book.contents.entries if entry.section.first_page in self.pages]
+        room = max(_LEAST_HEADING_ROOM, _SKELETON_SHARE * len(self.rows) - _MARK_TOKENS * marked_pages)
+        for level in sorted({entry.section.level for entry in entries}, reverse=True)[:-1]:
+            if sum(_MARK_TOKENS + len(e.title) / self.book.chars_per_token for e in entries) <= room:
+                break
+            entries = [entry for entry in entries if entry.section.level < level]
+        return entries
 
     def _rows_on(self, page: int) -> range:
         return self._stored.rows_of(range(page, page + 1))

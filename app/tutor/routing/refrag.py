@@ -76,8 +76,9 @@ def prefix(
         filling = Compressed(control, pages, adapter.card).vectors_going_round
     elif control:
         filling = compressed.key_words if control == "key_words" else lambda _: ""
-    parts = compressed.parts(_bones(compressed, framing), filling)
-    return Prefix(book.id, framing.opening(*parts), adapter.lora_file)
+    bones = _bones(compressed, framing)
+    opening = framing.opening(*compressed.parts(bones, filling))
+    return Prefix(book.id, opening, adapter.lora_file, framing.frame if bones else ())
 
 
 def prefix_with_expansions(

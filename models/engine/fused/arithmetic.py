@@ -29,6 +29,8 @@ class Kv:
     shared: Tensor | None = None
     shared_pages: int = 0
     tokens: int = 0
+    unseen: range = range(0)
+    """Positions, in whole shared pages, that new rows do not attend to."""
 
 
 class Projection(Protocol):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
 
 import torch
 from torch import Tensor, nn
@@ -61,16 +62,17 @@ class _BatchAttention:
     ) -> None:
         self._heads = heads
         self._own: list[tuple[Tensor, int, slice]] = []  # pages, how many are filled, the sequence's rows
-        readers: defaultdict[Tensor, list[int]] = defaultdict(list)
+        readers: defaultdict[tuple[Tensor, range], list[int]] = defaultdict(list)
         positions: list[int] = []
         for kv, count in batch:
             rows = slice(len(positions), len(positions) + count)
             positions += range(kv.tokens, kv.tokens + count)
             self._own.append((kv.own.view(dtype), kv.tokens - kv.shared_pages, rows))
             if kv.shared is not None:
-                readers[kv.shared] += range(rows.start, rows.stop)
+                readers[kv.shared, kv.unseen] += range(rows.start, rows.stop)
         self._shared = [
-            (pages.view(dtype), torch.tensor(rows, device=rotary.device)) for pages, rows in readers.items()
+            (_seen(pages.view(dtype), unseen), torch.tensor(rows, device=rotary.device))
+            for (pages, unseen), rows in readers.items()
         ]
         cosines, sines = rotary[positions, None].to(dtype).chunk(2, dim=-1)  # [rows, 1, width / 2]
         self._cosines, self._sines = torch.cat([cosines, cosines], -1), torch.cat([-sines, sines], -1)
@@ -89,10 +91,16 @@ class _BatchAttention:
             pages[layer, :, filled:end] = new_pages[:, rows]
             parts.append(_attend_causally(queries[rows], pages[layer, :, :end]))
         result = Partial(*(torch.cat(column) for column in zip(*parts, strict=True)))
-        for pages, readers in self._shared:
+        for runs, readers in self._shared:
             own = Partial(result.mix[readers], result.log_weight[readers])
-            result.mix[readers] = merged(own, attend(queries[readers], pages[layer])).mix
+            shared = (attend(queries[readers], pages[layer]) for pages in runs)
+            result.mix[readers] = reduce(merged, shared, own).mix
         return result.mix.flatten(1)
+
+
+def _seen(pages: Tensor, unseen: range) -> list[Tensor]:
+    runs = [pages[:, :, : unseen.start], pages[:, :, unseen.stop :]] if unseen else [pages]
+    return [run for run in runs if run.shape[2]]
 
 
 def _attend_causally(queries: Tensor, pages: Tensor) -> Partial:

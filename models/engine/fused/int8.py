@@ -17,6 +17,7 @@ class _Sequence(ctypes.Structure):
         *((name, ctypes.c_void_p) for name in ("shared", "own")),
         *((name, ctypes.c_int64) for name in ("shared_pages", "own_pages", "first_own_page")),
         *((name, ctypes.c_int64) for name in ("position", "first_row", "rows")),
+        *((name, ctypes.c_int64) for name in ("first_unseen_page", "unseen_pages")),
     )
 
 
@@ -59,9 +60,10 @@ class Int8Arithmetic:
         for n, (kv, count) in enumerate(batch):
             shared, own = kv.own if kv.shared is None else kv.shared, kv.own
             places = (shared.data_ptr(), own.data_ptr(), shared.shape[2], own.shape[2], kv.shared_pages)
-            sequences[n] = _Sequence(*places, kv.tokens, rows, count)
+            unseen = (kv.unseen.start // BLOCK, len(kv.unseen) // BLOCK)
+            sequences[n] = _Sequence(*places, kv.tokens, rows, count, *unseen)
             rows += count
-        spans = call.spans_in(max(kv.tokens + count for kv, count in batch))
+        spans = call.spans_in(max(kv.tokens - len(kv.unseen) + count for kv, count in batch))
         shape = (heads.queries, heads.keys, heads.width)
         described = _Batch(
             *shape, address(rotary, len(rotary), heads.width), sequences, len(batch), rows, spans

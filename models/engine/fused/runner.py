@@ -1,7 +1,7 @@
 """Run several sequences through a fused model in one pass."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from torch.nn.functional import rms_norm
 
 from models.engine.fused import layers
 from models.engine.fused.arithmetic import Arithmetic, Kv, Norm
-from models.engine.runner import Piece, Runner, embed
+from models.engine.runner import Piece, Runner, embed, in_whole_blocks
 from models.lora import Lora
 from models.memory import mapped_bytes
 
@@ -116,8 +116,13 @@ class FusedRunner(Runner[FusedState]):
         return [logits[n] for n in range(len(pieces))]
 
     def _forward(self, pieces: list[Piece[FusedState]], lora: Path | None) -> Sequence[Tensor]:
-        batch = [(piece.state.kv, piece.tokens) for piece in pieces]
+        batch = [(replace(piece.state.kv, unseen=piece.unseen), piece.tokens) for piece in pieces]
         for kv, count in batch:
+            if (
+                kv.unseen != in_whole_blocks(kv.unseen)
+                or kv.unseen.stop > kv.shared_pages * self._page_tokens
+            ):
+                raise ValueError(f"{kv.unseen} is not whole blocks of what a fork shares")
             room = min(self.window_tokens, (kv.shared_pages + kv.own.shape[2]) * self._page_tokens)
             if not 0 < count <= room - kv.tokens:
                 raise ValueError(f"{count} positions cannot be added to {kv.tokens} of {room}")
@@ -140,8 +145,8 @@ class FusedRunner(Runner[FusedState]):
                 hidden, mixed = hidden[predicting], mixed[predicting]
             attention.output(mixed, add_to=hidden)
             feed.down(feed.gate_and_up(hidden), add_to=hidden)
-        for kv, count in batch:
-            kv.tokens += count
+        for piece in pieces:
+            piece.state.kv.tokens += piece.tokens
         if self.device.type != "cpu":
             torch.accelerator.synchronize(
                 self.device

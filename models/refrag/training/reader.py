@@ -40,10 +40,13 @@ class _Layout:
     log_weights: list[float] = field(default_factory=list)
     predicting: list[int] = field(default_factory=list)
     """For each target, the place whose output predicts it."""
+    background: list[int] = field(default_factory=list)
+    """The places that do not see the `book`."""
+    book: range = range(0)
 
     @classmethod
     def of(cls, tree: Tree) -> "_Layout":
-        layout, position = cls(), 0
+        layout, position = cls(book=tree.book), 0
         for run in tree.trunk:
             skipped = len(run.slots) * (run.stands_for - 1)
             layout._add(run.slots, position + skipped // 2, len(layout.slots), math.log(run.stands_for))
@@ -54,6 +57,7 @@ class _Layout:
             start = len(layout.slots)
             layout._add([*branch.prompt, *branch.target[:-1]], layout.positions[after - 1] + 1, after, 0.0)
             layout.predicting += [after - 1, *range(start, len(layout.slots))][-len(branch.target) :]
+            layout.background += range(start, start + branch.background)
         layout._add([0] * (-len(layout.slots) % _LENGTH_STEP), 0, 0, 0.0)
         return layout
 
@@ -62,6 +66,7 @@ class _Layout:
         places, groups = torch.arange(len(self.slots)), torch.tensor(self.groups)
         own = (groups[:, None] == groups) & (places[:, None] >= places)
         earlier = places < torch.tensor(self.sees_trunk)[:, None]
+        earlier[self.background, self.book.start : self.book.stop] = False
         bias = torch.where(earlier, torch.tensor(self.log_weights).to(dtype), torch.finfo(dtype).min)
         return bias.masked_fill(own, 0.0)[None, None]
 
@@ -92,7 +97,8 @@ class Reader:
         self.window_tokens: int = model.config.get_text_config(decoder=True).max_position_embeddings
         self.packs = all(type(layer) is DynamicLayer for layer in DynamicCache(config=model.config).layers)
         """Whether a mask can say what each position sees. Recurrent and sliding layers have their own
-        ideas, so for them each branch is read by itself, and no run may stand for more than it is."""
+        ideas, so for them each branch is read by itself, behind the whole trunk, and no run may stand for
+        more than it is."""
 
     def logits(self, tree: Tree, project: Project | None = None, lora: Lora | None = None) -> torch.Tensor:
         """[len(tree.targets), vocabulary], in float32. Gradients reach `project` and `lora`."""

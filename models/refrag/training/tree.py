@@ -27,6 +27,8 @@ class Branch:
     """The tokens to predict, each from all that precedes it."""
     after: int | None = None
     """How many of the trunk's slots the branch follows. By default, all."""
+    background: int = 0
+    """How many of the prompt's first slots are excerpts, which are read without the tree's `book`."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Tree:
     trunk: Sequence[Run]
     branches: Sequence[Branch]
     """No branch sees another."""
+    book: range = range(0)
+    """Of the trunk's slots."""
 
     @property
     def trunk_slots(self) -> list[Slot]:

@@ -37,7 +37,8 @@ class Budget:
         room = _room_tokens(plan, settings)
         most = int(_EVIDENCE_SHARE_OF_ROOM * room)
         evidence, decoder = min(int(scale * _EVIDENCE_TOKENS[step]), most), plan.decoder.info
-        slowdown = 1 + plan.book_positions / (decoder.doubling_tokens or math.inf)
+        attended = 0 if plan.prefix.frame else plan.book_positions
+        slowdown = 1 + attended / (decoder.doubling_tokens or math.inf)
         is_slow = decoder.in_process and slowdown * cost.seconds(evidence) > aim_s
         holds_text = plan.route.path == "whole_book"  # vectors cannot stand in for the excerpts
         # A larger decoder finds what it needs in the book. A small one is left to try only as a last resort.

@@ -93,7 +93,7 @@ def request(excerpts: Sequence[str], words: str, *, asked_again: bool = False) -
     If they will be `asked_again` in other words, they are a part of their own, which the decoder keeps.
     """
     quoted = "Excerpts from the book:\n\n" + "\n\n".join(reversed(excerpts)) + "\n\n" if excerpts else ""
-    return [Message.of("user", quoted, words) if asked_again else Message.of("user", quoted + words)]
+    return [Message("user", (quoted, words) if asked_again else (quoted + words,), len(quoted))]
 
 
 def asking(question: str, task: str, likely: str = "") -> str:
