@@ -34,10 +34,13 @@ class Lora(nn.Module):
 
     @classmethod
     def load(cls, decoder: nn.Module, path: Path) -> "Lora":
-        weights = load_file(path)
-        lora = cls(decoder, rank=weights["up.0"].shape[0])
-        lora.load_state_dict(weights)
+        lora = cls(decoder, cls.rank_in(path))
+        lora.load_state_dict(load_file(path))
         return lora
+
+    @staticmethod
+    def rank_in(path: Path) -> int:
+        return len(load_file(path)["up.0"])
 
     def weight_changes(self) -> dict[nn.Linear, torch.Tensor]:
         """What it adds to each layer's weight."""

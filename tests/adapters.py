@@ -35,9 +35,11 @@ def outlined_corpus():
     return Corpus.of([Document("Coasts", paragraphs, headings={n: f"Day {n}" for n in range(48)})])
 
 
-def train(settings, folder, *, framing=FRAMING, texts=corpus, track=lambda _, items: items, **changes):
+def train(
+    settings, folder, *, framing=FRAMING, texts=corpus, track=lambda _, items: items, base=None, **changes
+):
     bench = Bench(Recipes(settings), settings.device, framing=framing)
-    return Training(bench, texts(), replace(BRIEF, **changes), folder, track).run(folder.name, "a test")
+    return Training(bench, texts(), replace(BRIEF, **changes), folder, track, base).run(folder.name, "a test")
 
 
 def evaluation(questions=200, book="book", spread=0.05, **leads):

@@ -11,13 +11,13 @@ import typer
 
 from app.assembly.core import open_core
 from app.decoders.picking import pick_decoder
-from app.errors import ConflictError, StorageError
+from app.errors import ConflictError, NotFoundError, StorageError
 from app.recipes.service import Recipes
 from app.settings import Settings
 from app.tutor.methods.choosing import framing_to_train
 from bookwarm.tables import show_probes
 from bookwarm.terminal import output, status, track
-from models.refrag.adapter import CARD
+from models.refrag.adapter import CARD, Adapter
 from models.refrag.card import ChunkTokens
 
 if TYPE_CHECKING:
@@ -45,16 +45,27 @@ def train(
         Path | None, typer.Option(file_okay=False, help="By default, adapters/NAME in the data folder.")
     ] = None,
     restart: Annotated[bool, typer.Option(help="Discard an earlier run in the same folder.")] = False,
+    base: Annotated[
+        str | None,
+        typer.Option(
+            "--from", help="An adapter to train further, by name or folder. It sets k and the rank."
+        ),
+    ] = None,
 ) -> None:
     """Train a REFRAG adapter. Run it again with the same arguments to resume."""
     from workers.training.corpus import Corpus, read_sources
 
     settings, sources = Settings(), sources or []
     model = settings.refrag_weights or pick_decoder(settings).name
+    recipes = Recipes(settings)
+    earlier = _trained_adapter(base, recipes) if base else None
+    k = earlier.card.k if earlier else k
     name = name or re.sub(r"[^\w.-]+", "-", f"{Path(model).name}-k{k}".lower()).lstrip(".-")
     if not re.fullmatch(r"\w[\w.-]{0,99}", name):
         raise typer.BadParameter("use letters, digits, dots and dashes", param_hint="--name")
     folder = out or settings.adapters_dir / name
+    if earlier and earlier.folder and earlier.folder.resolve() == folder.resolve():
+        raise ConflictError(f"{folder} holds the adapter to be trained further. Choose another --name.")
     if (folder / CARD).exists() and not restart:
         raise ConflictError(f"{folder} already holds an adapter. Choose another --name, or use --restart.")
     corpus = Corpus.of(read_sources(sources, _library_books(settings) if library else []))
@@ -64,20 +75,21 @@ def train(
     from workers.training.run import PLOT, WORK_FOLDER, Training
 
     framing = framing_to_train(settings, model)
-    bench = Bench(Recipes(settings), settings.device, settings.extractor, framing, settings.precision)
+    bench = Bench(recipes, settings.device, settings.extractor, framing, settings.precision)
     preset = preset or ("gpu" if bench.reader.model.device.type == "cuda" else "cpu")
     plan = replace(PRESETS[preset].scaled(scale), k=k, lora_rank=lora_rank, seed=seed)
     if framing.skeleton:  # it is for whole textbooks, and a sampled book's length costs nothing
         plan = replace(plan, book_vectors=max(plan.book_vectors, _TEXTBOOK_VECTORS))
     arguments = [source.resolve().name for source in sources] + ["--library"] * library
-    options = f"--k {k} --preset {preset} --scale {scale:g} --lora-rank {lora_rank} --seed {seed}"
+    start = f"--from {earlier.card.name}" if earlier else f"--k {k}"
+    options = f"{start} --preset {preset} --scale {scale:g} --lora-rank {lora_rank} --seed {seed}"
     if not policy:
         plan, options = replace(plan, policy_rounds=0), f"{options} --no-policy"
     try:
         if restart:
             (folder / CARD).unlink(missing_ok=True)
             shutil.rmtree(folder / WORK_FOLDER, ignore_errors=True)
-        training = Training(bench, corpus, plan, folder, track)
+        training = Training(bench, corpus, plan, folder, track, earlier)
         status.print(f"Training {name} for {bench.decoder.name}, behind the {framing.name} method's prompt.")
         status.print(f"Losses are plotted in {folder / PLOT}")
         card = training.run(name, f"bookwarm train {shlex.join(arguments)} {options}")
@@ -88,6 +100,18 @@ def train(
     show_probes(card)
     where = f"with BOOKWARM_ADAPTERS={folder}" if out else "to load it"
     output.print(f"The adapter is in {folder}. Restart the server {where}, then run `bookwarm eval`.")
+
+
+def _trained_adapter(name_or_folder: str, recipes: Recipes) -> Adapter:
+    trained = {adapter.card.name: adapter for adapter in recipes.adapters if adapter.card.weights}
+    if name_or_folder in trained:
+        return trained[name_or_folder]
+    if Path(name_or_folder).is_dir():
+        return Adapter.open(Path(name_or_folder))
+    raise NotFoundError(
+        f"{name_or_folder} is neither a folder nor one of this model's trained adapters "
+        f"({', '.join(trained) or 'it has none'})."
+    )
 
 
 def _library_books(settings: Settings) -> "list[Document]":

@@ -35,6 +35,13 @@ GUIDED_PROMPT = Source(name="guided", fingerprint="efe020f3249fff13")
 """What a card that names no prompt was trained behind."""
 
 
+class Course(_Frozen):
+    """One run of training."""
+
+    data: str
+    command: str
+
+
 class Evaluation(_Frozen):
     """The refrag path against retrieval, on the same questions about one book."""
 
@@ -71,6 +78,8 @@ class AdapterCard(_Frozen):
     """The reranker whose scores the policy learnt to read."""
     data: str = ""
     command: str = ""
+    earlier: list[Course] = []
+    """The runs that made the weights which this one began with, oldest first."""
     probes: dict[str, dict[str, Estimate]] = {}
     """Measured after training, on text and questions that were held back."""
     evaluations: list[Evaluation] = []

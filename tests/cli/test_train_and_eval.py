@@ -14,6 +14,8 @@ def test_train_on_the_library_then_judge_the_adapter(terminal):
     training = ("train", questions, "--library", "--k", "32", "--scale", "0.01", "--name", "mine")
     assert "share of gap closed" in terminal.run(*training).stdout
     assert "already holds an adapter" in terminal.run(*training, succeeds=False).stderr
+    assert "to be trained further" in terminal.run(*training, "--from", "mine", succeeds=False).stderr
+    assert "trained adapters (mine)" in terminal.run(*training, "--from", "yours", succeeds=False).stderr
     assert "Restart the server" in terminal.run("eval", pdf, questions, succeeds=False).stderr
     terminal.stop(server)
 

@@ -156,3 +156,19 @@ def test_a_decoder_that_multiplies_its_input_starts_with_vectors_among_its_embed
     vectors, table = bench.untrained(16, 1, chunks).project(chunks), bench.reader.model.get_input_embeddings()
     assert input_scale(bench.reader.model) > 1
     assert 0.3 < vectors.norm(dim=1).mean() / table.weight.norm(dim=1).median() < 1.5
+
+
+def test_a_run_can_go_on_from_a_finished_adapter(settings, tmp_path):
+    first = adapters.train(settings(), tmp_path / "first", k=8, lora_rank=4, policy_rounds=0)
+    base, stages = Adapter.open(tmp_path / "first"), {}
+
+    def further(name, track):
+        return adapters.train(settings(), tmp_path / name, base=base, policy_rounds=0, track=track)
+
+    unmoved = further("unmoved", lambda name, items: items if name.startswith("measuring") else ())
+    assert unmoved.weights == first.weights
+    card = further("further", lambda name, items: stages.setdefault(name, items))
+    assert (card.k, len(stages["reconstruction"]), len(stages["distillation"])) == (8, 0, 0)
+    assert card.weights.keys() == first.weights.keys()
+    assert set(card.weights.values()).isdisjoint(first.weights.values())
+    assert [course.command for course in card.earlier] == [first.command]

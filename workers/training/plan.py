@@ -97,7 +97,8 @@ class Plan:
             lesson = make(rng, self.questions_per_lesson, self._length(rng), self.sampled_vectors)
             return lesson or source.continuation(rng, rng)
         if kind == "continuation" or not source.has_questions:
-            passages = int(self.distillation_steps * self.lessons_per_step * _PASSAGES_PER_LESSON) + 1
+            lessons = (self.distillation_steps or self.serving_steps) * self.lessons_per_step
+            passages = int(lessons * _PASSAGES_PER_LESSON) + 1
             return source.continuation(rng, random.Random(f"{self.seed}/{rng.randrange(passages)}"))
         if kind == "questions":
             return source.questions(rng, self.questions_per_lesson)

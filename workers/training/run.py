@@ -11,8 +11,9 @@ from safetensors.torch import save
 
 from app.errors import InvalidInputError
 from models.errors import ModelError
-from models.refrag.adapter import CARD, sha256, source, weights_file, write_card
-from models.refrag.card import GUIDED_PROMPT, AdapterCard, Part
+from models.lora import Lora
+from models.refrag.adapter import CARD, Adapter, sha256, source, weights_file, write_card
+from models.refrag.card import GUIDED_PROMPT, AdapterCard, Course, Part
 from models.refrag.policy import Policy
 from models.refrag.training.grpo import PolicyLearner
 from models.refrag.training.student import Student
@@ -38,8 +39,19 @@ _ROOM_BESIDE_THE_BOOK = 1024
 class Training:
     """Stop it at any time. The same arguments go on from the last checkpoint, on any machine."""
 
-    def __init__(self, bench: Bench, corpus: Corpus, plan: Plan, folder: Path, track: Track) -> None:
+    def __init__(
+        self,
+        bench: Bench,
+        corpus: Corpus,
+        plan: Plan,
+        folder: Path,
+        track: Track,
+        base: Adapter | None = None,
+    ) -> None:
+        """With a `base`, its projector and LoRA are trained further."""
         self._bench, self._corpus, self._folder, self._track = bench, corpus, folder, track
+        self._base = base
+        plan = _going_on_from(base, plan, bench) if base else plan
         self._plan = _fitted(plan, bench)
         self._material = Material(corpus.training, bench.tokenizer)
         self._held_out = Material(corpus.held_out, bench.tokenizer)
@@ -57,6 +69,8 @@ class Training:
         }
         if (prompt := bench.template.framing.source) != GUIDED_PROMPT:  # which a checkpoint need not name
             identity["prompt"] = prompt.fingerprint
+        if base:
+            identity["base"] = base.card.fingerprint
         self._checkpoint_file = folder / WORK_FOLDER / "checkpoint.pt"
         self._checkpoint = Checkpoint.resume(self._checkpoint_file, identity)
         self._teacher = Teacher(bench.reader, folder / WORK_FOLDER / "teacher")
@@ -68,6 +82,8 @@ class Training:
         self._student = Student(bench.reader, bench.untrained(plan.k, _STEM_LAYERS, sample), plan.lora_rank)
         if self._checkpoint.student:
             self._student.load_state_dict(self._checkpoint.student)
+        elif base:
+            self._student.take_weights(base)
 
     def run(self, name: str, command: str) -> AdapterCard:
         """The card is written last, so a folder that has one holds a whole adapter."""
@@ -84,7 +100,7 @@ class Training:
             "lora": self._student.lora,
             "policy": policy,
         }
-        recipes = self._bench.recipes
+        recipes, base = self._bench.recipes, self._base and self._base.card
         card = AdapterCard(
             name=name,
             k=self._plan.k,
@@ -100,6 +116,7 @@ class Training:
                 f"digest {self._corpus.digest}"
             ),
             command=command,
+            earlier=[*base.earlier, Course(data=base.data, command=base.command)] if base else [],
             probes=self._measure(policy),
         )
         write_card(self._folder / CARD, card)
@@ -171,6 +188,20 @@ class Training:
             if policy:
                 results["expansion"] = probes.expansion(policy, samples)
         return results
+
+
+def _going_on_from(base: Adapter, plan: Plan, bench: Bench) -> Plan:
+    """In the base's shape, and all at serving length: the first stages only make new vectors legible."""
+    base.require_match(bench.decoder, bench.recipes.chunk_encoder)
+    rank = Lora.rank_in(base.lora_file) if base.lora_file else plan.lora_rank
+    return replace(
+        plan,
+        k=base.card.k,
+        lora_rank=rank,
+        reconstruction_steps=0,
+        distillation_steps=0,
+        serving_steps=plan.steps,
+    )
 
 
 def _fitted(plan: Plan, bench: Bench) -> Plan:

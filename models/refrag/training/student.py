@@ -5,9 +5,11 @@ from typing import Any
 
 import torch
 from accelerate import Accelerator
+from safetensors.torch import load_file
 from torch import nn
 
 from models.lora import Lora
+from models.refrag.adapter import Adapter
 from models.refrag.compressor import Compressor
 from models.refrag.training.reader import Reader
 from models.refrag.training.teacher import Teacher
@@ -63,6 +65,12 @@ class Student:
     def losses(self, tree: Tree) -> list[float]:
         """`Reader.losses`, as the refrag path would read the tree."""
         return self._reader.losses(tree, self.compressor.project, self.lora)
+
+    def take_weights(self, adapter: Adapter) -> None:
+        """It must have the same k, and the same rank if it has a LoRA."""
+        self.compressor.projector.load_state_dict(load_file(adapter.weights_file("projector")))
+        if self.lora and adapter.lora_file:
+            self.lora.load_state_dict(load_file(adapter.lora_file))
 
     def state_dict(self) -> dict[str, Any]:
         return {"weights": self._weights.state_dict(), "optimizer": self._optimizer.state_dict()}
