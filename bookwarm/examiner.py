@@ -29,8 +29,21 @@ class Way:
 
 
 class Examiner:
-    def __init__(self, client: Client, book_id: str, log: Path, conditions: object, *, resume: bool) -> None:
-        """With `resume`, a logged reply to the same request under the same `conditions` is used again."""
+    def __init__(
+        self,
+        client: Client,
+        book_id: str,
+        log: Path,
+        conditions: object,
+        *,
+        resume: bool,
+        counting: bool = True,
+    ) -> None:
+        """With `resume`, a logged reply to the same request under the same `conditions` is used again.
+
+        Without `counting`, the decoder must say where a subject comes up, or no path would be tried.
+        """
+        self._fields = {} if counting else {"without_counting": True}
         self._client = client
         self._route = f"/books/{book_id}"
         self._log = log
@@ -50,7 +63,9 @@ class Examiner:
         for known in questions:
             limit = max_tokens or (None if known.is_study_question else FACT_TOKENS)
             limits = {"max_tokens": limit} if limit else {}
-            bodies.append({"question": known.as_typed, **limits, "temperature": 0, **way.fields})
+            bodies.append(
+                {"question": known.as_typed, **limits, "temperature": 0, **self._fields, **way.fields}
+            )
         cold = None
         # Retrieval's short prefix is shared by every book, and is never cold in use.
         if way.fields["path"] != "retrieval":

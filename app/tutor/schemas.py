@@ -113,6 +113,10 @@ class Question(OpenRequest):
         le=MOST_EVIDENCE_SCALE,
         description="For admins, as a control: multiplies the open method's evidence.",
     )
+    without_counting: bool = Field(
+        False,
+        description="For admins, as a control: the decoder says where a subject comes up, and how often.",
+    )
 
     @model_validator(mode="after")
     def _control_needs_its_path(self) -> Self:
@@ -124,7 +128,7 @@ class Question(OpenRequest):
     def controls(self) -> list[str]:
         return [
             *super().controls,
-            *(name for name in ("without_book", "evidence_scale") if getattr(self, name)),
+            *(name for name in ("without_book", "evidence_scale", "without_counting") if getattr(self, name)),
         ]
 
     @property

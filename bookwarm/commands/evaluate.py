@@ -85,7 +85,8 @@ def evaluate(
         folder = out or settings.data_dir / "evals" / stored.id
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            examiner = Examiner(client, stored.id, folder / "replies.jsonl", conditions, resume=resume)
+            log = folder / "replies.jsonl"
+            examiner = Examiner(client, stored.id, log, conditions, resume=resume, counting=not spread)
             trials = {name: examiner.trial(name, way, known, max_tokens) for name, way in ways.items()}
             if controls and (way := as_slow(trials[BASELINE], trials[REFRAG])):
                 controls[AS_SLOW], trials[AS_SLOW] = way, examiner.trial(AS_SLOW, way, known, max_tokens)

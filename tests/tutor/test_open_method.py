@@ -366,3 +366,15 @@ def test_a_book_of_numbered_sections_can_list_them(api):
     )
     reply = api.ask(api.add(source.encode(), name="a.txt"), "List the sections")
     assert reply["answer"] == "The book has 2 sections:\n\n- 1 Tides (page 1)\n- 2 Winds (page 2)"
+
+
+def test_a_subject_in_other_words_than_the_books_is_placed_by_search(ask, script, sureness):
+    asked = "Which chapter explains why clay rots roots?"
+    answer = ask(asked)
+    (cited,) = answer["citations"]
+    chapter = {2: "Chapter 1. Soil", 3: "Chapter 2. Pruning", 4: "Chapter 3. Harvest"}[cited["page"]]
+    assert answer["answer"].startswith(
+        f"The best place that I found is in {chapter}, on page {cited['label']}."
+    )
+    sureness(Sureness.NOTHING)
+    assert (ask(asked)["found"], script.requests) == (False, [])

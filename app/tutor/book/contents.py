@@ -121,6 +121,16 @@ class Contents:
         top = min((entry.section.level for entry in self.chapters or self.entries), default=0)
         return [e for e in self.entries if e.section.level <= top + 1 and not e.is_apparatus]
 
+    def chapter_of(self, entry: Entry) -> Entry | None:
+        """The chapter or appendix that it is, or lies in."""
+        level = entry.section.level + 1
+        for earlier in reversed(self.entries[: self._places[entry.section.id] + 1]):
+            if earlier.section.level < level:
+                if earlier.kind in ("chapter", "appendix"):
+                    return earlier
+                level = earlier.section.level
+        return None
+
     def numbered(self, kind: Kind, written: str) -> Entry | None:
         number = _normalised(kind, written)
         for entry in self.entries:

@@ -5,10 +5,12 @@ import re
 from app.search.index import Sentence
 from app.search.words import terms
 from app.tutor.book.shelf import LoadedBook
+from app.tutor.methods import placing
 from app.tutor.methods.listing import listing
 from app.tutor.methods.protocol import Ready
 from app.tutor.question import about_book
 from app.tutor.question.inquiry import Inquiry
+from app.tutor.question.whereabouts import Asks
 from app.tutor.question.wording import is_courtesy
 from app.tutor.schemas import Citation
 
@@ -36,7 +38,13 @@ def looked_up(inquiry: Inquiry, book: LoadedBook) -> Ready | None:
             if not inquiry.scope_was_named:
                 count, title = len(book.index.pages), None
             return Ready(f"{title or 'The book'} has {count:,} page{'s' * (count != 1)}.", True)
-    sought = about_book.words_sought(inquiry.words)
+    sought, asked = about_book.words_sought(inquiry.words), placing.asked_by(inquiry)
+    if (
+        asked
+        and not (sought and asked.asks is Asks.WHETHER)
+        and (ready := placing.counted(asked, inquiry, book))
+    ):
+        return ready
     return _occurrences(sought, inquiry, book) if sought else None
 
 

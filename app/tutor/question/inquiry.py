@@ -20,6 +20,7 @@ from app.tutor.history.tables import Turn
 from app.tutor.question import about_book, references, wording
 from app.tutor.question.choices import MultipleChoice
 from app.tutor.question.follow_ups import own_terms, thread_of
+from app.tutor.question.whereabouts import whereabouts
 from app.tutor.schemas import Question, Scope, Selected, Task
 
 _SELECTION_PAGES = 3
@@ -130,7 +131,7 @@ class Interpreter:
             return self._pointing(asked, mentions)
 
         mention = mentions[0] if mentions else None
-        task = question.task or wording.task_of(text, mention, begins_conversation=not history)
+        task = question.task or _task_of(text, mention, history)
         asked = replace(asked, task=task)
         if mention:
             narrows = task != "question" or mention.is_asked_of
@@ -225,6 +226,12 @@ class Interpreter:
     def _require_page(self, page: int | None, what: str) -> None:
         if page and page > len(self._pages):
             raise InvalidInputError(f"{what} is {page}, and the book has pages 1 to {len(self._pages)}.")
+
+
+def _task_of(text: str, mention: wording.Mention | None, history: Sequence[Turn]) -> Task:
+    if history and (asked := whereabouts(text)) and asked.points_back:  # "Which page is that on?"
+        return "question"
+    return wording.task_of(text, mention, begins_conversation=not history)
 
 
 def _require_few(named: Sequence[object]) -> None:

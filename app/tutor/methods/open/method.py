@@ -13,6 +13,7 @@ from app.settings import Settings
 from app.tutor.book.parts import parts_of
 from app.tutor.checking.checker import Checker
 from app.tutor.history.kept_summaries import Summaries
+from app.tutor.methods import placing
 from app.tutor.methods.looked_up import looked_up, nothing_found
 from app.tutor.methods.open import prompts, quiz, threads
 from app.tutor.methods.open.answer import Answering, Probing
@@ -34,6 +35,7 @@ from app.tutor.question.follow_ups import own_terms
 from app.tutor.question.inquiry import Inquiry
 from app.tutor.question.language import is_foreign
 from app.tutor.question.shape import assumed_by
+from app.tutor.question.whereabouts import Asks
 from app.tutor.question.wording import subject_of
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Citation
@@ -76,6 +78,8 @@ class OpenMethod:
             return self._summary(inquiry, plan)
         if inquiry.task == "quiz":
             return self._quiz(inquiry, plan)
+        if (asked := placing.asked_by(inquiry)) and asked.asks is Asks.WHERE and not inquiry.choice:
+            return self._place(asked.subjects[0], inquiry, plan)
         if inquiry.question.mode == "hint":
             return self._hint(inquiry, plan)
         if quiz.is_answered_by(inquiry):
@@ -114,6 +118,12 @@ class OpenMethod:
                 self._checker,
                 lambda quotes: answering(finder.around(quotes)),
             )
+        return Ready(nothing_found(inquiry))
+
+    def _place(self, subject: str, inquiry: Inquiry, plan: Plan) -> Reply:
+        found = self._finder(inquiry, plan).searched(subject)
+        if found.sureness and found.reading.quotes:
+            return placing.pointed_at(found.reading.quotes[0], inquiry, plan.book)
         return Ready(nothing_found(inquiry))
 
     def _unaided(self, inquiry: Inquiry, plan: Plan) -> Reply:
