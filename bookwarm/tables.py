@@ -89,6 +89,8 @@ def show_verdict(card: AdapterCard) -> None:
         output.print(
             f"The adapter {card.name} is fit, with evidence chosen by the {card.expander}.", style="bold"
         )
+    if card.explains_worse:
+        output.print(f"Explanations are left to retrieval: {card.explains_worse}.")
     gain = "a measured gain" if card.vectors_add_a_measured_gain else "no measured gain"
     output.print(f"Given the same evidence, its vectors add {gain} over retrieval.")
 

@@ -30,9 +30,9 @@ class Prefix:
     lora: Path | None = None
     """A change to the model, in force for this prefix and whatever follows it."""
     frame: tuple[Message, ...] = ()
-    """The messages with one vector for the book, if past turns and excerpts may be read without it.
+    """The messages with one vector for the book, if only the question need attend to it.
 
-    They are most of a request, and behind a long book each token is several times as slow to read.
+    Past turns and excerpts would be several times as slow to read, and the reply would be terser and worse.
     """
 
     @property

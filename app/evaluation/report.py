@@ -56,6 +56,10 @@ class Report(BaseModel):
     trials: dict[str, TrialReport]
     refrag_over: dict[str, Estimate] = {}
     """That path's lead in right answers over each of its controls."""
+    explanations: int = 0
+    """How many of the questions ask for one."""
+    refrag_explaining_lead: Estimate | None = None
+    """In the share of their points that it makes, over retrieval."""
 
     @property
     def refrag_helps_with(self) -> list[str]:
@@ -75,7 +79,10 @@ class Report(BaseModel):
         marks = {name: list(map(mark, questions, trial.replies)) for name, trial in trials.items()}
         groups = _groups(questions, marks[BASELINE])
         right = {name: [m.right for m in its] for name, its in marks.items()}
+        covered = {name: [m.covered for m in its if m.covered is not None] for name, its in marks.items()}
         return cls(
+            explanations=len(covered[BASELINE]),
+            refrag_explaining_lead=lead(covered[REFRAG], covered[BASELINE]) if covered.get(REFRAG) else None,
             refrag_over={name: lead(right[REFRAG], right[name]) for name in controls},
             groups={name: len(rows) for name, rows in groups.items()},
             trials={

@@ -149,7 +149,8 @@ class Tutor:
 
     def _preferred(self, book_id: str, inquiry: Inquiry) -> Plan:
         question = inquiry.question
-        return self._planner.for_task(self._planner.when_warm(book_id, question), question, inquiry.task)
+        plan = self._planner.for_task(self._planner.when_warm(book_id, question), question, inquiry.task)
+        return self._planner.for_explanation(plan, question) if inquiry.wants_explaining else plan
 
     def _prepare(self, trace: Trace, question: Question) -> tuple[Inquiry, Plan]:
         record = trace.record

@@ -163,6 +163,8 @@ def _record(adapter: Adapter, book: Book, report: Report, runtime: str, *, sprea
             spread=spread,
             over_controls=report.refrag_over,
             helps_with=report.refrag_helps_with,
+            explanations=report.explanations,
+            explaining_lead=report.refrag_explaining_lead,
             report=report.model_dump(),
         )
         adapter.save_card(adapter.card.with_evaluation(evaluation))

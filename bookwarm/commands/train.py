@@ -82,7 +82,8 @@ def train(
         plan = replace(plan, book_vectors=max(plan.book_vectors, _TEXTBOOK_VECTORS))
     arguments = [source.resolve().name for source in sources] + ["--library"] * library
     start = f"--from {earlier.card.name}" if earlier else f"--k {k}"
-    options = f"{start} --preset {preset} --scale {scale:g} --lora-rank {lora_rank} --seed {seed}"
+    rank = "" if earlier and earlier.lora_file else f" --lora-rank {lora_rank}"
+    options = f"{start} --preset {preset} --scale {scale:g}{rank} --seed {seed}"
     if not policy:
         plan, options = replace(plan, policy_rounds=0), f"{options} --no-policy"
     try:

@@ -31,7 +31,7 @@ class EncodedPrefix:
     lasting: bool = True
     """Whether it is worth saving to disk."""
     book: range = range(0)
-    """The positions that a request's background is read without."""
+    """The positions that only a request's question attends to."""
 
     @cached_property
     def key(self) -> str:
@@ -175,7 +175,8 @@ class Generation(Job):
         """`emit` is called on the engine's thread and must not block. `suffix` may not be empty.
 
         Its first `history_tokens`, fewer than all, are past turns that the next question will repeat.
-        Its first `background_tokens`, also fewer than all, do not attend to the prefix's `book`.
+        Only what follows its first `background_tokens`, also fewer than all, attends to the prefix's `book`.
+        The reply does not.
         """
         super().__init__(prefix, self._CLAIM, prefix.tokens + positions(suffix) + max_tokens)
         self.learner = learner
@@ -203,8 +204,8 @@ class Generation(Job):
 
     @property
     def unseen(self) -> range:
-        in_background = self.prefix_ready and self._suffix_read < self._background_tokens
-        return in_whole_blocks(self.prefix.book) if in_background else range(0)
+        at_question = not self._reply and self._suffix_read >= self._background_tokens
+        return in_whole_blocks(self.prefix.book) if self.prefix_ready and not at_question else range(0)
 
     def begin(self, lease: Lease) -> None:
         super().begin(lease)
@@ -246,7 +247,7 @@ class Generation(Job):
         if self._reply:
             most_drafted = min(most_tokens, self._max_tokens - len(self._reply)) - 1
             draft = self._drafter.draft(most_drafted) if runner.shares_kv else []
-            return Piece(self._state, [[self._reply[-1], *draft]], logits=1 + len(draft))
+            return Piece(self._state, [[self._reply[-1], *draft]], 1 + len(draft), self.unseen)
         if (piece := super().propose(runner, most_tokens)) or not self.prefix_ready:
             return piece
         if self._state is None:

@@ -12,6 +12,8 @@ Part = Literal["projector", "lora", "policy"]
 
 FIT_QUESTIONS = 200
 FIT_POINTS_UNDER = 5
+JUDGING_EXPLANATIONS = 30
+EXPLAINING_POINTS_UNDER = 3
 
 
 class _Frozen(BaseModel):
@@ -58,6 +60,10 @@ class Evaluation(_Frozen):
     """The share of right answers, less that with something else in the place of the vectors."""
     helps_with: list[str] = []
     """The kinds of question on which the lead's interval is clear of zero."""
+    explanations: int = 0
+    """How many of the questions asked for one."""
+    explaining_lead: Estimate | None = None
+    """The share of their needed points that they made, less retrieval's."""
     report: dict[str, Any] = {}
 
 
@@ -123,6 +129,18 @@ class AdapterCard(_Frozen):
     @property
     def helps_with(self) -> list[str]:
         return sorted({kind for evaluation in self.evaluations for kind in evaluation.helps_with})
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def explains_worse(self) -> str | None:
+        """By how much, if it was measured to. A fit adapter may, since fitness counts facts too."""
+        leads = [(e.explaining_lead.mean, e.explanations) for e in self.evaluations if e.explaining_lead]
+        if (count := sum(n for _, n in leads)) < JUDGING_EXPLANATIONS:
+            return None
+        points_under = round(-100 * sum(mean * n for mean, n in leads) / count, 6)
+        if points_under <= EXPLAINING_POINTS_UNDER:
+            return None
+        return f"its explanations scored {points_under:.1f} points under retrieval's over {count} questions"
 
     def unfit_because(self, expander: Expander) -> str | None:
         if not self.weights:

@@ -14,7 +14,7 @@ from models.engine.runner import Runner
 from models.hub import locate
 from models.messages import Vectors, token_ids
 from models.refrag.adapter import SHIPPED, Adapter
-from models.refrag.card import Source
+from models.refrag.card import Estimate, Source
 from tests import adapters, books, textbook
 from tests.support import problem
 
@@ -109,12 +109,15 @@ def test_the_smallest_headings_are_left_out_when_they_would_crowd_the_vectors(ap
     assert (headings(2), headings(40)) == (6, 2)
 
 
-def test_excerpts_are_read_without_the_book_and_the_question_with_it(api, monkeypatch):
+def test_only_the_question_attends_to_the_book(api, monkeypatch):
     book = api.add(books.MEDIUM)
     api.ask(book, books.question(1), path="refrag")
     pieces, run = [], Runner.run
     monkeypatch.setattr(Runner, "run", lambda self, given: pieces.extend(given) or run(self, given))
-    api.ask(book, books.question(2), path="refrag", max_tokens=1)
+    api.ask(book, books.question(2), path="refrag", max_tokens=3)
+    *_, last_of_prompt = (n for n, piece in enumerate(pieces) if not piece.unseen)
+    pieces, reply = pieces[: last_of_prompt + 1], pieces[last_of_prompt + 1 :]
+    assert reply
 
     tokenizer, plan = ChatTokenizer(locate(api.services.decoder.info.model)), plan_of(api, book)
     without, behind = (
@@ -128,6 +131,23 @@ def test_excerpts_are_read_without_the_book_and_the_question_with_it(api, monkey
         False,
     )
     assert len(pieces[0].unseen) == pytest.approx(plan.book_positions - 64, abs=76)
+
+
+@pytest.mark.parametrize(
+    ("count", "lead", "path"), [(30, -0.04, "retrieval"), (30, -0.03, "refrag"), (29, -0.5, "refrag")]
+)
+def test_an_adapter_that_explains_worse_keeps_only_facts_and_choices(api, adapter, count, lead, path):
+    measured = {"explanations": count, "explaining_lead": Estimate(mean=lead, low=-1, high=1)}
+    studied = adapters.evaluation(count, "studied", reranker=0).model_copy(update=measured)
+    adapter.save_card(adapter.card.with_evaluation(studied))
+    book, why = api.add(books.MEDIUM), "Why is the tower so high?"
+    api.ask(book, why, path="refrag")
+
+    route = api.ask(book, why)["route"]
+    assert (route["path"], "4.0 points under" in route["reason"]) == (path, path == "retrieval")
+    for brief in ("Who built the tower?", "Why is it high?\nA. ships\nB. floods"):
+        assert api.ask(book, brief)["route"]["path"] == "refrag"
+    assert api.ask(book, why, path="refrag")["route"]["path"] == "refrag"
 
 
 def test_each_control_changes_only_what_stands_for_the_vectors(api):

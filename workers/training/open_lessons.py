@@ -7,6 +7,7 @@ from itertools import chain, islice
 from app.clean_text import one_line
 from app.evaluation.questions import LETTERS, KnownQuestion
 from app.evaluation.spread import Part, SpreadQuestions
+from app.library import text
 from app.tutor.methods.open import prompts
 from app.tutor.methods.open.evidence import Excerpt
 from app.tutor.question.breadth import subject_in
@@ -20,9 +21,10 @@ from workers.training.template import Template
 
 _SHARE_WITH_EVIDENCE = 0.6
 _SHARE_POINTED_AT = 0.5
-_SHARE_AS_CHOICE = 0.25
-_EXCERPTS, _LISTED_WORDS, _REPLY_WORDS = 3, 6, 40
-_EXPLAINED_TOKENS, _ASIDE_TOKENS = 110, 24
+_SHARE_WITH_A_CHOICE = _SHARE_AS_FACT = 0.2
+_QUESTIONS_IN_AN_EXPLANATION = 4  # by what they cost
+_EXCERPTS, _LISTED_WORDS, _REPLY_WORDS = 3, 6, 140
+_EXPLAINED_TOKENS, _ASIDE_TOKENS = 130, 24
 _EXPLAINING = (
     "Explain what the book says about {} and {}.",
     "How does {} bear on {}?",
@@ -62,7 +64,12 @@ class OpenLessons:
         """Answer from excerpts as the retrieval path does, so that a long book before them does no harm."""
         template = self._template
         chapter = Textbook.cut(self._material, template.tokenizer, rng).chapters[-1]
-        branches = [self._explaining(rng, rng.choice(chapter.sections)) for _ in range(max(1, count // 2))]
+        branches = [
+            self._explaining(rng, rng.sample(chapter.sections, len(chapter.sections)))
+            for _ in range(max(1, count // _QUESTIONS_IN_AN_EXPLANATION))
+        ]
+        if rng.random() < _SHARE_WITH_A_CHOICE:
+            branches.append(self._weighing(rng, rng.choice(chapter.sections)))
         trunk = self._long_book(rng, [chapter], book_vectors, sampled_vectors)
         return Lesson("explanation", template.around(trunk, branches), template.bookless(branches))
 
@@ -80,9 +87,9 @@ class OpenLessons:
         words = prompts.noting("Key sentence", key) + prompts.asking(
             known.question, prompts.EXPLAIN_FULLY, likely
         )
-        return self._template.branch(
-            _turn(excerpts, words), f"The {noun} “{known.answers[0]}” deals with it."
-        )
+        reply = f"The {noun} “{known.answers[0]}” deals with it."
+        # To end here would teach that a request to explain fully wants one sentence.
+        return self._template.branch(_turn(excerpts, words), reply, ends=False)
 
     def _listing(self, section: Section) -> Branch:
         words = prompts.asking(f"Name the subjects of the section “{section.name}”.", prompts.NAME)
@@ -90,24 +97,29 @@ class OpenLessons:
             _turn([], words), ", ".join(commonest_words(section.text, _LISTED_WORDS))
         )
 
-    def _explaining(self, rng: random.Random, section: Section) -> Branch:
-        """The target is only something for the teacher to predict, so the section's sentences will do."""
-        passage = self._template.tokenizer.decode(section.ids[:_EXPLAINED_TOKENS])
-        excerpts, subjects = (
-            [section.excerpt(passage), self._aside(rng, section)],
-            commonest_words(passage, 4),
-        )
-        if rng.random() < _SHARE_AS_CHOICE:
-            options = (subjects[0], *commonest_words(excerpts[1].text, 2), "none of these")
-            choice = MultipleChoice(
-                f"Which goes with {subjects[1]}?", tuple(rng.sample(options, len(options)))
-            )
-            return self._choosing(excerpts, choice, subjects[0])
+    def _explaining(self, rng: random.Random, sections: Sequence[Section]) -> Branch:
+        """The target is only something for the teacher to predict, so the excerpts' sentences will do.
+
+        It is as long as a real answer, or the decoder would not learn when to go on, and would stop early.
+        """
+        excerpts = [self._opening(section) for section in sections]
+        subjects = commonest_words(excerpts[0].text, 4)
         question = rng.choice(_EXPLAINING).format(*rng.sample(subjects, 2))
-        words = prompts.asking(question, rng.choice((prompts.EXPLAIN_FULLY, prompts.STATE)))
-        sentences = section.sentences[1:] or subjects  # the first has lost its beginning
-        reply = " ".join(rng.sample(sentences, len(sentences))).split()[:_REPLY_WORDS]
-        return self._template.branch(_turn(excerpts, words), " ".join(reply))
+        task = prompts.STATE if rng.random() < _SHARE_AS_FACT else prompts.EXPLAIN_FULLY
+        # An excerpt's first sentence has lost its beginning, and its last its end.
+        sentences = [e.text[start:end] for e in excerpts for start, end in text.sentences(e.text)[1:-1]]
+        reply = " ".join(sentences or subjects).split()[:_REPLY_WORDS]
+        return self._template.branch(_turn(excerpts, prompts.asking(question, task)), " ".join(reply))
+
+    def _weighing(self, rng: random.Random, section: Section) -> Branch:
+        excerpts = [self._opening(section), self._aside(rng, section)]
+        right, subject = commonest_words(excerpts[0].text, 2)
+        options = (right, *commonest_words(excerpts[1].text, 2), "none of these")
+        choice = MultipleChoice(f"Which goes with {subject}?", tuple(rng.sample(options, len(options))))
+        return self._choosing(excerpts, choice, right)
+
+    def _opening(self, section: Section) -> Excerpt:
+        return section.excerpt(self._template.tokenizer.decode(section.ids[:_EXPLAINED_TOKENS]))
 
     def _choosing(self, excerpts: Sequence[Excerpt], choice: MultipleChoice, right: str) -> Branch:
         turn = _turn(excerpts, prompts.asking(str(choice), prompts.CHOOSE))

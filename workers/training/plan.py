@@ -30,7 +30,7 @@ _OPEN_MIX: dict[Stage, dict[str, float]] = {
         "structure": 0.18,
         "explanation": 0.08,
     },
-    "serving length": {"continuation": 0.35, "whole book": 0.1, "structure": 0.35, "explanation": 0.2},
+    "serving length": {"continuation": 0.3, "whole book": 0.05, "structure": 0.1, "explanation": 0.55},
 }
 
 

@@ -20,6 +20,7 @@ from app.tutor.history.tables import Turn
 from app.tutor.question import about_book, references, wording
 from app.tutor.question.choices import MultipleChoice
 from app.tutor.question.follow_ups import own_terms, thread_of
+from app.tutor.question.shape import shape_of
 from app.tutor.question.whereabouts import whereabouts
 from app.tutor.schemas import Question, Scope, Selected, Task
 
@@ -74,6 +75,12 @@ class Inquiry:
         if self.task != "question":
             return self.entry.name if self.entry else ""
         return self.thread.subject if self.thread else self.words
+
+    @property
+    def wants_explaining(self) -> bool:
+        """Whether it asks for more than one fact or one option."""
+        is_brief = self.choice or (shape_of(self.words).is_single and self.question.mode != "explain")
+        return self.task == "question" and not is_brief
 
     @property
     def has_subject(self) -> bool:

@@ -119,6 +119,13 @@ class Planner:
             return plan
         return self._without_book(plan, router.for_task(plan.route, task))
 
+    def for_explanation(self, plan: Plan, question: Question) -> Plan:
+        """`plan`, unless its adapter explains worse than retrieval does. A forced path stays."""
+        if plan.refrag is None or question.path or self._settings.refrag == "always":
+            return plan
+        route = router.for_explanation(plan.route, plan.refrag)
+        return plan if route.path == plan.route.path else self._without_book(plan, route)
+
     def right_now(self, plan: Plan, question: Question) -> Plan:
         """`plan`, unless its prefix is too cold to wait for. A forced path always waits."""
         cache = plan.decoder.cache_state(plan.prefix)

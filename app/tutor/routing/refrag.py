@@ -54,8 +54,9 @@ def offers(
                 continue
             unfit = card.unfit_because(expander) or _other_prompt(card, framing)
             tokens = _tokens_in(skeleton, recipes.page_counter) if skeleton else 0
+            measured = (card.helps_with, card.explains_worse)
             found.append(
-                RefragOffer(len(compressed.rows), card.k, unfit, card.name, expander, tokens, card.helps_with)
+                RefragOffer(len(compressed.rows), card.k, unfit, card.name, expander, tokens, *measured)
             )
     if wanted.control and not found:
         return "that control needs an adapter that was trained with a skeleton"

@@ -21,6 +21,8 @@ class RefragOffer:
     """Of the headings and page numbers between them."""
     helps_with: Sequence[str] = ()
     """The kinds of question on which it clearly beat retrieval."""
+    explains_worse: str | None = None
+    """By how much, as a clause, if it was measured to."""
 
     @property
     def positions(self) -> int:
@@ -90,6 +92,17 @@ def after_refusal(route: Route, refused: PathName) -> Route:
 
 def for_task(route: Route, task: str) -> Route:
     reason = f"A {task} is written from passages, a few at a time, so the book is not sent whole."
+    return route.model_copy(update={"path": "retrieval", "reason": reason})
+
+
+def for_explanation(route: Route, offer: RefragOffer) -> Route:
+    """The route of a question that wants more than a fact or an option, given that `offer` was taken."""
+    if offer.explains_worse is None:
+        return route
+    reason = (
+        f"The adapter {offer.adapter} serves this book's facts and multiple-choice questions, but "
+        f"{offer.explains_worse}, so only the best passages are sent."
+    )
     return route.model_copy(update={"path": "retrieval", "reason": reason})
 
 
