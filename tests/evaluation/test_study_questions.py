@@ -73,3 +73,12 @@ def test_the_report_scores_each_kind():
     replies = [reply("B. pear"), reply("It drains."), reply("No.", found=False)]
     trial = Report.of([CHOICE, POINTS, REFERENCE], {"retrieval": Trial(replies)}, None).trials["retrieval"]
     assert (trial.by_kind, trial.covered, trial.refused) == ({"choice": 1, "why": 0.25}, 0.25, 0.3333)
+
+
+def test_the_refrag_paths_explanations_are_held_against_retrievals_apart_from_its_choices():
+    trials = {
+        "retrieval": Trial([reply("A. oak"), reply("It drains, and holds food.")]),
+        "refrag": Trial([reply("B. pear"), reply("It drains.")]),
+    }
+    report = Report.of([CHOICE, POINTS], trials, None)
+    assert (report.explanations, report.refrag_explaining_lead.mean) == (1, -0.5)

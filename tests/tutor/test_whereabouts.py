@@ -19,7 +19,7 @@ TEXTS = [
     "Chapter 1\nSoil\n1.1 Digging\nDig in the autumn, when it is dry.\n"
     "Frost breaks the clods, and compost can wait.",
     "1.2 Compost\nLeaves rot in a heap. Compost is what they become. Organic matter feeds worms.\n"
-    "Exercises\n1.1. Why does grafting need no compost?",
+    "Exercises\n1.1. Why does grafting need no compost or manure?",
     "Chapter 2\nTrees\n2.1 Planting\n"
     "Line the hole with compost. Add compost on top. More compost does harm.\n"
     "A root-stock is an organism of its own. Grafting comes later.",
@@ -114,11 +114,14 @@ def test_any_jumble_of_frame_words_gets_a_reply_or_is_passed_on(words):
         ("compost", {"1.1 Digging": 1, "1.2 Compost": 2, "2.1 Planting": 3}),
         ("Root stocks", {"2.1 Planting": 1, "2.2 Joining": 2}),
         ("organisms", {"2.1 Planting": 1}),
+        ("manure", {"1.2 Compost": 1}),
         ("aunt", {}),
         ("-", {}),
     ],
 )
-def test_mentions_are_counted_as_written_in_the_body_and_not_in_exercises(subject, mentions):
+def test_mentions_are_counted_as_written_in_the_body_and_in_exercises_only_as_a_last_resort(
+    subject, mentions
+):
     assert {p.topic.title: len(p.pieces) for p in places_of(subject, BOOK, WHOLE)} == mentions
 
 

@@ -49,14 +49,15 @@ class Place:
 
 
 def places_of(subject: str, book: LoadedBook, stretch: Stretch) -> list[Place]:
-    """In the book's order. Exercises, the index and the front and back matter do not count."""
+    """In the book's order. The index and the front matter do not count, nor exercises unless only they do."""
     if (wanted := _as_written(subject)) is None:
         return []
     index, layout, contents = book.index, book.layout, book.contents
-    rows = (row for row in index.rows(stretch.pages) if not index.is_aside(row))
+    rows = (row for row in index.rows(stretch.pages) if row in index.exercises or not index.is_aside(row))
     numbers = {n for row in rows for n in layout.of_passage(index.passages[row])}
     pieces = (layout.pieces[n] for n in layout.of_stretch(stretch) if n in numbers)
-    mentions = [p for p in pieces if not p.exercise for _ in wanted.finditer(p.quote.text)]
+    mentions = [p for p in pieces for _ in wanted.finditer(p.quote.text)]
+    mentions = [piece for piece in mentions if not piece.exercise] or mentions
     places = [
         replace(place, named_after_it=bool(place.topic and wanted.fullmatch(place.topic.name)))
         for place in grouped(mentions, contents)

@@ -122,7 +122,7 @@ def _is_of_the_book(frame: Sequence[str]) -> bool:
 def _asks(frame: Sequence[str], subjects: int) -> Asks | None:
     """None if it asks what the book says, as "How does the book explain tides?" does."""
     words = set(frame)
-    if "where" in words or any(a in ("which", "what") and b in _PARTS for a, b in pairwise(frame)):
+    if "where" in words or any(a in ("which", "what", "many") and b in _PARTS for a, b in pairwise(frame)):
         return Asks.HOW_EARLY if words & _ORDER - {"before"} else Asks.WHERE
     if "how" in words:
         return Asks.HOW_OFTEN if words & {"often", "frequently", "times"} else None
