@@ -94,7 +94,7 @@ def attention(
         model.set_attn_implementation("eager")  # the only one that gives its weights
         for question in questions:
             layers = read([bench.tokenizer.encode(f"Question: {question}")], cache, watched=True).attentions
-            cache.crop(len(is_vector))
+            cache.crop(len(is_vector) - cache.get_seq_length())
             weights = torch.cat([layer[0].float().sum(1) for layer in layers])  # [heads, positions]
             given = weights[:, : len(is_vector)][:, is_vector]
             by_page = torch.zeros(len(given), count).index_add(1, page_of_vector, given)
