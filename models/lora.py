@@ -34,8 +34,9 @@ class Lora(nn.Module):
 
     @classmethod
     def load(cls, decoder: nn.Module, path: Path) -> "Lora":
-        lora = cls(decoder, cls.rank_in(path))
-        lora.load_state_dict(load_file(path))
+        weights = load_file(path)
+        lora = cls(decoder, rank=len(weights["up.0"]))
+        lora.load_state_dict(weights)
         return lora
 
     @staticmethod

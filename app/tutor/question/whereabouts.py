@@ -11,35 +11,31 @@ from itertools import pairwise, takewhile
 
 from app.tutor.question.follow_ups import own_terms
 from app.tutor.question.sides import questions_in
-
-
-def _vocabulary(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from app.tutor.question.wording import vocabulary
 
 _BOOK = "\0"  # stands for "the book", whose words alone may be a subject's
 _THE_BOOK = re.compile(r"\b(?:the|this|my|our) (?:(?:text)?book|author|text)\b(?= |\W*$|[,:])", re.IGNORECASE)
-_PARTS = _vocabulary("chapter chapters section sections page pages part parts")
-_TREATS = _vocabulary(
+_PARTS = vocabulary("chapter chapters section sections page pages part parts")
+_TREATS = vocabulary(
     "cover covers deal deals discuss discusses explain explains mention mentions treat treats talk talks "
     "speak speaks describe describes introduce introduces define defines teach teaches"
 )
-_IS_TREATED = _vocabulary("covered discussed explained mentioned taught")
-_OCCURS = _vocabulary("appear appears occur occurs introduced defined described treated talked")
-_COMES = _vocabulary("come comes")  # only with a particle: an author may come from anywhere
-_READS = _vocabulary("read learn")
-_PARTICLES = _vocabulary("about with of on to up more most first out")
-_ORDER = _vocabulary("first earlier earliest sooner before")
-_AMOUNT = _vocabulary("often times more most frequently")
-_LINKS = _vocabulary("in within throughout anywhere at all else again")
-_ASKING = _vocabulary(
+_IS_TREATED = vocabulary("covered discussed explained mentioned taught")
+_OCCURS = vocabulary("appear appears occur occurs introduced defined described treated talked")
+_COMES = vocabulary("come comes")  # only with a particle: an author may come from anywhere
+_READS = vocabulary("read learn")
+_PARTICLES = vocabulary("about with of on to up more most first out")
+_ORDER = vocabulary("first earlier earliest sooner before")
+_AMOUNT = vocabulary("often times more most frequently")
+_LINKS = vocabulary("in within throughout anywhere at all else again")
+_ASKING = vocabulary(
     "where which what how many is are does do can could should i we you me tell please find look these one"
 )
 _VERBS = _TREATS | _IS_TREATED | _OCCURS | _READS
 _FRAME = _VERBS | _COMES | _PARTS | _PARTICLES | _ORDER | _AMOUNT | _LINKS | _ASKING | {_BOOK}
 _COMPARED = re.compile(r",? (?:or|than|before) |, ", re.IGNORECASE)
 _ARTICLE = re.compile(r"^(?:the (?:topic|subject|idea|concept) of|the (?:word|term)|the|an?) ", re.IGNORECASE)
-_POINTERS = _vocabulary("it that this they them those")
+_POINTERS = vocabulary("it that this they them those")
 _MOST_SUBJECTS = 8
 
 
@@ -131,6 +127,6 @@ def _asks(frame: Sequence[str], subjects: int) -> Asks | None:
     return Asks.WHETHER if frame[0] in ("does", "is", "are") else None
 
 
-def _count(words: Sequence[str], vocabulary: frozenset[str]) -> int:
-    """How many of the first are in it."""
-    return sum(1 for _ in takewhile(vocabulary.__contains__, words))
+def _count(words: Sequence[str], among: frozenset[str]) -> int:
+    """How many of the first are among those."""
+    return sum(1 for _ in takewhile(among.__contains__, words))

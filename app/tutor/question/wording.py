@@ -58,24 +58,24 @@ _QUIZ = re.compile(
 )
 
 
-def _vocabulary(words: str) -> frozenset[str]:
+def vocabulary(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_SUMMARY = _vocabulary(
+_SUMMARY = vocabulary(
     "summarise summarize summary summarisation summarization recap overview synopsis gist tldr tl dr"
 )
-_ABOUT = _vocabulary("about main key points ideas idea topics happens happen cover covers covered")
-_CONTENTS = _vocabulary("chapters sections subsections contents outline toc")
-_HERE = _vocabulary("book textbook document pdf text chapter section page pages selection passage paragraph")
-_FILLER = _vocabulary(
+_ABOUT = vocabulary("about main key points ideas idea topics happens happen cover covers covered")
+_CONTENTS = vocabulary("chapters sections subsections contents outline toc")
+_HERE = vocabulary("book textbook document pdf text chapter section page pages selection passage paragraph")
+_FILLER = vocabulary(
     "a all an and are briefly brief can could describe did discuss discussed do does entire explain "
     "following for give has have here how i in is it its like list many me mean means name need now of ok "
     "okay on please provide quick read s say says selected short show simple simply table tell terms that "
     "the there these this titles to up us want what which whole words would write written you"
 )
-_COURTESIES = _vocabulary("hello hi hey thanks thank cheers bye goodbye")
-_NARROWS = _vocabulary("about regarding concerning on say says s")
+_COURTESIES = vocabulary("hello hi hey thanks thank cheers bye goodbye")
+_NARROWS = vocabulary("about regarding concerning on say says s")
 
 
 @dataclass(frozen=True)
@@ -188,7 +188,7 @@ def pasted_selection(question: str) -> tuple[str, str] | None:
 def is_courtesy(question: str) -> bool:
     """A greeting or thanks, which a book is sure to have somewhere, and which asks nothing."""
     words = _words(question)
-    return bool(words & _COURTESIES) and words <= _COURTESIES | _vocabulary("you very much a lot there ok")
+    return bool(words & _COURTESIES) and words <= _COURTESIES | vocabulary("you very much a lot there ok")
 
 
 def only_moves_on(mention: Mention) -> bool:
