@@ -138,15 +138,18 @@ def test_a_student_is_taught_what_follows_exactly_what_it_has_seen(bench, k):
 
 
 def test_behind_the_open_prompt_structure_is_taught_and_no_policy(settings, tmp_path):
-    card = adapters.train(
-        settings(), tmp_path / "open", framing=OPEN, texts=adapters.outlined_corpus, serving_steps=16
-    )
+    enough_to_draw_each_kind = {
+        "texts": adapters.outlined_corpus,
+        "distillation_steps": 16,
+        "serving_steps": 16,
+    }
+    card = adapters.train(settings(), tmp_path / "open", framing=OPEN, **enough_to_draw_each_kind)
     assert (card.prompt, set(card.weights)) == (OPEN.source, {"projector"})
     assert card.probes["structure"]["vectors"] != card.probes["structure"]["skeleton alone"]
     checkpoint = torch.load(tmp_path / "open" / "training" / "checkpoint.pt")
     assert {"structure loss", "explanation loss"} <= {name for name, _, _ in checkpoint["curves"]}
     with pytest.raises(ConflictError, match="differs in: prompt"):
-        adapters.train(settings(), tmp_path / "open", texts=adapters.outlined_corpus, serving_steps=16)
+        adapters.train(settings(), tmp_path / "open", **enough_to_draw_each_kind)
 
 
 def test_a_decoder_that_multiplies_its_input_starts_with_vectors_among_its_embeddings(settings, tmp_path):
