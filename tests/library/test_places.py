@@ -4,6 +4,9 @@ import unicodedata
 
 import pytest
 
+from app.library.pdf.bookmarks import mended
+from app.library.reading.document import PageText
+from app.library.reading.outline import Opening
 from app.library.text import printed_numbers
 from tests import books
 from tests.library.specimens import facing
@@ -43,6 +46,28 @@ def test_bookmarks_that_miss_their_headings_are_moved_to_them(read, targets):
     assert [(h.title, h.first_page) for h in read(content).outline] == list(
         zip(TITLES, (2, 3, 4), strict=True)
     )
+
+
+@pytest.mark.parametrize(
+    ("bookmark", "heading", "title"),
+    [
+        ("The Basis ofInheritance", "The Basis of\nInheritance", "The Basis of Inheritance"),
+        ("Tides,Winds andrain", "Tides,\nWinds and\nrain", "Tides, Winds and rain"),
+        ("JavaScript", "JavaScript\nIt is not a Java Script.", "JavaScript"),
+        ("HARVEST", "H A R V E S T", "HARVEST"),
+        ("Sea Shore", "SeaShore", "Sea Shore"),
+    ],
+)
+def test_a_bookmark_gets_back_the_spaces_that_it_lost_where_its_heading_wraps(read, bookmark, heading, title):
+    pages = [f"{heading}\n{books.page_text(1)}", f"Rocks\n{books.page_text(2)}"]
+    content = books.pdf(pages, outline=[(bookmark, 1, 1), ("Rocks", 1, 2)])
+    assert [h.title for h in read(content).outline] == [title, "Rocks"]
+
+
+def test_no_space_is_put_into_a_script_that_wraps_without_one():
+    marks = [Opening("システムの初期化", 1, 1, True), Opening("ネットワーク", 1, 2, True)]
+    pages = [PageText(label="1", text="システムの\n初期化"), PageText(label="2", text="ネットワーク")]
+    assert mended(marks, pages) == marks
 
 
 @pytest.mark.parametrize("name", ["a.pdf", "a.txt"])
