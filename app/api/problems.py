@@ -14,6 +14,7 @@ from app import errors
 from app.clean_text import storable
 from app.db import is_row_gone
 from app.runtime.outages import DISK_FULL, is_disk_full, outage_behind
+from models.errors import ModelError
 
 log = structlog.get_logger()
 
@@ -63,6 +64,9 @@ def problem_for(error: Exception) -> Problem:
         case errors.BookwarmError():
             status = next(code for kind, code in _STATUSES.items() if isinstance(error, kind))
             detail, plain = str(error), error.plain
+        case ModelError():
+            log.error("model unavailable", cause=str(error))
+            status, detail, plain = HTTPStatus.SERVICE_UNAVAILABLE, str(error), errors.DecoderError.plain
         case RequestValidationError():
             status, detail = HTTPStatus.UNPROCESSABLE_ENTITY, _describe_invalid(error)
             plain = _describe_plainly(error)

@@ -158,6 +158,15 @@ def test_weights_that_are_not_the_cards_are_refused(install):
         Adapter.open(folder)
 
 
+def test_a_lora_that_is_replaced_under_a_running_server_is_named_and_spares_other_paths(install, serve):
+    folder, api = install("k4").folder, serve()
+    book = api.add(books.SMALL)
+    (folder / "lora.safetensors").write_bytes(b"another")
+    refusal = api.try_ask(book, books.question(1), path="refrag")
+    assert "is not the file on the card of the adapter k4" in problem(refusal, 503)
+    assert api.ask(book, books.question(1))["route"]["path"] == "whole_book"
+
+
 def test_options_that_cannot_be_met_are_explained(install, serve):
     install("k4")
     api = serve()
