@@ -42,7 +42,8 @@ def request_for(inquiry: Inquiry, found: Found, budget: Budget, decoder: Decoder
     elif found.against:
         request = _correcting(asked, found, budget, decoder)
     else:
-        request = _afresh(inquiry, asked, found, budget, decoder)
+        afresh = _afresh_for_small if decoder.is_small else _afresh_for_larger
+        request = afresh(inquiry, asked, found, budget)
     request = replace(request, words=request.words + prompts.LEVELS.get(inquiry.guidance.level or "", ""))
     if inquiry.reply_language:
         request = replace(
@@ -58,28 +59,41 @@ def request_for(inquiry: Inquiry, found: Found, budget: Budget, decoder: Decoder
     return request
 
 
-def _afresh(inquiry: Inquiry, asked: str, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
-    task = _task(inquiry, decoder)
-    before = prompts.noting("Passage", " ".join(quote.text for quote in inquiry.selected))
-    topic = prompts.noting(
-        "We were talking about this", threads.last_said(inquiry.history) * bool(found.in_full)
-    )
-    answer, quotes = "" if before else found.reading.key_words, found.reading.quotes
-    key = prompts.noting("Key sentence", " ".join(quote.as_read for quote in quotes))
-    # Told a few words of a list or a reason, a decoder would say those and stop.
-    likely = answer if shape_of(inquiry.words).is_single else ""
-    bare = bool(likely) and budget.sparing
-    if not decoder.is_small:
-        before += key * bare + ("" if own_terms(asked) else topic)
-        return Request(before + prompts.asking(asked, task + prompts.at_most(budget.answer_words)), bare=bare)
-    # A small one is brief unasked, and picks the wrong name or date from a page that has several.
-    if answer or (quotes and quotes[0].as_read != quotes[0].text and not before):
-        before = key
+def _afresh_for_larger(inquiry: Inquiry, asked: str, found: Found, budget: Budget) -> Request:
+    bare = budget.sparing and bool(_likely(inquiry, found))
+    notes = _selection(inquiry) + _key(found) * bare + ("" if own_terms(asked) else _topic(inquiry, found))
+    task = _task(inquiry, is_small=False) + prompts.at_most(budget.answer_words)
+    return Request(notes + prompts.asking(asked, task), bare=bare)
+
+
+def _afresh_for_small(inquiry: Inquiry, asked: str, found: Found, budget: Budget) -> Request:
+    """A small decoder is brief unasked, and picks the wrong name or date from a page that has several."""
+    quotes, likely = found.reading.quotes, _likely(inquiry, found)
+    has_key = found.reading.key_words or (quotes and quotes[0].as_read != quotes[0].text)
+    notes = (_selection(inquiry) or _key(found) * bool(has_key)) + _topic(inquiry, found)
     # Shown the conversation, it answers the first question again.
     if found.in_full and not own_terms(asked):
         asked = prompts.meaning(asked, found.in_full)
-    words = before + topic + prompts.asking(asked, task, likely)
-    return Request(words, grounded=True, likely=likely, alone=True, bare=bare)
+    words = notes + prompts.asking(asked, _task(inquiry, is_small=True), likely)
+    return Request(words, grounded=True, likely=likely, alone=True, bare=budget.sparing and bool(likely))
+
+
+def _selection(inquiry: Inquiry) -> str:
+    return prompts.noting("Passage", " ".join(quote.text for quote in inquiry.selected))
+
+
+def _key(found: Found) -> str:
+    return prompts.noting("Key sentence", " ".join(quote.as_read for quote in found.reading.quotes))
+
+
+def _topic(inquiry: Inquiry, found: Found) -> str:
+    said = threads.last_said(inquiry.history) if found.in_full else ""
+    return prompts.noting("We were talking about this", said)
+
+
+def _likely(inquiry: Inquiry, found: Found) -> str:
+    """Told a few words of a list or a reason, a decoder would say those and stop."""
+    return found.reading.key_words if shape_of(inquiry.words).is_single and not inquiry.selected else ""
 
 
 def _correcting(asked: str, found: Found, budget: Budget, decoder: DecoderInfo) -> Request:
@@ -105,7 +119,7 @@ def _again(inquiry: Inquiry, asked: str, decoder: DecoderInfo) -> Request:
     return Request(prompts.asking(asked, prompts.SIMPLIFY))
 
 
-def _task(inquiry: Inquiry, decoder: DecoderInfo) -> str:
+def _task(inquiry: Inquiry, *, is_small: bool) -> str:
     if inquiry.question.mode == "explain":
         return prompts.SIMPLIFY
     if inquiry.places and not inquiry.has_subject:
@@ -115,6 +129,6 @@ def _task(inquiry: Inquiry, decoder: DecoderInfo) -> str:
     shape = shape_of(inquiry.words)
     if shape is Shape.FACT:
         return prompts.STATE_EACH if len(questions_in(inquiry.words)) > 1 else prompts.STATE
-    if decoder.is_small:
+    if is_small:
         return prompts.EXPLAIN_FULLY
     return {Shape.SEVERAL: prompts.ENUMERATE, Shape.SURVEY: prompts.SURVEY}.get(shape, prompts.EXPLAIN)
