@@ -4,7 +4,8 @@ import json
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -64,3 +65,15 @@ class PagedVectors:
 
     def rows_of(self, pages: range) -> range:
         return range(self.starts[pages.start - 1], self.starts[pages.stop - 1])
+
+    @cached_property
+    def in_pairs(self) -> "PagedVectors":
+        """Half as many, each the mean of two neighbours on one page. A page's odd row stays as it is."""
+        pages = [_means_of_pairs(self.rows[start:stop]) for start, stop in pairwise(self.starts)]
+        return PagedVectors(np.concatenate(pages), list(accumulate(map(len, pages), initial=0)))
+
+
+def _means_of_pairs(rows: NDArray[np.float16]) -> NDArray[np.float16]:
+    means = rows[::2].astype(np.float32)
+    means[: len(rows) // 2] = (means[: len(rows) // 2] + rows[1::2]) / 2
+    return means.astype(np.float16)

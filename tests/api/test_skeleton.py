@@ -109,6 +109,24 @@ def test_the_smallest_headings_are_left_out_when_they_would_crowd_the_vectors(ap
     assert (headings(2), headings(40)) == (6, 2)
 
 
+def test_a_book_too_long_for_its_vectors_has_them_averaged_in_pairs(api, adapter):
+    book = api.add(books.book(50))
+    plan, opening = plan_of(api, book), plan_of(api, book, {"pages": [1, 10]})
+    stored = plan.book.chunk_vectors[adapter.card.fingerprint]
+    assert plan.refrag.vectors == pytest.approx(len(stored.rows) / 2, abs=25)
+    marks, pages = parts_of(plan)[::2], parts_of(plan)[1::2]
+    assert marks == tuple(f"[{page}]" for page in range(1, 51))
+    assert sum(map(len, pages)) == plan.refrag.vectors
+    assert pages[0].rows[0] == pytest.approx(stored.rows[:2].astype(float).mean(axis=0), rel=1e-2, abs=1e-4)
+    assert (plan.refrag.k, opening.refrag.k) == (16, 8)
+    assert parts_of(opening)[1].identity != pages[0].identity
+
+    for options in ({}, {"layout": "in_place"}, {"control": "key_words"}, {"vectors_of": book["id"]}):
+        route = api.ask(book, books.question(2), path="refrag", refrag=options)["route"]
+        assert "averaged in pairs" in route["reason"]
+    assert api.ask(api.add(books.book(240)), books.question(2))["route"]["path"] == "retrieval"
+
+
 def test_only_the_question_attends_to_the_book(api, monkeypatch):
     book = api.add(books.MEDIUM)
     api.ask(book, books.question(1), path="refrag")

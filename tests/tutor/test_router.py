@@ -46,6 +46,11 @@ def test_the_smallest_fit_k_that_holds_the_scope_is_taken(tokens, unfit, k):
     assert (f"k={k}," if k else "it is poor") in route.reason
 
 
+def test_vectors_as_they_were_trained_come_before_finer_ones_in_pairs():
+    offers = [RefragOffer(5000, 8, None, "k4", paired=True), RefragOffer(2500, 16, None, "k16")]
+    assert "adapter k16)" in choose(situation(40_000, refrag=offers)).reason
+
+
 def test_the_reason_says_why_refrag_is_unavailable():
     without = situation(68_000, refrag="REFRAG is off")
     assert "REFRAG is off" in choose(without).reason

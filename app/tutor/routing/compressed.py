@@ -1,5 +1,6 @@
 """A run of a book's pages as one adapter's vectors, and the text that goes between them."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -37,6 +38,13 @@ class Compressed:
     book: LoadedBook
     pages: range
     card: AdapterCard
+    paired: bool = False
+    """Whether neighbouring vectors are averaged, for a book that would not fit otherwise."""
+
+    @property
+    def k(self) -> int:
+        """Tokens per position."""
+        return self.card.k * (2 if self.paired else 1)
 
     @property
     def rows(self) -> range:
@@ -77,10 +85,8 @@ class Compressed:
     def expansion(self, quote: Sentence, count_tokens: Callable[[str], int]) -> Insert:
         """A chunk that the quote only partly covers is kept, so that nothing of the book is lost."""
         text, rows = self.book.index.pages[quote.page - 1].text, self._rows_on(quote.page)
-        first = rows[self.card.vectors_for(count_tokens(text[: quote.start].rstrip())) :].start
-        return Insert(
-            range(first, rows[: count_tokens(text[: quote.end]) // self.card.k].stop), f" {quote.text} "
-        )
+        first = rows[math.ceil(count_tokens(text[: quote.start].rstrip()) / self.k) :].start
+        return Insert(range(first, rows[: count_tokens(text[: quote.end]) // self.k].stop), f" {quote.text} ")
 
     def vectors(self, rows: range) -> Vectors:
         return Vectors(self._identity(rows), self._stored.rows[rows.start : rows.stop])
@@ -101,7 +107,8 @@ class Compressed:
 
     @property
     def _stored(self) -> PagedVectors:
-        return self.book.chunk_vectors[self.card.fingerprint]
+        stored = self.book.chunk_vectors[self.card.fingerprint]
+        return stored.in_pairs if self.paired else stored
 
     def _headed(self, marked_pages: int) -> list[Entry]:
         """The outline's top level, and as many more as the skeleton has room for."""
@@ -117,4 +124,4 @@ class Compressed:
         return self._stored.rows_of(range(page, page + 1))
 
     def _identity(self, rows: range) -> str:
-        return f"{self.book.id}/{self.card.fingerprint}/{rows.start}:{rows.stop}"
+        return f"{self.book.id}/{self.card.fingerprint}{'/paired' * self.paired}/{rows.start}:{rows.stop}"

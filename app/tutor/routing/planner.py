@@ -93,22 +93,20 @@ class Planner:
         book, backends, framing = self.book(book_id), self._backends, self.framing
         pages = self.pages(book, request.scope)
         tokens = sum(book.tokens(pages)) + framing.page_markup_tokens * len(pages)
+        reserve = self._reserve(request)
         situation = router.Situation(
             scope_tokens=math.ceil(tokens * backends.text.decoder.token_scale),
-            reserve_tokens=self._reserve(request),
+            reserve_tokens=reserve,
             ceiling_tokens=backends.text.ceiling_tokens,
-            refrag="REFRAG is switched off by BOOKWARM_REFRAG=off"
-            if self._settings.refrag == "off"
-            else refrag.offers(
-                book, pages, request.refrag, self._recipes, backends.refrag.decoder.info, framing
-            ),
+            refrag=self._offers(book, pages, request.refrag, reserve),
             allow_unfit=self._settings.refrag == "always",
             refrag_ceiling_tokens=backends.refrag.ceiling_tokens,
             refused=refused,
         )
         route = router.choose(situation, request.path)
         if route.path == "refrag" and (offer := router.best_offer(situation)):
-            prefix = refrag.prefix(book, pages, self._adapter(offer), framing, self._control(request.refrag))
+            adapter, control = self._adapter(offer), self._control(request.refrag)
+            prefix = refrag.prefix(book, pages, adapter, framing, control, paired=offer.paired)
             return Plan(book, pages, route, prefix, backends.refrag, offer, framing)
         prefix = whole_book.prefix(book, pages, framing) if route.path == "whole_book" else framing.bookless
         return Plan(book, pages, route, prefix, backends.text, framing=framing)
@@ -144,10 +142,19 @@ class Planner:
     def expanded_in_place(self, plan: Plan, quotes: Sequence[Sentence]) -> Plan:
         assert plan.refrag, "only the refrag path has this layout"
         adapter, count = self._adapter(plan.refrag), plan.decoder.count_tokens
-        return replace(
-            plan,
-            prefix=refrag.prefix_with_expansions(plan.book, plan.pages, adapter, quotes, count, self.framing),
+        prefix = refrag.prefix_with_expansions(
+            plan.book, plan.pages, adapter, quotes, count, self.framing, paired=plan.refrag.paired
         )
+        return replace(plan, prefix=prefix)
+
+    def _offers(
+        self, book: LoadedBook, pages: range, wanted: RefragOptions, reserve: int
+    ) -> list[router.RefragOffer] | str:
+        if self._settings.refrag == "off":
+            return "REFRAG is switched off by BOOKWARM_REFRAG=off"
+        backend = self._backends.refrag
+        room = backend.ceiling_tokens - reserve
+        return refrag.offers(book, pages, wanted, self._recipes, backend.decoder.info, self.framing, room)
 
     def _without_book(self, plan: Plan, route: Route) -> Plan:
         text = self._backends.text

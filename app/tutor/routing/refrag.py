@@ -5,6 +5,7 @@ expanded text follows the compressed book instead, as evidence, so the book is w
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from app.db import new_id
@@ -19,7 +20,7 @@ from app.tutor.routing.compressed import Compressed, Filling, Insert
 from app.tutor.routing.router import RefragOffer
 from app.tutor.schemas import Control, RefragOptions
 from models.refrag.adapter import Adapter
-from models.refrag.card import AdapterCard
+from models.refrag.card import AdapterCard, Expander
 
 _SKELETONS_COUNTED = 128
 
@@ -31,8 +32,12 @@ def offers(
     recipes: Recipes,
     decoder: DecoderInfo,
     framing: Framing = prompts.FRAMING,
+    room: int | None = None,
 ) -> list[RefragOffer] | str:
-    """What each adapter could do for the scope, or why none can do anything."""
+    """What each adapter could do for the scope, or why none can do anything.
+
+    An adapter with a skeleton offers its vectors in pairs if they would take more positions than `room`.
+    """
     if decoder.refuses_embeddings:
         return f"REFRAG is off, as {decoder.refuses_embeddings}"
     cards = [a.card for a in recipes.adapters if decoder.in_process or "lora" not in a.card.weights]
@@ -49,15 +54,11 @@ def offers(
         expander = wanted.expander or (card.expander if has_policy else "reranker")
         if has_policy or expander == "reranker":
             compressed = Compressed(book, pages, card)
-            skeleton = " ".join(bone.text for bone in _bones(compressed, framing))
-            if wanted.control and not skeleton:
-                continue
-            unfit = card.unfit_because(expander) or _other_prompt(card, framing)
-            tokens = _tokens_in(skeleton, recipes.page_counter) if skeleton else 0
-            measured = (card.helps_with, card.explains_worse)
-            found.append(
-                RefragOffer(len(compressed.rows), card.k, unfit, card.name, expander, tokens, *measured)
-            )
+            offer = _offer(compressed, expander, framing, recipes.page_counter)
+            if offer.skeleton_tokens and room is not None and room < offer.positions <= 2 * room:
+                offer = _offer(replace(compressed, paired=True), expander, framing, recipes.page_counter)
+            if offer.skeleton_tokens or not wanted.control:
+                found.append(offer)
     if wanted.control and not found:
         return "that control needs an adapter that was trained with a skeleton"
     return found or "no adapter has an expansion policy that was trained with this reranker"
@@ -69,12 +70,14 @@ def prefix(
     adapter: Adapter,
     framing: Framing = prompts.FRAMING,
     control: Control | LoadedBook | None = None,
+    *,
+    paired: bool = False,
 ) -> Prefix:
     """A `control` puts something else in the place of the vectors. If it is a book, that is its vectors."""
-    compressed = Compressed(book, pages, adapter.card)
+    compressed = Compressed(book, pages, adapter.card, paired)
     filling: Filling = compressed.vectors
     if isinstance(control, LoadedBook):
-        filling = Compressed(control, pages, adapter.card).vectors_going_round
+        filling = replace(compressed, book=control).vectors_going_round
     elif control:
         filling = compressed.key_words if control == "key_words" else lambda _: ""
     bones = _bones(compressed, framing)
@@ -89,12 +92,29 @@ def prefix_with_expansions(
     quotes: Sequence[Sentence],
     count_tokens: Callable[[str], int],
     framing: Framing = prompts.FRAMING,
+    *,
+    paired: bool = False,
 ) -> Prefix:
     """The paper's layout: each quote stands where it does in the book. Nobody else can use this prefix."""
-    compressed = Compressed(book, pages, adapter.card)
+    compressed = Compressed(book, pages, adapter.card, paired)
     expansions = [compressed.expansion(quote, count_tokens) for quote in sorted(quotes)]
     parts = compressed.parts([*_bones(compressed, framing), *expansions], compressed.vectors)
     return Prefix(f"{book.id}/{new_id()}", framing.opening(*parts), adapter.lora_file)
+
+
+def _offer(compressed: Compressed, expander: Expander, framing: Framing, counter: PageCounter) -> RefragOffer:
+    card, skeleton = compressed.card, " ".join(bone.text for bone in _bones(compressed, framing))
+    return RefragOffer(
+        vectors=len(compressed.rows),
+        k=compressed.k,
+        unfit_because=card.unfit_because(expander) or _other_prompt(card, framing),
+        adapter=card.name,
+        expander=expander,
+        skeleton_tokens=_tokens_in(skeleton, counter) if skeleton else 0,
+        helps_with=card.helps_with,
+        explains_worse=card.explains_worse,
+        paired=compressed.paired,
+    )
 
 
 @lru_cache(maxsize=_SKELETONS_COUNTED)

@@ -23,6 +23,8 @@ class RefragOffer:
     """The kinds of question on which it clearly beat retrieval."""
     explains_worse: str | None = None
     """By how much, as a clause, if it was measured to."""
+    paired: bool = False
+    """Whether each is the mean of two of the adapter's own, and `k` twice the adapter's."""
 
     @property
     def positions(self) -> int:
@@ -76,13 +78,13 @@ def choose(situation: Situation, forced: PathName | None = None) -> Route:
 
 
 def best_offer(situation: Situation) -> RefragOffer | None:
-    """The smallest k that fits, preferring fit adapters. If nothing fits, what comes nearest."""
+    """The smallest k that fits, preferring fit adapters and unpaired vectors. Else what comes nearest."""
     if isinstance(offers := situation.refrag, str):
         return None
     fitting = [o for o in offers if o.positions + situation.reserve_tokens <= situation.ceiling_of("refrag")]
     if not fitting:
         return min(offers, key=lambda offer: offer.positions)
-    return min(fitting, key=lambda offer: (offer.unfit_because is not None, offer.k))
+    return min(fitting, key=lambda offer: (offer.unfit_because is not None, offer.paired, offer.k))
 
 
 def after_refusal(route: Route, refused: PathName) -> Route:
@@ -130,7 +132,8 @@ def _refrag(s: Situation, *, forced: bool) -> tuple[bool, str]:
     if (offer := best_offer(s)) is None:
         return False, str(s.refrag)
     by_policy = ", expanded by its policy" * (offer.expander == "policy")
-    what = f"{offer.vectors:,} REFRAG vectors (k={offer.k}, adapter {offer.adapter}{by_policy})"
+    in_pairs = ", averaged in pairs" * offer.paired
+    what = f"{offer.vectors:,} REFRAG vectors (k={offer.k}, adapter {offer.adapter}{in_pairs}{by_policy})"
     if offer.skeleton_tokens:
         what += f", {offer.skeleton_tokens:,} tokens of headings and page numbers,"
     fits, why = _fits(s, "refrag", offer.positions, what)
