@@ -119,10 +119,14 @@ class AdapterCard(_Frozen):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def vectors_add_a_measured_gain(self) -> bool:
-        """The path clearly beat retrieval and every control on some book, and clearly lost on none."""
+        """The path clearly beat retrieval and every control on some book, and clearly lost on none.
+
+        A LoRA changes answers by itself, so with one only a control can show what the vectors add.
+        """
         measured = [e for e in self.evaluations if "reranker" in e.lead]
+        telling = [e for e in measured if e.over_controls or "lora" not in self.weights]
         gained = any(
-            all(lead.low > 0 for lead in (e.lead["reranker"], *e.over_controls.values())) for e in measured
+            all(lead.low > 0 for lead in (e.lead["reranker"], *e.over_controls.values())) for e in telling
         )
         return gained and not any(e.lead["reranker"].high < 0 for e in measured)
 

@@ -74,6 +74,15 @@ def test_a_gain_that_a_control_has_too_is_not_the_vectors(over_skeleton, gain):
     assert judged.vectors_add_a_measured_gain == gain
 
 
+def test_a_gain_that_may_be_the_loras_is_not_the_vectors():
+    lead = evaluation(reranker=0.3)
+    controlled = lead.model_copy(update={"over_controls": lead.lead})
+    tuned = [
+        card(e).model_copy(update={"weights": {"projector": "a", "lora": "b"}}) for e in (lead, controlled)
+    ]
+    assert [each.vectors_add_a_measured_gain for each in tuned] == [False, True]
+
+
 def test_a_card_that_names_no_prompt_is_for_the_guided_one_as_it_stands():
     assert card().prompt == guided.FRAMING.source
     assert replace(guided.FRAMING, skeleton=Skeleton("{}", "{}")).source != guided.FRAMING.source
