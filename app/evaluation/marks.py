@@ -16,6 +16,8 @@ _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff
 _ARTICLES = {"a", "an", "the"}
 _ENOUGH_OF_THE_ANSWER = 0.8
 _LOOP_WORDS, _LOOP_REPEATS = 3, 4
+# A sound explanation names its subject that often too, but most of its phrases are new.
+_LOOP_SHARE_OF_PHRASES = 0.5
 _NAMED_LETTER = re.compile(r"^\(?([A-H])(?:[.):]|$)|(?i:answer|option)(?: is)?:? \(?([A-H])\b(?! [a-z])")
 _ENOUGH_POINTS = 0.5
 # A longer reply earns nothing for the rest, or pasting the book would score.
@@ -91,7 +93,9 @@ def is_degenerate(text: str) -> bool:
     """Empty, wordless, or caught in a loop."""
     words = _WORD.findall(text.casefold())
     phrases = Counter(tuple(words[n : n + _LOOP_WORDS]) for n in range(len(words) - _LOOP_WORDS + 1))
-    return not words or max(phrases.values(), default=0) >= _LOOP_REPEATS
+    recurring = sum(count for count in phrases.values() if count >= _LOOP_REPEATS - 1)
+    is_stuck = max(phrases.values(), default=0) >= _LOOP_REPEATS
+    return not words or (is_stuck and recurring >= _LOOP_SHARE_OF_PHRASES * phrases.total())
 
 
 def _f1(text: str, answer: str) -> float:

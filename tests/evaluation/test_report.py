@@ -27,6 +27,13 @@ def test_empty_and_looping_replies_are_degenerate():
     assert not any(map(is_degenerate, ["7", "The king said no, and the king said it twice."]))
 
 
+def test_an_explanation_that_keeps_naming_its_subject_is_no_loop():
+    verbs = ("draws up water", "holds it in clay", "anchors a young tree", "stores food for spring")
+    explanation = " ".join(f"The root system {verb}." for verb in verbs)
+    assert not is_degenerate(explanation)
+    assert is_degenerate(explanation + " It feeds the tree, and so" * 6)
+
+
 def test_an_interval_is_as_wide_as_theory_says_and_pairing_narrows_it():
     values = np.random.default_rng(0).normal(size=400)
     alone, paired = estimate(values), lead(values + 0.1, values)
