@@ -96,6 +96,17 @@ def test_evidence_comes_first_and_citations_are_tied_to_the_finished_answer(api,
     assert answer["method"] == "open"
 
 
+def test_a_blank_is_filled_from_its_own_sentence_and_not_from_the_instruction(api, script):
+    about_blanks = "A blank fills the end of a short line. What fills a blank is a space."
+    book = api.add(books.pdf([about_blanks, *textbook.TEXTS]))
+    api.ask(book, 'What fills the blank? "Pears are stored in ____ until they are soft."', path="retrieval")
+    assert script.requests[-1].endswith(
+        prompts.asking("Pears are stored in ____ until they are soft.", prompts.FILL)
+    )
+    assert "Key sentence: Pears are stored in straw" in script.requests[-1]
+    assert "blank" not in script.requests[-1].removesuffix(prompts.FILL)
+
+
 def test_the_whole_book_has_its_printed_pages_marked_and_is_one_prefix_for_all(api, script):
     book = api.add(books.book(3, first_number=41))
     for mode in ("answer", "explain", "hint"):

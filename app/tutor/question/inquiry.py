@@ -20,6 +20,7 @@ from app.tutor.history.tables import Turn
 from app.tutor.question import about_book, references, wording
 from app.tutor.question.choices import MultipleChoice
 from app.tutor.question.follow_ups import own_terms, thread_of
+from app.tutor.question.gaps import gapped_in
 from app.tutor.question.shape import shape_of
 from app.tutor.question.whereabouts import whereabouts
 from app.tutor.schemas import Question, Scope, Selected, Task
@@ -77,9 +78,15 @@ class Inquiry:
         return self.thread.subject if self.thread else self.words
 
     @property
+    def gapped(self) -> str:
+        """The sentence whose blank it wants filled, if it does."""
+        return "" if self.choice or self.question.mode == "explain" else gapped_in(self.words)
+
+    @property
     def wants_explaining(self) -> bool:
         """Whether it asks for more than one fact or one option."""
-        is_brief = self.choice or (shape_of(self.words).is_single and self.question.mode != "explain")
+        is_fact = shape_of(self.words).is_single and self.question.mode != "explain"
+        is_brief = self.choice or self.gapped or is_fact
         return self.task == "question" and not is_brief
 
     @property

@@ -69,6 +69,8 @@ class Finder:
             return self._in_places()
         if choice := inquiry.choice:
             return self._for_choice(choice)
+        if inquiry.gapped:
+            return self.searched(inquiry.gapped)
         if inquiry.thread:
             return self._following()
         if shape_of(inquiry.words) is Shape.SURVEY:

@@ -36,6 +36,7 @@ EXPLAIN_FULLY = (
     "Give the answer first, then explain it fully, with the reasons, terms and examples that the book gives."
 )
 STATE = "Give the book's answer, in one or two sentences."
+FILL = "Write this sentence out with the blank filled in, as the book has it."
 STATE_EACH = "Give the book's answer to each question."
 SIMPLIFY = "Explain this in a few short sentences of plain words, as to a beginner. Keep to the book's facts."
 RECONSIDER = "This is about your last answer. Check it against the excerpts, and reply briefly."

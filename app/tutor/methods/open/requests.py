@@ -37,6 +37,10 @@ def request_for(inquiry: Inquiry, found: Found, budget: Budget, decoder: Decoder
     asked = inquiry.question.question if inquiry.language else inquiry.words
     if inquiry.choice:
         request = Request(prompts.asking(str(inquiry.choice), prompts.JUSTIFY))
+    elif inquiry.gapped:
+        request = Request(
+            _key(found) + prompts.asking(inquiry.gapped, prompts.FILL), grounded=True, alone=True
+        )
     elif inquiry.thread and asks_again(inquiry.words) and not inquiry.selected:
         request = _again(inquiry, asked, decoder)
     elif found.against:
