@@ -17,11 +17,11 @@ import typer
 from numpy.typing import NDArray
 
 from app.assembly.core import open_core
+from app.books.shelf import LoadedBook, Shelf
 from app.evaluation.intervals import lead
 from app.evaluation.questions import read_questions
-from app.search.passages import PassageSearch
+from app.retrieval.passages import PassageSearch
 from app.settings import Settings
-from app.tutor.book.shelf import LoadedBook, Shelf
 from app.tutor.methods.open.prompts import FRAMING
 from app.tutor.routing import refrag
 from models.engine.runner import embed

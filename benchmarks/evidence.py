@@ -17,11 +17,11 @@ import torch
 import typer
 
 from app.assembly.core import Core, open_core
+from app.books.shelf import Shelf
 from app.evaluation.questions import read_questions
-from app.search.evidence import EvidenceFinder
-from app.search.extraction import open_extractor
+from app.retrieval.evidence import EvidenceFinder
+from app.retrieval.extraction import open_extractor
 from app.settings import Settings
-from app.tutor.book.shelf import Shelf
 from models.encoders import CrossEncoder, TextEmbedder
 from models.precision import Precision
 from workers.ingest import QUEUES, Ingest

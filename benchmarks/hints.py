@@ -14,7 +14,7 @@ from pathlib import Path
 
 import httpx
 
-from app.search.words import terms
+from app.index.words import terms
 
 RUNGS = 3
 

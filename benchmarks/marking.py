@@ -13,16 +13,16 @@ from pathlib import Path
 
 import torch
 
+from app.books.contents import Contents
+from app.books.glossary import terms_of
+from app.books.layout import Layout
+from app.books.lexicon import Lexicon
 from app.library.tables import Page
 from app.practice.marker import Marker, Source
 from app.practice.schemas import Card
 from app.settings import Settings
-from app.tutor.book.contents import Contents
-from app.tutor.book.glossary import terms_of
-from app.tutor.book.layout import Layout
-from app.tutor.book.lexicon import Lexicon
-from app.tutor.checking.checker import open_checker
 from app.tutor.schemas import Citation
+from app.tutor.verify.checker import open_checker
 from models.encoders import TextEmbedder
 from models.hub import locate
 

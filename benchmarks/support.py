@@ -15,10 +15,10 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
+from app.index.book_index import Sentence
 from app.library import text
-from app.search.index import Sentence
 from app.settings import Settings
-from app.tutor.checking.checker import Checker, open_checker
+from app.tutor.verify.checker import Checker, open_checker
 from models.devices import pick_device
 
 

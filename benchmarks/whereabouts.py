@@ -16,10 +16,10 @@ from statistics import fmean, median
 import typer
 
 from app.assembly.core import open_core
+from app.books.contents import Contents
 from app.library.listings import PAGE_NUMBER, index_subject
 from app.library.tables import Page
 from app.settings import Settings
-from app.tutor.book.contents import Contents
 from bookwarm.client import connect
 from bookwarm.commands.add import ingest
 

@@ -35,9 +35,6 @@ class WheelLayout(BuildHookInterface[Any]):
             shutil.copytree(source / folder, staged / place, ignore=_LEFT_OUT)
         for module in staged.rglob("*.py"):
             module.write_bytes(_OWN_IMPORT.sub(rb"\1bookwarm.\2", module.read_bytes()))
-        # A program may import a released name, such as `app.settings`, without ever importing `bookwarm`.
-        shutil.copy(source / "app" / "moved.py", staged / "_bookwarm_moved.py")
-        (staged / "bookwarm_moved.pth").write_text("import _bookwarm_moved; _bookwarm_moved.install()\n")
         build_data["force_include"] |= {str(path): path.name for path in staged.iterdir()}
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

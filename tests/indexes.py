@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
+from app.books.contents import Contents
+from app.books.layout import Layout
+from app.books.shelf import LoadedBook
+from app.index.book_index import BookIndex
+from app.index.lexical import LexicalIndex
 from app.library import text
 from app.library.tables import Page, Passage
-from app.search.index import BookIndex
-from app.search.lexical import LexicalIndex
-from app.tutor.book.contents import Contents
-from app.tutor.book.layout import Layout
-from app.tutor.book.shelf import LoadedBook
 
 
 class Models:

@@ -8,11 +8,11 @@ from typing import Any
 from rapidfuzz import fuzz
 from sqlmodel import Session, select
 
+from app.books.locating import folded
 from app.classes.tables import Reading, SetExercise
 from app.library.reading.document import PageText
 from app.practice.tables import Exam, Exercise
 from app.study.tables import Note
-from app.tutor.book.locating import folded
 from app.tutor.history.tables import Conversation, Turn
 
 _ALIKE = 75  # of 100

@@ -10,6 +10,7 @@ from sqlmodel import col, update
 
 from app.assembly.core import Core
 from app.errors import UnreadableBookError
+from app.index.lexical import LexicalIndex
 from app.library.arrays import PagedVectors, write_vectors
 from app.library.reading.document import COVER, UNLOCKED, Document, ReadingPausedError, ReadRequest
 from app.library.reading.sandbox import read_book
@@ -17,7 +18,6 @@ from app.library.saving import save_text
 from app.library.service import MISSING_FILE
 from app.library.store import flush_to_disk
 from app.library.tables import Book, StageName
-from app.search.lexical import LexicalIndex
 from app.settings import MEGABYTE
 from models.devices import pick_device
 from models.encoders import TextEmbedder

@@ -13,6 +13,7 @@ from app.classes.books import ClassBooks
 from app.classes.roster import Roster
 from app.classes.service import Classes
 from app.db import Database
+from app.index.embedders import Embedders
 from app.library.bucket import Bucket
 from app.library.service import Library
 from app.library.shared_store import SharedStore
@@ -22,7 +23,6 @@ from app.recipes.service import Recipes
 from app.runtime.activity import Activity
 from app.runtime.disk import Disk
 from app.runtime.jobs import RequestJob
-from app.search.embedders import Embedders
 from app.settings import Settings
 
 

@@ -10,6 +10,7 @@ from app.assembly.basics import Basics
 from app.assembly.core import Core
 from app.assembly.decoders import open_decoders
 from app.assembly.tutoring import Tutoring
+from app.books.shelf import Shelf
 from app.calibration.service import Calibrator
 from app.classes.teaching import Teaching
 from app.db import now
@@ -17,18 +18,17 @@ from app.db.leadership import Leadership
 from app.decoders.protocol import Decoder
 from app.errors import BookwarmError, DecoderError
 from app.library.discards import Discards
-from app.search.evidence import EvidenceFinder
-from app.search.extraction import open_extractor
-from app.search.passages import PassageSearch
+from app.retrieval.evidence import EvidenceFinder
+from app.retrieval.extraction import open_extractor
+from app.retrieval.passages import PassageSearch
 from app.telemetry.tracing import open_tracing
 from app.tutor.across.asking import AcrossBooks
-from app.tutor.book.shelf import Shelf
-from app.tutor.checking.checker import Checker, open_checker
 from app.tutor.methods.choosing import framing_for
 from app.tutor.methods.guided.chooser import EvidenceChooser, LoadedPolicy
 from app.tutor.routing import retrieval
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Planner
+from app.tutor.verify.checker import Checker, open_checker
 from app.tutor.warming.open_books import OpenBooks
 from app.tutor.warming.warmer import HeldPrefix, Warmer
 
@@ -76,7 +76,7 @@ class Services(Basics):
         self.tutor = self.tutoring.tutor
         search = PassageSearch(chooser.finder.embedder, chooser.finder.reranker)
         self.across = AcrossBooks(core, self.tutor, self.shelf, search, self.conversations, self.telemetry)
-        self.teaching = Teaching(core.database, planner, self.tutoring.practice)
+        self.teaching = Teaching(core.database, self.shelf, self.tutoring.practice)
 
         self.metrics.gauge("ceiling_tokens", "The longest prompt and reply.", lambda: text.ceiling_tokens)
         self.metrics.gauge("kv_cache_bytes", "Memory set aside for KV.", lambda: decoder.cache_bytes or 0)

@@ -3,9 +3,8 @@
 from app.assembly.core import Core
 from app.practice.exams import Exams
 from app.practice.service import Practice
-from app.search.passages import PassageSearch
+from app.retrieval.passages import PassageSearch
 from app.telemetry.service import Telemetry
-from app.tutor.checking.checker import Checker
 from app.tutor.history.conversations import Conversations
 from app.tutor.history.kept_summaries import Summaries
 from app.tutor.methods.guided.chooser import EvidenceChooser
@@ -16,6 +15,7 @@ from app.tutor.methods.protocol import Method
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Planner
 from app.tutor.service import Tutor
+from app.tutor.verify.checker import Checker
 from app.tutor.warming.warmer import Warmer
 
 
@@ -48,4 +48,4 @@ class Tutoring:
             core, planner, warmer, self.method, backends, self.conversations, telemetry, checker
         )
         self.practice = Practice(core, planner, self.finder, checker)
-        self.exams = Exams(core.database, planner, self.practice)
+        self.exams = Exams(core.database, planner._shelf, self.practice)

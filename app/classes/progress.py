@@ -8,11 +8,11 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from app.access.tables import Member
+from app.books.contents import Entry
+from app.books.shelf import LoadedBook
 from app.classes.schemas import Difficulty, LearnerProgress, MemberView, ReadingView, Standing
 from app.classes.tables import ReadingDone, SchoolClass, SetExercise
 from app.practice.tables import Exercise
-from app.tutor.book.contents import Entry
-from app.tutor.book.shelf import LoadedBook
 from app.tutor.history.tables import Conversation, Turn
 
 

@@ -8,6 +8,7 @@ from sqlmodel import Session, col, delete, func, select
 from app.access.books import visible_to
 from app.access.tables import ClassBook
 from app.accounts.tables import User
+from app.books.spans import Span
 from app.classes.books import not_in_class
 from app.classes.schemas import ExerciseChange, NewReading, ReadingChange, ReadingView, SetExerciseView
 from app.classes.tables import Reading, ReadingDone, SchoolClass, SetExercise
@@ -16,7 +17,6 @@ from app.errors import InvalidInputError, UnknownIdError
 from app.library.tables import Book, Page
 from app.practice.schemas import Card
 from app.practice.tables import Exercise
-from app.tutor.book.stretches import Stretch
 from app.tutor.schemas import Scope
 
 _LAST_YEAR = 2200
@@ -26,16 +26,16 @@ class Readings:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, school_class: SchoolClass, new: NewReading, stretch: Stretch) -> Reading:
-        """`stretch` is that of its scope."""
+    def add(self, school_class: SchoolClass, new: NewReading, span: Span) -> Reading:
+        """`span` is that of its scope."""
         reading = Reading(
             class_id=school_class.id,
             book_id=new.book_id,
-            title=new.title or stretch.title or "The whole book",
+            title=new.title or span.title or "The whole book",
             note=new.note,
             section=new.scope.section if new.scope else None,
-            first_page=stretch.pages[0],
-            last_page=stretch.pages[-1],
+            first_page=span.pages[0],
+            last_page=span.pages[-1],
             due_at=_in_utc(new.due_at),
         )
         with self._database.session() as session:

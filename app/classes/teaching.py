@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from app.access.books import Access
 from app.accounts.tables import User
+from app.books.shelf import Shelf
 from app.classes import progress
 from app.classes.books import ClassBooks
 from app.classes.readings import Readings, scope_of
@@ -16,23 +17,23 @@ from app.errors import ConflictError
 from app.library.service import no_such_book
 from app.practice.schemas import ExerciseView, PracticeRequest
 from app.practice.service import Practice
-from app.tutor.routing.planner import Planner
+from app.tutor.schemas import span_of
 
 _MOST_SECTIONS = 20
 
 
 class Teaching:
-    def __init__(self, database: Database, planner: Planner, practice: Practice) -> None:
+    def __init__(self, database: Database, shelf: Shelf, practice: Practice) -> None:
         self._database = database
-        self._planner = planner
+        self._shelf = shelf
         self._practice = practice
         self.readings = Readings(database)
 
     def set_reading(self, school_class: SchoolClass, teacher: User, new: NewReading) -> Reading:
         if not Access(self._database).may_see(teacher, new.book_id):
             raise no_such_book(new.book_id)
-        stretch = self._planner.stretch(self._planner.book(new.book_id), new.scope)
-        return self.readings.add(school_class, new, stretch)
+        span = span_of(self._shelf.get(new.book_id), new.scope)
+        return self.readings.add(school_class, new, span)
 
     async def write_exercises(
         self, reading: Reading, teacher: User, more: MoreExercises
@@ -58,7 +59,7 @@ class Teaching:
         sections: list[Difficulty] = []
         for held in ClassBooks(self._database).of(school_class, teacher):
             with suppress(ConflictError):  # nobody has asked a book that is still being read
-                book = self._planner.book(held.book_id)
+                book = self._shelf.get(held.book_id)
                 with self._database.session() as session:
                     sections += progress.difficulties(session, school_class, book)
         sections.sort(key=lambda each: (-each.learners_stuck, -each.misses, -each.questions, each.page))

@@ -134,6 +134,8 @@ class DecoderInfo:
     doubling_tokens: int | None = None
     """The length of prefix behind which each token takes twice the arithmetic."""
     takes_pictures: bool = False
+    absent_because: str | None = None
+    """Set if there is no language model: why not and what to do, in sentences that a learner may see."""
 
     @property
     def is_small(self) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from app.evaluation.questions import LETTERS, KnownQuestion
-from app.search.words import terms
+from app.index.words import terms
 from app.tutor.schemas import Answer
 
 # Chinese and Japanese mark no words, so each character is one.

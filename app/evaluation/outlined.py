@@ -3,12 +3,12 @@
 import random
 from collections.abc import Sequence
 
+from app.books.contents import Contents, Entry
+from app.books.spans import Span
 from app.evaluation.questions import KnownQuestion
 from app.evaluation.spread import Part, SpreadQuestions
 from app.library.listings import index_subject
 from app.library.tables import Page
-from app.tutor.book.contents import Contents, Entry
-from app.tutor.book.stretches import Stretch
 
 # Fewer are stray lines that end in a number.
 _FEWEST_INDEX_ENTRIES = 50
@@ -33,9 +33,9 @@ def spread_questions(
 
 
 def _part(entry: Entry, contents: Contents, pages: Sequence[Page]) -> Part:
-    stretch = Stretch.of_entry(contents, entry)
-    texts = [pages[number - 1].text for number in stretch.pages]
-    texts[-1] = texts[-1][: stretch.end]
-    texts[0] = texts[0][stretch.start :]
+    span = Span.of_entry(contents, entry)
+    texts = [pages[number - 1].text for number in span.pages]
+    texts[-1] = texts[-1][: span.end]
+    texts[0] = texts[0][span.start :]
     numbered = (f"chapter {entry.number}",) if entry.kind == "chapter" else ()
     return Part(entry.name or entry.title, "\n".join(texts), numbered)

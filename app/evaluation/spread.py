@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain, islice, zip_longest
 
 from app.evaluation.questions import LETTERS, KnownQuestion
-from app.search.words import terms
+from app.index.words import terms
 
 _OPTIONS = 4
 _LEAST_MENTIONS = 3

@@ -12,7 +12,7 @@ from app.clean_text import one_line as one_line
 from app.clean_text import storable as storable
 from app.library.rows import ROW
 
-Span = tuple[int, int]
+CharRange = tuple[int, int]
 
 _PASSAGE_WIDTH = 560  # about 90 English words
 _LONGEST_SENTENCE = 600
@@ -54,13 +54,13 @@ def is_unspaced(character: str) -> bool:
     return unicodedata.east_asian_width(character) in ("W", "F") and not "\uac00" <= character <= "\ud7a3"
 
 
-def sentences(text: str) -> list[Span]:
+def sentences(text: str) -> list[CharRange]:
     """Ordered, disjoint spans that cover everything but white space.
 
     A line that ends no sentence, such as a heading or a line of code, joins what follows it. A table's
     row stands alone.
     """
-    spans: list[Span] = []
+    spans: list[CharRange] = []
     start = 0
     headings = (heading.start() for heading in _NUMBERED_HEADING.finditer(text))
     rows = [row.span() for row in ROW.finditer(text)]
@@ -73,14 +73,14 @@ def sentences(text: str) -> list[Span]:
     return spans
 
 
-def passages(text: str) -> list[Span]:
+def passages(text: str) -> list[CharRange]:
     """Runs of whole sentences, of about equal length, that cover the page."""
     spans = sentences(text)
     if not spans:
         return []
     first, last = spans[0][0], spans[-1][1]
     width = (last - first) / max(1, round((last - first) / _PASSAGE_WIDTH))
-    grouped: dict[int, Span] = {}
+    grouped: dict[int, CharRange] = {}
     for start, end in spans:
         group = int(((start + end) / 2 - first) // width)
         grouped[group] = (grouped.get(group, (start, end))[0], end)
@@ -98,7 +98,7 @@ def _sentence_ends(text: str) -> Iterator[int]:
             yield end
 
 
-def _within_limit(text: str, start: int, end: int) -> Iterator[Span]:
+def _within_limit(text: str, start: int, end: int) -> Iterator[CharRange]:
     """Trim a span, and break an overlong one at the best place that it offers."""
     while (first := _NEXT_CHARACTER.match(text, start, end)) is not None:
         start, cut = first.start(1), end

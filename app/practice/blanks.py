@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
 
+from app.books.key_sentences import Topics, equal_parts, stands_alone
 from app.clean_text import one_line
-from app.library.text import Span
-from app.search.index import BookIndex, Sentence
-from app.search.key_sentences import Topics, equal_parts, stands_alone
-from app.search.words import terms
+from app.index.book_index import BookIndex, Sentence
+from app.index.words import terms
+from app.library.text import CharRange
 from app.tutor.methods.guided.prompts import BLANK
 
 _SENTENCE_CHARS = range(25, 320)
@@ -41,7 +41,7 @@ _SORTS = [
 @dataclass(frozen=True)
 class Blank:
     quote: Sentence
-    span: Span
+    span: CharRange
     """Within the quote."""
 
     @property

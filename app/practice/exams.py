@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
+from app.books.shelf import Shelf
 from app.clean_text import storable
 from app.db import Database, now
 from app.errors import ConflictError, InvalidInputError, UnknownIdError
@@ -13,16 +14,15 @@ from app.practice.schedule import record_attempt
 from app.practice.schemas import Card, ExamQuestion, ExamRequest, ExamView, PracticeRequest
 from app.practice.service import Practice
 from app.practice.tables import Exam, Exercise
-from app.tutor.routing.planner import Planner
-from app.tutor.schemas import Scope
+from app.tutor.schemas import Scope, span_of
 
 _WORTH = {"right": 1.0, "partly": 0.5}
 
 
 class Exams:
-    def __init__(self, database: Database, planner: Planner, practice: Practice) -> None:
+    def __init__(self, database: Database, shelf: Shelf, practice: Practice) -> None:
         self._database = database
-        self._planner = planner
+        self._shelf = shelf
         self._practice = practice
 
     async def set(self, user_id: str, book_id: str, request: ExamRequest) -> ExamView:
@@ -30,12 +30,12 @@ class Exams:
         scopes = [Scope(section=id_) if id_ else None for id_ in dict.fromkeys(request.sections or [0])]
         if len(scopes) > request.count:
             raise InvalidInputError(f"{len(scopes)} parts need at least as many questions. Raise the count.")
-        book = await asyncio.to_thread(self._planner.book, book_id)
+        book = await asyncio.to_thread(self._shelf.get, book_id)
         discarded, last = await asyncio.to_thread(self._had, user_id, book_id)
         cards: list[Card] = []
         questions = []
         for n, scope in enumerate(scopes):
-            part = (await asyncio.to_thread(self._planner.stretch, book, scope)).title or book.title
+            part = (await asyncio.to_thread(span_of, book, scope)).title or book.title
             share, own = (request.count - len(cards)) // (len(scopes) - n), list[Card]()
             for avoided in (last, []):
                 if lacking := share - len(own):

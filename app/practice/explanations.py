@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from app.practice.schemas import Verdict
 from app.practice.wording import plain, stems_of, words_of
-from app.tutor.checking.checker import Checker
+from app.tutor.verify.checker import Checker
 
 _POINT_BREAK = re.compile(r";\s*|,? and (?=(?:\w+ ){3})")
 _LEAD = re.compile(

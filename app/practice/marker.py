@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from string import ascii_uppercase
 
+from app.books.glossary import Term
+from app.books.lexicon import Lexicon, key_of
 from app.clean_text import one_line
+from app.index.embedders import Embedder
 from app.library.kinds import ENGLISH
 from app.practice.explanations import Judged, judged
 from app.practice.marking import Key, short_verdict
 from app.practice.schemas import Card, Feedback
-from app.search.embedders import Embedder
-from app.tutor.book.glossary import Term
-from app.tutor.book.lexicon import Lexicon, key_of
-from app.tutor.checking.checker import Checker
 from app.tutor.schemas import Citation
+from app.tutor.verify.checker import Checker
 
 _LETTER = re.compile(r"\(?([A-Za-z])[.)]?")
 _LONGEST_NAME_WORDS = 6

@@ -8,9 +8,9 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
+from app.books.lexicon import Lexicon, key_of
 from app.practice.schemas import Verdict
 from app.practice.wording import Word, is_same, joined, plain, runs_naming, stems_of, words_of
-from app.tutor.book.lexicon import Lexicon, key_of
 
 _BREAK = re.compile(r"(\bor\b|/|\band\b|\bbut\b|[,;.?!()\n]|\bbecause\b|\bsince\b)", re.IGNORECASE)
 _OFFERS_ANOTHER = ("or", "/")

@@ -4,11 +4,11 @@ import asyncio
 from functools import partial
 
 from app.clean_text import one_line
+from app.index.words import terms
 from app.practice.blanks import Blank
 from app.practice.marking import verdict_on
-from app.search.evidence import overlap
-from app.search.extraction import Extractor
-from app.search.words import terms
+from app.retrieval.evidence import overlap
+from app.retrieval.extraction import Extractor
 from app.tutor.methods.guided import requests
 from app.tutor.writing.writer import Writer
 

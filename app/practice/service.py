@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
+from app.books.shelf import LoadedBook
 from app.db import now
 from app.decoders.protocol import Sampling
 from app.errors import ConflictError
@@ -13,14 +14,13 @@ from app.practice.marker import Marker, Source, withheld
 from app.practice.questions import question_for
 from app.practice.schemas import Card, ExerciseView, Feedback, Marking, PracticeRequest, PracticeSet
 from app.practice.writing.cards import MIXED, Cards, cloze_of
-from app.search.evidence import EvidenceFinder
-from app.search.passages import PassageSearch
-from app.tutor.book.shelf import LoadedBook
-from app.tutor.checking.checker import Checker
+from app.retrieval.evidence import EvidenceFinder
+from app.retrieval.passages import PassageSearch
 from app.tutor.methods.open.evidence import Gathering, Search
 from app.tutor.routing.planner import Plan, Planner
 from app.tutor.schemas import Citation, OpenRequest
 from app.tutor.surroundings import Surroundings
+from app.tutor.verify.checker import Checker
 from app.tutor.writing.writer import Writer
 
 _EVIDENCE_TOKENS = 400
@@ -92,7 +92,7 @@ class Practice:
     ) -> tuple[Plan, list[Card], list[Blank]]:
         # Each question is written from one sentence, so there is no book to wait for.
         plan = self._planner.when_warm(book_id, OpenRequest(scope=request.scope, path="retrieval"))
-        offer = Cards(plan.book, self._planner.stretch(plan.book, request.scope), self._finder.embedder, had)
+        offer = Cards(plan.book, self._planner.span(plan.book, request.scope), self._finder.embedder, had)
         cards = offer.on_main_ideas(MIXED if request.kind == "mixed" else [request.kind], request.count)
         lacking = 0 if request.kind in ("explain", "book") else request.count - len(cards)
         return plan, cards, offer.on_key_sentences(lacking)

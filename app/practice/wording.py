@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from rapidfuzz.distance import OSA
 from text_to_num import alpha2digit
 
-from app.search.words import in_one_notation, terms
-from app.tutor.book.lexicon import Lexicon
+from app.books.lexicon import Lexicon
+from app.index.words import in_one_notation, terms
 
 _REWRITINGS = [
     (re.compile(r"(?<=\d)[, ](?=\d{3}\b)"), ""),

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from app.decoders.picking import locate_decoder
 from app.decoders.remote.service import Service
+from app.index import lexical
 from app.library.kinds import ENGLISH, BookFormat
 from app.library.pdf.tesseract import find_engine
 from app.library.reading.document import OcrEngine
@@ -11,7 +12,6 @@ from app.library.saving import digest
 from app.library.tables import Book, StageName
 from app.recipes.adapters import find_adapters
 from app.recipes.counting import PageCounter
-from app.search import lexical
 from app.settings import Settings
 from models.hub import ModelFiles, TokenizerFile, locate
 from models.refrag.adapter import Adapter

@@ -13,14 +13,14 @@ from zipfile import ZipFile
 
 import genanki
 
+from app.books.shelf import LoadedBook
 from app.clean_text import one_line
 from app.practice.deck import card_of
 from app.practice.schemas import Card
 from app.practice.tables import Exercise
 from app.study.guide import GuidePart
 from app.study.notes import NoteView
-from app.tutor.book.shelf import LoadedBook
-from app.tutor.question.choices import MultipleChoice
+from app.tutor.query.choices import MultipleChoice
 from app.tutor.schemas import Citation
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>#|~$&]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")

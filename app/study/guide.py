@@ -4,12 +4,12 @@ from itertools import islice
 
 from pydantic import BaseModel, Field
 
-from app.search.key_sentences import Topics, stands_alone
-from app.tutor.book.glossary import Term
-from app.tutor.book.layout import Kind
-from app.tutor.book.lexicon import key_of
-from app.tutor.book.shelf import LoadedBook
-from app.tutor.book.stretches import Stretch
+from app.books.glossary import Term
+from app.books.key_sentences import Topics, stands_alone
+from app.books.layout import Kind
+from app.books.lexicon import key_of
+from app.books.shelf import LoadedBook
+from app.books.spans import Span
 from app.tutor.schemas import Citation
 
 _CHARS_A_POINT = 2500
@@ -32,10 +32,10 @@ class GuidePart(BaseModel):
     terms: list[GlossaryEntry]
 
 
-def glossary_of(book: LoadedBook, stretch: Stretch) -> list[GlossaryEntry]:
+def glossary_of(book: LoadedBook, span: Span) -> list[GlossaryEntry]:
     """By the alphabet. A glossary's own entry takes the place of a sentence's."""
     terms: dict[str, Term] = {}
-    for term in sorted(book.terms_in(stretch), key=lambda term: not term.listed):
+    for term in sorted(book.terms_in(span), key=lambda term: not term.listed):
         terms.setdefault(key_of(term.name), term)
     return [
         GlossaryEntry(
@@ -48,43 +48,41 @@ def glossary_of(book: LoadedBook, stretch: Stretch) -> list[GlossaryEntry]:
     ]
 
 
-def guide_to(book: LoadedBook, stretch: Stretch) -> list[GuidePart]:
-    parts = (_part(book, each) for each in _divided(book, stretch.without_apparatus(book.contents)))
+def guide_to(book: LoadedBook, span: Span) -> list[GuidePart]:
+    parts = (_part(book, each) for each in _divided(book, span.without_apparatus(book.contents)))
     return [part for part in parts if part.points or part.terms]
 
 
-def _divided(book: LoadedBook, stretch: Stretch) -> list[Stretch]:
+def _divided(book: LoadedBook, span: Span) -> list[Span]:
     """Its sections, after any text that comes before them. Without any, runs of pages."""
-    inside = stretch.entries(book.contents)
+    inside = span.entries(book.contents)
     if topics := [topic for topic in book.contents.topics if topic in inside]:
-        ends = [*(topic.begins for topic in topics), (stretch.pages[-1], stretch.end)]
-        starts = [(stretch.pages[0], stretch.start), *(topic.begins for topic in topics)]
-        titles = [stretch.title or book.title, *(topic.title for topic in topics)]
+        ends = [*(topic.begins for topic in topics), (span.pages[-1], span.end)]
+        starts = [(span.pages[0], span.start), *(topic.begins for topic in topics)]
+        titles = [span.title or book.title, *(topic.title for topic in topics)]
         return [
-            Stretch(range(first, last + 1), title, start, end)
+            Span(range(first, last + 1), title, start, end)
             for (first, start), (last, end), title in zip(starts, ends, titles, strict=True)
             if first <= last
         ]
-    if stretch.title and (inside or len(stretch.pages) <= _PAGES_A_PART or stretch.start or stretch.end):
-        return [stretch]
-    pages = book.pages(stretch.pages)
-    return [Stretch.of_pages(pages[n : n + _PAGES_A_PART]) for n in range(0, len(pages), _PAGES_A_PART)]
+    if span.title and (inside or len(span.pages) <= _PAGES_A_PART or span.start or span.end):
+        return [span]
+    pages = book.pages(span.pages)
+    return [Span.of_pages(pages[n : n + _PAGES_A_PART]) for n in range(0, len(pages), _PAGES_A_PART)]
 
 
-def _part(book: LoadedBook, stretch: Stretch) -> GuidePart:
-    terms, layout = glossary_of(book, stretch), book.layout
+def _part(book: LoadedBook, span: Span) -> GuidePart:
+    terms, layout = glossary_of(book, span), book.layout
     defining = {
-        n for t in book.terms_in(stretch) for n in layout.touching(t.quote.page, t.quote.start, t.quote.end)
+        n for t in book.terms_in(span) for n in layout.touching(t.quote.page, t.quote.start, t.quote.end)
     }
-    pieces = (layout.pieces[n] for n in layout.of_stretch(stretch) if n not in defining)
+    pieces = (layout.pieces[n] for n in layout.of_span(span) if n not in defining)
     prose = [piece.quote for piece in pieces if piece.kind is Kind.PROSE and not piece.exercise]
     count = min(max(_POINTS[0], sum(len(quote.text) for quote in prose) // _CHARS_A_POINT), _POINTS[-1])
-    points = islice(
-        filter(stands_alone, Topics(book.index, prose, stretch.title or "").key_sentences()), count
-    )
-    first = book.index.pages[stretch.pages[0] - 1]
+    points = islice(filter(stands_alone, Topics(book.index, prose, span.title or "").key_sentences()), count)
+    first = book.index.pages[span.pages[0] - 1]
     return GuidePart(
-        title=stretch.title or book.title,
+        title=span.title or book.title,
         page=first.page,
         label=first.label,
         points=[Citation.of(point) for point in sorted(points)],

@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from app.books.shelf import LoadedBook
 from app.practice.tables import Exercise
-from app.tutor.book.shelf import LoadedBook
 
 _FEWEST_KNOWN = 3
 _MASTERED_SHARE = 0.8

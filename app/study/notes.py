@@ -7,15 +7,15 @@ from itertools import groupby
 from pydantic import BaseModel, Field
 from sqlmodel import Session, col, delete, func, select
 
+from app.books.locating import occurrences
+from app.books.shelf import LoadedBook
 from app.clean_text import storable
 from app.db import Database
 from app.errors import ConflictError, UnknownIdError
+from app.index.book_index import Sentence
 from app.library.tables import Page
-from app.search.index import Sentence
 from app.study.tables import Note
-from app.tutor.book.locating import occurrences
-from app.tutor.book.shelf import LoadedBook
-from app.tutor.question.inquiry import Interpreter
+from app.tutor.query.inquiry import Interpreter
 from app.tutor.schemas import Citation, Request, Selected
 
 _MOST_NOTES = 2000

@@ -4,8 +4,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from app.books.shelf import LoadedBook
+from app.books.spans import Span
 from app.clean_text import storable
-from app.search.index import Sentence
+from app.index.book_index import Sentence
 from app.telemetry.tables import PathName as PathName
 from models.refrag.card import Expander
 
@@ -39,6 +41,13 @@ class Scope(Request):
         if (self.section is None) == (self.pages is None):
             raise ValueError('give either {"section": id} or {"pages": [first, last]}')
         return self
+
+
+def span_of(book: LoadedBook, scope: Scope | None) -> Span:
+    """The whole book if there is no scope. Raises if the book has no such part."""
+    if scope and scope.pages:
+        return book.span_of_pages(*scope.pages)
+    return book.span_of_section(scope.section) if scope and scope.section else book.whole
 
 
 class RefragOptions(Request):

@@ -14,17 +14,17 @@ from app.errors import BookwarmError, NotFoundError, PromptTooLongError
 from app.runtime.activity import Turns
 from app.telemetry.service import Telemetry
 from app.telemetry.tables import Outcome, RequestRecord
-from app.tutor.book.citing import completed, picture_for
-from app.tutor.checking.checker import Checker
-from app.tutor.checking.review import Review, review
 from app.tutor.history.conversations import Conversations
 from app.tutor.methods.protocol import Method, Reply
-from app.tutor.question.inquiry import Inquiry, Interpreter, Lent
+from app.tutor.query.inquiry import Inquiry, Interpreter, Lent
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Plan, Planner
 from app.tutor.schemas import Answer, Covered, Event, Evidence, PathName, Question, Token
 from app.tutor.surroundings import Surroundings
 from app.tutor.trace import Trace
+from app.tutor.verify.checker import Checker
+from app.tutor.verify.citations import completed, picture_for
+from app.tutor.verify.review import Review, review
 from app.tutor.warming.drafts import Drafts
 from app.tutor.warming.warmer import Warmer
 from app.tutor.writing.rehearsal import Prompt, first_prompt
@@ -245,7 +245,7 @@ def _answer(trace: Trace, inquiry: Inquiry, plan: Plan, text: str, checked: Revi
         cut_short=trace.cut_short,
         task=inquiry.task,
         mode=inquiry.question.mode,
-        scope=Covered(first_page=plan.pages[0], last_page=plan.pages[-1], title=inquiry.stretch.title),
+        scope=Covered(first_page=plan.pages[0], last_page=plan.pages[-1], title=inquiry.span.title),
         method=method,
         route=plan.route,
         usage=usage,

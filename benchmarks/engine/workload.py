@@ -10,8 +10,8 @@ import pypdfium2
 
 from app.clean_text import one_line
 from app.evaluation.questions import read_questions
+from app.index.lexical import LexicalIndex
 from app.library import text
-from app.search.lexical import LexicalIndex
 from app.tutor.methods.guided import prompts
 from models.chat import ChatTokenizer
 from models.messages import token_ids

@@ -13,7 +13,7 @@ import torch
 from app.decoders.protocol import Sampling
 from app.evaluation.questions import KnownQuestion
 from app.settings import Settings
-from app.tutor.question.inquiry import Interpreter
+from app.tutor.query.inquiry import Interpreter
 from app.tutor.schemas import Question, Scope
 from app.tutor.writing.rehearsal import first_prompt
 from app.tutor.writing.suffix import Past

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from app.assembly.core import open_core
+from app.books.contents import Contents
 from app.db import now
 from app.errors import ConflictError, InvalidInputError, StorageError
 from app.evaluation.cloze import cloze_questions
@@ -17,7 +18,6 @@ from app.library.service import Library
 from app.library.tables import Book
 from app.recipes.service import Recipes
 from app.settings import Settings
-from app.tutor.book.contents import Contents
 from app.tutor.methods.choosing import FRAMINGS
 from bookwarm.client import Client, connect
 from bookwarm.commands.ask import find_book

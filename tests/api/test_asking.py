@@ -2,7 +2,7 @@ import httpx
 import pytest
 
 from app.decoders.embedded import EmbeddedDecoder
-from app.search.evidence import EvidenceFinder
+from app.retrieval.evidence import EvidenceFinder
 from tests import books
 from tests.support import eventually, problem
 from tests.tiny_models import WINDOW

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.books.contents import Contents
 from app.evaluation.outlined import spread_questions
 from app.evaluation.spread import Part, SpreadQuestions
 from app.library.listings import index_subject
 from app.library.tables import Page, Section
-from app.tutor.book.contents import Contents
-from app.tutor.question.choices import MultipleChoice
+from app.tutor.query.choices import MultipleChoice
 from tests import books
 
 PARTS = [

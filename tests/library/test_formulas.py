@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from PIL import Image
 from pypdf.generic import NameObject, StreamObject
 
+from app.index.lexical import LexicalIndex
 from app.library import notation
 from app.library.boxes import highlight
 from app.library.pdf.fonts import speller_for
 from app.library.text import sentences
-from app.search.lexical import LexicalIndex
-from app.tutor.checking.overlap import figures
+from app.tutor.verify.overlap import figures
 from tests.library.typesetting import UNICODE, Text, column, edited, epub, line_of, rule, typeset
 
 IN_HTML = {

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from app.index.book_index import BookIndex
+from app.index.lexical import LexicalIndex
 from app.library.tables import Page, Passage
-from app.search.index import BookIndex
-from app.search.lexical import LexicalIndex
 from tests import books
 
 

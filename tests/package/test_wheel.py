@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 
 from tests import books
-from tests.package import released
 
 ROOT = Path(__file__).parents[2]
 PIP = (sys.executable, "-m", "pip", "--quiet")
@@ -66,7 +65,7 @@ def programs(wheel, tmp_path_factory):
 def test_it_takes_no_name_but_its_own(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
-    assert {re.match(r"_?[a-z]+", name)[0] for name in names} == {"bookwarm", "_bookwarm"}
+    assert {re.match(r"\w+?(?=[-/.])", name)[0] for name in names} == {"bookwarm"}
     assert "bookwarm/py.typed" in names
     assert "bookwarm/app/web/static/index.html" in names
     assert "bookwarm/models/refrag/shipped/granite-350m-k16/card.json" in names
@@ -96,16 +95,3 @@ def test_no_module_reaches_for_a_top_level_name(wheel):
         sources = {name: archive.read(name).decode() for name in archive.namelist() if name.endswith(".py")}
     bare = re.compile(r"^\s*(from|import) (app|models|workers)\b", re.MULTILINE)
     assert [name for name, source in sources.items() if bare.search(source)] == []
-
-
-def test_released_names_still_import_and_run(programs, tmp_path):
-    (tmp_path / "models").mkdir()  # A folder of weights did not hide the released package.
-    python = programs / "python"
-    script = f"""
-import runpy, app.settings, bookwarm.app.settings
-assert app.settings is bookwarm.app.settings
-runpy.run_path({released.__file__!r}, run_name="__main__")
-"""
-    assert run(python, "-c", script, cwd=tmp_path) == "[]\n"
-    child = subprocess.run([python, "-Im", "app.library.reading.child"], input=b"{}", capture_output=True)
-    assert b"validation errors for ReadRequest" in child.stderr

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.books.spans import Span
 from app.practice.blanks import blanks
 from app.practice.marking import verdict_on
 from app.practice.questions import is_fair
 from app.practice.schedule import record_attempt
 from app.practice.tables import Exercise
-from app.tutor.book.stretches import Stretch
 from app.tutor.methods.guided.prompts import BLANK
 from tests import books
 from tests.indexes import Figures, index_of
@@ -19,7 +19,7 @@ CONTEXT = "Who finished the wall? The harbour wall was finished in 1811 by the e
 
 def blanks_in(texts, count, used=()):
     index = index_of(texts)
-    return blanks(index, Stretch(range(1, len(texts) + 1)).sentences(index), count, used)
+    return blanks(index, Span(range(1, len(texts) + 1)).sentences(index), count, used)
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from app.practice.schedule import overrule, record_attempt
 from app.practice.schemas import Card
 from app.practice.tables import Exercise
 from app.settings import Settings
-from app.tutor.checking.checker import open_checker
 from app.tutor.schemas import Citation
+from app.tutor.verify.checker import open_checker
 from models.encoders import TextEmbedder
 from models.hub import locate
 from tests import primer
@@ -85,7 +85,7 @@ def test_the_real_models_mark_by_meaning():
         "wrong",
     ]
 
-    cause = "they carry blood at high pressure and they must stretch with each beat"
+    cause = "they carry blood at high pressure and they must span with each beat"
     card = card_for(
         cause,
         "Explain why arteries have thick walls.",
@@ -95,13 +95,13 @@ def test_the_real_models_mark_by_meaning():
     whole, half, opposite = (
         marker.feedback(card, reply, SOURCE)
         for reply in (
-            "blood in them is under high pressure and they need to stretch on every heartbeat",
+            "blood in them is under high pressure and they need to span on every heartbeat",
             "the blood in them is at high pressure",
             "they carry blood at low pressure",
         )
     )
     assert (whole.verdict, half.verdict, opposite.verdict) == ("right", "partly", "wrong")
-    assert "You left out “they must stretch with each beat”" in half.feedback
+    assert "You left out “they must span with each beat”" in half.feedback
 
 
 def test_a_near_miss_comes_back_within_a_day_and_an_overruled_one_as_if_right():

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from app.books.spans import Span
 from app.practice.writing.cards import MIXED, Cards
-from app.tutor.book.stretches import Stretch
 from tests import primer
 
 
@@ -15,14 +15,14 @@ class Letters:
 
 
 def cards(kinds, count=20, had=(), texts=primer.TEXTS):
-    return Cards(primer.loaded(texts), Stretch(range(1, len(texts) + 1)), Letters(), had).on_main_ideas(
+    return Cards(primer.loaded(texts), Span(range(1, len(texts) + 1)), Letters(), had).on_main_ideas(
         kinds, count
     )
 
 
 def test_each_chapter_s_best_term_comes_before_any_s_second():
     assert [(card.prompt, card.expected) for card in cards(["question"], 2)] == [
-        ("Which term means “the stretchy protein of wheat that traps gas”?", "gluten"),
+        ("Which term means “the spany protein of wheat that traps gas”?", "gluten"),
         ("Which term means “the sudden swelling of a loaf in its first minutes of baking”?", "oven spring"),
     ]
 

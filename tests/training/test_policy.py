@@ -4,8 +4,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.search.evidence import Scored
-from app.search.menu import Menu
+from app.retrieval.evidence import Scored
+from app.retrieval.menu import Menu
 from models.refrag.choices import BUDGET_TOKENS, MOST_PICKS, Choices
 from models.refrag.policy import Policy
 from models.refrag.training.grpo import PolicyLearner

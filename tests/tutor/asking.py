@@ -1,7 +1,7 @@
 """Questions about the textbook, interpreted as the tutor would."""
 
 from app.tutor.history.tables import Turn
-from app.tutor.question.inquiry import Interpreter
+from app.tutor.query.inquiry import Interpreter
 from app.tutor.schemas import Question
 from tests import textbook
 

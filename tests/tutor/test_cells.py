@@ -2,10 +2,10 @@
 
 import pytest
 
+from app.index.book_index import Sentence
 from app.library.rows import row_of
 from app.library.tables import Page
 from app.library.text import sentences
-from app.search.index import Sentence
 from app.tutor.methods.open.cells import cell_asked
 
 TABLE = [

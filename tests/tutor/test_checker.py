@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.settings import Settings
-from app.tutor.checking.checker import Checker, open_checker, tied
-from app.tutor.checking.claims import claims_of
-from app.tutor.checking.refusal import refuses
 from app.tutor.methods.open.puzzlement import plainly_put
-from app.tutor.question.follow_ups import asks_again
+from app.tutor.query.follow_ups import asks_again
 from app.tutor.schemas import Citation
+from app.tutor.verify.checker import Checker, open_checker, tied
+from app.tutor.verify.claims import claims_of
+from app.tutor.verify.refusal import refuses
 from tests import textbook
 from tests.tutor.asking import interpret, turn
 

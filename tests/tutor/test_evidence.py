@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.search.evidence import overlap
-from app.search.passages import Hit, PassageSearch
-from app.tutor.book.exercises import exercise_lines
+from app.books.exercises import exercise_lines
+from app.retrieval.evidence import overlap
+from app.retrieval.passages import Hit, PassageSearch
 from app.tutor.methods.open.budget import Budget
 from app.tutor.methods.open.finding import Finder
 from app.tutor.methods.open.prompts import request, shown
 from app.tutor.methods.open.sureness import Sureness, sureness_of
-from app.tutor.question.inquiry import Interpreter
+from app.tutor.query.inquiry import Interpreter
 from app.tutor.schemas import Question
 from tests import textbook
 from tests.indexes import index_of

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.books import numerals
+from app.books.contents import Contents
+from app.books.locating import sentences_with
 from app.library.tables import Page, Section
-from app.tutor.book import numerals
-from app.tutor.book.contents import Contents
-from app.tutor.book.locating import sentences_with
 from app.tutor.history.tables import Turn
-from app.tutor.question.inquiry import Interpreter
+from app.tutor.query.inquiry import Interpreter
 from app.tutor.schemas import Question
 from tests.indexes import index_of
 
@@ -86,8 +86,8 @@ def turn(question, answer="", **fields):
 )
 def test_the_wording_gives_the_task_and_the_pages(text, task, first, last):
     inquiry = interpret(text)
-    assert (inquiry.task, inquiry.stretch.pages, inquiry.missing) == (task, range(first, last + 1), None)
-    assert (inquiry.question.scope is None) == (inquiry.stretch.pages == WHOLE)
+    assert (inquiry.task, inquiry.span.pages, inquiry.missing) == (task, range(first, last + 1), None)
+    assert (inquiry.question.scope is None) == (inquiry.span.pages == WHOLE)
 
 
 def test_the_place_is_not_searched_for():
@@ -126,7 +126,7 @@ def test_chapters_are_numbered_as_the_book_numbers_them(titles, chapters):
 
 
 def test_sections_that_share_a_page_keep_to_their_own_sentences():
-    spring, neap = (interpret(f"Summarise section 1.{n}").stretch.sentences(index_of(TEXTS)) for n in (1, 2))
+    spring, neap = (interpret(f"Summarise section 1.{n}").span.sentences(index_of(TEXTS)) for n in (1, 2))
     assert "moon pulls" not in spring[0].text
     assert spring[-1].text == "Spring tides run highest."
     assert [sentence.text for sentence in neap] == ["1.2. Neap tides\nThey are the weakest of the month."]
@@ -151,7 +151,7 @@ def test_sections_that_share_a_page_keep_to_their_own_sentences():
 def test_a_selection_is_found_though_a_viewer_gives_it_otherwise(text, fields):
     inquiry = interpret(text, **fields)
     assert [quote.page for quote in inquiry.selected] == [5, 6]
-    assert (inquiry.stretch.pages, inquiry.question.mode) == (range(5, 7), "explain")
+    assert (inquiry.span.pages, inquiry.question.mode) == (range(5, 7), "explain")
 
 
 @pytest.mark.parametrize(
@@ -183,10 +183,10 @@ def test_the_subject_outlasts_follow_ups_and_refusals():
 def test_a_follow_up_keeps_to_a_named_scope_and_a_new_question_leaves_it():
     scope = {"first_page": 3, "last_page": 4, "title": "Chapter 1. Tides"}
     history = [turn("Who rows in chapter 1?", subject="Who rows?", scope=scope, scope_was_named=True)]
-    assert interpret("Why?", history).stretch.pages == range(3, 5)
-    assert interpret("What is tar?", history).stretch.pages == WHOLE
+    assert interpret("Why?", history).span.pages == range(3, 5)
+    assert interpret("What is tar?", history).span.pages == WHOLE
     again = interpret("And in chapter 2?", history)
-    assert (again.task, again.words, again.stretch.pages) == ("question", "Who rows?", range(5, 7))
+    assert (again.task, again.words, again.span.pages) == ("question", "Who rows?", range(5, 7))
 
 
 WORDS = (
@@ -197,8 +197,8 @@ WORDS = (
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=7), st.booleans())
 def test_any_wording_means_some_of_the_books_pages(words, follows):
     inquiry = interpret(" ".join(words), [turn(" ".join(reversed(words)))] * follows)
-    assert inquiry.stretch.pages
-    assert set(inquiry.stretch.pages) <= set(WHOLE)
+    assert inquiry.span.pages
+    assert set(inquiry.span.pages) <= set(WHOLE)
 
 
 @given(st.data())

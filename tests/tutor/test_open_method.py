@@ -10,10 +10,10 @@ import pytest
 from app.calibration.cost import PrefillCost
 from app.decoders.embedded import EmbeddedDecoder
 from app.decoders.protocol import DecoderInfo
-from app.search.evidence import overlap
-from app.tutor.checking.checker import Checker
+from app.retrieval.evidence import overlap
 from app.tutor.methods.open import finding, prompts
 from app.tutor.methods.open.sureness import Sureness
+from app.tutor.verify.checker import Checker
 from models.chat import ChatTokenizer
 from tests import books, textbook
 from tests.support import problem

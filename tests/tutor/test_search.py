@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.search.evidence import EvidenceFinder, select
-from app.search.lexical import LexicalIndex
-from app.search.recall import Thread
-from app.search.spelling import respelt
+from app.index.lexical import LexicalIndex
+from app.retrieval.evidence import EvidenceFinder, select
+from app.retrieval.recall import Thread
+from app.retrieval.spelling import respelt
 from tests import books
 from tests.indexes import Figures, Models, index_of
 

@@ -6,11 +6,11 @@ from app.errors import InvalidInputError
 from app.tutor.methods.looked_up import looked_up
 from app.tutor.methods.open.hint import rung_of
 from app.tutor.methods.open.threads import in_full
-from app.tutor.question.breadth import subject_in
-from app.tutor.question.choices import MultipleChoice
-from app.tutor.question.inquiry import Interpreter
-from app.tutor.question.language import is_foreign
-from app.tutor.question.shape import Shape, assumed_by, shape_of
+from app.tutor.query.breadth import subject_in
+from app.tutor.query.choices import MultipleChoice
+from app.tutor.query.inquiry import Interpreter
+from app.tutor.query.language import is_foreign
+from app.tutor.query.shape import Shape, assumed_by, shape_of
 from app.tutor.schemas import Question
 from tests import textbook
 from tests.tutor.asking import BOOK, WHOLE, interpret, turn
@@ -68,7 +68,7 @@ def test_the_task_is_read_from_the_wording(text, task):
 def test_only_a_part_that_is_asked_of_narrows_the_scope(text, pages, places):
     pages_by_label = [page.model_copy(update={"label": str(page.page)}) for page in BOOK.index.pages]
     inquiry = Interpreter(pages_by_label, textbook.SECTIONS).interpret(Question(question=text), WHOLE, [])
-    assert list(inquiry.stretch.pages) == list(pages)
+    assert list(inquiry.span.pages) == list(pages)
     assert [place.pages[0] for place in inquiry.places] == places
 
 
@@ -78,7 +78,7 @@ def test_only_a_part_that_is_asked_of_narrows_the_scope(text, pages, places):
 )
 def test_this_part_is_the_one_on_screen(part, title):
     inquiry = interpret(f"What is this {part} about?", page=3)
-    assert (inquiry.task, inquiry.stretch.title) == ("summary", title)
+    assert (inquiry.task, inquiry.span.title) == ("summary", title)
 
 
 def test_a_page_on_screen_that_the_book_lacks_is_named():
@@ -89,8 +89,8 @@ def test_a_page_on_screen_that_the_book_lacks_is_named():
 def test_a_follow_up_keeps_the_last_scope_until_it_brings_up_something_else():
     scope = {"first_page": 3, "last_page": 3, "title": "Chapter 2. Pruning"}
     history = [turn("In chapter 2, what slows a tree?", scope=scope, scope_was_named=True)]
-    assert interpret("And in winter?", history).stretch.pages == range(3, 4)
-    assert interpret("And pears?", history).stretch.pages == WHOLE
+    assert interpret("And in winter?", history).span.pages == range(3, 4)
+    assert interpret("And pears?", history).span.pages == WHOLE
 
 
 def test_a_selection_that_a_page_has_twice_is_found_where_it_was_made():

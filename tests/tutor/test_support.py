@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.search.key_sentences import Topics, equal_parts
-from app.tutor.checking.overlap import statements, supporters
+from app.books.key_sentences import Topics, equal_parts
+from app.tutor.verify.overlap import statements, supporters
 from tests import books
 from tests.indexes import index_of
 

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.books.concordance import places_of
+from app.books.spans import Span
 from app.library.tables import Section
-from app.tutor.book.concordance import places_of
-from app.tutor.book.stretches import Stretch
 from app.tutor.methods.looked_up import looked_up
-from app.tutor.question.inquiry import Interpreter
-from app.tutor.question.whereabouts import Asks, whereabouts
+from app.tutor.query.inquiry import Interpreter
+from app.tutor.query.whereabouts import Asks, whereabouts
 from app.tutor.schemas import Question
 from tests.indexes import book_of
 from tests.tutor.asking import turn
@@ -40,7 +40,7 @@ SECTIONS = [
     for n, (title, level, first, last) in enumerate(OUTLINE, start=1)
 ]
 BOOK = book_of("An Orchard", TEXTS, SECTIONS)
-WHOLE = Stretch(range(1, 6))
+WHOLE = Span(range(1, 6))
 
 
 def reply_to(text, history=(), book=BOOK, **fields):

@@ -14,7 +14,7 @@ from statistics import quantiles
 import pytest
 from playwright.sync_api import expect
 
-from app.tutor.checking import review as reviewing
+from app.tutor.verify import review as reviewing
 from tests import books
 from tests.support import eventually
 

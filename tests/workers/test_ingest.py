@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from app.assembly.core import open_core
+from app.books.shelf import Shelf
 from app.db import now
 from app.library.arrays import read_vectors, write_vectors
 from app.library.pdf.tesseract import find_engine
 from app.library.tables import StageName
-from app.tutor.book.shelf import Shelf
 from models.encoders import TextEmbedder
 from tests import books, tiny_models
 from tests.conftest import running

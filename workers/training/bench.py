@@ -5,8 +5,8 @@ from functools import cached_property
 
 from app.errors import InvalidInputError
 from app.recipes.service import Recipes
-from app.search.evidence import EvidenceFinder
-from app.search.extraction import open_extractor
+from app.retrieval.evidence import EvidenceFinder
+from app.retrieval.extraction import open_extractor
 from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
 from models.chat import ChatTokenizer

@@ -11,9 +11,9 @@ from app.clean_text import one_line, storable
 from app.errors import InvalidInputError
 from app.evaluation import questions as question_files
 from app.evaluation.cloze import cloze_questions
+from app.index.lexical import LexicalIndex
 from app.library.plain import read_text
 from app.library.tables import Page, Section
-from app.search.lexical import LexicalIndex
 
 _TEXT_SUFFIXES = (".txt", ".md")
 _HEADING = re.compile(r"#{1,6} +(\S.{0,99})")

@@ -4,12 +4,12 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from app.index.book_index import BookIndex
+from app.index.lexical import LexicalIndex
 from app.library import text
 from app.library.tables import Page, Passage
-from app.search.evidence import Selection, select
-from app.search.index import BookIndex
-from app.search.lexical import LexicalIndex
-from app.search.menu import Menu
+from app.retrieval.evidence import Selection, select
+from app.retrieval.menu import Menu
 from models.errors import ModelError
 from models.refrag.compressor import chunked
 from models.refrag.training.student import Student

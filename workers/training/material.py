@@ -9,8 +9,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from app.index.lexical import LexicalIndex
 from app.library import text
-from app.search.lexical import LexicalIndex
 from models.chat import ChatTokenizer
 from models.refrag.compressor import Chunk, chunked
 from workers.training.corpus import Asked, Document

@@ -10,8 +10,8 @@ from app.evaluation.spread import Part, SpreadQuestions
 from app.library import text
 from app.tutor.methods.open import prompts
 from app.tutor.methods.open.evidence import Excerpt
-from app.tutor.question.breadth import subject_in
-from app.tutor.question.choices import MultipleChoice
+from app.tutor.query.breadth import subject_in
+from app.tutor.query.choices import MultipleChoice
 from models.messages import Message
 from models.refrag.compressor import chunked
 from models.refrag.training.tree import Branch, Lesson, Run, Slot

@@ -14,9 +14,9 @@ from functools import cached_property
 import numpy as np
 
 from app.clean_text import one_line
+from app.index.lexical import LexicalIndex
+from app.index.words import terms
 from app.library import text
-from app.search.lexical import LexicalIndex
-from app.search.words import terms
 from app.tutor.methods.open.evidence import Excerpt
 from models.chat import ChatTokenizer
 from workers.training.material import Material

@@ -6,6 +6,8 @@ from fastapi import APIRouter, Depends, Query, Response
 
 from app.accounts.tables import User
 from app.api.dependencies import App, Caller
+from app.books.shelf import LoadedBook
+from app.books.spans import Span
 from app.db import now
 from app.errors import ConflictError, ForbiddenError
 from app.practice.tables import Exercise
@@ -13,29 +15,26 @@ from app.study.export import as_anki, as_markdown
 from app.study.guide import GlossaryEntry, GuidePart, glossary_of, guide_to
 from app.study.mastery import Mastery, mastery_of
 from app.study.notes import NewNote, NoteText, NoteView
-from app.tutor.book.shelf import LoadedBook
-from app.tutor.book.stretches import Stretch
-from app.tutor.schemas import Scope
 
 router = APIRouter(tags=["study"])
 
 
 def _loaded(app: App, _: Caller, book_id: str) -> LoadedBook:
-    return app.planner.book(book_id)
+    return app.shelf.get(book_id)
 
 
 _Book = Annotated[LoadedBook, Depends(_loaded)]
 
 
-def _stretch(
+def _span(
     app: App,
     book: _Book,
     section: Annotated[int | None, Query(ge=1, le=2**31, description="By default, the whole book.")] = None,
-) -> Stretch:
-    return app.planner.stretch(book, Scope(section=section) if section else None)
+) -> Span:
+    return book.span_of_section(section) if section else book.whole
 
 
-_Part = Annotated[Stretch, Depends(_stretch)]
+_Part = Annotated[Span, Depends(_span)]
 
 
 @router.get("/books/{book_id}/glossary")

@@ -10,7 +10,7 @@ from app.library.marks import Mark
 from app.library.reading.document import Heading, PageText
 from app.library.reading.outline import Opening, outline_of
 from app.library.rows import is_header, is_row
-from app.library.text import Span, sentences
+from app.library.text import CharRange, sentences
 
 PAGE_CHARACTERS = 2400
 _LONGEST_PRINTED_PAGE = 4 * PAGE_CHARACTERS
@@ -94,7 +94,7 @@ def _chapter_level(pieces: Sequence[Piece]) -> int:
     return min((level for level, count in levels.items() if count > 1), default=0)
 
 
-def _parts(text: str) -> Iterator[Span]:
+def _parts(text: str) -> Iterator[CharRange]:
     """A paragraph that is longer than a page is cut between sentences."""
     start = end = 0
     if len(text) > PAGE_CHARACTERS and not is_row(text):

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 
+from app.books.glossary import Term
+from app.books.lexicon import key_of
+from app.books.locating import occurrences
+from app.books.shelf import LoadedBook
+from app.books.spans import Span
 from app.clean_text import one_line
+from app.index.embedders import Embedder
 from app.practice.blanks import Blank, blanks
 from app.practice.schemas import Card, Kind
 from app.practice.writing.ideas import Ideas
 from app.practice.writing.options import options_for
 from app.practice.writing.own import own_exercises
-from app.search.embedders import Embedder
-from app.tutor.book.glossary import Term
-from app.tutor.book.lexicon import key_of
-from app.tutor.book.locating import occurrences
-from app.tutor.book.shelf import LoadedBook
-from app.tutor.book.stretches import Stretch
 from app.tutor.schemas import Citation
 
 MIXED: tuple[Kind, ...] = ("choice", "question", "explain")
@@ -22,10 +22,10 @@ _FEWEST_TERMS_OF_A_TEXTBOOK = 20
 
 
 class Cards:
-    def __init__(self, book: LoadedBook, stretch: Stretch, embedder: Embedder, had: Sequence[Card]) -> None:
+    def __init__(self, book: LoadedBook, span: Span, embedder: Embedder, had: Sequence[Card]) -> None:
         """Nothing is asked that has the quote or the answer of a card that was `had`."""
-        self._book, self._stretch, self._embedder = book, stretch, book.index.embedder or embedder
-        self._ideas = Ideas(book, stretch)
+        self._book, self._span, self._embedder = book, span, book.index.embedder or embedder
+        self._ideas = Ideas(book, span)
         self._terms = self._ideas.terms()
         self._quoted = {card.citation.quote for card in had if card.kind != "book"}
         self._asked = {_subject(card) for card in had}
@@ -37,7 +37,7 @@ class Cards:
             "cloze": self._gaps,
             "choice": self._choices,
             "explain": self._explanations,
-            "book": lambda: own_exercises(self._book.layout, self._stretch),
+            "book": lambda: own_exercises(self._book.layout, self._span),
         }
         offers = {kind: filter(self._take, ways[kind]()) for kind in kinds}
         chosen: list[Card] = []
@@ -55,8 +55,8 @@ class Cards:
         if not count:
             return []
         contents, index = self._book.contents, self._book.index
-        sentences = self._stretch.without_apparatus(contents).sentences(index)
-        titles = " ".join(entry.name for entry in self._stretch.entries(contents))
+        sentences = self._span.without_apparatus(contents).sentences(index)
+        titles = " ".join(entry.name for entry in self._span.entries(contents))
         used = self._quoted | {
             s.text for s in sentences if any(q in s.text or s.text in q for q in self._quoted)
         }

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import TypeVar
 
+from app.books.glossary import Term
+from app.books.key_sentences import stands_alone
+from app.books.layout import Kind
+from app.books.lexicon import Lexicon, key_of
+from app.books.shelf import LoadedBook
+from app.books.spans import Span
+from app.index.book_index import Sentence
+from app.index.words import terms
 from app.library import text
-from app.search.index import Sentence
-from app.search.key_sentences import stands_alone
-from app.search.words import terms
-from app.tutor.book.glossary import Term
-from app.tutor.book.layout import Kind
-from app.tutor.book.lexicon import Lexicon, key_of
-from app.tutor.book.shelf import LoadedBook
-from app.tutor.book.stretches import Stretch
 
 _BECAUSE = (
     re.compile(r"(?P<effect>[^,;:]+),? because (?!of\b)(?P<cause>[^;]+)[.;].*"),
@@ -48,18 +48,16 @@ Idea = TypeVar("Idea", Term, Reason)
 class Ideas:
     """Each list takes the best of every section before the second best of any."""
 
-    def __init__(self, book: LoadedBook, stretch: Stretch) -> None:
+    def __init__(self, book: LoadedBook, span: Span) -> None:
         self._book = book
-        self._stretch = stretch = stretch.without_apparatus(book.contents)
-        self._pieces = [book.layout.pieces[n] for n in book.layout.of_stretch(stretch)]
-        self._titles = Lexicon(
-            "\n".join([stretch.title or "", *(e.name for e in stretch.entries(book.contents))])
-        )
+        self._span = span = span.without_apparatus(book.contents)
+        self._pieces = [book.layout.pieces[n] for n in book.layout.of_span(span)]
+        self._titles = Lexicon("\n".join([span.title or "", *(e.name for e in span.entries(book.contents))]))
         self._own = Lexicon(" ".join(piece.quote.text for piece in self._pieces if not piece.exercise))
 
     def terms(self) -> list[Term]:
         """A meaning is cut to its first sentence, and one that gives its term away is left out."""
-        within = self._book.terms_in(self._stretch)
+        within = self._book.terms_in(self._span)
         listed = {key_of(term.name) for term in within if term.listed}
         briefs = (self._brief(term) for term in within if term.listed or key_of(term.name) not in listed)
         return self._spread({term: self._worth(term) for term in briefs if _is_askable(term)})

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from app.search.embedders import Embedder
-from app.search.words import terms
-from app.tutor.book.glossary import Term
-from app.tutor.book.lexicon import Lexicon, key_of
+from app.books.glossary import Term
+from app.books.lexicon import Lexicon, key_of
+from app.index.embedders import Embedder
+from app.index.words import terms
 
 WRONG_OPTIONS = 3
 _NEAREST = 24

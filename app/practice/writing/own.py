@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from app.books.exercises import heads_exercises
+from app.books.layout import Kind, Layout
+from app.books.spans import Span
 from app.practice.schemas import Card
-from app.tutor.book.exercises import heads_exercises
-from app.tutor.book.layout import Kind, Layout
-from app.tutor.book.stretches import Stretch
-from app.tutor.question.choices import MultipleChoice
+from app.tutor.query.choices import MultipleChoice
 from app.tutor.schemas import Citation
 
 _LABEL = re.compile(r"(?:exercise|problem|question) \d+(?:[.-]\d+)*(?:[.:]|$| (?-i:[^a-z]))", re.IGNORECASE)
@@ -17,12 +17,12 @@ _OPTION = re.compile(r"\(?[a-h][.)] ", re.IGNORECASE)
 _PROMPT_CHARS = range(20, 1500)
 
 
-def own_exercises(layout: Layout, stretch: Stretch) -> Iterator[Card]:
+def own_exercises(layout: Layout, span: Span) -> Iterator[Card]:
     def is_set(n: int) -> bool:
         piece = layout.pieces[n]
         return piece.exercise and piece.kind is not Kind.HEADING and not heads_exercises(piece.quote.text)
 
-    for inside, run in groupby(layout.of_stretch(stretch), key=is_set):
+    for inside, run in groupby(layout.of_span(span), key=is_set):
         for pieces in _each(layout, list(run)) if inside else ():
             if len(prompt := layout.text_of(pieces)) in _PROMPT_CHARS:
                 choice = MultipleChoice.read(prompt)

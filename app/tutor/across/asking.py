@@ -5,16 +5,16 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
+from app.books.shelf import LoadedBook, Shelf
 from app.errors import BookwarmError, ConflictError
 from app.library.tables import Book
-from app.search.passages import Hit, PassageSearch
+from app.retrieval.passages import Hit, PassageSearch
 from app.telemetry.service import Telemetry
 from app.tutor.across.keywords import matches
-from app.tutor.book.shelf import LoadedBook, Shelf
 from app.tutor.history.conversations import Conversations
-from app.tutor.question.follow_ups import thread_of
-from app.tutor.question.inquiry import Lent
-from app.tutor.question.sides import sides_of
+from app.tutor.query.follow_ups import thread_of
+from app.tutor.query.inquiry import Lent
+from app.tutor.query.sides import sides_of
 from app.tutor.schemas import Answer, Event, Evidence, Question
 from app.tutor.service import Tutor
 from app.tutor.surroundings import Surroundings

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.books.shelf import Shelf
+from app.index.book_index import Sentence
+from app.index.lexical import rarity_among
+from app.index.words import terms
 from app.library import text
 from app.library.service import Library
 from app.library.tables import Book
-from app.search.evidence import overlap
-from app.search.index import Sentence
-from app.search.lexical import rarity_among
-from app.search.words import terms
-from app.tutor.book.shelf import Shelf
+from app.retrieval.evidence import overlap
 from app.tutor.schemas import Citation
 
 # Contents and index pages match everything, and are dropped once their rows have been read.

@@ -13,7 +13,7 @@ from app.db import Database, new_id
 from app.errors import ConflictError, NotFoundError, UnknownIdError
 from app.telemetry.tables import RequestRecord
 from app.tutor.history.tables import Conversation, Turn
-from app.tutor.question.inquiry import Inquiry
+from app.tutor.query.inquiry import Inquiry
 from app.tutor.schemas import Answer
 
 _MOST_UNANSWERED = 200

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
+from app.books.contents import Contents, Entry
+from app.books.locating import quote_of
 from app.library.tables import Page
 from app.library.text import sentences
-from app.tutor.book.contents import Contents, Entry
-from app.tutor.book.locating import quote_of
 from app.tutor.methods.protocol import Ready
-from app.tutor.question.inquiry import Inquiry
+from app.tutor.query.inquiry import Inquiry
 from app.tutor.schemas import Citation
 
 
 def listing(inquiry: Inquiry, pages: Sequence[Page]) -> Ready:
     entries, noun = _entries(inquiry, inquiry.contents)
-    where = (inquiry.stretch.title if noun == "section" or inquiry.scope_was_named else None) or "The book"
+    where = (inquiry.span.title if noun == "section" or inquiry.scope_was_named else None) or "The book"
     if not entries:
         return Ready(f"{where} has no {noun}s that I could find in an outline. Ask for a summary instead.")
     count = sum(entry.kind == "chapter" for entry in entries) if noun == "chapter" else len(entries)
@@ -25,9 +25,9 @@ def listing(inquiry: Inquiry, pages: Sequence[Page]) -> Ready:
 def _entries(inquiry: Inquiry, contents: Contents) -> tuple[list[Entry], str]:
     """A client that sends the open chapter as its scope does not mean that the book has only that one."""
     wants_chapters = "chapters" in inquiry.words.casefold()
-    if inquiry.stretch.title and not wants_chapters:
-        return inquiry.stretch.entries(contents), "section"
-    inside = inquiry.stretch.entries(contents) if inquiry.scope_was_named else contents.entries
+    if inquiry.span.title and not wants_chapters:
+        return inquiry.span.entries(contents), "section"
+    inside = inquiry.span.entries(contents) if inquiry.scope_was_named else contents.entries
     if not any(entry.kind == "chapter" for entry in inside):
         sections = [entry for entry in inside if entry.kind == "section" and entry.section.level == 1]
         return sections, "section" if sections else "chapter"

@@ -2,16 +2,16 @@
 
 import re
 
-from app.search.index import Sentence
-from app.search.words import terms
-from app.tutor.book.shelf import LoadedBook
+from app.books.shelf import LoadedBook
+from app.index.book_index import Sentence
+from app.index.words import terms
 from app.tutor.methods import placing
 from app.tutor.methods.listing import listing
 from app.tutor.methods.protocol import Ready
-from app.tutor.question import about_book
-from app.tutor.question.inquiry import Inquiry
-from app.tutor.question.whereabouts import Asks
-from app.tutor.question.wording import is_courtesy
+from app.tutor.query import about_book
+from app.tutor.query.inquiry import Inquiry
+from app.tutor.query.whereabouts import Asks
+from app.tutor.query.wording import is_courtesy
 from app.tutor.schemas import Citation
 
 _MOST_PAGES_NAMED = 12
@@ -34,7 +34,7 @@ def looked_up(inquiry: Inquiry, book: LoadedBook) -> Ready | None:
         case "title":
             return Ready(f"The book is called “{book.title}”.", True)
         case "length":
-            count, title = len(inquiry.stretch.pages), inquiry.stretch.title
+            count, title = len(inquiry.span.pages), inquiry.span.title
             if not inquiry.scope_was_named:
                 count, title = len(book.index.pages), None
             return Ready(f"{title or 'The book'} has {count:,} page{'s' * (count != 1)}.", True)
@@ -49,18 +49,18 @@ def looked_up(inquiry: Inquiry, book: LoadedBook) -> Ready | None:
 
 
 def nothing_found(inquiry: Inquiry) -> str:
-    if title := inquiry.stretch.title:
+    if title := inquiry.span.title:
         return f"I found nothing about that in this part of the book ({title}). Try a wider scope."
     return "The book does not seem to say. If you think that it does, try other words."
 
 
 def _occurrences(sought: about_book.Sought, inquiry: Inquiry, book: LoadedBook) -> Ready | None:
     """None if the words are absent and the book may treat their subject in others."""
-    layout, where = book.layout, inquiry.stretch.title or "the book"
+    layout, where = book.layout, inquiry.span.title or "the book"
     wanted = f" {' '.join(terms(sought.words))} "
     if not wanted.strip():
         return None
-    pieces = (layout.pieces[n] for n in layout.of_stretch(inquiry.stretch))
+    pieces = (layout.pieces[n] for n in layout.of_span(inquiry.span))
     found: list[Sentence] = [p.quote for p in pieces if wanted in f" {' '.join(terms(p.quote.text))} "]
     if sought.literally:  # a stem is shared by other words: "Orlo" is not "Orlos", nor "Sting" "stings"
         as_written = re.compile(rf"(?<!\w){re.escape(sought.words)}(?![^\Ws])", re.IGNORECASE)

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from app.books.concordance import Place, grouped, places_of
+from app.books.shelf import LoadedBook
+from app.index.book_index import Sentence
 from app.library.kinds import ENGLISH
-from app.search.index import Sentence
-from app.search.spelling import respelt
-from app.tutor.book.concordance import Place, grouped, places_of
-from app.tutor.book.shelf import LoadedBook
+from app.retrieval.spelling import respelt
 from app.tutor.methods.protocol import Ready
-from app.tutor.question.inquiry import Inquiry
-from app.tutor.question.whereabouts import Asks, Whereabouts, whereabouts
-from app.tutor.question.wording import subject_of
+from app.tutor.query.inquiry import Inquiry
+from app.tutor.query.whereabouts import Asks, Whereabouts, whereabouts
+from app.tutor.query.wording import subject_of
 from app.tutor.schemas import Citation
 
 _MOST_PLACES = 5
@@ -43,7 +43,7 @@ def counted(asked: Whereabouts, inquiry: Inquiry, book: LoadedBook) -> Ready | N
     if not any(found.values()):
         if asked.asks is not Asks.HOW_OFTEN:
             return None
-        return Ready(f"I did not find “{'” or “'.join(found)}” in {inquiry.stretch.title or 'the book'}.")
+        return Ready(f"I did not find “{'” or “'.join(found)}” in {inquiry.span.title or 'the book'}.")
     if len(asked.subjects) > 1:
         return _compared(asked, found, inquiry) if len(found) == len(asked.subjects) else None
     ((subject, places),) = found.items()
@@ -67,11 +67,11 @@ def pointed_at(quote: Sentence, inquiry: Inquiry, book: LoadedBook) -> Ready:
 
 def _mentioned(subject: str, inquiry: Inquiry, book: LoadedBook) -> tuple[str, list[Place]]:
     """The subject as the book spells it, and its places."""
-    places = places_of(subject, book, inquiry.stretch)
+    places = places_of(subject, book, inquiry.span)
     if places or book.index.language != ENGLISH:
         return subject, places
     mended = respelt(subject, book.index)
-    places = places_of(mended, book, inquiry.stretch)
+    places = places_of(mended, book, inquiry.span)
     return mended if places else subject, places
 
 

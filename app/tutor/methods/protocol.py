@@ -4,8 +4,8 @@ from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from app.search.index import Sentence
-from app.tutor.question.inquiry import Inquiry
+from app.index.book_index import Sentence
+from app.tutor.query.inquiry import Inquiry
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Citation
 from app.tutor.writing.writer import Writer

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from app.clean_text import one_line
-from app.library.text import Span
-from app.search.index import Sentence
-from app.search.words import terms
+from app.index.book_index import Sentence
+from app.index.words import terms
+from app.library.text import CharRange
 
 _SHORTEST_LEAD_CHARS = 12
 _SHOWN_LEAD_CHARS = 90
@@ -47,7 +47,7 @@ class Secret:
                 kept.append(blank if secret else words[start:end])
         return " ".join(kept)
 
-    def _runs(self, words: str) -> Iterator[tuple[bool, Span]]:
+    def _runs(self, words: str) -> Iterator[tuple[bool, CharRange]]:
         def is_secret(word: re.Match[str]) -> bool:
             return self.is_given_away_by(
                 word[0] if len(word[0]) > 1 else words[word.start() : word.end() + 1]

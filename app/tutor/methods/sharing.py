@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Hashable, Sequence
 from contextlib import aclosing
 
-from app.search.index import Sentence
+from app.index.book_index import Sentence
 from app.tutor.methods.protocol import Reply
 from app.tutor.writing.writer import Writer
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.books.contents import Entry
+from app.books.key_sentences import leading_words
+from app.books.shelf import LoadedBook
+from app.index.book_index import Sentence
 from app.library.arrays import PagedVectors
-from app.search.index import Sentence
-from app.search.key_sentences import leading_words
-from app.tutor.book.contents import Entry
-from app.tutor.book.shelf import LoadedBook
 from app.tutor.methods.skeleton import Skeleton
 from models.messages import Vectors
 from models.refrag.card import AdapterCard

@@ -4,18 +4,18 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from app.books.shelf import LoadedBook, Shelf
+from app.books.spans import Span
 from app.calibration.service import Calibrator
 from app.decoders.protocol import Decoder, Prefix
 from app.errors import ConflictError, InvalidInputError, NotFoundError
+from app.index.book_index import Sentence
 from app.library.service import Library
 from app.recipes.service import Recipes
-from app.search.index import Sentence
 from app.settings import Settings
-from app.tutor.book.shelf import LoadedBook, Shelf
-from app.tutor.book.stretches import Stretch
 from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
-from app.tutor.question.inquiry import Interpreter
+from app.tutor.query.inquiry import Interpreter
 from app.tutor.routing import refrag, router, whole_book
 from app.tutor.routing.backends import Backends
 from app.tutor.schemas import Control, OpenRequest, PathName, Question, RefragOptions, Route, Scope, Task
@@ -84,8 +84,8 @@ class Planner:
                 return range(section.first_page, section.last_page + 1)
         raise NotFoundError(f"The book has no section {scope.section}. Its outline lists the sections' ids.")
 
-    def stretch(self, book: LoadedBook, scope: Scope | None) -> Stretch:
-        return Interpreter.of(book).stretch_of(scope, self.pages(book, scope))[0]
+    def span(self, book: LoadedBook, scope: Scope | None) -> Span:
+        return Interpreter.of(book).span_of(scope, self.pages(book, scope))[0]
 
     def when_warm(
         self, book_id: str, request: OpenRequest, refused: frozenset[PathName] = frozenset()

@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from app.books.shelf import LoadedBook
 from app.db import new_id
 from app.decoders.protocol import DecoderInfo, Prefix
+from app.index.book_index import Sentence
 from app.recipes.counting import PageCounter
 from app.recipes.service import Recipes
-from app.search.index import Sentence
-from app.tutor.book.shelf import LoadedBook
 from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
 from app.tutor.routing.compressed import Compressed, Filling, Insert

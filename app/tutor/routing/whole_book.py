@@ -1,7 +1,7 @@
 """The scope's whole text is the cached prefix."""
 
+from app.books.shelf import LoadedBook
 from app.decoders.protocol import Prefix
-from app.tutor.book.shelf import LoadedBook
 from app.tutor.methods.framing import Framing
 from app.tutor.methods.guided import prompts
 

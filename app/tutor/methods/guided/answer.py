@@ -3,9 +3,9 @@
 from collections.abc import AsyncGenerator
 from functools import partial
 
-from app.search.evidence import Selection
+from app.retrieval.evidence import Selection
 from app.tutor.methods.guided import prompts, requests
-from app.tutor.question.inquiry import Inquiry
+from app.tutor.query.inquiry import Inquiry
 from app.tutor.schemas import Citation
 from app.tutor.writing.writer import Writer
 

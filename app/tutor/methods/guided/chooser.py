@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from app.search.embedders import Embedder
-from app.search.evidence import EvidenceFinder, Selection, select
-from app.search.menu import Menu
-from app.search.recall import Thread
+from app.index.embedders import Embedder
+from app.retrieval.evidence import EvidenceFinder, Selection, select
+from app.retrieval.menu import Menu
+from app.retrieval.recall import Thread
 from app.tutor.routing.planner import Plan
 from models.refrag.choices import Choices
 

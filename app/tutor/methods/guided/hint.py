@@ -9,10 +9,10 @@ from collections.abc import AsyncGenerator
 from functools import partial
 
 from app.clean_text import one_line
-from app.search.evidence import Selection
+from app.retrieval.evidence import Selection
 from app.tutor.methods.guided import prompts, requests
 from app.tutor.methods.secret import Secret, where_to_look
-from app.tutor.question.follow_ups import own_terms
+from app.tutor.query.follow_ups import own_terms
 from app.tutor.schemas import Citation
 from app.tutor.writing.writer import Writer
 

@@ -3,9 +3,9 @@
 import hashlib
 from functools import partial
 
-from app.search.evidence import Selection
+from app.books.parts import VERSION, parts_of
+from app.retrieval.evidence import Selection
 from app.settings import Settings
-from app.tutor.book.parts import VERSION, parts_of
 from app.tutor.history.kept_summaries import Summaries
 from app.tutor.methods.guided import requests
 from app.tutor.methods.guided.answer import Answering
@@ -15,7 +15,7 @@ from app.tutor.methods.guided.summary import Summarising
 from app.tutor.methods.looked_up import looked_up, nothing_found
 from app.tutor.methods.protocol import Ready, Reply
 from app.tutor.methods.sharing import SharedRuns
-from app.tutor.question.inquiry import Inquiry
+from app.tutor.query.inquiry import Inquiry
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Citation
 from app.tutor.writing.writer import Writer
@@ -76,8 +76,8 @@ class Responder:
             citations = [Citation.model_validate(citation) for citation in kept.citations]
             return Ready(kept.text, True, citations, makes_claims=True, notes=kept.notes)
         most = question.token_limit and question.token_limit // _USUAL_LINE_TOKENS
-        if not (parts := parts_of(inquiry.stretch, inquiry.contents, plan.book.index, most)):
-            return Ready(f"{inquiry.stretch.title or 'The book'} has no text that I can read.")
+        if not (parts := parts_of(inquiry.span, inquiry.contents, plan.book.index, most)):
+            return Ready(f"{inquiry.span.title or 'The book'} has no text that I can read.")
         if not shared:
             return Summarising(question, parts, self._settings, None)
         keep = partial(self._summaries.keep, plan.book.id, key)
@@ -85,10 +85,10 @@ class Responder:
 
 
 def _summary_key(inquiry: Inquiry, plan: Plan, paraphrase: str) -> str:
-    question, stretch = inquiry.question, inquiry.stretch
+    question, span = inquiry.question, inquiry.span
     made_from = (
-        [(page.page, page.label, page.text) for page in plan.book.pages(stretch.pages)],
-        (stretch.start, stretch.end, [entry.title for entry in stretch.entries(inquiry.contents)]),
+        [(page.page, page.label, page.text) for page in plan.book.pages(span.pages)],
+        (span.start, span.end, [entry.title for entry in span.entries(inquiry.contents)]),
         (plan.decoder.info.fingerprint, paraphrase, VERSION),
         requests.summary([], simply=question.mode == "explain"),
         question.token_limit,

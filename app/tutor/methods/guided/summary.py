@@ -9,15 +9,15 @@ from bisect import bisect_left
 from collections.abc import AsyncGenerator, Sequence
 from functools import partial
 
+from app.books.parts import Part
 from app.clean_text import one_line
+from app.index.book_index import Sentence
 from app.library import text
-from app.search.index import Sentence
 from app.settings import Settings
-from app.tutor.book.parts import Part
-from app.tutor.checking.overlap import supporters
 from app.tutor.history.kept_summaries import Keep
 from app.tutor.methods.guided import requests
 from app.tutor.schemas import Citation, Question
+from app.tutor.verify.overlap import supporters
 from app.tutor.writing.writer import Writer
 
 _LINE_TOKENS = 64

@@ -6,15 +6,15 @@ from contextlib import aclosing
 from functools import partial
 
 from app.errors import BookwarmError
-from app.search.index import Sentence
-from app.tutor.checking.checker import Checker
-from app.tutor.checking.refusal import disclaims
+from app.index.book_index import Sentence
 from app.tutor.methods.looked_up import nothing_found
 from app.tutor.methods.open import prompts
 from app.tutor.methods.open.evidence import Reading
 from app.tutor.methods.open.requests import Request
-from app.tutor.question.inquiry import Inquiry
+from app.tutor.query.inquiry import Inquiry
 from app.tutor.schemas import Citation
+from app.tutor.verify.checker import Checker
+from app.tutor.verify.refusal import disclaims
 from app.tutor.writing.writer import Writer
 
 _PROBE_TOKENS = 64

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from app.index.book_index import Sentence
+from app.index.words import terms
 from app.library.rows import cells_of
-from app.search.index import Sentence
-from app.search.words import terms
 
 
 @dataclass(frozen=True)

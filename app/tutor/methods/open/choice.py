@@ -10,7 +10,7 @@ import numpy as np
 
 from app.tutor.methods.open import prompts
 from app.tutor.methods.open.evidence import Reading
-from app.tutor.question.choices import MultipleChoice
+from app.tutor.query.choices import MultipleChoice
 from app.tutor.schemas import Citation
 from app.tutor.writing.writer import Writer
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
-from app.search.evidence import overlap
-from app.search.index import Sentence
-from app.search.passages import Hit, PassageSearch
-from app.tutor.book.layout import Kind
-from app.tutor.book.shelf import LoadedBook
+from app.books.layout import Kind
+from app.books.shelf import LoadedBook
+from app.index.book_index import Sentence
+from app.retrieval.evidence import overlap
+from app.retrieval.passages import Hit, PassageSearch
 from app.tutor.methods.open.cells import Cell, cell_asked
 
 FIRST_QUOTES = 3

@@ -4,26 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from app.books.items import Item
+from app.books.key_sentences import Topics, leading
+from app.books.shelf import LoadedBook
+from app.books.spans import Span
+from app.index.book_index import Sentence
 from app.library.kinds import ENGLISH
-from app.search.index import Sentence
-from app.search.key_sentences import Topics, leading
-from app.search.passages import PassageSearch
-from app.search.spelling import respelt
-from app.tutor.book.items import Item
-from app.tutor.book.shelf import LoadedBook
-from app.tutor.book.stretches import Stretch
+from app.retrieval.passages import PassageSearch
+from app.retrieval.spelling import respelt
 from app.tutor.methods.open import threads
 from app.tutor.methods.open.budget import Budget
 from app.tutor.methods.open.evidence import Excerpt, Gathering, Reading, Search
 from app.tutor.methods.open.sureness import KNOWN_SHARE, Sureness, sureness_of
 from app.tutor.methods.open.survey import surveyed
-from app.tutor.question.breadth import speaks_of_the_book, subject_in
-from app.tutor.question.choices import MultipleChoice
-from app.tutor.question.follow_ups import asks_again, own_terms, points_back
-from app.tutor.question.inquiry import Inquiry, Lent
-from app.tutor.question.shape import Shape, shape_of
-from app.tutor.question.sides import questions_in, sides_of
-from app.tutor.question.wording import without_mentions
+from app.tutor.query.breadth import speaks_of_the_book, subject_in
+from app.tutor.query.choices import MultipleChoice
+from app.tutor.query.follow_ups import asks_again, own_terms, points_back
+from app.tutor.query.inquiry import Inquiry, Lent
+from app.tutor.query.shape import Shape, shape_of
+from app.tutor.query.sides import questions_in, sides_of
+from app.tutor.query.wording import without_mentions
 
 _LAST_QUOTES = 3
 _LAST_QUOTES_SHARE = 0.35
@@ -59,7 +59,7 @@ class Finder:
         """`small` is of the decoder."""
         self._points_from = _POINTS_FROM_FOR_SMALL if small else _POINTS_FROM
         self._engine, self._book, self._inquiry, self._budget = engine, book, inquiry, budget
-        self._within = book.layout.of_stretch(inquiry.stretch)
+        self._within = book.layout.of_span(inquiry.span)
 
     def find(self) -> Found:
         inquiry = self._inquiry
@@ -119,7 +119,7 @@ class Finder:
         inquiry, gathering = self._inquiry, self._gathering()
         if inquiry.has_subject:
             words = self._query(without_mentions(inquiry.words))
-            sides = [Search(words, gathering.rows(self._book.layout.of_stretch(p))) for p in inquiry.places]
+            sides = [Search(words, gathering.rows(self._book.layout.of_span(p))) for p in inquiry.places]
             gathering.search(self._engine, Search(words, gathering.rows(self._within)), sides)
             return Found(gathering.reading())
         readings = [self._sample_of(place) for place in inquiry.places]
@@ -131,7 +131,7 @@ class Finder:
             )
         )
 
-    def _sample_of(self, place: Stretch) -> Reading:
+    def _sample_of(self, place: Span) -> Reading:
         """Its most telling sentences, as one excerpt."""
         keys = key_sentences(self._book, place)
         chars = self._budget.evidence_tokens * self._book.chars_per_token / len(self._inquiry.places)
@@ -186,10 +186,10 @@ class Finder:
         return respelt(subject_in(words), index) if index.language == ENGLISH else words
 
 
-def key_sentences(book: LoadedBook, stretch: Stretch) -> list[Sentence]:
+def key_sentences(book: LoadedBook, span: Span) -> list[Sentence]:
     """The most telling first."""
-    sentences = stretch.without_apparatus(book.contents).sentences(book.index)
-    return list(islice(Topics(book.index, sentences, stretch.title or "").key_sentences(), _KEY_SENTENCES))
+    sentences = span.without_apparatus(book.contents).sentences(book.index)
+    return list(islice(Topics(book.index, sentences, span.title or "").key_sentences(), _KEY_SENTENCES))
 
 
 def with_lent(found: Found, lent: Sequence[Lent]) -> Found:

@@ -7,18 +7,18 @@ from functools import partial
 from itertools import takewhile
 
 from app.clean_text import one_line
+from app.index.book_index import Sentence
 from app.library import text
-from app.search.evidence import overlap
-from app.search.index import Sentence
-from app.tutor.checking.checker import Checker
+from app.retrieval.evidence import overlap
 from app.tutor.methods.open import prompts
 from app.tutor.methods.open.choice import likeliest
 from app.tutor.methods.open.evidence import Reading
 from app.tutor.methods.secret import Secret, where_to_look
-from app.tutor.question.choices import MultipleChoice
-from app.tutor.question.follow_ups import own_terms
-from app.tutor.question.inquiry import Inquiry
+from app.tutor.query.choices import MultipleChoice
+from app.tutor.query.follow_ups import own_terms
+from app.tutor.query.inquiry import Inquiry
 from app.tutor.schemas import Citation
+from app.tutor.verify.checker import Checker
 from app.tutor.writing.writer import Writer
 
 _RUNGS = len(prompts.HINTS) + 1

@@ -5,13 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from app.books.key_sentences import stands_alone
+from app.books.parts import parts_of
 from app.errors import PromptTooLongError
 from app.library.kinds import ENGLISH
-from app.search.key_sentences import stands_alone
-from app.search.passages import PassageSearch
+from app.retrieval.passages import PassageSearch
 from app.settings import Settings
-from app.tutor.book.parts import parts_of
-from app.tutor.checking.checker import Checker
 from app.tutor.history.kept_summaries import Summaries
 from app.tutor.methods import placing
 from app.tutor.methods.looked_up import looked_up, nothing_found
@@ -30,15 +29,16 @@ from app.tutor.methods.open.sureness import Sureness
 from app.tutor.methods.open.translation import translated
 from app.tutor.methods.protocol import Ready, Reply
 from app.tutor.methods.sharing import SharedRuns
-from app.tutor.question.choices import MultipleChoice
-from app.tutor.question.follow_ups import own_terms
-from app.tutor.question.inquiry import Inquiry
-from app.tutor.question.language import is_foreign
-from app.tutor.question.shape import assumed_by
-from app.tutor.question.whereabouts import Asks
-from app.tutor.question.wording import subject_of
+from app.tutor.query.choices import MultipleChoice
+from app.tutor.query.follow_ups import own_terms
+from app.tutor.query.inquiry import Inquiry
+from app.tutor.query.language import is_foreign
+from app.tutor.query.shape import assumed_by
+from app.tutor.query.whereabouts import Asks
+from app.tutor.query.wording import subject_of
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Citation
+from app.tutor.verify.checker import Checker
 from app.tutor.writing.writer import Writer
 
 _USUAL_PARAGRAPH_TOKENS = 60
@@ -156,7 +156,7 @@ class OpenMethod:
             facts = [*found.reading.quotes, *found.reading.sentences] if found.sureness else []
         else:
             last = [] if inquiry.scope_was_named else threads.last_quotes(inquiry.history)
-            facts = [*last, *key_sentences(plan.book, inquiry.stretch)]
+            facts = [*last, *key_sentences(plan.book, inquiry.span)]
         if not (facts := list(dict.fromkeys(filter(stands_alone, facts))) or facts):
             return Ready(nothing_found(inquiry))
         fact = quiz.next_fact(facts, inquiry)
@@ -173,11 +173,11 @@ class OpenMethod:
     def _summary(self, inquiry: Inquiry, plan: Plan) -> Reply:
         question, book, limit = inquiry.question, plan.book, inquiry.question.token_limit
         parts = parts_of(
-            inquiry.stretch, inquiry.contents, book.index, limit and limit // _USUAL_PARAGRAPH_TOKENS
+            inquiry.span, inquiry.contents, book.index, limit and limit // _USUAL_PARAGRAPH_TOKENS
         )
         if not parts:
-            return Ready(f"{inquiry.stretch.title or 'The book'} has no text that I can read.")
-        title = f"“{inquiry.stretch.title}”" if inquiry.stretch.title else f"the book “{book.title}”"
+            return Ready(f"{inquiry.span.title or 'The book'} has no text that I can read.")
+        title = f"“{inquiry.span.title}”" if inquiry.span.title else f"the book “{book.title}”"
         budget_chars = Budget.of(plan, self._settings).evidence_tokens * book.chars_per_token
         paragraphs = paragraphs_for(title, parts, budget_chars, simply=question.mode == "explain")
         cited = [sentence for part in parts for sentence in part.cited]

@@ -6,8 +6,8 @@ It reads a figure from the next column into an empty cell, and takes a struck-ou
 from app.library.notation import withdrawn
 from app.tutor.methods.open.evidence import Reading
 from app.tutor.methods.protocol import Ready
-from app.tutor.question.inquiry import Inquiry
-from app.tutor.question.shape import Shape, shape_of
+from app.tutor.query.inquiry import Inquiry
+from app.tutor.query.shape import Shape, shape_of
 from app.tutor.schemas import Citation
 
 

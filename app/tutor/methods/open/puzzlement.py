@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from app.search.words import terms
-from app.tutor.checking.checker import Checker
-from app.tutor.question.follow_ups import asks_again, own_terms, thread_of
-from app.tutor.question.inquiry import Inquiry
+from app.index.words import terms
+from app.tutor.query.follow_ups import asks_again, own_terms, thread_of
+from app.tutor.query.inquiry import Inquiry
+from app.tutor.verify.checker import Checker
 
 _AS_ASKED_PLAINLY = "Explain that more simply."
 _MEANINGS = ("The student is confused by the explanation.", "The student wants a simpler explanation.")

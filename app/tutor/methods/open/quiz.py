@@ -4,10 +4,10 @@ from collections.abc import AsyncGenerator, Sequence
 from functools import partial
 
 from app.clean_text import one_line
-from app.search.index import Sentence
+from app.index.book_index import Sentence
 from app.tutor.methods.open import prompts
 from app.tutor.methods.open.evidence import Reading
-from app.tutor.question.inquiry import Inquiry
+from app.tutor.query.inquiry import Inquiry
 from app.tutor.schemas import Citation
 from app.tutor.writing.writer import Writer
 

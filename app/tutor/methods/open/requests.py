@@ -8,10 +8,10 @@ from app.tutor.methods.open import prompts, threads
 from app.tutor.methods.open.budget import Budget
 from app.tutor.methods.open.finding import Found
 from app.tutor.methods.open.sureness import Sureness
-from app.tutor.question.follow_ups import asks_again, own_terms
-from app.tutor.question.inquiry import Inquiry
-from app.tutor.question.shape import Shape, shape_of
-from app.tutor.question.sides import questions_in
+from app.tutor.query.follow_ups import asks_again, own_terms
+from app.tutor.query.inquiry import Inquiry
+from app.tutor.query.shape import Shape, shape_of
+from app.tutor.query.sides import questions_in
 
 _DOUBTS = re.compile(r"\b(?:sure|certain)\b", re.IGNORECASE)
 

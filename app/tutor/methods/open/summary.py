@@ -9,11 +9,11 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
 
+from app.books.key_sentences import leading
+from app.books.parts import Part
 from app.clean_text import one_line
+from app.index.book_index import Sentence
 from app.library import text
-from app.search.index import Sentence
-from app.search.key_sentences import leading
-from app.tutor.book.parts import Part
 from app.tutor.history.kept_summaries import Keep
 from app.tutor.methods.open import prompts
 from app.tutor.schemas import Citation

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from app.search.evidence import telling_share
-from app.search.index import BookIndex
-from app.search.passages import Hit
-from app.search.words import terms
+from app.index.book_index import BookIndex
+from app.index.words import terms
+from app.retrieval.evidence import telling_share
+from app.retrieval.passages import Hit
 
 # The score is the best passage's logit from the reranker, plus so many times its cosine to the question, plus
 # so much for each rare term that a passage shares with it. The last keeps up the score of a question that

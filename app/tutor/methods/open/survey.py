@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from app.search.evidence import telling_share
-from app.search.passages import PassageSearch
-from app.search.words import terms
-from app.tutor.book.layout import Kind, Layout
+from app.books.layout import Kind, Layout
+from app.index.words import terms
+from app.retrieval.evidence import telling_share
+from app.retrieval.passages import PassageSearch
 from app.tutor.methods.open.evidence import FIRST_QUOTES, Excerpt, Gathering, Reading, Search
 
 _HITS = 32

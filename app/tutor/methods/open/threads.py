@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from app.index.book_index import Sentence
 from app.library import text
-from app.search.index import Sentence
 from app.tutor.history.tables import Turn
-from app.tutor.question.follow_ups import asks_again, stands_alone
-from app.tutor.question.restating import restated
+from app.tutor.query.follow_ups import asks_again, stands_alone
+from app.tutor.query.restating import restated
 from app.tutor.schemas import Citation
 
 _MOST_TURNS = 6

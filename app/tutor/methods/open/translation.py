@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from app.clean_text import one_line
-from app.search.words import terms
+from app.index.words import terms
 from app.tutor.methods.open import prompts
-from app.tutor.question.inquiry import Inquiry
+from app.tutor.query.inquiry import Inquiry
 from app.tutor.writing.writer import Writer
 
 _NAME_TOKENS = 12

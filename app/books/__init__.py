@@ -1,0 +1,1 @@
+"""A loaded book: its contents, spans, numbered items and glossary."""

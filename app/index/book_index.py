@@ -1,0 +1,138 @@
+"""One book, held in memory for searching."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.index.embedders import Embedder
+from app.index.lexical import LexicalIndex
+from app.library import text
+from app.library.kinds import ENGLISH
+from app.library.notation import in_force
+from app.library.rows import header_over, is_row, spelt_out
+from app.library.tables import Page, Passage
+
+_LISTING_WEIGHT = 0.2
+_OPENING_PRONOUN = re.compile(
+    r"\W*(that|(\w+,? ){0,3}(he|she|it|they|this|these|his|her|their|its))\b", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, order=True)
+class Sentence:
+    """`text` is the stored page's text from `start` to `end`."""
+
+    page: int
+    start: int
+    end: int
+    label: str
+    text: str
+    header: str = field(default="", compare=False)
+    """The first row of its table, if it is one of the others."""
+    book_id: str = ""
+    """Set only if it is from another book than the one that is being asked."""
+
+    @classmethod
+    def of(cls, page: Page, start: int, end: int) -> "Sentence":
+        words = page.text[start:end]
+        header = header_over(page.text, start) if is_row(words) else None
+        return cls(page.page, start, end, page.label, words, page.text[slice(*header)] if header else "")
+
+    @property
+    def as_read(self) -> str:
+        """By a model, which is given a row with each cell's heading, and nothing that is struck out."""
+        return in_force(spelt_out(self.text, self.header) if self.header else self.text)
+
+    @property
+    def leans_back(self) -> bool:
+        """Whether it needs the sentence before it."""
+        return self.text[0].islower() or bool(_OPENING_PRONOUN.match(self.text))
+
+
+@dataclass(frozen=True)
+class BookIndex:
+    pages: Sequence[Page]
+    passages: Sequence[Passage]
+    lexical: LexicalIndex
+    dense: NDArray[np.float32] | None
+    """[passages, width]; None until the worker has made it."""
+    language: str = ENGLISH
+    embedder: Embedder | None = None
+    """What made `dense`, if that was not the English one."""
+    exercises: frozenset[int] = frozenset()
+    """The rows that set the reader a task."""
+
+    def is_aside(self, row: int) -> bool:
+        """Whether it names topics and explains none, as a contents, an index or an exercise does."""
+        return row in self._asides
+
+    def with_listings_damped(self) -> "BookIndex":
+        """An aside matches every question. It should be found only if nothing else is."""
+        asides = [self.is_aside(row) for row in range(len(self.passages))]
+        weights = np.where(asides, _LISTING_WEIGHT, 1).astype(np.float32)
+        dense = None if self.dense is None else self.dense * weights[:, None]
+        return replace(self, lexical=self.lexical.weighted(weights), dense=dense)
+
+    def similarities(self, query: str, english: Embedder) -> NDArray[np.float32] | None:
+        """[passages]. None until there are vectors."""
+        if self.dense is None:
+            return None
+        # Not `@`: for a long book that wakes BLAS's threads, which then spin on the cores that the reranker
+        # needs next, and nearly double a search's time.
+        scores: NDArray[np.float32] = np.vecdot(self.dense, (self.embedder or english).embed([query])[0])
+        return scores
+
+    def rows(self, pages: range) -> range:
+        """The ordinals of the passages on a run of pages."""
+        return range(bisect_left(self._page_of_row, pages.start), bisect_left(self._page_of_row, pages.stop))
+
+    def rows_between(self, first: Sentence, last: Sentence) -> range:
+        """The ordinals of the passages that hold any of the text from one sentence to another."""
+        return range(
+            bisect_right(self.passages, (first.page, first.start), key=lambda p: (p.page, p.end_offset)),
+            bisect_left(self.passages, (last.page, last.end), key=lambda p: (p.page, p.start_offset)),
+        )
+
+    def text(self, row: int) -> str:
+        return self.passages[row].as_searched(self.pages)
+
+    def sentences(self, row: int) -> list[Sentence]:
+        passage = self.passages[row]
+        return [
+            s for s in self._on_page(passage.page) if passage.start_offset <= s.start < passage.end_offset
+        ]
+
+    def made_whole(self, sentence: Sentence, pages: range) -> list[Sentence]:
+        """A sentence with the neighbours that it cannot do without, as far as `pages` hold them.
+
+        Those are the rest of it, across a page break, and what its opening pronoun stands for. Any
+        other neighbours mislead a small model more often than they help it.
+        """
+        around = self.around(sentence, pages)
+        unfinished = not (text.ends_sentence(sentence.text) or is_row(sentence.text))
+        wanted = [-1] * sentence.leans_back + [0] + [1] * unfinished
+        wanted[:0] = [n for n, other in around.items() if n < 0 and other.text == sentence.header][-1:]
+        return [around[offset] for offset in wanted if offset in around]
+
+    def around(self, sentence: Sentence, pages: range) -> dict[int, Sentence]:
+        """The sentences on its page and the two beside it, by how far they come after it."""
+        near = range(max(pages.start, sentence.page - 1), min(pages.stop, sentence.page + 2))
+        run = [s for page in near for s in self._on_page(page)]
+        return dict(enumerate(run, start=-run.index(sentence)))
+
+    def _on_page(self, number: int) -> list[Sentence]:
+        page = self.pages[number - 1]
+        return [Sentence.of(page, *span) for span in text.sentences(page.text)]
+
+    @cached_property
+    def _page_of_row(self) -> list[int]:
+        return [passage.page for passage in self.passages]
+
+    @cached_property
+    def _asides(self) -> frozenset[int]:
+        return self.exercises | {row for row, passage in enumerate(self.passages) if passage.listing}

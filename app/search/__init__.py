@@ -1,1 +1,0 @@
-"""Lexical and dense search, reranking, and the choice of evidence."""

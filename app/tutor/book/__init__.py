@@ -1,1 +1,0 @@
-"""A loaded book, as the tutor sees it."""

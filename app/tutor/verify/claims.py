@@ -1,0 +1,94 @@
+"""Find what an answer claims. Code, questions and labels claim nothing; words in bold do."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from app.clean_text import one_line
+from app.library import text
+
+_LINE = re.compile(
+    r"```.*?(?:```|\Z)|^[ \t>]*(?:(?:[-*•]|\d+[.)]|#+) +)?(?P<words>(?!```)[^\n]*)", re.M | re.S
+)
+_RUN_IN = re.compile(r"\*\*(?P<label>[^*\n]+?):?\*\*:? *")
+_EMPHASIS = re.compile(r"\*\*|`|(?<![\w*])\*(?=\w)|(?<=[\w.])\*(?![\w*])")
+_PAGE = re.compile(
+    r"(?P<bracket>[(\[])?\b(?:(?:on|see) )?(?:pages?|pp?\.) ?(?P<label>\d+|[ivxlc]+\b)"
+    r"(?(bracket)(?:, [\d.]+)?)[)\]]?",  # an excerpt's heading has its section's number too
+    re.IGNORECASE,
+)
+_ATTRIBUTION = re.compile(
+    r"^(?:(?:yes, I am sure|explanation|in (?:fact|short|summary)|for example|additionally|similarly|"
+    r"yes|no|so|also|thus|therefore|however)[,.:!] )?"
+    r"(?:(?:according to|based on) the [\w ]{3,25}, "
+    r"|the (?:\w+ )?(?:point|idea|reason|reasoning|difference) is that "
+    r"|(?:it|(?:the|this) (?:book|text|author|chapter|section|excerpts?|passage)) (?:also )?"
+    r"(?:(?!is )\w+(?: us| out)? that|(?:says|states|explains)[,:]) )?",
+    re.IGNORECASE,
+)
+_LONGEST_LABEL_WORDS = 3
+# What joins two clauses that are each asserted, and what begins a remark on a clause.
+_JOINT = re.compile(r"(?:,? whereas|, (?:while|but|and (?=(?:the|it|they|this)\b))|;) ?")
+_REMARK = re.compile(r",? because |, (?=(?:which|as|such as|so|since|thus|(?!during)[a-z]{3,}ing)\b)")
+
+
+@dataclass(frozen=True)
+class Claim:
+    start: int
+    end: int
+    words: str
+    """Without markup, page numbers and "the book says that"."""
+    labels: frozenset[str]
+    """The printed page numbers that it names."""
+    written: str = ""
+    """The answer from `start` to `end`."""
+
+    @classmethod
+    def at(cls, start: int, written: str) -> "Claim":
+        plain = _EMPHASIS.sub("", written)
+        labels = frozenset(named["label"] for named in _PAGE.finditer(plain))
+        bare = _ATTRIBUTION.sub("", one_line(_PAGE.sub("", plain)))
+        return cls(start, start + len(written), bare or plain, labels, written)
+
+    def clauses(self) -> list["Claim"]:
+        """Each of which could be a sentence."""
+        cuts = [0, *(at for joint in _JOINT.finditer(self.written) for at in joint.span()), len(self.written)]
+        return [self._part(start, end) for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+
+    def with_remark(self) -> tuple["Claim", "Claim"] | None:
+        """What it states, and the reason or comment that follows, if one does."""
+        cut = _REMARK.search(self.written)
+        return (self._part(0, cut.start()), self._part(cut.end(), len(self.written))) if cut else None
+
+    def _part(self, start: int, end: int) -> "Claim":
+        return Claim.at(self.start + start, self.written[start:end])
+
+
+def claims_of(answer: str, titles: Collection[str] = ()) -> Iterator[Claim]:
+    """`titles` are lines, or their openings in bold, that the tutor put there itself."""
+    for line in _LINE.finditer(answer):
+        if not (words := line["words"]):
+            continue
+        offset = line.start("words")
+        if (run_in := _RUN_IN.match(words)) and run_in["label"] in titles:
+            offset, words = offset + run_in.end(), words[run_in.end() :]
+        if words.strip() in titles or _is_label(line[0]):
+            continue
+        for start, end in _sentences(words):
+            plain = _EMPHASIS.sub("", words[start:end])
+            if any(map(str.isalnum, plain)) and not plain.endswith(("?", ":")):
+                yield Claim.at(offset + start, words[start:end])
+
+
+def _sentences(line: str) -> list[text.CharRange]:
+    """A page number after the full stop belongs to the sentence before it."""
+    spans: list[text.CharRange] = []
+    for start, end in text.sentences(line):
+        if spans and not any(map(str.isalnum, _PAGE.sub("", line[start:end]))):
+            start, _ = spans.pop()
+        spans.append((start, end))
+    return spans
+
+
+def _is_label(line: str) -> bool:
+    return line.lstrip().startswith("#") and len(line.split()) - 1 <= _LONGEST_LABEL_WORDS
