@@ -76,11 +76,6 @@ class Settings(BaseSettings):
         description="The decoder: `quick`, `thorough`, or a chat model's hub name or folder. `auto` picks "
         "one of the first two. With `BOOKWARM_LLM_URL`, the served model's name, if there are several.",
     )
-    tutoring: Literal["auto", "guided", "open"] = Field(
-        "auto",
-        description="`open` lets the decoder read and reason. `guided` hands a very small one its answer. "
-        "`auto` goes by the decoder.",
-    )
     embedder: str = Field(
         "sentence-transformers/all-MiniLM-L6-v2", description="Embeds English books for dense search."
     )
@@ -99,11 +94,6 @@ class Settings(BaseSettings):
         "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
         description="Tests each sentence of an answer against the book: an entailment model, "
         "or `off` to compare words only.",
-    )
-    paraphrase: Literal["close", "free"] = Field(
-        "close",
-        description="The guided method's summaries stay `close` to single sentences of the book, "
-        "or are `free`, which needs a large decoder.",
     )
     chunk_encoder: str = Field(
         "sentence-transformers/all-MiniLM-L6-v2", description="Encodes chunks for the `refrag` path."
@@ -189,11 +179,11 @@ class Settings(BaseSettings):
         description="Whether a question is searched and read while it is being typed. "
         "`auto` is `on` unless the decoder charges for tokens.",
     )
-    reserve_tokens: int = Field(
-        1024,
+    reserve_tokens: int | None = Field(
+        None,
         gt=0,
         description="Room kept beside the book for instructions, history, evidence, question and answer. "
-        "Unless it is set, the open method keeps a third of the ceiling, up to 2,048.",
+        "Defaults to a third of the ceiling, from 1,024 to 2,048.",
     )
     first_token_budget_s: float = Field(
         5.0, ge=0, description="A cold book predicted to take longer than this is answered by retrieval."

@@ -19,18 +19,22 @@ import typer
 from app.assembly.core import Core, open_core
 from app.books.shelf import Shelf
 from app.evaluation.questions import read_questions
-from app.retrieval.evidence import EvidenceFinder
 from app.retrieval.extraction import open_extractor
+from app.retrieval.search import PassageSearch
 from app.settings import Settings
+from app.tutor.finder import Finder
+from app.tutor.guidance import Guidance
+from app.tutor.query.parser import parse
+from app.tutor.schemas import Question
 from models.encoders import CrossEncoder, TextEmbedder
 from models.precision import Precision
 from workers.ingest import QUEUES, Ingest
 from workers.stages import Stages
 
 
-def finder(core: Core, precision: Precision) -> EvidenceFinder:
+def search_in(core: Core, precision: Precision) -> PassageSearch:
     cpu = torch.device("cpu")
-    return EvidenceFinder(
+    return PassageSearch(
         TextEmbedder(core.recipes.embedder, cpu, precision),
         CrossEncoder(core.recipes.reranker, cpu, precision),
         open_extractor(core.settings.extractor, cpu, precision),
@@ -44,19 +48,20 @@ def main(pdf: Path, questions: Path, count: int = 100) -> None:
         for queue in QUEUES:
             ingest.drain(queue)
         shelf = Shelf(core.library, core.store, core.recipes, core.recipes.page_counter.count, core.embedders)
-        index = shelf.get(book.id).index
+        loaded = shelf.get(book.id)
         with patch("models.encoders.use_fastest_linear"):
-            stock = finder(core, "float32")
-        finders = {"stock": stock, "float32": finder(core, "float32"), "int8": finder(core, "auto")}
+            stock = search_in(core, "float32")
+        searches = {"stock": stock, "float32": search_in(core, "float32"), "int8": search_in(core, "auto")}
 
     seconds: defaultdict[str, list[float]] = defaultdict(list)
     right: defaultdict[str, list[bool]] = defaultdict(list)
     for known in random.Random(0).sample(read_questions(questions), count):
-        for name, each in finders.items():
+        query = parse(Question(question=known.question), loaded, [], Guidance())
+        for name, each in searches.items():
             began = time.perf_counter()
-            ranked = each.rank(index, known.question, range(1, len(index.pages) + 1))
+            quotes = Finder(each, query).find().quotes
             seconds[name].append(time.perf_counter() - began)
-            right[name].append(bool(ranked) and ranked[0].sentence.page in known.pages)
+            right[name].append(bool(quotes) and quotes[0].page in known.pages)
     for name, runs in seconds.items():
         share, pages = median(runs) / median(seconds["stock"]), fmean(right[name])
         print(f"{name:<8} {1000 * median(runs):4.0f} ms  {share:.2f} of stock  first page right {pages:.2f}")

@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import date
 
 from app.recipes.service import Recipes
-from app.tutor.methods.guided.prompts import FRAMING
 from models.refrag.card import Estimate, Evaluation, Source
 from tests import books
 from workers.training.bench import Bench
@@ -35,10 +34,8 @@ def outlined_corpus():
     return Corpus.of([Document("Coasts", paragraphs, headings={n: f"Day {n}" for n in range(48)})])
 
 
-def train(
-    settings, folder, *, framing=FRAMING, texts=corpus, track=lambda _, items: items, base=None, **changes
-):
-    bench = Bench(Recipes(settings), settings.device, framing=framing)
+def train(settings, folder, *, texts=corpus, track=lambda _, items: items, base=None, **changes):
+    bench = Bench(Recipes(settings), settings)
     return Training(bench, texts(), replace(BRIEF, **changes), folder, track, base).run(folder.name, "a test")
 
 

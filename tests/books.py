@@ -71,3 +71,8 @@ def book(page_count, **options):
 SMALL = book(3, title="Three Lighthouses")
 MEDIUM = book(20, outline=[("North", 1, 1), ("Coves", 2, 2), ("Cliffs", 2, 4), ("South", 1, 11)])
 LARGE = book(120)
+CHAPTERS = book(
+    14,
+    first_number=101,
+    outline=[("Preface", 1, 1), ("North", 1, 2), ("Coves", 2, 3), ("East", 1, 4), ("South", 1, 6)],
+)

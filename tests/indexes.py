@@ -38,17 +38,18 @@ class Figures:
         return [(*found.span(), self._lead) for found in re.finditer(r"\d+ metres", passage)]
 
 
-def index_of(texts, *, dense=False):
-    pages = [Page(page=n, label=f"p{n}", text=t) for n, t in enumerate(texts, start=1)]
+def index_of(texts, *, dense=False, labels=None):
+    labels = labels or [f"p{n + 1}" for n in range(len(texts))]
+    pages = [Page(page=n + 1, label=labels[n], text=t) for n, t in enumerate(texts)]
     spans = [(page.page, *span) for page in pages for span in text.passages(page.text)]
     passages = [Passage(page=page, start_offset=start, end_offset=end) for page, start, end in spans]
     corpus = [passage.text_in(pages) for passage in passages]
     return BookIndex(pages, passages, LexicalIndex.build(corpus), Models("").embed(corpus) if dense else None)
 
 
-def book_of(title, texts, sections):
-    """As the tutor would load it."""
-    index = index_of(texts)
+def book_of(title, texts, sections=(), **options):
+    """A book as the tutor would load it."""
+    index = index_of(texts, **options)
     contents = Contents(sections, index.pages)
     tokens = [len(text) // 4 for text in texts]
     return LoadedBook("book", index, tokens, {}, title, contents, Layout(index.pages, contents))

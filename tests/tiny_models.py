@@ -11,7 +11,8 @@ from transformers import (
     PreTrainedTokenizerFast,
 )
 
-from app.tutor.methods.guided import prompts
+from app.tutor import prompts
+from app.tutor.replies import explain
 from tests import books
 
 WINDOW = 2048
@@ -60,6 +61,7 @@ def tokenizer(chat_template=CHATML):
     backend.decoder = decoders.ByteLevel()
     corpus = [books.page_text(page) for page in range(1, 10)]
     corpus += [part for message in prompts.opening() for part in message.parts]
+    corpus += [explain.EXPLAIN, explain.STATE, explain.at_most(120), "Excerpts from the book:\n\n[Page 1]"]
     trainer = trainers.BpeTrainer(
         vocab_size=1000,
         special_tokens=["<|pad|>", "<|im_start|>", "<|im_end|>"],

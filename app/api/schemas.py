@@ -10,19 +10,8 @@ from app.decoders.protocol import CacheUse
 from app.library.kinds import BookFormat, Verdict
 from app.library.marks import Mark
 from app.library.tables import Book, BookStatus, StageName, StageState
-from app.telemetry.tables import Outcome, Rating, RequestRecord
-from app.tutor.schemas import (
-    Citation,
-    Covered,
-    Mode,
-    PathName,
-    Route,
-    Selected,
-    Statement,
-    Task,
-    Timings,
-    Usage,
-)
+from app.telemetry.tables import Outcome, PathName, Rating, RequestRecord
+from app.tutor.schemas import Citation, Covered, Mode, Route, Selected, Statement, Task, Timings, Usage
 from app.tutor.warming.warmer import HeldPrefix
 
 

@@ -9,7 +9,7 @@ from opentelemetry.trace import TracerProvider
 from app.assembly.basics import Basics
 from app.assembly.core import Core
 from app.assembly.decoders import open_decoders
-from app.assembly.tutoring import Tutoring
+from app.assembly.small_models import SmallModels, load_small_models
 from app.books.shelf import Shelf
 from app.calibration.service import Calibrator
 from app.classes.teaching import Teaching
@@ -18,17 +18,17 @@ from app.db.leadership import Leadership
 from app.decoders.protocol import Decoder
 from app.errors import BookwarmError, DecoderError
 from app.library.discards import Discards
-from app.retrieval.evidence import EvidenceFinder
-from app.retrieval.extraction import open_extractor
-from app.retrieval.passages import PassageSearch
+from app.practice.exams import Exams
+from app.practice.service import Practice
 from app.telemetry.tracing import open_tracing
 from app.tutor.across.asking import AcrossBooks
-from app.tutor.methods.choosing import framing_for
-from app.tutor.methods.guided.chooser import EvidenceChooser, LoadedPolicy
-from app.tutor.routing import retrieval
+from app.tutor.history.kept_summaries import Summaries
+from app.tutor.pipeline import Tutor
+from app.tutor.prompts import BOOKLESS
+from app.tutor.replies.kinds import Replies
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Planner
-from app.tutor.verify.checker import Checker, open_checker
+from app.tutor.steps import Steps
 from app.tutor.warming.open_books import OpenBooks
 from app.tutor.warming.warmer import HeldPrefix, Warmer
 
@@ -44,13 +44,12 @@ class Services(Basics):
         core: Core,
         decoder: Decoder,
         refrag_decoder: Decoder,
-        chooser: EvidenceChooser,
+        small: SmallModels,
         tracing: TracerProvider,
-        checker: Checker | None = None,
     ) -> None:
         _require_room(decoder)
         super().__init__(core, tracing)
-        self.decoder = decoder
+        self.decoder, self.small = decoder, small
         text = Calibrator(core.settings, core.database, decoder)
         shared = refrag_decoder is decoder
         self.backends = Backends(
@@ -65,18 +64,19 @@ class Services(Basics):
             core.embedders,
             core.settings.pages_in_memory,
         )
-        framing = framing_for(core.settings, text, [adapter.card for adapter in core.recipes.adapters])
-        self.planner = planner = Planner(
-            core.settings, core.library, self.shelf, core.recipes, self.backends, framing
-        )
+        planner = Planner(core.settings, core.recipes, self.backends, small.expanders)
+        replies = Replies(small.search, small.checker, Summaries(core.database))
+        self.steps = Steps(self.shelf, self.conversations, core.class_books, replies, planner, self.backends)
         open_books = OpenBooks(core.database, core.settings.idle_book_s)
-        self.warmer = Warmer(core.settings, core.library, planner, self.backends, open_books)
+        self.warmer = Warmer(core.settings, core.library, self.steps, open_books)
         self.discards = Discards(core.database, core.store.remove, self.warmer.forget, self.shelf.drop)
-        self.tutoring = Tutoring(core, planner, self.warmer, chooser, self.backends, self.telemetry, checker)
-        self.tutor = self.tutoring.tutor
-        search = PassageSearch(chooser.finder.embedder, chooser.finder.reranker)
-        self.across = AcrossBooks(core, self.tutor, self.shelf, search, self.conversations, self.telemetry)
-        self.teaching = Teaching(core.database, self.shelf, self.tutoring.practice)
+        self.tutor = Tutor(core, self.steps, self.warmer, small.checker, self.telemetry)
+        self.across = AcrossBooks(
+            core, self.tutor, self.shelf, small.search, self.conversations, self.telemetry
+        )
+        self.practice = Practice(core, self.shelf, planner, small.search, small.checker)
+        self.exams = Exams(core.database, self.shelf, self.practice)
+        self.teaching = Teaching(core.database, self.shelf, self.practice)
 
         self.metrics.gauge("ceiling_tokens", "The longest prompt and reply.", lambda: text.ceiling_tokens)
         self.metrics.gauge("kv_cache_bytes", "Memory set aside for KV.", lambda: decoder.cache_bytes or 0)
@@ -122,33 +122,15 @@ class Services(Basics):
 @contextmanager
 def open_services(core: Core) -> Iterator[Services]:
     """Load the configured models, downloading them first if need be."""
-    # Here, not at the top: these bring in torch.
-    from models.devices import pick_device
-    from models.encoders import CrossEncoder
-    from models.refrag.policy import Policy
-
-    recipes, device = core.recipes, pick_device(core.settings.device)
-    precision = core.settings.precision
-    embedder = core.embedders.get(recipes.embedder)
-    extractor = open_extractor(core.settings.extractor, device, precision)
-    finder = EvidenceFinder(embedder, CrossEncoder(recipes.reranker, device, precision), extractor)
-    checker = open_checker(core.settings.checker, device, precision)
-    policies = {}
-    if choosing := [a for a in recipes.adapters if a.card.has_policy_for(recipes.reranker.fingerprint)]:
-        encoder = core.embedders.get(recipes.chunk_encoder)
-        policies = {
-            a.card.name: LoadedPolicy(encoder, Policy.load(a.weights_file("policy")).choose) for a in choosing
-        }
+    small = load_small_models(core)
     with open_tracing(core.settings.traces_url) as tracing, open_decoders(core) as (decoder, refrag_decoder):
-        services = Services(
-            core, decoder, refrag_decoder, EvidenceChooser(finder, policies), tracing, checker
-        )
+        services = Services(core, decoder, refrag_decoder, small, tracing)
         with closing(services.leadership):
             yield services
 
 
 def _require_room(decoder: Decoder) -> None:
-    info, needed = decoder.info, decoder.cache_state(retrieval.PREFIX).tokens + _SMALLEST_QUESTION_TOKENS
+    info, needed = decoder.info, decoder.cache_state(BOOKLESS).tokens + _SMALLEST_QUESTION_TOKENS
     if info.ceiling_tokens is not None and info.ceiling_tokens < needed:
         cure = (
             "Raise BOOKWARM_KV_CACHE_MB."

@@ -61,9 +61,7 @@ class Term:
 def terms_of(pages: Sequence[Page], layout: Layout, lexicon: Lexicon) -> list[Term]:
     """In the book's order. A term may come twice: as a sentence defines it, and as a glossary does."""
     listed = [term for lines in _glossaries(pages, layout) for term in _entries(lines, lexicon)]
-    in_glossary = {
-        n for term in listed for n in layout.touching(term.quote.page, term.quote.start, term.quote.end)
-    }
+    in_glossary = {n for term in listed for n in layout.of_sentence(term.quote)}
     prose = (
         piece.quote
         for n, piece in enumerate(layout.pieces)

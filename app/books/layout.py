@@ -13,7 +13,6 @@ from itertools import accumulate, groupby, takewhile
 
 from app.books.contents import Contents
 from app.books.exercises import exercise_lines
-from app.books.locating import quote_of
 from app.books.spans import Span
 from app.index.book_index import Sentence
 from app.library import text
@@ -31,7 +30,7 @@ class Kind(Enum):
     PROSE = auto()
     HEADING = auto()
     ITEM = auto()
-    """Of a list."""
+    """An item of a list."""
     DISPLAY = auto()
     """A row of a table, a line of code or a formula."""
 
@@ -50,7 +49,9 @@ class Layout:
     """Pieces are named by their place in `pieces`, which is the order of reading."""
 
     def __init__(self, pages: Sequence[Page], contents: Contents) -> None:
-        lines = [quote_of(page, *line.span()) for page in pages for line in re.finditer(r".*\S", page.text)]
+        lines = [
+            Sentence.of(page, *line.span()) for page in pages for line in re.finditer(r".*\S", page.text)
+        ]
         starts = [(line.page, line.start) for line in lines]
         titles = {
             bisect_right(starts, (entry.section.first_page, entry.heading[1] - 1)) - 1: entry.title
@@ -69,13 +70,13 @@ class Layout:
             for place, (start, end) in enumerate(
                 [(0, len(line.text))] if whole else text.sentences(line.text)
             ):
-                quote = quote_of(pages[line.page - 1], line.start + start, line.start + end)
+                quote = Sentence.of(pages[line.page - 1], line.start + start, line.start + end)
                 self.pieces.append(Piece(quote, kind, not place, n in exercises))
         self._ends = [(piece.quote.page, piece.quote.end) for piece in self.pieces]
         self._titled = list(self._titles)
 
     def touching(self, page: int, start: int, end: int) -> range:
-        """The pieces that a span of a page touches."""
+        """The pieces that a page's text touches between two offsets."""
         first = bisect_right(self._ends, (page, start))
         last = bisect_left(self._ends, (page, end))
         reaches = last < len(self.pieces) and (self._ends[last][0], self.pieces[last].quote.start) < (
@@ -83,6 +84,9 @@ class Layout:
             end,
         )
         return range(first, last + reaches)
+
+    def of_sentence(self, sentence: Sentence) -> range:
+        return self.touching(sentence.page, sentence.start, sentence.end)
 
     def of_passage(self, passage: Passage) -> range:
         return self.touching(passage.page, passage.start_offset, passage.end_offset)
@@ -92,7 +96,7 @@ class Layout:
         return range(bisect_right(self._ends, (span.pages[0], span.start)), bisect_right(self._ends, end))
 
     def exercise_rows(self, passages: Sequence[Passage]) -> frozenset[int]:
-        """The passages that hold nothing else."""
+        """The passages that hold nothing but exercises."""
         return frozenset(
             row
             for row, passage in enumerate(passages)
@@ -106,12 +110,12 @@ class Layout:
         return [piece.quote for piece in self.pieces[: count or 1]]
 
     def title_over(self, piece: int) -> str:
-        """Of the section in which it stands."""
+        """The title of the section in which a piece stands."""
         place = bisect_right(self._titled, piece)
         return self._titles[self._titled[place - 1]] if place else ""
 
     def completed(self, chosen: Iterable[int]) -> set[int]:
-        """With the rest of a broken sentence, a list's lead-in, a row's header and the words around code."""
+        """Pieces with what they need: a broken sentence's rest, a list's lead-in, a header, code's prose."""
         whole: set[int] = set()
         for n in (n for n in chosen if 0 <= n < len(self.pieces)):
             piece = self.pieces[n]
@@ -125,7 +129,7 @@ class Layout:
         return {n for n in whole if 0 <= n < len(self.pieces)}
 
     def runs(self, chosen: Iterable[int]) -> Iterator[list[int]]:
-        """In order, each made of pieces that follow one another."""
+        """The chosen pieces in order, grouped into runs of neighbours."""
         for _, run in groupby(enumerate(sorted(chosen)), key=lambda each: each[1] - each[0]):
             yield [n for _, n in run]
 

@@ -44,13 +44,9 @@ def sentences_with(
     for page in pages:
         if first < len(page.text) and last > 0:
             spans = text.sentences(page.text)
-            touched += [quote_of(page, start, end) for start, end in spans if start < last and first < end]
+            touched += [Sentence.of(page, start, end) for start, end in spans if start < last and first < end]
         first, last = first - len(page.text) - 1, last - len(page.text) - 1
     return touched
-
-
-def quote_of(page: Page, start: int, end: int) -> Sentence:
-    return Sentence.of(page, start, end)
 
 
 def _following(lead: str, wanted: str, within: str) -> text.CharRange | None:

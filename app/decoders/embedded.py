@@ -18,13 +18,19 @@ from models.chat import ChatTokenizer
 from models.devices import default_kv_budget_bytes, pick_device
 from models.engine.disk import DiskTier
 from models.engine.engine import Engine
-from models.engine.jobs import Anticipation, EncodedPrefix, Finished, Generation, GenerationEvent, Started
+from models.engine.jobs import (
+    EncodedPrefix,
+    Finished,
+    Generation,
+    GenerationEvent,
+    SpeculativePrefill,
+    Started,
+)
 from models.engine.loading import load_runner
 from models.engine.prefix_cache import Claim
 from models.engine.runner import Runner
-from models.engine.sampling import Grounding, Leaning
 from models.errors import ModelError
-from models.hub import ModelFiles, count_parameters
+from models.hub import ModelFiles
 from models.messages import Message, positions
 
 
@@ -56,7 +62,6 @@ class EmbeddedDecoder:
             limited_by="window" if ceiling == runner.window_tokens else "memory",
             in_process=True,
             kv_bytes_per_token=runner.kv_bytes_per_token,
-            parameters=count_parameters(files),
             doubling_tokens=runner.doubling_tokens,
         )
 
@@ -171,13 +176,8 @@ class EmbeddedDecoder:
         sampling: Sampling,
         emit: Callable[[GenerationEvent], None],
     ) -> Generation:
-        leaning = grounding = None
-        if sampling.grounds is not None:
-            grounding = Grounding(sorted(set(self._tokenizer.encode(sampling.grounds))))
-        if sampling.evidence_bias and (phrase := sampling.evidence.strip()):
-            leaning = Leaning.towards(phrase, self._tokenizer.encode, sampling.evidence_bias)
         suffix = self._tokenizer.encode_suffix(prefix.messages, turns)
-        return (Anticipation if sampling.ahead else Generation)(
+        return (SpeculativePrefill if sampling.speculative else Generation)(
             self._encode(prefix),
             [*suffix, self._tokenizer.encode(sampling.opening)] if sampling.opening else suffix,
             emit,
@@ -186,8 +186,6 @@ class EmbeddedDecoder:
             stop_ids=self._stop_ids,
             learner=sampling.learner,
             history_tokens=self._tokenizer.count_history(prefix.messages, turns),
-            leaning=leaning,
-            grounding=grounding,
             watched=[self._tokenizer.encode(word)[-1] for word in sampling.watched],
             background_tokens=self._tokenizer.count_background(prefix.messages, turns) if prefix.frame else 0,
         )

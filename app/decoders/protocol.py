@@ -14,8 +14,6 @@ from models.messages import Message
 
 FinishReason = Literal["stop", "length"]
 
-_SMALL_PARAMETERS = 1e9
-
 PROBE_OWNER = "probe"
 """Begins the owner of a prefix that is sent only to measure the decoder."""
 
@@ -73,17 +71,11 @@ class Sampling:
     temperature: float
     learner: str = ""
     """Whose reply it is. A decoder that queues takes turns between learners."""
-    evidence: str = ""
-    """A few words of the book that the reply should hold."""
-    evidence_bias: float = 0.0
-    """Added, by a decoder that can, to the logit of their next token, until they have been said once."""
-    grounds: str | None = None
-    """A text to whose words such a decoder is gently kept. Even an empty one curbs repetition."""
     opening: str = ""
     """Words that a decoder in this process takes as said already. It streams only what follows them."""
     watched: tuple[str, ...] = ()
     """Words of one token, whose chances of coming first such a decoder reports to the meter."""
-    ahead: bool = False
+    speculative: bool = False
     """The prompt is only to be read, since the learner may soon send it. Such a decoder does so when idle."""
     pictures: tuple[bytes, ...] = field(default=(), repr=False)
     """JPEGs, which a decoder that `takes_pictures` is shown with the last turn."""
@@ -111,7 +103,7 @@ class Meter:
     """Whether the decoder read much less than it was sent."""
     served_by: str | None = None
     log_probs: tuple[float, ...] = ()
-    """Of the sampling's watched words."""
+    """One for each of the sampling's watched words."""
 
 
 @dataclass(frozen=True)
@@ -127,24 +119,14 @@ class DecoderInfo:
     """What it says that it holds, prompt and reply together."""
     limited_by: str
     in_process: bool = False
-    """Then its ceiling is known without a search, it can be given a LoRA, and it heeds all of `Sampling`."""
+    """Whether it runs here. If so, its ceiling is exact, it takes a LoRA, and it heeds all of `Sampling`."""
     charges: bool = False
     kv_bytes_per_token: int | None = None
-    parameters: int | None = None
     doubling_tokens: int | None = None
     """The length of prefix behind which each token takes twice the arithmetic."""
     takes_pictures: bool = False
     absent_because: str | None = None
     """Set if there is no language model: why not and what to do, in sentences that a learner may see."""
-
-    @property
-    def is_small(self) -> bool:
-        """Whether it needs help to follow instructions, and can be given it, which a server's cannot."""
-        return self.in_process and self.has_few_parameters
-
-    @property
-    def has_few_parameters(self) -> bool:
-        return self.parameters is not None and self.parameters < _SMALL_PARAMETERS
 
 
 class Decoder(Protocol):

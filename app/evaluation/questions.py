@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 from app.clean_text import one_line
 from app.errors import InvalidInputError
 from app.library.plain import read_text
-from app.tutor.query.choices import MultipleChoice
+from app.tutor.query.pasted import MultipleChoice
 from app.tutor.schemas import MAX_QUESTION_CHARS
 
 SUFFIXES = (".jsonl", ".csv", ".tsv")

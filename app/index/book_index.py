@@ -7,10 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import py3langid
 from numpy.typing import NDArray
 
 from app.index.embedders import Embedder
 from app.index.lexical import LexicalIndex
+from app.index.words import terms
 from app.library import text
 from app.library.kinds import ENGLISH
 from app.library.notation import in_force
@@ -18,6 +20,7 @@ from app.library.rows import header_over, is_row, spelt_out
 from app.library.tables import Page, Passage
 
 _LISTING_WEIGHT = 0.2
+_MOSTLY_KNOWN = 0.5
 _OPENING_PRONOUN = re.compile(
     r"\W*(that|(\w+,? ){0,3}(he|she|it|they|this|these|his|her|their|its))\b", re.IGNORECASE
 )
@@ -45,7 +48,7 @@ class Sentence:
 
     @property
     def as_read(self) -> str:
-        """By a model, which is given a row with each cell's heading, and nothing that is struck out."""
+        """The text for a model: a row has each cell's heading, and struck-out words are gone."""
         return in_force(spelt_out(self.text, self.header) if self.header else self.text)
 
     @property
@@ -79,7 +82,7 @@ class BookIndex:
         return replace(self, lexical=self.lexical.weighted(weights), dense=dense)
 
     def similarities(self, query: str, english: Embedder) -> NDArray[np.float32] | None:
-        """[passages]. None until there are vectors."""
+        """Each passage's cosine to the query, [passages]. None until there are vectors."""
         if self.dense is None:
             return None
         # Not `@`: for a long book that wakes BLAS's threads, which then spin on the cores that the reranker
@@ -107,20 +110,19 @@ class BookIndex:
             s for s in self._on_page(passage.page) if passage.start_offset <= s.start < passage.end_offset
         ]
 
-    def made_whole(self, sentence: Sentence, pages: range) -> list[Sentence]:
-        """A sentence with the neighbours that it cannot do without, as far as `pages` hold them.
+    def is_foreign(self, words: str) -> bool:
+        """Whether a few words are in another language than the book.
 
-        Those are the rest of it, across a page break, and what its opening pronoun stands for. Any
-        other neighbours mislead a small model more often than they help it.
+        The classifier alone takes slang and short questions for any language, so the book's words count too.
         """
-        around = self.around(sentence, pages)
-        unfinished = not (text.ends_sentence(sentence.text) or is_row(sentence.text))
-        wanted = [-1] * sentence.leans_back + [0] + [1] * unfinished
-        wanted[:0] = [n for n, other in around.items() if n < 0 and other.text == sentence.header][-1:]
-        return [around[offset] for offset in wanted if offset in around]
+        spoken = re.findall(r"[^\W\d_]{2,}", words)
+        # A word with no terms is one of English's commonest.
+        known = sum(all(term in self.lexical.vocabulary for term in terms(word)) for word in spoken)
+        is_unfamiliar = bool(spoken) and known <= _MOSTLY_KNOWN * len(spoken)
+        return is_unfamiliar and py3langid.classify(words)[0] != self.language
 
     def around(self, sentence: Sentence, pages: range) -> dict[int, Sentence]:
-        """The sentences on its page and the two beside it, by how far they come after it."""
+        """The sentences on a sentence's page and the two beside it, by how far they come after it."""
         near = range(max(pages.start, sentence.page - 1), min(pages.stop, sentence.page + 2))
         run = [s for page in near for s in self._on_page(page)]
         return dict(enumerate(run, start=-run.index(sentence)))

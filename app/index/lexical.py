@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 
 from app.index.words import terms
 
-__all__ = ["VERSION", "LexicalIndex", "rarity_among", "terms"]
-
 VERSION = "bm25-3"
 """Change it with `terms`, and stored indexes are rebuilt."""
 
@@ -58,10 +56,15 @@ class LexicalIndex:
         return known
 
     def rarity(self, term: str) -> float:
-        """The inverse document frequency of one of `terms`' results."""
+        """The inverse document frequency of a term, as `terms` gives them."""
         matrix, ids = self._bm25.scores, self._bm25.get_tokens_ids([term])
         passages_with = int(matrix["indptr"][ids[0] + 1] - matrix["indptr"][ids[0]]) if ids else 0
         return rarity_among(matrix["num_docs"], passages_with)
+
+    def share_present(self, query: str, present: Collection[str]) -> float:
+        """The share of the query's terms that are `present`, where a rare term counts for more."""
+        rarities = {term: self.rarity(term) for term in terms(query)}
+        return sum(r for term, r in rarities.items() if term in present) / (sum(rarities.values()) or 1)
 
 
 def rarity_among(passages: int, passages_with: int) -> float:

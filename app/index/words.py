@@ -62,6 +62,12 @@ def terms(text: str) -> list[str]:
     return found
 
 
+def overlap(query: str, text: str) -> float:
+    """The share of the query's terms that the text has too."""
+    wanted = set(terms(query))
+    return len(wanted.intersection(terms(text))) / (len(wanted) or 1)
+
+
 def in_one_notation(text: str) -> str:
     """With 10^6, 10**6, 10^{6} and 10<sup>6</sup> as 10⁶, and H_2O as H₂O."""
     if not ("^" in text or "_" in text or "**" in text or "<su" in text):

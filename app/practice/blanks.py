@@ -11,7 +11,8 @@ from app.clean_text import one_line
 from app.index.book_index import BookIndex, Sentence
 from app.index.words import terms
 from app.library.text import CharRange
-from app.tutor.methods.guided.prompts import BLANK
+
+BLANK = "____"
 
 _SENTENCE_CHARS = range(25, 320)
 _COMPARED_SENTENCES = 12

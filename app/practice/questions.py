@@ -1,28 +1,41 @@
 """Have the decoder turn a blank into a question, and check that the question is a fair one."""
 
 import asyncio
-from functools import partial
 
 from app.clean_text import one_line
-from app.index.words import terms
+from app.index.words import overlap, terms
 from app.practice.blanks import Blank
 from app.practice.marking import verdict_on
-from app.retrieval.evidence import overlap
 from app.retrieval.extraction import Extractor
-from app.tutor.methods.guided import requests
-from app.tutor.writing.writer import Writer
+from app.tutor.generation import Writer
+from app.tutor.prompts import Request
 
-_DRAFT_TOKENS = 48
+_REQUEST = "Text: {}\nWrite a quiz question whose answer is: {}"
+_EXAMPLES = [
+    (
+        _REQUEST.format("The tides are caused chiefly by the pull of the moon.", "the moon"),
+        "The pull of what chiefly causes the tides?",
+    ),
+    (
+        _REQUEST.format("The bridge at Orlesk was opened in 1902.", "1902"),
+        "When was the bridge at Orlesk opened?",
+    ),
+    (
+        _REQUEST.format("The point on which a lever turns is called the fulcrum.", "fulcrum"),
+        "What is the point on which a lever turns called?",
+    ),
+]
+_QUESTION_TOKENS = 48
 _FEWEST_CLUES = 2
 _ON_TOPIC = 0.6
 _SURE_LEAD = 2.0
 
 
 async def question_for(blank: Blank, writer: Writer, extractor: Extractor | None) -> str | None:
-    """None if what the decoder wrote will not do. The blank is then set as it is."""
-    ask = partial(requests.quiz, answer=blank.expected)
-    draft = await writer.draft(ask, [blank.quote.text], _DRAFT_TOKENS)
-    question = one_line("".join(draft.partition("?")[:2]))
+    """A question whose answer fills the blank. None if what the decoder wrote will not do."""
+    words = _REQUEST.format(blank.quote.text, blank.expected)
+    said = await writer.text(Request(words, history=_EXAMPLES, max_tokens=_QUESTION_TOKENS))
+    question = one_line("".join(said.partition("?")[:2]))
     return question if await asyncio.to_thread(is_fair, question, blank, extractor) else None
 
 

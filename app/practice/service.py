@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from app.books.shelf import LoadedBook
+from app.books.shelf import LoadedBook, Shelf
 from app.db import now
 from app.decoders.protocol import Sampling
 from app.errors import ConflictError
@@ -14,26 +14,24 @@ from app.practice.marker import Marker, Source, withheld
 from app.practice.questions import question_for
 from app.practice.schemas import Card, ExerciseView, Feedback, Marking, PracticeRequest, PracticeSet
 from app.practice.writing.cards import MIXED, Cards, cloze_of
-from app.retrieval.evidence import EvidenceFinder
-from app.retrieval.passages import PassageSearch
-from app.tutor.methods.open.evidence import Gathering, Search
+from app.retrieval.gathering import Gathering, Query
+from app.retrieval.search import PassageSearch
+from app.tutor.generation import Writer
 from app.tutor.routing.planner import Plan, Planner
-from app.tutor.schemas import Citation, OpenRequest
+from app.tutor.schemas import Citation, span_of
 from app.tutor.surroundings import Surroundings
 from app.tutor.verify.checker import Checker
-from app.tutor.writing.writer import Writer
-
-_EVIDENCE_TOKENS = 400
 
 
 class Practice:
     def __init__(
-        self, core: Surroundings, planner: Planner, finder: EvidenceFinder, checker: Checker | None = None
+        self, core: Surroundings, shelf: Shelf, planner: Planner, search: PassageSearch, checker: Checker
     ) -> None:
         self._core = core
+        self._shelf = shelf
         self._planner = planner
-        self._finder = finder
-        self._marker = Marker(checker, finder.embedder)
+        self._search = search
+        self._marker = Marker(checker, search.embedder)
         self.deck = Deck(core.database)
 
     async def set(self, user_id: str, book_id: str, request: PracticeRequest) -> PracticeSet:
@@ -56,11 +54,10 @@ class Practice:
         with self._core.activity.answering(user_id):
             plan, cards, blanks = await asyncio.to_thread(self._choose, book_id, request, had)
             writer = Writer(plan, Sampling(max_tokens=1, temperature=0, learner=user_id))
+            as_questions = request.kind != "cloze" and not plan.decoder.info.absent_because
             for blank in blanks:
                 cards.append(card := cloze_of(blank))
-                if request.kind != "cloze" and (
-                    question := await question_for(blank, writer, self._finder.extractor)
-                ):
+                if as_questions and (question := await question_for(blank, writer, self._search.extractor)):
                     card.kind, card.prompt = "question", question
         return sorted(cards, key=lambda card: (card.citation.page, card.citation.start))
 
@@ -78,7 +75,7 @@ class Practice:
         book = None
         with suppress(ConflictError):
             if self._core.access.may_see(self._core.accounts.find(user_id), book_id):
-                book = self._planner.book(book_id)
+                book = self._shelf.get(book_id)
         source = Source(book.lexicon, book.glossary, book.index.language) if book else Source()
         feedback = self._marker.feedback(card, reply, source)
         if book and feedback.verdict == "unmarked":
@@ -90,16 +87,16 @@ class Practice:
     def _choose(
         self, book_id: str, request: PracticeRequest, had: Sequence[Card]
     ) -> tuple[Plan, list[Card], list[Blank]]:
+        book = self._shelf.get(book_id)
         # Each question is written from one sentence, so there is no book to wait for.
-        plan = self._planner.when_warm(book_id, OpenRequest(scope=request.scope, path="retrieval"))
-        offer = Cards(plan.book, self._planner.span(plan.book, request.scope), self._finder.embedder, had)
+        plan = self._planner.bookless(book)
+        offer = Cards(book, span_of(book, request.scope), self._search.embedder, had)
         cards = offer.on_main_ideas(MIXED if request.kind == "mixed" else [request.kind], request.count)
         lacking = 0 if request.kind in ("explain", "book") else request.count - len(cards)
         return plan, cards, offer.on_key_sentences(lacking)
 
     def _evidence(self, book: LoadedBook, card: Card) -> list[Citation]:
         everything = range(len(book.layout.pieces))
-        gathering, stem = Gathering(book, everything, _EVIDENCE_TOKENS), card.prompt.replace("_", "")
-        engine = PassageSearch(self._finder.embedder, self._finder.reranker)
-        gathering.search(engine, Search(" ".join([stem, *card.options]), gathering.rows(everything)), [])
-        return [Citation.of(quote) for quote in gathering.reading().quotes]
+        gathering, stem = Gathering(self._search, book, everything), card.prompt.replace("_", "")
+        gathering.search(Query(" ".join([stem, *card.options]), gathering.rows(everything)))
+        return [Citation.of(quote) for quote in gathering.evidence().quotes]

@@ -20,7 +20,7 @@ from app.practice.schemas import Card
 from app.practice.tables import Exercise
 from app.study.guide import GuidePart
 from app.study.notes import NoteView
-from app.tutor.query.choices import MultipleChoice
+from app.tutor.query.pasted import MultipleChoice
 from app.tutor.schemas import Citation
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>#|~$&]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")

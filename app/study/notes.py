@@ -15,7 +15,7 @@ from app.errors import ConflictError, UnknownIdError
 from app.index.book_index import Sentence
 from app.library.tables import Page
 from app.study.tables import Note
-from app.tutor.query.inquiry import Interpreter
+from app.tutor.query.parser import sentences_selected
 from app.tutor.schemas import Citation, Request, Selected
 
 _MOST_NOTES = 2000
@@ -42,7 +42,7 @@ class Notes:
         self._database = database
 
     def add(self, user_id: str, book: LoadedBook, new: NewNote) -> NoteView:
-        spans = _spans(Interpreter.of(book).selected(new.selection), new.selection.text, book.index.pages)
+        spans = _spans(sentences_selected(book, new.selection), new.selection.text, book.index.pages)
         citations = [Citation.of(span).model_dump() for span in spans]
         note = Note(user_id=user_id, book_id=book.id, citations=citations, text=storable(new.text).strip())
         with self._database.session() as session:

@@ -1,1 +1,1 @@
-"""From a question to an answer: scope, route, prompt, stream, record."""
+"""From a question to an answer. `pipeline.py` is the way in."""

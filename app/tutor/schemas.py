@@ -8,7 +8,7 @@ from app.books.shelf import LoadedBook
 from app.books.spans import Span
 from app.clean_text import storable
 from app.index.book_index import Sentence
-from app.telemetry.tables import PathName as PathName
+from app.telemetry.tables import PathName
 from models.refrag.card import Expander
 
 Task = Literal["question", "summary", "contents", "quiz"]
@@ -110,7 +110,7 @@ class Question(OpenRequest):
         None, description='The page on screen, by position in the file, for "this page" and "this chapter".'
     )
     conversation_id: str | None = Field(None, max_length=64)
-    max_tokens: int = Field(200, ge=1, le=4096, description="If it is left out, the method sets the length.")
+    max_tokens: int = Field(200, ge=1, le=4096, description="If it is left out, the tutor sets the length.")
     temperature: float = Field(0.0, ge=0, le=2)
     stream: bool = False
     without_book: bool = Field(
@@ -120,7 +120,7 @@ class Question(OpenRequest):
         None,
         ge=0.1,
         le=MOST_EVIDENCE_SCALE,
-        description="For admins, as a control: multiplies the open method's evidence.",
+        description="For admins, as a control: multiplies the budget of evidence.",
     )
     without_counting: bool = Field(
         False,
@@ -270,7 +270,7 @@ class Answer(BaseModel):
     task: Task = "question"
     mode: Mode = "answer"
     scope: Covered | None = None
-    method: str = Field("guided", description="`guided` or `open`: how the server teaches.")
+    method: str = Field("open", description="Always `open`.")
     route: Route
     usage: Usage
     timings: Timings

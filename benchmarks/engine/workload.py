@@ -12,7 +12,8 @@ from app.clean_text import one_line
 from app.evaluation.questions import read_questions
 from app.index.lexical import LexicalIndex
 from app.library import text
-from app.tutor.methods.guided import prompts
+from app.tutor import prompts
+from app.tutor.replies.explain import STATE
 from models.chat import ChatTokenizer
 from models.messages import token_ids
 
@@ -51,8 +52,8 @@ class Workload:
         suffixes = []
         for question in random.Random(0).sample(about_it, min(_QUESTIONS, len(about_it))):
             best = [sentences[n] for n in np.argsort(-index.scores(question))[:_EXCERPTS]]
-            turn = prompts.question_turn(best, question)
-            suffixes.append(token_ids(tokenizer.encode_suffix(prompts.opening(), [turn])))
+            turns = prompts.messages(prompts.Request(prompts.asking(question, STATE), best))
+            suffixes.append(token_ids(tokenizer.encode_suffix(prompts.opening(), turns)))
         if len(suffixes) < LEARNERS:
             raise SystemExit(f"Fewer than {LEARNERS} questions are about the first {last_page} pages.")
         return cls(

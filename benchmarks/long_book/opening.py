@@ -1,6 +1,5 @@
 """A book's first pages, and questions about them, as the tutor would put them to its decoder."""
 
-import asyncio
 import random
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -10,13 +9,10 @@ from typing import Any
 
 import torch
 
-from app.decoders.protocol import Sampling
 from app.evaluation.questions import KnownQuestion
 from app.settings import Settings
-from app.tutor.query.inquiry import Interpreter
+from app.tutor.prompts import PAGE_MARKUP_TOKENS, messages
 from app.tutor.schemas import Question, Scope
-from app.tutor.writing.rehearsal import first_prompt
-from app.tutor.writing.suffix import Past
 from benchmarks.long_book.serving import Server
 from models.chat import ChatTokenizer
 from models.engine.loading import load_runner
@@ -38,9 +34,9 @@ class Opening:
 
     @classmethod
     def of(cls, server: Server, known: Sequence[KnownQuestion], tokens: int) -> "Opening":
-        planner = server.services.planner
-        book = planner.book(server.book_id)
-        totals = accumulate(count + planner.framing.page_markup_tokens for count in book.page_tokens)
+        steps = server.services.steps
+        book = steps.shelf.get(server.book_id)
+        totals = accumulate(count + PAGE_MARKUP_TOKENS for count in book.page_tokens)
         last_page = bisect_right(list(totals), tokens)
         inside = [
             k.question for k in known if k.pages and max(k.pages) <= last_page and k.question[-1] == "?"
@@ -55,12 +51,10 @@ class Opening:
             Question(question=f"Explain this fully: {words}", scope=scope, path="whole_book")
             for words in questions[:_EXPLANATIONS]
         ]
-        plan = planner.when_warm(book.id, asked[0])
+        plan = steps.when_warm(book.id, asked[0])
         for question in asked:
-            inquiry = Interpreter.of(book).interpret(question, plan.pages, [])
-            reply = server.services.tutoring.method.reply_to(inquiry, plan)
-            if prompt := asyncio.run(first_prompt(reply.write, plan, Sampling(1, 0), Past())):
-                suffixes.append(token_ids(tokenizer.encode_suffix(plan.prefix.messages, prompt.turns)))
+            if request := steps.retrieve(steps.parse("", book.id, question)).first_request(plan):
+                suffixes.append(token_ids(tokenizer.encode_suffix(plan.prefix.messages, messages(request))))
         prefix = token_ids(tokenizer.encode_prefix(plan.prefix.messages))
         return cls(model, last_page, prefix, questions, suffixes)
 

@@ -1,4 +1,4 @@
-"""A class that asks at once, against the guided method's search taking one question at a time."""
+"""A class that asks at once, against the same searches made one at a time."""
 
 import asyncio
 import random
@@ -17,13 +17,11 @@ _LEARNERS = 30
 
 def measure(server: Server, known: Sequence[KnownQuestion], rounds: int) -> Iterator[tuple[str, float]]:
     services = server.services
-    index = services.planner.book(server.book_id).index
 
     def one_by_one(questions: list[str]) -> list[int | None]:
-        rankings = (
-            services.tutoring.finder.rank(index, q, range(1, len(index.pages) + 1)) for q in questions
-        )
-        return [ranked[0].sentence.page if ranked else None for ranked in rankings]
+        queries = (services.steps.parse("", server.book_id, Question(question=words)) for words in questions)
+        replies = map(services.steps.retrieve, queries)
+        return [reply.quotes[0].page if reply.quotes else None for reply in replies]
 
     async def first_page(learner: int, words: str) -> int | None:
         asking = services.tutor.ask(f"learner {learner}", server.book_id, Question(question=words))

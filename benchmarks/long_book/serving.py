@@ -28,8 +28,8 @@ class Server:
 
     def forget_searches(self) -> None:
         """Or one way of asking a question would gain by the way before it."""
-        finder = self.services.tutoring.finder
-        for model in filter(None, (finder.reranker, finder.extractor)):
+        search = self.services.small.search
+        for model in filter(None, (search.reranker, search.extractor)):
             vars(model)["_remembered"].cache_clear()
 
 

@@ -11,7 +11,8 @@ import typer
 from app.clean_text import one_line, storable
 from app.errors import BookwarmError
 from app.settings import Settings
-from app.tutor.schemas import Mode, PathName
+from app.telemetry.tables import PathName
+from app.tutor.schemas import Mode
 from bookwarm.client import Client, connect
 from bookwarm.commands.add import POLL_S, ingest
 from bookwarm.commands.options import BearerToken, Url

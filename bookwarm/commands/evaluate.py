@@ -18,7 +18,7 @@ from app.library.service import Library
 from app.library.tables import Book
 from app.recipes.service import Recipes
 from app.settings import Settings
-from app.tutor.methods.choosing import FRAMINGS
+from app.tutor.prompts import TEMPLATE
 from bookwarm.client import Client, connect
 from bookwarm.commands.ask import find_book
 from bookwarm.examiner import FACT_TOKENS, Examiner, Way
@@ -80,7 +80,6 @@ def evaluate(
             stored.sha256,
             calibration["model_fingerprint"],
             calibration["runtime"],
-            settings.tutoring,
         ]
         folder = out or settings.data_dir / "evals" / stored.id
         try:
@@ -94,7 +93,7 @@ def evaluate(
             method = trials[BASELINE].replies[0].method
             output.print(f"{calibration['model']}, by the {method} method, on {stored.title}")
             show_report(report)
-            if judged and judged.card.prompt == FRAMINGS[method].source:
+            if judged and judged.card.prompt == TEMPLATE:
                 _record(judged, stored, report, calibration["runtime"], spread=spread)
             (folder / "report.json").write_text(report.model_dump_json(indent=2), encoding="utf-8")
             plot(report, folder / "report.png")

@@ -95,7 +95,6 @@ def _greet(services: Services, url: str) -> None:
     output.print(f"  library  {services.core.settings.data_dir}")
     output.print(f"  decoder  {calibration.model}, {calibration.runtime}")
     output.print(f"  ceiling  {calibration.ceiling_tokens:,} tokens, limited by {calibration.limited_by}")
-    output.print(f"  method   {services.tutoring.method.name}")
     if admin.has_password:
         output.print(f"Open {url}/ and sign in.", style="bold")
     else:

@@ -14,7 +14,6 @@ from app.decoders.picking import pick_decoder
 from app.errors import ConflictError, NotFoundError, StorageError
 from app.recipes.service import Recipes
 from app.settings import Settings
-from app.tutor.methods.choosing import framing_to_train
 from bookwarm.tables import show_probes
 from bookwarm.terminal import output, status, track
 from models.refrag.adapter import CARD, Adapter
@@ -22,8 +21,6 @@ from models.refrag.card import ChunkTokens
 
 if TYPE_CHECKING:
     from workers.training.corpus import Document
-
-_TEXTBOOK_VECTORS = 24_000
 
 
 def train(
@@ -74,12 +71,9 @@ def train(
     from workers.training.plan import PRESETS
     from workers.training.run import PLOT, WORK_FOLDER, Training
 
-    framing = framing_to_train(settings, model)
-    bench = Bench(recipes, settings.device, settings.extractor, framing, settings.precision)
+    bench = Bench(recipes, settings)
     preset = preset or ("gpu" if bench.reader.model.device.type == "cuda" else "cpu")
     plan = replace(PRESETS[preset].scaled(scale), k=k, lora_rank=lora_rank, seed=seed)
-    if framing.skeleton:  # it is for whole textbooks, and a sampled book's length costs nothing
-        plan = replace(plan, book_vectors=max(plan.book_vectors, _TEXTBOOK_VECTORS))
     arguments = [source.resolve().name for source in sources] + ["--library"] * library
     start = f"--from {earlier.card.name}" if earlier else f"--k {k}"
     rank = "" if earlier and earlier.lora_file else f" --lora-rank {lora_rank}"
@@ -91,7 +85,7 @@ def train(
             (folder / CARD).unlink(missing_ok=True)
             shutil.rmtree(folder / WORK_FOLDER, ignore_errors=True)
         training = Training(bench, corpus, plan, folder, track, earlier)
-        status.print(f"Training {name} for {bench.decoder.name}, behind the {framing.name} method's prompt.")
+        status.print(f"Training {name} for {bench.decoder.name}.")
         status.print(f"Losses are plotted in {folder / PLOT}")
         card = training.run(name, f"bookwarm train {shlex.join(arguments)} {options}")
     except OSError as error:

@@ -13,7 +13,7 @@ from typing import Any
 
 from models.devices import using
 from models.engine.disk import DiskTier
-from models.engine.jobs import Anticipation, EncodedPrefix, Generation, Job, Warming
+from models.engine.jobs import EncodedPrefix, Generation, Job, SpeculativePrefill, Warming
 from models.engine.prefix_cache import Claim, PrefixCache
 from models.engine.runner import Runner
 from models.engine.saving import Saving
@@ -56,8 +56,8 @@ class Engine:
         self._changed = threading.Condition()  # guards the cache and all below
         self._waiting: list[Generation] = []
         self._live: list[Generation] = []
-        self._anticipated: list[Anticipation] = []  # queued
-        self._ahead: Anticipation | None = None
+        self._anticipated: list[SpeculativePrefill] = []  # queued
+        self._ahead: SpeculativePrefill | None = None
         self._warmings: dict[str, Warming] = {}  # queued or running, oldest first
         self._background: Warming | None = None
         self._background_due = 0.0
@@ -79,7 +79,7 @@ class Engine:
         with self._changed:
             if self._closed:
                 raise ModelError("The engine has stopped.")
-            if isinstance(job, Anticipation):
+            if isinstance(job, SpeculativePrefill):
                 self._anticipated.append(job)
             else:
                 self._waiting.append(job)

@@ -18,7 +18,7 @@ from torch import Tensor
 from models.engine.drafting import Drafter
 from models.engine.prefix_cache import Branch, Claim, Entry, Lease
 from models.engine.runner import Piece, Runner, in_whole_blocks
-from models.engine.sampling import Grounding, Leaning, sample
+from models.engine.sampling import sample
 from models.messages import Segment, Vectors, positions, token_ids, window
 
 
@@ -167,8 +167,6 @@ class Generation(Job):
         stop_ids: frozenset[int],
         learner: str = "",
         history_tokens: int = 0,
-        leaning: Leaning | None = None,
-        grounding: Grounding | None = None,
         watched: Sequence[int] = (),
         background_tokens: int = 0,
     ) -> None:
@@ -184,7 +182,7 @@ class Generation(Job):
         self.steps_passed_over = 0
         self._suffix, self._emit, self._background_tokens = suffix, emit, background_tokens
         self._max_tokens, self._temperature, self._stop_ids = max_tokens, temperature, stop_ids
-        self._nudges, self._watched = [each for each in (leaning, grounding) if each], list(watched)
+        self._watched = list(watched)
         self._drafter = Drafter(token_ids(suffix), prefix.ids)
         self._state: Any = None
         self._suffix_read = self._suffix_cached = self._history_kept = 0
@@ -284,8 +282,6 @@ class Generation(Job):
                 return
 
     def _say(self, logits: Tensor) -> int:
-        for nudge in self._nudges:
-            logits = nudge.applied(logits, self._reply)
         token = sample(logits, self._temperature)
         if token in self._stop_ids:
             self._finish("stop")
@@ -302,7 +298,7 @@ class Generation(Job):
         self._emit(Finished(reason))
 
 
-class Anticipation(Generation):
+class SpeculativePrefill(Generation):
     """Reads a question that is still being typed. It says nothing, and what it has read is kept."""
 
     _CLAIM = Claim.GUESS

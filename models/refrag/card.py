@@ -33,8 +33,8 @@ class Source(_Frozen):
     fingerprint: str
 
 
-GUIDED_PROMPT = Source(name="guided", fingerprint="efe020f3249fff13")
-"""What a card that names no prompt was trained behind."""
+# What a card that names no prompt was trained behind. No server has that prompt, so its adapter is unfit.
+_UNNAMED_PROMPT = Source(name="guided", fingerprint="efe020f3249fff13")
 
 
 class Course(_Frozen):
@@ -61,7 +61,7 @@ class Evaluation(_Frozen):
     helps_with: list[str] = []
     """The kinds of question on which the lead's interval is clear of zero."""
     explanations: int = 0
-    """How many of the questions asked for one."""
+    """How many of the questions asked for an explanation."""
     explaining_lead: Estimate | None = None
     """The share of their needed points that they made, less retrieval's."""
     report: dict[str, Any] = {}
@@ -74,8 +74,8 @@ class AdapterCard(_Frozen):
     """Tokens per vector."""
     decoder: Source
     encoder: Source
-    prompt: Source = GUIDED_PROMPT
-    """The method that it was trained behind, and the wording of that method's opening."""
+    prompt: Source = _UNNAMED_PROMPT
+    """The prompt template that it was trained behind."""
     stem_layers: int = Field(ge=0)
     """How many of the decoder's own layers read a chunk before the projector does."""
     weights: dict[Part, str] = {}
@@ -94,9 +94,6 @@ class AdapterCard(_Frozen):
     def fingerprint(self) -> str:
         """Equal only for adapters that make the same vectors."""
         return self.weights.get("projector", f"k{self.k}-{self.decoder.fingerprint}")[:24]
-
-    def vectors_for(self, tokens: int) -> int:
-        return -(-tokens // self.k)
 
     def has_policy_for(self, reranker_fingerprint: str) -> bool:
         return bool(self.policy_reranker and self.policy_reranker.fingerprint == reranker_fingerprint)
@@ -137,7 +134,7 @@ class AdapterCard(_Frozen):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def explains_worse(self) -> str | None:
-        """By how much, if it was measured to. A fit adapter may, since fitness counts facts too."""
+        """How much worse than retrieval it explains, if it does. A fit one may, since facts count too."""
         leads = [(e.explaining_lead.mean, e.explanations) for e in self.evaluations if e.explaining_lead]
         if (count := sum(n for _, n in leads)) < JUDGING_EXPLANATIONS:
             return None

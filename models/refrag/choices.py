@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-BUDGET_TOKENS = 112
-MOST_PICKS = 4
+MOST_PICKS = 8
 
 
 @dataclass(frozen=True)
@@ -17,6 +16,7 @@ class Choices:
     question: NDArray[np.float32]  # [width]
     candidates: NDArray[np.float32]  # [candidates, width]
     tokens: list[int]
+    budget_tokens: int
 
     def within_budget(self, order: Iterable[int]) -> list[int]:
         """Take candidates in this order until one does not fit. The first is always taken."""
@@ -24,7 +24,7 @@ class Choices:
         spent = 0
         for candidate in order:
             spent += self.tokens[candidate]
-            if picks and (spent > BUDGET_TOKENS or len(picks) == MOST_PICKS):
+            if picks and (spent > self.budget_tokens or len(picks) == MOST_PICKS):
                 break
             picks.append(candidate)
         return picks

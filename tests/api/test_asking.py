@@ -2,7 +2,6 @@ import httpx
 import pytest
 
 from app.decoders.embedded import EmbeddedDecoder
-from app.retrieval.evidence import EvidenceFinder
 from tests import books
 from tests.support import eventually, problem
 from tests.tiny_models import WINDOW
@@ -199,15 +198,6 @@ def test_a_long_answer_moves_a_book_that_would_crowd_it_to_retrieval(api, small)
     answer = api.ask(small, books.question(1), max_tokens=1400)
     assert answer["route"]["path"] == "retrieval"
     assert answer["usage"]["prompt_tokens"] + answer["usage"]["completion_tokens"] <= WINDOW
-
-
-@pytest.mark.parametrize("path", ["whole_book", "retrieval"])
-def test_without_evidence_the_tutor_says_so_and_invents_nothing(api, small, prompts, monkeypatch, path):
-    monkeypatch.setattr(EvidenceFinder, "rank", lambda *_: [])
-    answer = api.ask(small, "Who won the cup?", path=path)
-    assert "does not seem to say" in answer["answer"]
-    assert (answer["found"], answer["citations"], answer["sentences"], prompts) == (False, [], [], [])
-    assert answer["usage"] == {"prompt_tokens": None, "cached_tokens": None, "completion_tokens": None}
 
 
 def test_bad_questions_are_refused_with_their_cause(api, small):

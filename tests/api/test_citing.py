@@ -21,9 +21,7 @@ def about(api, book, words, page):
     return api.ask(book, "Explain this", selection={"text": words, "page": page})
 
 
-@pytest.mark.parametrize("tutoring", ["open", "guided"])
-def test_a_quoted_row_comes_with_its_header(serve, tutoring):
-    api = serve(tutoring=tutoring)
+def test_a_quoted_row_comes_with_its_header(api):
     citations = about(api, api.add(ILLUSTRATED), "Auk 37 58", 2)["citations"]
     (row,) = [citation for citation in citations if citation["quote"] == row_of(CATCH[3])]
     assert citations[row["header"]]["quote"] == row_of(CATCH[0])

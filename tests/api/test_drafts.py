@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from app.tutor.methods.open import finding
-from app.tutor.methods.open.sureness import Sureness
+from app.tutor.replies.kinds import Replies
 from tests import books
 from tests.support import problem, settle
 
@@ -21,11 +20,9 @@ def unread(answer):
     return answer["usage"]["prompt_tokens"] - answer["usage"]["cached_tokens"]
 
 
-@pytest.mark.parametrize("tutoring", ["guided", "open"])
 @pytest.mark.parametrize("path", ["whole_book", "retrieval"])
-def test_a_draft_leaves_only_the_last_token_to_read_and_changes_no_answer(serve, monkeypatch, tutoring, path):
-    monkeypatch.setattr(finding, "sureness_of", lambda *_: Sureness.CLEAR)
-    api = serve(tutoring=tutoring, precision="auto")
+def test_a_draft_leaves_only_the_last_token_to_read_and_changes_no_answer(serve, path):
+    api = serve(precision="auto")
     book = api.add(books.SMALL)
     api.warm(book, path=path)
     first = api.ask(book, books.question(1), path=path)
@@ -45,6 +42,26 @@ def test_a_draft_leaves_only_the_last_token_to_read_and_changes_no_answer(serve,
     assert unread(api.ask(book, QUESTION, **thread)) == 1
 
 
+@pytest.mark.parametrize(
+    ("typed", "fields"),
+    [
+        (f"{QUESTION}\nA. 22 metres\nB. 9 metres", {}),
+        (QUESTION, {"mode": "hint"}),
+        ("Quiz me on the lighthouse", {}),
+    ],
+)
+def test_every_kind_of_reply_has_its_own_first_prompt_read_ahead(api, small, monkeypatch, typed, fields):
+    decoder, sent = api.services.decoder, []
+    api.warm(small)
+    generate = decoder.generate
+    monkeypatch.setattr(decoder, "generate", lambda *call: sent.append(call) or generate(*call))
+    send(api, small, typed, **fields)
+    settle(api)
+    api.ask(small, typed, **fields)
+    drafted, asked = ((prefix, turns, sampling.opening) for prefix, turns, sampling, _ in sent[:2])
+    assert (sent[0][2].speculative, sent[1][2].speculative, drafted) == (True, False, asked)
+
+
 def test_a_draft_is_not_stored_counted_or_shared(serve):
     api = serve(questions_per_minute=1)
     book, secret = api.add(books.SMALL), f"{QUESTION} Zanzibar"
@@ -59,10 +76,9 @@ def test_a_draft_is_not_stored_counted_or_shared(serve):
 
 def test_a_burst_of_drafts_waits_for_questions_and_only_the_last_is_read(api, small, monkeypatch):
     api.warm(small)
-    method, searched = api.services.tutoring.method, []
-    reply_to = method.reply_to
+    searched, reply_to = [], Replies.to
     monkeypatch.setattr(
-        method, "reply_to", lambda asked, plan: searched.append(asked.words) or reply_to(asked, plan)
+        Replies, "to", lambda self, query: searched.append(query.words) or reply_to(self, query)
     )
     with api.services.core.activity.answering("another learner"):
         for length in range(10, len(QUESTION) + 1):

@@ -9,7 +9,7 @@ def titles(client, **parameters):
 
 
 def test_search_and_questions_reach_every_book_that_the_caller_may_see(serve):
-    api = serve(tutoring="open")
+    api = serve()
     lights, baking = api.add(books.SMALL), api.add(primer.PDF)
     hidden = api.add(textbook.PDF, restricted="true")
     with api.learner("Learner 1") as learner:
@@ -37,7 +37,7 @@ def test_search_and_questions_reach_every_book_that_the_caller_may_see(serve):
 
 
 def test_a_question_about_two_books_is_given_both(serve):
-    api = serve(tutoring="open")
+    api = serve()
     ids = {api.add(content)["id"] for content in (books.SMALL, primer.PDF)}
     answer = api.create("/v1/ask", question=f"Compare lighthouse {books.island(1)} and gluten", max_tokens=4)
     assert {citation["book_id"] for citation in answer["citations"]} == ids

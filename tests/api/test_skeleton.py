@@ -1,12 +1,15 @@
-"""An adapter behind the open method's prompt, with headings and page numbers between its vectors."""
+"""A compressed book, with headings and page numbers between its vectors."""
 
+import json
+import re
 import shutil
 
 import pytest
 
 from app.recipes.service import Recipes
 from app.settings import Settings
-from app.tutor.methods.open.prompts import FRAMING
+from app.tutor.controls import steps_for
+from app.tutor.prompts import BOOKLESS, TEMPLATE
 from app.tutor.schemas import Question
 from models.catalogue import QUICK
 from models.chat import ChatTokenizer
@@ -39,7 +42,7 @@ def database():
 @pytest.fixture(scope="module")
 def trained(tiny, tmp_path_factory):
     folder = tmp_path_factory.mktemp("adapters")
-    adapters.train(Settings(**tiny, data_dir=folder), folder / "boned", framing=FRAMING, k=8)
+    adapters.train(Settings(**tiny, data_dir=folder), folder / "boned", policy_rounds=0, k=8)
     return folder / "boned"
 
 
@@ -52,13 +55,18 @@ def adapter(trained, settings):
 
 @pytest.fixture
 def api(adapter, serve):
-    return serve(tutoring="open")
+    return serve()
 
 
 def plan_of(api, book, scope=None, **options):
-    return api.services.planner.when_warm(
-        book["id"], Question(question=PEARS, scope=scope, path="refrag", refrag=options)
-    )
+    question = Question(question=PEARS, scope=scope, path="refrag", refrag=options)
+    return steps_for(question, api.services.steps).when_warm(book["id"], question)
+
+
+def positions_of(plan):
+    """Of the book, as the route's reason gives them."""
+    counts = re.search(r"([\d,]+) REFRAG vectors .*, ([\d,]+) tokens of headings", plan.route.reason).groups()
+    return sum(int(count.replace(",", "")) for count in counts)
 
 
 def parts_of(plan):
@@ -73,13 +81,13 @@ def test_headings_and_page_numbers_stand_among_all_the_vectors_and_are_counted(a
     book = api.add(textbook.PDF)
     plan = plan_of(api, book)
     assert [part for part in parts_of(plan) if isinstance(part, str)] == BONES
-    stored = plan.book.chunk_vectors[adapter.card.fingerprint].rows
+    stored = plan.compressed.book.chunk_vectors[adapter.card.fingerprint].rows
     sent = [row.tolist() for part in parts_of(plan) if isinstance(part, Vectors) for row in part.rows]
     assert sent == stored.tolist()
     decoder = api.services.decoder
-    taken = decoder.count_prompt(plan.prefix, []) - decoder.count_prompt(FRAMING.bookless, [])
-    assert taken == pytest.approx(plan.book_positions, abs=12)
-    assert plan.book_positions > len(stored) + len(BONES)
+    taken = decoder.count_prompt(plan.prefix, []) - decoder.count_prompt(BOOKLESS, [])
+    assert taken == pytest.approx(positions_of(plan), abs=12)
+    assert positions_of(plan) > len(stored) + len(BONES)
 
     answer = api.ask(book, PEARS, path="refrag")
     assert "tokens of headings and page numbers" in answer["route"]["reason"]
@@ -112,13 +120,13 @@ def test_the_smallest_headings_are_left_out_when_they_would_crowd_the_vectors(ap
 def test_a_book_too_long_for_its_vectors_has_them_averaged_in_pairs(api, adapter):
     book = api.add(books.book(50))
     plan, opening = plan_of(api, book), plan_of(api, book, {"pages": [1, 10]})
-    stored = plan.book.chunk_vectors[adapter.card.fingerprint]
-    assert plan.refrag.vectors == pytest.approx(len(stored.rows) / 2, abs=25)
+    stored = plan.compressed.book.chunk_vectors[adapter.card.fingerprint]
+    assert len(plan.compressed.rows) == pytest.approx(len(stored.rows) / 2, abs=25)
     marks, pages = parts_of(plan)[::2], parts_of(plan)[1::2]
     assert marks == tuple(f"[{page}]" for page in range(1, 51))
-    assert sum(map(len, pages)) == plan.refrag.vectors
+    assert sum(map(len, pages)) == len(plan.compressed.rows)
     assert pages[0].rows[0] == pytest.approx(stored.rows[:2].astype(float).mean(axis=0), rel=1e-2, abs=1e-4)
-    assert (plan.refrag.k, opening.refrag.k) == (16, 8)
+    assert (plan.compressed.k, opening.compressed.k) == (16, 8)
     assert parts_of(opening)[1].identity != pages[0].identity
 
     for options in ({}, {"layout": "in_place"}, {"control": "key_words"}, {"vectors_of": book["id"]}):
@@ -148,7 +156,7 @@ def test_only_the_question_attends_to_the_book(api, monkeypatch):
         False,
         False,
     )
-    assert len(pieces[0].unseen) == pytest.approx(plan.book_positions - 64, abs=76)
+    assert len(pieces[0].unseen) == pytest.approx(positions_of(plan) - 64, abs=76)
 
 
 @pytest.mark.parametrize(
@@ -172,7 +180,7 @@ def test_each_control_changes_only_what_stands_for_the_vectors(api):
     book, other = api.add(textbook.PDF), api.add(books.book(1))
     own, borrowed = plan_of(api, book), plan_of(api, book, vectors_of=other["id"])
     assert shape_of(borrowed) == shape_of(own)
-    (lent,) = api.services.planner.book(other["id"]).chunk_vectors.values()
+    (lent,) = api.services.shelf.get(other["id"]).chunk_vectors.values()
     sent = {row.tobytes() for part in parts_of(borrowed) if isinstance(part, Vectors) for row in part.rows}
     assert sent <= {row.tobytes() for row in lent.rows}
 
@@ -184,16 +192,27 @@ def test_each_control_changes_only_what_stands_for_the_vectors(api):
         assert api.ask(book, PEARS, path="refrag", refrag=options)["route"]["path"] == "refrag"
 
 
-def test_quotes_in_place_leave_the_skeleton_whole(api):
-    plan = plan_of(api, api.add(textbook.PDF))
-    quotes = [piece.quote for piece in plan.book.layout.pieces if piece.quote.page in (2, 3)]
-    text = [
-        part
-        for part in parts_of(api.services.planner.expanded_in_place(plan, quotes))
-        if isinstance(part, str)
-    ]
+def test_evidence_in_place_leaves_the_skeleton_whole(api):
+    question = Question(question=PEARS, path="refrag", refrag={"layout": "in_place"})
+    steps = steps_for(question, api.services.steps)
+    query = steps.parse("", api.add(textbook.PDF)["id"], question)
+    plan = steps.route(query, reply := steps.retrieve(query))
+    text = [part for part in parts_of(plan) if isinstance(part, str)]
     assert [part for part in text if part in BONES] == BONES
-    assert [part.strip() for part in text if part not in BONES] == [quote.text for quote in quotes]
+    expanded = [part.strip() for part in text if part not in BONES]
+    assert expanded == [sentence.text for sentence in plan.context(reply.evidence).sentences] != []
+
+
+def test_an_adapter_from_the_deleted_prompt_opens_and_serves_only_when_forced(settings, serve, trained):
+    folder = shutil.copytree(trained, settings().adapters_dir / "old")
+    card = Adapter.open(folder).card.with_evaluation(adapters.evaluation(reranker=0)).model_dump(mode="json")
+    del card["prompt"]  # as in a card of schema 0005
+    (folder / "card.json").write_text(json.dumps(card))
+    api = serve()
+    book = api.add(books.MEDIUM)
+    assert [card["prompt"]["name"] for card in api.json("/v1/adapters")] == ["guided"]
+    assert api.ask(book, books.question(2))["route"]["path"] == "retrieval"
+    assert "another prompt" in api.ask(book, books.question(2), path="refrag")["route"]["reason"]
 
 
 def test_controls_are_for_admins_and_come_one_at_a_time(api):
@@ -214,7 +233,7 @@ def test_controls_are_for_admins_and_come_one_at_a_time(api):
 
 def test_the_quick_models_shipped_adapter_is_whole_and_for_todays_prompt():
     card = Adapter.open(SHIPPED / "granite-350m-k16").card
-    assert (card.decoder.name, card.prompt) == (QUICK.hub_name, FRAMING.source)
+    assert (card.decoder.name, card.prompt) == (QUICK.hub_name, TEMPLATE)
 
 
 def test_a_shipped_adapter_with_a_lora_is_left_out_for_a_model_server(settings, tmp_path, monkeypatch):
@@ -222,16 +241,6 @@ def test_a_shipped_adapter_with_a_lora_is_left_out_for_a_model_server(settings, 
     monkeypatch.setattr("app.recipes.adapters.SHIPPED", tmp_path / "shipped")
     remote = settings(llm_url="http://127.0.0.1:9", refrag_weights=settings().model)
     assert [Recipes(each).adapters[0].card.name for each in (settings(), remote)] == ["tuned", "starter"]
-
-
-def test_an_adapter_serves_unasked_only_behind_its_own_prompt(adapter, serve):
-    api = serve(tutoring="guided")
-    book = api.add(books.MEDIUM)
-    route = api.ask(book, books.question(2))["route"]
-    assert (route["path"], "behind the open method's prompt" in route["reason"]) == ("retrieval", True)
-    assert [type(part) for part in parts_of(plan_of(api, book))] == [Vectors]
-    refusal = api.try_ask(book, PEARS, path="refrag", refrag={"control": "skeleton"})
-    assert "trained with a skeleton" in problem(refusal, 409)
 
 
 def test_the_reason_says_what_was_measured_and_whether_the_prompt_has_changed(api, adapter):
@@ -243,4 +252,4 @@ def test_the_reason_says_what_was_measured_and_whether_the_prompt_has_changed(ap
 
     adapter.save_card(adapter.card.model_copy(update={"prompt": Source(name="open", fingerprint="earlier")}))
     route = api.ask(book, books.question(2))["route"]
-    assert (route["path"], "another wording" in route["reason"]) == ("retrieval", True), route
+    assert (route["path"], "another prompt" in route["reason"]) == ("retrieval", True), route

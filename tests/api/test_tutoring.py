@@ -1,4 +1,4 @@
-"""Lists, summaries, modes and practice, with a decoder whose words the test chooses."""
+"""Lists, scopes, modes and practice, with a decoder whose words the test chooses."""
 
 from datetime import timedelta
 
@@ -7,16 +7,9 @@ import pytest
 from app.api.routes import practice
 from app.db import now
 from app.decoders.embedded import EmbeddedDecoder
-from app.tutor.methods.guided.prompts import BLANK
+from app.practice.blanks import BLANK
 from tests import books
-from tests.indexes import Figures
 from tests.support import problem
-
-CHAPTERS = books.book(
-    14,
-    first_number=101,
-    outline=[("Preface", 1, 1), ("North", 1, 2), ("Coves", 2, 3), ("East", 1, 4), ("South", 1, 6)],
-)
 
 
 class Script:
@@ -41,7 +34,7 @@ def script(api, monkeypatch):
 
 @pytest.fixture
 def book(api):
-    return api.add(CHAPTERS)
+    return api.add(books.CHAPTERS)
 
 
 def assert_verbatim(api, book, citations):
@@ -79,49 +72,6 @@ def test_the_router_works_on_the_scope_that_the_question_names(api, book):
     assert {c["label"] for c in api.ask(book, "What is on page 107?")["citations"]} == {"107"}
 
 
-def test_a_summary_covers_its_scope_and_passes_on_nothing_that_strays(api, book, script):
-    answer = api.ask(book, "Summarise chapter 3", max_tokens=120)
-    assert {(citation["page"] - 6) // 3 for citation in answer["citations"]} == {0, 1, 2}
-    assert_verbatim(api, book, answer["citations"])
-    assert "Dragons" not in answer["answer"]
-    assert [sentence["supported"] for sentence in answer["sentences"]] == [True] * 3
-    assert answer["usage"]["completion_tokens"] == 3 * 5
-
-    key = api.ask(book, "What is this book about?", temperature=1)["citations"][0]["quote"]
-    shortened = f"{key.rpartition(' ')[0]}."
-    script.says = f"{shortened} Dragons guard the treasure there."
-    whole = api.ask(book, "What is this book about?", max_tokens=200)["answer"]
-    assert [line.partition(":**")[0] for line in whole.splitlines() if "**" in line] == [
-        f"- **Chapter {n}. {name}" for n, name in enumerate(["North", "East", "South"], start=1)
-    ]
-    assert shortened in whole
-    assert "Dragons" not in whole
-
-
-def test_only_a_free_summary_may_join_what_the_book_says_apart(api, serve, script, tmp_path):
-    script.says = "Ada Thorne destroyed the old pier."
-    content = books.pdf(["Ada Thorne finished the harbour wall. A great storm destroyed the old pier."])
-    free = serve(paraphrase="free", data_dir=tmp_path / "free")
-    close_summary, free_summary = (each.ask(each.add(content), "Summarise it") for each in (api, free))
-    assert close_summary["answer"] == close_summary["citations"][0]["quote"]
-    assert (free_summary["answer"], len(free_summary["citations"])) == (script.says, 2)
-
-
-def test_a_summary_is_kept_for_the_next_learner_and_holds_nothing_of_the_first(api, book, script):
-    with api.learner("ada") as ada, api.learner("ben") as ben:
-        begun = ada.ask(book, f"My locker code is marzipan. {books.question(2)}")["conversation_id"]
-        script.requests.clear()
-        first = ada.ask(book, "Summarise chapter 3 for marzipan", conversation_id=begun)
-        written = len(script.requests)
-        second = ben.ask(book, "Give me an overview", scope={"section": 5})
-        assert (second["answer"], second["citations"]) == (first["answer"], first["citations"])
-        assert len(script.requests) == written > 0
-        assert "marzipan" not in "".join(script.requests)
-        ben.ask(book, "Summarise chapter 3", mode="explain")
-        assert len(script.requests) == 2 * written
-    assert api.delete(f"/v1/books/{book['id']}").status_code == 204
-
-
 def test_sentences_are_tied_to_their_quotes_and_stored_with_them(api, small, script):
     script.says = f"{books.fact(2)} Dragons guard the treasure."
     answer = api.ask(small, books.question(2))
@@ -138,31 +88,10 @@ def test_a_selection_is_the_evidence_and_its_page_the_scope(api, book, script):
 
 
 def test_every_mode_has_the_same_prefix_and_its_own_request(api, small, script):
-    api.services.tutoring.finder.extractor = Figures()
     for mode in ("answer", "explain", "hint"):
         api.ask(small, books.question(2), mode=mode, path="whole_book")
-    assert (len(set(script.prefixes)), len(set(script.requests))) == (1, 3)
-
-
-@pytest.mark.parametrize("extractor", [Figures(), None])
-def test_a_hint_withholds_the_answer_even_if_the_decoder_does_not(api, small, script, extractor):
-    api.services.tutoring.finder.extractor = extractor
-    script.says = "Could it be 22?"
-    hint = api.ask(small, books.question(2), mode="hint")
-    (citation,) = hint["citations"]
-    assert (hint["found"], citation["page"]) == (True, 2)
-    assert_verbatim(api, small, [citation])
-    assert "22" not in hint["answer"] + citation["quote"] + "".join(script.requests)
-
-    told = api.ask(small, "Just tell me the answer", conversation_id=hint["conversation_id"])
-    assert told["citations"][0]["quote"] == books.fact(2)
-
-
-def test_a_hint_passes_on_a_question_that_keeps_the_secret(api, small, script):
-    api.services.tutoring.finder.extractor = Figures()
-    script.says = "What number stands beside the island's name? It is 22."
-    hint = api.ask(small, books.question(2), mode="hint")["answer"]
-    assert hint.startswith("What number stands beside the island's name? Find")
+    assert len(set(script.prefixes)) == 1
+    assert len(set(script.requests)) == len(script.requests) >= 3
 
 
 def test_practice_sets_marks_and_brings_back_what_was_missed(api, book, script, monkeypatch):
@@ -180,7 +109,7 @@ def test_practice_sets_marks_and_brings_back_what_was_missed(api, book, script, 
     assert missed["prompt"].replace(BLANK, marking["expected"]) == marking["citation"]["quote"]
     assert_verbatim(api, book, [marking["citation"]])
     (admin,) = api.json("/v1/users")
-    key = {exercise.id: exercise.expected for exercise in api.services.tutoring.practice.deck.of(admin["id"])}
+    key = {exercise.id: exercise.expected for exercise in api.services.practice.deck.of(admin["id"])}
     assert attempt(known, f"It is {key[known['id']].upper()}.")["verdict"] == "right"
 
     assert api.json("/v1/practice", due=True) == []

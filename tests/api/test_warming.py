@@ -13,7 +13,7 @@ from tests.tiny_models import WINDOW
 
 def cache_of(api, book, **request):
     """The state of the book's prefix, seen without opening it."""
-    plan = api.services.planner.when_warm(book["id"], OpenRequest(**request))
+    plan = api.services.steps.when_warm(book["id"], OpenRequest(**request))
     return api.services.decoder.cache_state(plan.prefix)
 
 

@@ -1,16 +1,9 @@
 import re
 
-import pytest
-
 from tests import books
 from tests.support import problem
 
 QUESTION = "Who built the first steam oven in the town?"
-
-
-@pytest.fixture(params=["guided", "open"])
-def api(serve, request):
-    return serve(tutoring=request.param)
 
 
 def test_hints_only_holds_on_every_route(school):
@@ -43,14 +36,11 @@ def test_a_hints_only_book_lends_nothing_to_an_answer_from_another(school, small
     def books_cited():
         question = f"Compare the lighthouse on {books.island(1)} in metres and gluten"
         answer = school.learner.create("/v1/ask", question=question, max_tokens=4)
-        return answer["method"], {
-            citation["book_id"] for citation in answer["citations"] if answer["mode"] != "hint"
-        }
+        return {citation["book_id"] for citation in answer["citations"] if answer["mode"] != "hint"}
 
-    method, before = books_cited()
-    assert len(before) == (2 if method == "open" else 1)
+    assert len(books_cited()) == 2
     school.instruct(hints_only=True)
-    assert school.book["id"] not in books_cited()[1]
+    assert school.book["id"] not in books_cited()
 
 
 def test_under_hints_only_a_miss_gives_a_page_and_no_answer(school):
@@ -81,15 +71,15 @@ def test_instructions_follow_the_book_so_that_its_prefix_is_shared(school, monke
     monkeypatch.setattr(decoder, "generate", lambda *call: sent.append(call) or generate(*call))
     school.teacher.ask(school.book, QUESTION, path="whole_book")
     school.instruct(level="university", language="Spanish")
-    answer = school.learner.ask(school.book, QUESTION, path="whole_book")
+    school.learner.ask(school.book, QUESTION, path="whole_book")
 
-    (plain_prefix, plain, *_), (prefix, guided, *_) = sent[0], sent[-1]
+    (plain_prefix, plain, *_), (prefix, instructed, *_) = sent[0], sent[-1]
     assert prefix == plain_prefix
     assert school.admin.records()[0]["cache_hit"]
     told = [
-        words in str(turns) for turns in (plain, guided) for words in ("in Spanish", "university student")
+        words in str(turns) for turns in (plain, instructed) for words in ("in Spanish", "university student")
     ]
-    assert told == [False, False] + [answer["method"] == "open"] * 2
+    assert told == [False, False, True, True]
 
     school.instruct(level="primary")
     assert school.learner.ask(school.book, QUESTION)["mode"] == "explain"

@@ -48,11 +48,9 @@ def test_spread_questions_hold_a_skeleton_adapter_against_its_controls(terminal)
     pdf = terminal.file(
         "coast.pdf", books.pdf(pages, outline=[(t, 1, 1 + 5 * n) for n, t in enumerate(chapters)])
     )
-    terminal.settings["tutoring"] = "open"
     server = terminal.serve(admin_token=ADMIN_TOKEN)
     terminal.run("add", pdf, terminal.file("other.pdf", books.book(40)))
-    trained = terminal.run("train", "--library", "--k", "32", "--scale", "0.01")
-    assert "behind the open method's prompt" in trained.stderr
+    terminal.run("train", "--library", "--k", "32", "--scale", "0.01")
     terminal.stop(server)
 
     server = terminal.serve(admin_token=ADMIN_TOKEN)

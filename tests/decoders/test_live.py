@@ -7,7 +7,6 @@ import pytest
 
 from app.decoders.protocol import Meter, Sampling
 from app.errors import DecoderError, PromptTooLongError
-from app.tutor.methods.choosing import method_for
 from models.messages import Message
 from tests import books
 from tests.decoders.conftest import ask, book_prefix
@@ -34,8 +33,6 @@ def test_it_is_detected_metered_and_warmed_and_never_cuts_a_prompt(start, reach,
     server = start(kind, weights=weights)
     decoder = reach(server)
     assert (decoder.info.runtime, decoder.info.ceiling_tokens) == (f"{kind.kind} at {server.url}", 4096)
-
-    assert method_for(decoder.info, 4096, []) == "guided", "it tells how small its model is"
 
     counted, (text, meter) = decoder.count_prompt(BOOK, WHY), ask(decoder, BOOK, max_tokens=5)
     assert (bool(text), meter.finish_reason, meter.completion_tokens) == (True, "length", 5)

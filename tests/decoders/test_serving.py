@@ -41,7 +41,7 @@ def test_a_tokenizer_counts_for_a_server_that_cannot(start, bookwarm_on, serve, 
 @pytest.mark.parametrize("kind", [LlamaCpp, Ollama], ids=["names its limit", "names none"])
 def test_a_refused_question_falls_back_and_the_ceiling_stays_lowered(start, bookwarm_on, kind):
     server = start(kind)
-    api = bookwarm_on(server, tutoring="guided")  # where no limit is named, the prompt's length sets it
+    api = bookwarm_on(server)
     book = api.add(books.MEDIUM)
     api.warm(book)
     server.model.limit = 3000
@@ -238,7 +238,7 @@ def test_a_paid_api_is_sent_a_book_once_for_opening_and_twice_more_after_a_quest
 
 def test_a_free_summary_does_not_have_each_sentence_counted(start, bookwarm_on):
     server = start(LlamaCpp)
-    api = bookwarm_on(server, tutoring="guided", paraphrase="free")
+    api = bookwarm_on(server)
     book = api.add(books.pdf([" ".join(map(books.fact, range(n, n + 30))) for n in (0, 30, 60)]))
     api.warm(book)
     server.requests.clear()

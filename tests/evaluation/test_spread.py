@@ -9,7 +9,7 @@ from app.evaluation.outlined import spread_questions
 from app.evaluation.spread import Part, SpreadQuestions
 from app.library.listings import index_subject
 from app.library.tables import Page, Section
-from app.tutor.query.choices import MultipleChoice
+from app.tutor.query.pasted import MultipleChoice
 from tests import books
 
 PARTS = [

@@ -1,9 +1,5 @@
-from dataclasses import replace
-
 import pytest
 
-from app.tutor.methods.guided import prompts as guided
-from app.tutor.methods.skeleton import Skeleton
 from models.refrag.card import AdapterCard, Source
 from tests.adapters import evaluation
 
@@ -81,8 +77,3 @@ def test_a_gain_that_may_be_the_loras_is_not_the_vectors():
         card(e).model_copy(update={"weights": {"projector": "a", "lora": "b"}}) for e in (lead, controlled)
     ]
     assert [each.vectors_add_a_measured_gain for each in tuned] == [False, True]
-
-
-def test_a_card_that_names_no_prompt_is_for_the_guided_one_as_it_stands():
-    assert card().prompt == guided.FRAMING.source
-    assert replace(guided.FRAMING, skeleton=Skeleton("{}", "{}")).source != guided.FRAMING.source

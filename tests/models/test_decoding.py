@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from models.engine.drafting import Drafter
-from models.engine.sampling import Grounding, Leaning, sample
+from models.engine.sampling import sample
 
 
 def test_sampling_varies_among_likely_tokens_only():
@@ -19,29 +19,6 @@ def test_a_nan_is_an_error_and_not_a_token():
 
 
 @pytest.mark.parametrize(
-    ("reply", "favoured"),
-    [([], {1}), ([5], {7}), ([5, 1], {2}), ([7, 2], {3}), ([1, 2, 5], {7}), ([7, 2, 3, 9], set())],
-)
-def test_a_leaning_favours_its_phrase_until_it_has_been_said(reply, favoured):
-    leaning = Leaning([1, 2, 3], [7, 2, 3], bias=2.0)
-    assert set(leaning.applied(torch.zeros(10), reply).nonzero().flatten().tolist()) == favoured
-
-
-@pytest.mark.parametrize(
-    ("phrase", "opening"),
-    [
-        ("her attendants", "Her attendants"),
-        ("len", "len"),
-        ("pH of 7", "pH of 7"),
-        ("os.path module", "os.path module"),
-    ],
-)
-def test_only_prose_gets_a_capital_to_open_a_reply(phrase, opening):
-    leaning = Leaning.towards(phrase, lambda text: list(text.encode()), bias=2.0)
-    assert (bytes(leaning.opening).decode(), bytes(leaning.later).decode()) == (opening, f" {phrase}")
-
-
-@pytest.mark.parametrize(
     ("ending", "draft"), [([0], []), ([2], [8, 6]), ([1, 2], [3, 4, 5, 9]), ([1, 2, 3], [4, 5, 9, 2, 8])]
 )
 def test_a_draft_follows_the_longest_match_and_grows_with_it(ending, draft):
@@ -54,18 +31,3 @@ def test_a_draft_follows_the_longest_match_and_grows_with_it(ending, draft):
 )
 def test_a_draft_comes_from_the_book_where_the_evidence_has_no_such_run(said, draft):
     assert Drafter(said, book=np.array([1, 2, 0, 1, 2, 3, 4, 5, 6])).draft(most=2) == draft
-
-
-def test_grounding_favours_what_was_read_and_curbs_a_repeat():
-    grounding = Grounding(read=[1, 2])
-    assert grounding.applied(torch.zeros(8), [4, 5]).sign().tolist() == [0, 1, 1, 0, 0, 0, 0, 0]
-    assert grounding.applied(torch.zeros(8), [4, 5, 6, 7, 4, 5, 6]).sign().tolist() == [
-        0,
-        1,
-        1,
-        0,
-        0,
-        0,
-        0,
-        -1,
-    ]

@@ -5,7 +5,7 @@ import queue
 import pytest
 
 from models.engine import saving, step
-from models.engine.jobs import Anticipation, EncodedPrefix, Finished
+from models.engine.jobs import EncodedPrefix, Finished, SpeculativePrefill
 from models.engine.prefix_cache import Claim
 from tests.models.driving import WARMING_STEP, A, B, Reply, ids, warm
 from tests.support import PATIENCE_S, eventually
@@ -18,7 +18,7 @@ class Typed:
     def __init__(self, engine, suffix, learner=""):
         self._events = queue.Queue()
         options = {"max_tokens": 1, "temperature": 0, "stop_ids": frozenset(), "learner": learner}
-        self.job = Anticipation(A, [suffix], self._events.put, **options)
+        self.job = SpeculativePrefill(A, [suffix], self._events.put, **options)
         engine.submit(self.job)
 
     def wait(self):

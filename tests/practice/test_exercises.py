@@ -5,12 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.books.spans import Span
-from app.practice.blanks import blanks
+from app.practice.blanks import BLANK, blanks
 from app.practice.marking import verdict_on
 from app.practice.questions import is_fair
 from app.practice.schedule import record_attempt
 from app.practice.tables import Exercise
-from app.tutor.methods.guided.prompts import BLANK
 from tests import books
 from tests.indexes import Figures, index_of
 

@@ -4,12 +4,17 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.retrieval.evidence import Scored
-from app.retrieval.menu import Menu
-from models.refrag.choices import BUDGET_TOKENS, MOST_PICKS, Choices
+from app.retrieval.expansion import Expander
+from app.retrieval.search import PassageSearch
+from app.tutor.finder import Finder
+from models.refrag.choices import MOST_PICKS, Choices
 from models.refrag.policy import Policy
 from models.refrag.training.grpo import PolicyLearner
-from tests.indexes import Models, index_of
+from tests import books
+from tests.indexes import Models, book_of
+from tests.tutor.asking import parsed
+
+BUDGET_TOKENS = 112
 
 
 def puzzle(seed):
@@ -18,7 +23,7 @@ def puzzle(seed):
     useful = int(rng.integers(8))
     features = np.stack([rng.normal(size=8), np.arange(8) == useful], axis=1).astype(np.float32)
     vectors = rng.normal(size=(9, 6)).astype(np.float32)
-    return Choices(features, vectors[0], vectors[1:], [BUDGET_TOKENS] * 8), useful
+    return Choices(features, vectors[0], vectors[1:], [BUDGET_TOKENS] * 8, BUDGET_TOKENS), useful
 
 
 def tried(learner, seed, reward=None):
@@ -62,7 +67,10 @@ def test_picks_are_distinct_and_within_the_budget(tokens, seed):
     zeros = np.zeros((len(tokens), 2), dtype=np.float32)
     seen = []
     PolicyLearner(Policy(2, 2)).try_out(
-        Choices(zeros, zeros[0], zeros, tokens), 3, lambda tries: seen.extend(tries) or [0.0] * 3, seed
+        Choices(zeros, zeros[0], zeros, tokens, BUDGET_TOKENS),
+        3,
+        lambda tries: seen.extend(tries) or [0.0] * 3,
+        seed,
     )
     assert len(seen) == 3
     for picks in seen:
@@ -70,19 +78,16 @@ def test_picks_are_distinct_and_within_the_budget(tokens, seed):
         assert len(picks) == 1 or sum(tokens[pick] for pick in picks) <= BUDGET_TOKENS
 
 
-def test_the_menu_offers_neighbours_within_the_scope_and_joins_those_picked_together():
-    lines = [f"This is the sentence numbered {n}." for n in range(9)]
-    index = index_of([" ".join(lines[n : n + 3]) for n in (0, 3, 6)])
-    best = index.sentences(1)[2]
-    menu = Menu.of(index, "Why?", [Scored(best, 1, 1)], range(2, 4), Models(""), len)
-    assert [s.text for s in menu.sentences] == [lines[n] for n in (5, 3, 4, 6, 7)]
-    selection = menu.selection([3, 1, 0])
-    assert selection.excerpts == [f"{lines[5]} {lines[6]}", lines[3]]
-    assert [(quote.page, quote.text) for quote in selection.quotes] == [
-        (2, lines[5]),
-        (2, lines[3]),
-        (3, lines[6]),
-    ]
+def test_only_the_picked_passages_are_expanded_besides_the_quotes():
+    book = book_of("Lighthouses", [books.page_text(page) for page in range(1, 9)])
+    evidence = Finder(
+        PassageSearch(None, Models("lighthouse"), None), parsed(books.question(3), book=book)
+    ).find()
+    offered = []
+    expander = Expander(Models(""), lambda choices: offered.append(choices) or [len(choices.tokens) - 1])
+    read = expander.expand(evidence, 900).packed(900).sentences
 
-    narrow = Menu.of(index, "Why?", [Scored(best, 1, 1)], range(2, 3), Models(""), len)
-    assert {sentence.page for sentence in narrow.sentences} == {2}
+    (choices,), *_, last = offered, *evidence.passages.values()
+    assert (choices.features.shape[0], choices.budget_tokens) == (len(evidence.passages), 900)
+    assert set(read) == {*evidence.quotes, *(book.layout.pieces[n].quote for n in last)}
+    assert len(read) < len(evidence.packed(900).sentences)

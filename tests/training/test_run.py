@@ -7,11 +7,12 @@ import torch
 
 from app.errors import ConflictError
 from app.recipes.service import Recipes
-from app.tutor.methods.guided import prompts
-from app.tutor.methods.open.prompts import FRAMING as OPEN
+from app.tutor import prompts
+from app.tutor.replies.explain import STATE
 from models.engine.fused.layers import input_scale
 from models.errors import ModelError
 from models.refrag.adapter import CARD, Adapter
+from models.refrag.card import Source
 from models.refrag.compressor import Compressor, chunked
 from models.refrag.training.teacher import Teacher
 from tests import adapters, books, tiny_models
@@ -23,12 +24,12 @@ from workers.training.run import PLOT
 
 @pytest.fixture
 def bench(settings):
-    return Bench(Recipes(settings()), "cpu")
+    return Bench(Recipes(settings()), settings())
 
 
 def test_every_stage_learns_something_that_holds_on_unseen_lessons(settings, tmp_path):
     literate = settings(model=str(tiny_models.save_literate_decoder(tmp_path / "decoder")))
-    bench = Bench(Recipes(literate), "cpu")
+    bench = Bench(Recipes(literate), literate)
 
     def unseen_losses(name, **steps):
         nothing = dict.fromkeys(
@@ -118,8 +119,8 @@ def test_a_lesson_is_in_the_very_tokens_that_are_served(bench):
     branch = bench.template.question(["Best.", "Next."], "Why?", "because")
     tree = bench.template.around([], [branch])
     taught = [*tree.trunk[0].slots, *tokenizer.encode("Fog."), *tree.trunk[1].slots, *branch.prompt]
-    turn = prompts.question_turn(["Best.", "Next."], "Why?")
-    (prefix,), (suffix,) = tokenizer.encode_prefix(opening), tokenizer.encode_suffix(opening, [turn])
+    turns = prompts.messages(prompts.Request(prompts.asking("Why?", STATE), ["Best.", "Next."]))
+    (prefix,), (suffix,) = tokenizer.encode_prefix(opening), tokenizer.encode_suffix(opening, turns)
     assert taught == prefix + suffix
     assert branch.target == [*tokenizer.encode("Because."), tokenizer.end_token_id]
 
@@ -137,24 +138,25 @@ def test_a_student_is_taught_what_follows_exactly_what_it_has_seen(bench, k):
             assert seen + branch.target == passage[: len(seen) + len(branch.target)]
 
 
-def test_behind_the_open_prompt_structure_is_taught_and_no_policy(settings, tmp_path):
+def test_structure_and_explaining_are_taught_behind_todays_prompt(settings, tmp_path, monkeypatch):
     enough_to_draw_each_kind = {
         "texts": adapters.outlined_corpus,
         "distillation_steps": 16,
         "serving_steps": 16,
     }
-    card = adapters.train(settings(), tmp_path / "open", framing=OPEN, **enough_to_draw_each_kind)
-    assert (card.prompt, set(card.weights)) == (OPEN.source, {"projector"})
+    card = adapters.train(settings(), tmp_path / "open", policy_rounds=0, **enough_to_draw_each_kind)
+    assert (card.prompt, set(card.weights)) == (prompts.TEMPLATE, {"projector"})
     assert card.probes["structure"]["vectors"] != card.probes["structure"]["skeleton alone"]
     checkpoint = torch.load(tmp_path / "open" / "training" / "checkpoint.pt")
     assert {"structure loss", "explanation loss"} <= {name for name, _, _ in checkpoint["curves"]}
+    monkeypatch.setattr("workers.training.run.TEMPLATE", Source(name="open", fingerprint="reworded"))
     with pytest.raises(ConflictError, match="differs in: prompt"):
-        adapters.train(settings(), tmp_path / "open", **enough_to_draw_each_kind)
+        adapters.train(settings(), tmp_path / "open", policy_rounds=0, **enough_to_draw_each_kind)
 
 
 def test_a_decoder_that_multiplies_its_input_starts_with_vectors_among_its_embeddings(settings, tmp_path):
     model = str(tiny_models.save_decoder(tmp_path / "granite", "granite"))
-    bench = Bench(Recipes(settings(model=model)), "cpu")
+    bench = Bench(Recipes(settings(model=model)), settings())
     chunks = chunked(bench.tokenizer.encode(books.page_text(1)), 16)
     vectors, table = bench.untrained(16, 1, chunks).project(chunks), bench.reader.model.get_input_embeddings()
     assert input_scale(bench.reader.model) > 1

@@ -6,7 +6,7 @@ from app.index.book_index import Sentence
 from app.library.rows import row_of
 from app.library.tables import Page
 from app.library.text import sentences
-from app.tutor.methods.open.cells import cell_asked
+from app.retrieval.cells import cell_asked
 
 TABLE = [
     ["Port", "Boat", "Length in feet", "Catch in May", "Catch in June"],

@@ -4,14 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.settings import Settings
-from app.tutor.methods.open.puzzlement import plainly_put
-from app.tutor.query.follow_ups import asks_again
-from app.tutor.schemas import Citation
-from app.tutor.verify.checker import Checker, open_checker, tied
+from app.tutor.verify.checker import Checker, open_checker
 from app.tutor.verify.claims import claims_of
 from app.tutor.verify.refusal import refuses
+from app.tutor.verify.review import tied
 from tests import textbook
-from tests.tutor.asking import interpret, turn
 
 SOURCES = [piece.quote for piece in textbook.loaded().layout.pieces if not piece.exercise]
 real = pytest.mark.real_models
@@ -88,23 +85,7 @@ def test_the_books_part_of_a_sentence_is_cited_and_the_rest_is_marked(checker, s
     citations, (statement,) = tied(checker.check(sentence, SOURCES), sentence, [])
     assert (statement.verdict, statement.citations) == ("beyond", [])
     assert [(part.text, part.supported) for part in statement.parts] == parts
-    assert all("Pears" in citations[n].quote for part in statement.parts for n in part.citations)
-
-
-@real
-@pytest.mark.parametrize(
-    ("said", "puzzled"),
-    [
-        ("im so lost lol", True),
-        ("dumb it down for me", True),
-        ("ok cool", False),
-        ("who won the world cup", False),
-        ("I'm confused about the water", False),
-    ],
-)
-def test_puzzlement_in_any_words_asks_for_the_last_answer_more_simply(checker, said, puzzled):
-    plain = plainly_put(interpret(said, [turn("Why do roots rot?", "Clay holds water.")]), checker)
-    assert bool(plain and plain.thread and asks_again(plain.words)) is puzzled
+    assert all("Pears" in citations[n].text for part in statement.parts for n in part.citations)
 
 
 @real
@@ -115,18 +96,18 @@ def test_a_false_premise_is_met_with_the_sentence_against_it(checker):
 
 
 def test_a_model_that_cannot_be_loaded_leaves_the_comparison_of_words(tmp_path):
-    checker = open_checker(str(tmp_path), torch.device("cpu"))
+    checker = open_checker(str(tmp_path), torch.device("cpu"), "auto")
     findings = checker.check("Pears are stored in straw. Dragons guard the cellar.", SOURCES)
     assert [found.verdict for found in findings] == ["supported", "beyond"]
 
 
 def test_what_an_answer_rests_on_is_cited_before_what_was_only_offered():
-    offered = [Citation.of(SOURCES[0])]
+    offered = SOURCES[:1]
     answer = "Dragons guard the cellar. Pears are stored in straw."
     citations, statements = tied(Checker().check(answer, SOURCES), answer, offered)
-    assert [citation.quote for citation in citations] == [
+    assert [citation.text for citation in citations] == [
         "Pears are stored in straw until they are soft.",
-        offered[0].quote,
+        offered[0].text,
     ]
     assert [(s.text, s.citations) for s in statements] == [
         ("Dragons guard the cellar.", []),

@@ -1,6 +1,7 @@
-"""What the open method gives its decoder to read."""
+"""What the decoder is given to read."""
 
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,16 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.books.exercises import exercise_lines
-from app.retrieval.evidence import overlap
-from app.retrieval.passages import Hit, PassageSearch
-from app.tutor.methods.open.budget import Budget
-from app.tutor.methods.open.finding import Finder
-from app.tutor.methods.open.prompts import request, shown
-from app.tutor.methods.open.sureness import Sureness, sureness_of
-from app.tutor.query.inquiry import Interpreter
-from app.tutor.schemas import Question
+from app.index.words import overlap
+from app.retrieval.confidence import Confidence, confidence_of
+from app.retrieval.search import Hit, PassageSearch
+from app.tutor.finder import Finder
+from app.tutor.prompts import Request, messages, shown
 from tests import textbook
 from tests.indexes import index_of
+from tests.tutor.asking import parsed
 
 BOOK = textbook.loaded()
 LAYOUT = BOOK.layout
@@ -28,15 +27,13 @@ class SharedWords:
         return np.array([10 * overlap(query, text) - 5 for text in texts], np.float32)
 
 
-def read(question, budget_tokens=900, extractor=None, small=False):
-    interpreter = Interpreter(BOOK.index.pages, textbook.SECTIONS, LAYOUT)
-    inquiry = interpreter.interpret(Question(question=question), range(1, 5), [])
-    budget = Budget(budget_tokens, 0, 100, budget_tokens)
-    return (
-        Finder(PassageSearch(None, SharedWords(), extractor), BOOK, inquiry, budget, small=small)
-        .find()
-        .reading
-    )
+def found(question, extractor=None):
+    return Finder(PassageSearch(None, SharedWords(), extractor), parsed(question)).find()
+
+
+def read(question, budget_tokens=900):
+    evidence = found(question)
+    return SimpleNamespace(quotes=evidence.quotes, **vars(evidence.packed(budget_tokens)))
 
 
 def completed(words):
@@ -104,7 +101,7 @@ def test_chapters_that_are_compared_are_each_read_under_their_titles():
 
 def test_a_survey_reads_a_little_of_each_place_and_the_decoder_meets_them_in_order():
     reading = read("Where does the book discuss a tree?", 120)
-    prompt = "".join(request([shown(excerpt) for excerpt in reading.excerpts], "")[0].parts)
+    prompt = "".join(messages(Request("", shown(reading.excerpts)))[0].parts)
     assert 0 < prompt.index("Apple trees grow best") < prompt.index("Winter pruning makes a tree")
     assert "Handbook" not in " ".join(quote.text for quote in reading.quotes)
     assert {quote.page for quote in reading.quotes} == {2, 3}
@@ -126,29 +123,35 @@ def test_whatever_is_asked_the_evidence_is_the_pages_own_text(words, breadth, bu
 def test_rare_terms_keep_a_learners_own_case_from_being_refused():
     hits = [Hit(row, 0, relevance=-8, similarity=0.4) for row in range(len(BOOK.index.passages))]
     case = "My uncle Pat has a plot of clay with thin topsoil and high acidity. Will it do?"
-    assert sureness_of(BOOK.index, case, hits) is Sureness.DOUBTFUL
-    assert sureness_of(BOOK.index, "My uncle Pat has a blue van. Will it do?", hits) is Sureness.NOTHING
+    assert confidence_of(BOOK.index, case, hits) is Confidence.DOUBTFUL
+    assert confidence_of(BOOK.index, "My uncle Pat has a blue van. Will it do?", hits) is Confidence.NONE
 
 
 @pytest.mark.parametrize(
-    ("question", "lead", "for_large", "for_small"),
+    ("question", "lead", "key_words"),
     [
-        ("Who built the cider press?", 4, True, True),
-        ("Who built the cider press?", -8, False, True),
-        ("Who built the cider press?", -20, False, False),
-        ("How did the cider press come to be built?", 8, False, True),
-        ("How did the cider press come to be built?", -2, False, False),
+        ("Who built the cider press?", 4, "Osric Penhale"),
+        ("Who built the cider press?", -8, ""),
+        ("How did the cider press come to be built?", 8, ""),
     ],
 )
-def test_a_small_decoder_is_shown_an_answer_of_which_the_extractor_is_less_sure(
-    question, lead, for_large, for_small
-):
+def test_the_extractor_is_heeded_only_for_a_fact_of_which_it_is_sure(question, lead, key_words):
     class Pointing:
         def extract(self, question, text):
-            return [(*found.span(), lead) for found in re.finditer("Osric Penhale", text)]
+            return [(*name.span(), lead) for name in re.finditer("Osric Penhale", text)]
 
-    pointed = [read(question, extractor=Pointing(), small=small).key_words for small in (False, True)]
-    assert pointed == ["Osric Penhale" * for_large, "Osric Penhale" * for_small]
+    assert found(question, Pointing()).key_words == key_words
+
+
+@given(
+    st.lists(st.sampled_from(" ".join(textbook.TEXTS).split()), min_size=1, max_size=8), st.integers(1, 200)
+)
+def test_packing_keeps_to_the_budget_but_for_the_best_passage_and_the_quotes(words, budget_tokens):
+    evidence = found(" ".join(words))
+    least = set(evidence.packed(0).sentences)
+    more = set(evidence.packed(budget_tokens).sentences) - least
+    assert sum(len(sentence.text) for sentence in more) <= budget_tokens * BOOK.chars_per_token
+    assert set(evidence.quotes) <= least
 
 
 class Counting:
@@ -175,7 +178,7 @@ class Counting:
 )
 def test_reranking_stops_at_a_clear_best_if_one_passage_will_do(usual, favourite, one_will_do, reranked):
     index, reranker = index_of([f"Pear number {n} is ripe." for n in range(12)]), Counting(usual, favourite)
-    hits = PassageSearch(None, reranker).hits(
+    hits = PassageSearch(None, reranker, None).hits(
         index, "pear", range(12), 16, index.text, one_will_do=one_will_do
     )
     assert (reranker.read, len(hits)) == (reranked, reranked)

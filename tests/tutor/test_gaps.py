@@ -1,6 +1,6 @@
 import pytest
 
-from app.tutor.query.gaps import gapped_in
+from app.tutor.query.pasted import gapped_in
 
 PEARS = "Pears are stored in ____."
 

@@ -1,15 +1,21 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from app.calibration.cost import PrefillCost
 from app.errors import ConflictError, InvalidInputError
-from app.tutor.routing.router import RefragOffer, Situation, choose, while_cold
+from app.tutor.routing.router import RefragOffer, Situation, when_warm, while_cold
 
 
-def situation(tokens, *, unfit=None, refrag=None, allow_unfit=False, reserve=1024):
+def situation(tokens, *, unfit=None, refrag=None, reserve=1024, **more):
     offer = refrag or [RefragOffer(-(-tokens // 16), 16, unfit, "k16")]
-    return Situation(tokens, reserve, 8192, offer, allow_unfit)
+    return Situation(tokens, reserve, 8192, 8192, offer, **more)
+
+
+def choose(situation, forced=None):
+    return when_warm(replace(situation, forced=forced))
 
 
 @pytest.mark.parametrize(
@@ -78,10 +84,25 @@ def test_a_question_that_no_path_can_hold_is_refused():
         choose(situation(10, reserve=9000))
 
 
-def test_retrieval_stands_in_only_past_the_budget():
-    route = choose(situation(3000))
-    assert while_cold(route, 5.0, budget_s=5) == route
-    stand_in = while_cold(route, 21.0, budget_s=5)
+@pytest.mark.parametrize(("task", "path"), [("question", "whole_book"), ("summary", "retrieval")])
+def test_a_task_that_brings_its_own_text_leaves_the_book_out_unless_it_is_forced(task, path):
+    assert choose(situation(3000, task=task)).path == path
+    assert choose(situation(3000, task=task), "whole_book").path == "whole_book"
+
+
+def test_after_a_refusal_the_next_path_serves_by_the_same_rules():
+    offers = [RefragOffer(200, 16, None, "k16", explains_worse="it explains worse")]
+    refused = situation(3000, refrag=offers, refused=["whole_book"])
+    fact, explanation = choose(refused), choose(replace(refused, wants_explanation=True))
+    assert (fact.path, explanation.path) == ("refrag", "retrieval")
+    assert all(route.reason.startswith("The decoder refused the whole_book") for route in (fact, explanation))
+
+
+def test_retrieval_stands_in_only_past_the_budget_and_never_for_a_forced_path():
+    route = choose(cold := situation(3000))
+    assert while_cold(cold, route, 5.0, budget_s=5) is None
+    assert while_cold(replace(cold, forced="whole_book"), route, 21.0, budget_s=5) is None
+    stand_in = while_cold(cold, route, 21.0, budget_s=5)
     assert (stand_in.path, stand_in.scope_tokens) == ("retrieval", 3000)
     assert "whole_book prefix is still cold, and the predicted wait of 21.0 s" in stand_in.reason
 

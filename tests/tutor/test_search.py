@@ -1,23 +1,33 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from app.index.lexical import LexicalIndex
-from app.retrieval.evidence import EvidenceFinder, select
-from app.retrieval.recall import Thread
+from app.retrieval.confidence import Confidence
+from app.retrieval.search import PassageSearch
 from app.retrieval.spelling import respelt
+from app.tutor.finder import Finder
 from tests import books
-from tests.indexes import Figures, Models, index_of
+from tests.indexes import Figures, Models, book_of, index_of
+from tests.tutor.asking import parsed
 
 EVERY_PAGE = range(1, 31)
 
 
-def find(index, query, relevant_word, pages=EVERY_PAGE):
-    ranked = EvidenceFinder(Models(relevant_word), Models(relevant_word)).rank(index, query, pages)
-    return select(index, ranked, pages).quotes
+def evidence_in(book, query, relevant_word, pages=EVERY_PAGE, extractor=None):
+    search = PassageSearch(Models(""), Models(relevant_word), extractor)
+    return Finder(search, parsed(query, book=book, scope={"pages": (pages[0], pages[-1])})).find()
+
+
+def find(book, query, relevant_word, pages=EVERY_PAGE):
+    evidence = evidence_in(book, query, relevant_word, pages)
+    return evidence.quotes if evidence.confidence else []
+
+
+def book_in(texts, **options):
+    return book_of("Lighthouses", texts, **options)
 
 
 @pytest.fixture(scope="module")
@@ -26,46 +36,33 @@ def texts():
 
 
 def test_the_best_quote_is_a_span_of_its_page(texts):
-    best, *_ = find(index_of(texts), books.question(17), "lighthouse")
+    best, *_ = find(book_in(texts), books.question(17), "lighthouse")
     assert (best.page, best.label, best.text) == (17, "p17", books.fact(17))
     assert texts[16][best.start : best.end] == best.text
 
 
 def test_evidence_stays_within_the_scope(texts):
-    quotes = find(index_of(texts), books.question(17), "lighthouse", range(3, 12))
+    quotes = find(book_in(texts), books.question(17), "lighthouse", range(3, 12))
     assert quotes
     assert all(3 <= quote.page < 12 for quote in quotes)
 
 
 def test_dense_search_finds_what_shares_no_word(texts):
-    assert find(index_of(texts), "watercraft", "canoe") == []
-    assert find(index_of(texts, dense=True), "watercraft", "canoe")[0].page == 30
+    assert find(book_in(texts), "watercraft", "canoe") == []
+    assert find(book_in(texts, dense=True), "watercraft", "canoe")[0].page == 30
 
 
-def test_a_stray_shared_word_is_not_evidence(texts):
-    assert find(index_of(texts), "Who won the winter football championship?", "football") == []
-
-
-def test_shared_words_are_evidence_in_a_language_the_reranker_lacks(texts):
-    index = index_of([*texts[:29], "灯台は島の北にあります。"])
-    assert find(index, "灯台は島のどこ", "nothing scores")[0].page == 30
+def test_a_stray_shared_word_leaves_search_in_doubt_and_none_leaves_it_nothing(texts):
+    questions = (books.question(4), "Who won the winter football championship?", "Who invented football?")
+    book = book_in(texts)
+    confidences = [evidence_in(book, q, "lighthouse" if "tall" in q else "?").confidence for q in questions]
+    assert confidences == [Confidence.CLEAR, Confidence.DOUBTFUL, Confidence.NONE]
 
 
 def test_the_english_models_have_no_say_in_a_book_of_another_language(texts):
-    index = replace(index_of(texts, dense=True), language="ja", embedder=Models(""))
-    assert find(index, "watercraft", "lighthouse")[0].page == 30
-    assert find(index, "Who won the winter football championship?", "lighthouse") == []
-
-
-def test_a_quote_is_made_whole_across_pages_but_not_beyond_the_scope():
-    rest = "lit the lamp as night fell. Then he slept until dawn. Gulls circled the tower."
-    index = index_of(["The keeper climbed the stair and", rest])
-    opening, ending, leaning, standalone = index.sentences(0) + index.sentences(1)
-    both_pages = range(1, 3)
-    assert index.made_whole(opening, both_pages) == index.made_whole(ending, both_pages) == [opening, ending]
-    assert index.made_whole(leaning, both_pages) == [ending, leaning]
-    assert index.made_whole(standalone, both_pages) == [standalone]
-    assert index.made_whole(ending, range(2, 3)) == [ending]
+    book = book_in([*texts[:28], "灯台は島の北にあります。", texts[29]], dense=True)
+    book = replace(book, index=replace(book.index, language="ja", embedder=Models("")))
+    assert [find(book, words, "lighthouse")[0].page for words in ("灯台は島のどこ", "watercraft")] == [29, 30]
 
 
 def test_keywords_ignore_case_accents_and_endings():
@@ -79,44 +76,16 @@ def test_a_passage_is_found_by_a_name_that_only_its_neighbour_gives():
     pages = [filler] * 120
     pages[::10] = [f"She hid the key under a stone. {filler}"] * 12
     pages[99] = f"Marta came home. {filler}"
-    assert find(index_of(pages), "Where did Marta hide the key?", "hid the key", range(1, 121))[0].page == 101
+    assert find(book_in(pages), "Where did Marta hide the key?", "hid the key", range(1, 121))[0].page == 101
 
 
 def test_the_extractor_names_the_answer_and_reading_stops_once_it_is_sure(texts):
-    index, sure, unsure = index_of(texts), Figures(), Figures(lead=-20)
-    ranked = [
-        EvidenceFinder(Models(""), Models("lighthouse"), extractor).rank(
-            index, books.question(17), EVERY_PAGE
-        )
-        for extractor in (sure, unsure)
-    ]
-    selection = select(index, ranked[0], EVERY_PAGE)
-    assert (selection.quotes[0].text, selection.answer) == (books.fact(17), "37 metres")
-    assert len(sure.read) < len(unsure.read) == 3
-
-
-def test_a_doubtful_passage_is_evidence_only_if_it_holds_an_answer(texts):
-    class Doubtful(Models):
-        def score(self, _query, passages):
-            return np.full(len(passages), -2, np.float32)
-
-    def ranked(lead):
-        finder = EvidenceFinder(Models(""), Doubtful(""), Figures(lead))
-        return finder.rank(index_of(texts), books.question(17), EVERY_PAGE)
-
-    assert ranked(lead=10)
-    assert not ranked(lead=-20)
-
-
-def test_words_that_the_book_never_uses_need_a_sure_answer(texts):
-    def ranked(question, lead):
-        return EvidenceFinder(Models(""), Models(""), Figures(lead)).rank(
-            index_of(texts), question, EVERY_PAGE
-        )
-
-    assert not ranked("How tall is the Eiffel tower?", lead=-4)
-    assert ranked("How tall is the Eiffel tower?", lead=4)
-    assert select(index_of(texts), ranked(books.question(3), lead=-6), EVERY_PAGE).doubtful
+    question = f"What height is the lighthouse on {books.island(17)}?"
+    book, sure, unsure = book_in(texts), Figures(), Figures(lead=-20)
+    evidence, doubted = (evidence_in(book, question, "lighthouse", extractor=e) for e in (sure, unsure))
+    assert ([quote.text for quote in evidence.quotes], evidence.key_words) == ([books.fact(17)], "37 metres")
+    assert (doubted.quotes[0].text, doubted.key_words) == (books.fact(17), "")
+    assert len(sure.read) < len(unsure.read)
 
 
 def test_one_wrong_letter_in_a_short_stem_is_mended():
@@ -128,24 +97,6 @@ def test_a_slip_of_the_finger_is_mended_and_another_word_is_not(texts):
     assert respelt(question, index_of(texts)) == question.replace("lightouse", "lighthouse").replace(
         "huose", "house"
     )
-
-
-def test_all_that_the_decoder_is_shown_is_quoted():
-    index = index_of(["The keeper built the tower. It stands 30 metres above the sea. Gulls nest there."])
-    page = range(1, 2)
-    ranked = EvidenceFinder(Models(""), Models(""), Figures()).rank(index, "How high?", page)
-    narrow, wide = select(index, ranked, page), select(index, ranked, page, wide=True)
-    assert [quote.text[:9] for quote in narrow.quotes] == ["It stands", "The keepe"]
-    assert wide.excerpts == [index.pages[0].text]
-    assert len(wide.quotes) == 3
-
-
-def test_a_follow_up_stays_near_the_last_answer():
-    index, question = index_of([books.page_text(1)] * 30), "How tall is the lighthouse?"
-    finder = EvidenceFinder(Models(""), Models("lighthouse"))
-    for page in (5, 23):
-        thread = Thread(question, question, "", page, index.pages[0].text.index("The lighthouse"))
-        assert finder.rank(index, "How tall?", EVERY_PAGE, thread)[0].sentence.page == page
 
 
 @given(st.lists(st.integers(0, 40), min_size=1, max_size=4).filter(any), st.data())

@@ -1,6 +1,6 @@
 import pytest
 
-from app.tutor.methods.secret import Secret
+from app.tutor.replies.secret import Secret
 
 
 @pytest.mark.parametrize(

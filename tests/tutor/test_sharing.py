@@ -1,21 +1,17 @@
 import asyncio
 from contextlib import aclosing
-from types import SimpleNamespace
 
 import pytest
 
-from app.tutor.methods.sharing import SharedRuns
+from app.tutor.replies.sharing import SharedRuns
 
 
 class Counting:
-    found = makes_claims = True
-    sources = ()
-
     def __init__(self, fails=False):
-        self.citations, self.runs, self.stopped, self._fails = [], 0, False, fails
+        self.runs, self.stopped, self._fails = 0, False, fails
         self.may_go_on = asyncio.Event()
 
-    async def write(self, _writer):
+    async def write(self):
         self.runs += 1
         try:
             yield "one"
@@ -28,7 +24,7 @@ class Counting:
 
 
 def listen(runs, reply):
-    return runs.share("key", reply).write(SimpleNamespace(notes=[], cut_short=False))
+    return runs.follow("key", reply.write)
 
 
 def test_a_latecomer_gets_all_of_a_run_that_outlives_the_learner_who_began_it():

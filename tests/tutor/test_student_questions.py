@@ -3,17 +3,14 @@
 import pytest
 
 from app.errors import InvalidInputError
-from app.tutor.methods.looked_up import looked_up
-from app.tutor.methods.open.hint import rung_of
-from app.tutor.methods.open.threads import in_full
-from app.tutor.query.breadth import subject_in
-from app.tutor.query.choices import MultipleChoice
-from app.tutor.query.inquiry import Interpreter
-from app.tutor.query.language import is_foreign
-from app.tutor.query.shape import Shape, assumed_by, shape_of
-from app.tutor.schemas import Question
+from app.tutor.query.pasted import MultipleChoice
+from app.tutor.query.rewriting import rewritten
+from app.tutor.query.shape import Shape, assumed_by, shape_of, without_the_book
+from app.tutor.replies.hint import rung_of
+from app.tutor.replies.look_up import looked_up
 from tests import textbook
-from tests.tutor.asking import BOOK, WHOLE, interpret, turn
+from tests.indexes import book_of
+from tests.tutor.asking import BOOK, WHOLE, parsed, turn
 
 
 @pytest.mark.parametrize(
@@ -50,7 +47,7 @@ def test_other_letters_are_no_options(text):
     ],
 )
 def test_the_task_is_read_from_the_wording(text, task):
-    assert interpret(text).task == task
+    assert parsed(text).task == task
 
 
 @pytest.mark.parametrize(
@@ -66,10 +63,9 @@ def test_the_task_is_read_from_the_wording(text, task):
     ],
 )
 def test_only_a_part_that_is_asked_of_narrows_the_scope(text, pages, places):
-    pages_by_label = [page.model_copy(update={"label": str(page.page)}) for page in BOOK.index.pages]
-    inquiry = Interpreter(pages_by_label, textbook.SECTIONS).interpret(Question(question=text), WHOLE, [])
-    assert list(inquiry.span.pages) == list(pages)
-    assert [place.pages[0] for place in inquiry.places] == places
+    query = parsed(text, book=book_of("Orchards", textbook.TEXTS, textbook.SECTIONS, labels="1234"))
+    assert list(query.span.pages) == list(pages)
+    assert [place.pages[0] for place in query.places] == places
 
 
 @pytest.mark.parametrize(
@@ -77,25 +73,25 @@ def test_only_a_part_that_is_asked_of_narrows_the_scope(text, pages, places):
     [("page", "Page p3"), ("section", "Chapter 2. Pruning"), ("chapter", "Chapter 2. Pruning")],
 )
 def test_this_part_is_the_one_on_screen(part, title):
-    inquiry = interpret(f"What is this {part} about?", page=3)
-    assert (inquiry.task, inquiry.span.title) == ("summary", title)
+    query = parsed(f"What is this {part} about?", page=3)
+    assert (query.task, query.span.title) == ("summary", title)
 
 
 def test_a_page_on_screen_that_the_book_lacks_is_named():
     with pytest.raises(InvalidInputError, match="The page on screen is 9"):
-        interpret("Why?", page=9)
+        parsed("Why?", page=9)
 
 
 def test_a_follow_up_keeps_the_last_scope_until_it_brings_up_something_else():
     scope = {"first_page": 3, "last_page": 3, "title": "Chapter 2. Pruning"}
     history = [turn("In chapter 2, what slows a tree?", scope=scope, scope_was_named=True)]
-    assert interpret("And in winter?", history).span.pages == range(3, 4)
-    assert interpret("And pears?", history).span.pages == WHOLE
+    assert parsed("And in winter?", history).span.pages == range(3, 4)
+    assert parsed("And pears?", history).span.pages == WHOLE
 
 
 def test_a_selection_that_a_page_has_twice_is_found_where_it_was_made():
     first, second = (
-        interpret("Explain", selection={"text": "Pears", "page": 4, "before": before}).selected[0].text
+        parsed("Explain", selection={"text": "Pears", "page": 4, "before": before}).selected[0].text
         for before in ("Penhale in1843.", "ofadding numbers. ")
     )
     assert ("picked" in first, "stored" in second) == (True, True)
@@ -112,15 +108,15 @@ def test_a_selection_that_a_page_has_twice_is_found_where_it_was_made():
     ],
 )
 def test_numbered_items_and_the_title_page_are_looked_up(text, has, lacks):
-    selected = " ".join(quote.text for quote in interpret(text).selected)
+    selected = " ".join(quote.text for quote in parsed(text).selected)
     assert has in selected
     assert lacks not in selected
 
 
 @pytest.mark.parametrize("text", ["Question 1.1: when are pears picked?", "Take for example 3 pears"])
 def test_a_number_that_refers_to_nothing_is_not_looked_up(text):
-    inquiry = interpret(text)
-    assert (inquiry.selected, inquiry.missing) == ([], None)
+    query = parsed(text)
+    assert (list(query.selected), query.missing) == ([], None)
 
 
 @pytest.mark.parametrize(
@@ -140,8 +136,8 @@ def test_a_number_that_refers_to_nothing_is_not_looked_up(text):
     ],
 )
 def test_what_the_text_gives_exactly_needs_no_decoder(text, reply, found):
-    ready = looked_up(interpret(text), BOOK)
-    assert (ready.text, ready.found) == (reply, found)
+    stated = looked_up(parsed(text))
+    assert (stated.text, stated.basis.found) == (reply, found)
 
 
 @pytest.mark.parametrize(
@@ -152,14 +148,14 @@ def test_what_the_text_gives_exactly_needs_no_decoder(text, reply, found):
         "What is it called?",
     ],
 )
-def test_a_subject_that_may_go_by_other_words_is_left_to_the_method(text):
-    assert looked_up(interpret(text), BOOK) is None
+def test_a_subject_that_may_go_by_other_words_is_left_to_the_decoder(text):
+    assert looked_up(parsed(text)) is None
 
 
 def test_each_follow_up_leans_on_the_one_before_it():
     history = [turn("Who built the cider press?", "Osric Penhale."), turn("What about the barn?", "Ida Roe.")]
-    assert "barn" in in_full("When?", history)
-    assert in_full("Say that more simply", history[:1]) == "Who built the cider press?"
+    assert "barn" in rewritten("When?", history)
+    assert rewritten("Say that more simply", history[:1]) == "Who built the cider press?"
 
 
 @pytest.mark.parametrize(
@@ -173,8 +169,8 @@ def test_each_follow_up_leans_on_the_one_before_it():
     ],
 )
 def test_hints_climb_a_ladder_for_as_long_as_the_question_stays(earlier, now, rung):
-    inquiry = interpret(now, [turn(question, mode="hint") for question in earlier], mode="hint")
-    assert rung_of(inquiry) == (rung, "Why do roots rot?")
+    query = parsed(now, [turn(question, mode="hint") for question in earlier], mode="hint")
+    assert rung_of(query) == (rung, "Why do roots rot?")
 
 
 @pytest.mark.parametrize(
@@ -207,7 +203,7 @@ def test_a_question_shows_how_much_it_asks_for(text, shape):
     ],
 )
 def test_words_about_the_book_itself_are_not_searched_for(text, subject):
-    assert subject_in(text) == subject
+    assert without_the_book(text) == subject
 
 
 def test_a_question_of_why_takes_something_for_granted():
@@ -227,9 +223,9 @@ def test_a_question_of_why_takes_something_for_granted():
     ],
 )
 def test_slang_is_not_taken_for_another_language(text, foreign):
-    assert is_foreign(text, BOOK.index) is foreign
+    assert BOOK.index.is_foreign(text) is foreign
 
 
 def test_a_question_may_name_only_so_many_parts():
     with pytest.raises(InvalidInputError, match="names 9 parts of the book, and the limit is 8"):
-        interpret(" and ".join(f"exercise 1.{n}" for n in range(9)))
+        parsed(" and ".join(f"exercise 1.{n}" for n in range(9)))

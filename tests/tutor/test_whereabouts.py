@@ -7,12 +7,10 @@ from hypothesis import strategies as st
 from app.books.concordance import places_of
 from app.books.spans import Span
 from app.library.tables import Section
-from app.tutor.methods.looked_up import looked_up
-from app.tutor.query.inquiry import Interpreter
 from app.tutor.query.whereabouts import Asks, whereabouts
-from app.tutor.schemas import Question
+from app.tutor.replies.look_up import looked_up
 from tests.indexes import book_of
-from tests.tutor.asking import turn
+from tests.tutor.asking import parsed, turn
 
 TEXTS = [
     "Preface\nI learnt about compost and grafting from my aunt.",
@@ -44,8 +42,7 @@ WHOLE = Span(range(1, 6))
 
 
 def reply_to(text, history=(), book=BOOK, **fields):
-    inquiry = Interpreter.of(book).interpret(Question(question=text, **fields), WHOLE.pages, history)
-    return looked_up(inquiry, book)
+    return looked_up(parsed(text, history, book, **fields))
 
 
 @pytest.mark.parametrize(
@@ -99,13 +96,17 @@ def test_a_question_about_the_world_or_what_the_book_says_is_not_one(text):
     assert whereabouts(text) is None
 
 
-WORDS = "where which does the book chapter cover first or before more how often is in of salt , ? \0 ( ."
-
-
-@given(st.lists(st.sampled_from(WORDS.split()), max_size=9))
-def test_any_jumble_of_frame_words_gets_a_reply_or_is_passed_on(words):
-    ready = reply_to(" ".join(["where", *words, "compost"]))
-    assert ready is None or all(c.quote in TEXTS[c.page - 1] for c in ready.citations)
+@given(
+    st.sampled_from(["Where does", "In which chapter does", "On what pages does", "which section does"]),
+    st.sampled_from(["the book", "this textbook", "the author"]),
+    st.sampled_from(["cover", "discuss", "talk about", "deal with", "explain"]),
+    st.sampled_from(["compost", "“compost”", "the word compost", "Composts"]),
+    st.sampled_from(["", "?", " ?", " at all?"]),
+)
+def test_any_wording_of_the_frame_finds_the_same_places(asking, book, verb, subject, ending):
+    quotes = reply_to(f"{asking} {book} {verb} {subject}{ending}").quotes
+    assert sorted(quote.page for quote in quotes) == [2, 3, 4]
+    assert all(quote.text == TEXTS[quote.page - 1][quote.start : quote.end] for quote in quotes)
 
 
 @pytest.mark.parametrize(
@@ -126,15 +127,15 @@ def test_mentions_are_counted_as_written_in_the_body_and_in_exercises_only_as_a_
 
 
 def test_the_section_named_after_a_subject_comes_first_and_the_others_in_order():
-    ready = reply_to("Where does the book explain compost?")
-    assert ready.text == (
+    reply = reply_to("Where does the book explain compost?")
+    assert reply.text == (
         "The main place for “compost” is in Chapter 1. Soil, under 1.2 Compost, on page p3.\n\n"
         "“Compost is what they become.”\n\n"
         "It also comes up here:\n\n"
         "- 1.1 Digging, page p2 (once): “Frost breaks the clods, and compost can wait.”\n"
         "- 2.1 Planting, page p4 (3 times): “Line the hole with compost.”"
     )
-    assert [citation.page for citation in ready.citations] == [3, 2, 4]
+    assert [quote.page for quote in reply.quotes] == [3, 2, 4]
 
 
 @pytest.mark.parametrize(
@@ -166,7 +167,7 @@ def test_each_kind_is_answered_first(text, opening):
         "Which of these does the book cover?\nA. grafting\nB. worms",
     ],
 )
-def test_what_counting_does_not_settle_is_left_to_the_method(text):
+def test_what_counting_does_not_settle_is_left_to_the_decoder(text):
     assert reply_to(text) is None
 
 
@@ -179,16 +180,12 @@ def test_a_follow_up_takes_the_conversations_subject(earlier):
 
 
 def test_a_hint_names_the_places_but_quotes_nothing_and_picks_no_option():
-    ready = reply_to("Where does the book explain compost?", mode="hint")
-    assert ("1.2 Compost" in ready.text, "become" in ready.text, ready.citations) == (True, False, [])
+    reply = reply_to("Where does the book explain compost?", mode="hint")
+    assert ("1.2 Compost" in reply.text, "become" in reply.text, reply.quotes) == (True, False, [])
     assert reply_to("Which does the book come to first?\nA. grafting\nB. worms", mode="hint") is None
 
 
 def test_without_an_outline_the_places_are_pages():
-    ready = reply_to("Where does the book discuss rootstocks?", book=book_of("Loose", TEXTS, []))
-    assert ready.text.startswith("The main place for “rootstocks” is on page p5.")
-    assert "- Page p4 (once)" in ready.text
-
-
-def test_an_examiner_can_have_the_decoder_try():
-    assert reply_to("Which chapter covers compost?", without_counting=True) is None
+    reply = reply_to("Where does the book discuss rootstocks?", book=book_of("Loose", TEXTS, []))
+    assert reply.text.startswith("The main place for “rootstocks” is on page p5.")
+    assert "- Page p4 (once)" in reply.text

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from models.refrag.compressor import chunked
 from models.refrag.training.tree import Branch, Lesson, Run, Slot, Tree
+from workers.training.long_lessons import LongLessons
 from workers.training.material import SAMPLED_RUN_CHUNKS, Excerpt, Material
-from workers.training.open_lessons import OpenLessons
 from workers.training.template import Template
 
 PASSAGE_TOKENS = 560
@@ -28,7 +28,7 @@ class Lessons:
         self._template = template
         self._k = k
         self.has_questions = material.questions > 0
-        self.open = OpenLessons(material, template, k) if template.framing.skeleton else None
+        self.long = LongLessons(material, template, k)
 
     def reconstruction(self, rng: random.Random, difficulty: float) -> Lesson:
         """Recite compressed text: one chunk at a `difficulty` of 0, and up to eight at 1."""
@@ -89,7 +89,7 @@ class Lessons:
         excerpt = self._material.excerpt(rng, EXCERPT_TOKENS)
         book = self._fillers(rng, book_vectors, sampled_vectors)
         book.insert(rng.randint(0, len(book)), Run(chunked(excerpt.ids, self._k)))
-        # What stands right before the examples is attended to out of all proportion, so it is not sampled.
+        # What stands right before the question is attended to out of all proportion, so it is not sampled.
         return self._answering("whole book", rng, excerpt, [*book, self._filler(rng, 1)], count)
 
     def _wrong_evidence(self, rng: random.Random) -> list[str]:
@@ -110,7 +110,7 @@ class Lessons:
         for asked in excerpt.questions[:count]:
             quotes = 0 if rng.random() < _SHARE_WITHOUT_EVIDENCE else rng.randint(1, 3)
             evidence = excerpt.keyword_evidence(asked.question, quotes)
-            if self.open and rng.random() < _SHARE_WITH_WRONG_EVIDENCE:
+            if rng.random() < _SHARE_WITH_WRONG_EVIDENCE:
                 evidence = self._wrong_evidence(rng)
             branches.append(self._template.question(evidence, asked.question, asked.answer))
         return Lesson(

@@ -17,7 +17,7 @@ from app.clean_text import one_line
 from app.index.lexical import LexicalIndex
 from app.index.words import terms
 from app.library import text
-from app.tutor.methods.open.evidence import Excerpt
+from app.retrieval.evidence import Excerpt
 from models.chat import ChatTokenizer
 from workers.training.material import Material
 

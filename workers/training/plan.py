@@ -18,11 +18,6 @@ _DECAY_SHARE = 0.4
 _PASSAGES_PER_LESSON = 0.6
 _MIX: dict[Stage, dict[str, float]] = {
     "reconstruction": {"reconstruction": 1},
-    "distillation": {"continuation": 0.66, "reconstruction": 0.12, "questions": 0.14, "whole book": 0.08},
-    "serving length": {"continuation": 0.45, "whole book": 0.55},
-}
-_OPEN_MIX: dict[Stage, dict[str, float]] = {
-    "reconstruction": {"reconstruction": 1},
     "distillation": {
         "continuation": 0.6,
         "reconstruction": 0.1,
@@ -88,12 +83,12 @@ class Plan:
     def _lesson(self, step: int, n: int, source: Lessons) -> Lesson:
         rng = random.Random(f"{self.seed}/{step}/{n}")
         stage = next(stage for stage, steps in self.stages().items() if step in steps)
-        mix = (_OPEN_MIX if source.open else _MIX)[stage]
+        mix = _MIX[stage]
         (kind,) = rng.choices(list(mix), list(mix.values()))
         if kind == "reconstruction":
             return source.reconstruction(rng, difficulty=min(1, step / self.reconstruction_steps))
-        if source.open and kind in ("structure", "explanation"):
-            make = source.open.structure if kind == "structure" else source.open.explanation
+        if kind in ("structure", "explanation"):
+            make = source.long.structure if kind == "structure" else source.long.explanation
             lesson = make(rng, self.questions_per_lesson, self._length(rng), self.sampled_vectors)
             return lesson or source.continuation(rng, rng)
         if kind == "continuation" or not source.has_questions:
@@ -115,7 +110,7 @@ PRESETS: dict[Preset, Plan] = {
         serving_steps=200,
         lessons_per_step=1,
         questions_per_lesson=5,
-        book_vectors=7000,
+        book_vectors=24_000,
         sampled_vectors=128,
         policy_rounds=20,
         questions_per_round=10,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 
 from app.evaluation.intervals import estimate, lead, share
+from app.retrieval.expansion import expanded
 from models.refrag.card import Estimate
 from models.refrag.compressor import Chunk, chunked
 from models.refrag.policy import Policy
@@ -13,8 +14,8 @@ from models.refrag.training.student import Student
 from models.refrag.training.tree import Branch, Run, Slot, Tree
 from workers.training.bench import Bench
 from workers.training.expansion import Episode, Episodes
+from workers.training.long_lessons import LongLessons
 from workers.training.material import Material
-from workers.training.open_lessons import OpenLessons
 
 CONTEXT_TOKENS = 512
 CONTINUATION_TOKENS = 48
@@ -85,7 +86,7 @@ class Probes:
 
     def structure(self, samples: int) -> Results:
         """The loss on saying where a subject is treated: with the vectors, with wrong ones, and with none."""
-        lessons, rng = OpenLessons(self._material, self._bench.template, self._k), random.Random(0)
+        lessons, rng = LongLessons(self._material, self._bench.template, self._k), random.Random(0)
         stand_ins: dict[str, Callable[[Chunk], list[Slot]]] = {
             "vectors": lambda chunk: [chunk],
             "wrong vectors": lambda chunk: [tuple(self._material.passage(rng, len(chunk)))],
@@ -104,23 +105,24 @@ class Probes:
         return results | {f"gain over {name}": lead(values, own) for name, values in losses.items()}
 
     def expansion(self, policy: Policy, samples: int) -> Results:
-        """The reference answer's log-likelihood when each of several rules chooses from the same menu."""
+        """The reference answer's log-likelihood when each rule chooses among the same passages."""
         episodes, rng = Episodes(self._bench, self._student, self._material), random.Random(0)
         rewards: defaultdict[str, list[float]] = defaultdict(list)
         for _ in self._track("measuring the policy", range(samples)):
             episode = episodes.draw(rng)
-            menu, rows = episode.menu, range(len(episode.menu.sentences))
+            evidence, choices = episode.evidence, episode.choices
+            rows = range(len(choices.tokens))
             by_surprise = sorted(rows, key=self._surprise(episode).__getitem__)
             orders = {
-                "untrained policy": sorted(rows, key=lambda row: -menu.choices.features[row, 0]),
+                "untrained policy": list(rows),
                 "random": rng.sample(rows, len(rows)),
                 "most surprising": by_surprise[::-1],
                 "least surprising": by_surprise,
             }
             selections = {
-                "policy": menu.selection(policy.choose(menu.choices)),
-                "reranker": episode.rerankers_choice,
-                **{name: menu.selection(menu.choices.within_budget(order)) for name, order in orders.items()},
+                "policy": expanded(evidence, policy.choose(choices)),
+                "reranker": evidence,
+                **{name: expanded(evidence, choices.within_budget(order)) for name, order in orders.items()},
             }
             for name, reward in zip(
                 selections, episodes.rewards(episode, [*selections.values()]), strict=True
@@ -132,5 +134,6 @@ class Probes:
 
     def _surprise(self, episode: Episode) -> list[float]:
         """Each candidate's log-perplexity under the decoder."""
-        branches = [Branch([], self._bench.tokenizer.encode(s.text)) for s in episode.menu.sentences]
+        texts = map(episode.evidence.book.layout.text_of, episode.evidence.passages.values())
+        branches = [Branch([], self._bench.tokenizer.encode(text)) for text in texts]
         return self._bench.reader.losses(Tree([self._bench.template.head], branches))

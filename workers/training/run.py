@@ -10,10 +10,12 @@ import torch
 from safetensors.torch import save
 
 from app.errors import InvalidInputError
+from app.retrieval.expansion import expanded
+from app.tutor.prompts import TEMPLATE
 from models.errors import ModelError
 from models.lora import Lora
 from models.refrag.adapter import CARD, Adapter, sha256, source, weights_file, write_card
-from models.refrag.card import GUIDED_PROMPT, AdapterCard, Course, Part
+from models.refrag.card import AdapterCard, Course, Part
 from models.refrag.policy import Policy
 from models.refrag.training.grpo import PolicyLearner
 from models.refrag.training.student import Student
@@ -66,9 +68,8 @@ class Training:
             "decoder": bench.decoder.fingerprint,
             "chunk encoder": recipes.chunk_encoder.fingerprint,
             "reranker": recipes.reranker.fingerprint,
+            "prompt": TEMPLATE.fingerprint,
         }
-        if (prompt := bench.template.framing.source) != GUIDED_PROMPT:  # which a checkpoint need not name
-            identity["prompt"] = prompt.fingerprint
         if base:
             identity["base"] = base.card.fingerprint
         self._checkpoint_file = folder / WORK_FOLDER / "checkpoint.pt"
@@ -106,7 +107,7 @@ class Training:
             k=self._plan.k,
             decoder=source(self._bench.decoder),
             encoder=source(recipes.chunk_encoder),
-            prompt=self._bench.template.framing.source,
+            prompt=TEMPLATE,
             stem_layers=_STEM_LAYERS,
             weights={part: self._export(part, module) for part, module in parts.items() if module},
             policy_reranker=source(recipes.reranker) if policy else None,
@@ -137,21 +138,19 @@ class Training:
     def _teach_policy(self) -> Policy:
         plan, checkpoint = self._plan, self._checkpoint
         episodes = Episodes(self._bench, self._student, self._material)
-        shape = episodes.draw(random.Random(plan.seed)).menu.choices
+        shape = episodes.draw(random.Random(plan.seed)).choices
         torch.manual_seed(plan.seed)
         learner = PolicyLearner(Policy(shape.features.shape[1], len(shape.question)))
         if checkpoint.policy:
             learner.load_state_dict(checkpoint.policy)
 
         def reward(episode: Episode, tries: list[list[int]]) -> list[float]:
-            return episodes.rewards(episode, [episode.menu.selection(picks) for picks in tries])
+            return episodes.rewards(episode, [expanded(episode.evidence, picks) for picks in tries])
 
         for number in self._track("expansion policy", range(checkpoint.rounds, plan.policy_rounds)):
             rng = random.Random(f"{plan.seed}/policy/{number}")
             groups = [
-                learner.try_out(
-                    e.menu.choices, plan.tries_per_question, partial(reward, e), rng.getrandbits(32)
-                )
+                learner.try_out(e.choices, plan.tries_per_question, partial(reward, e), rng.getrandbits(32))
                 for e in (episodes.draw(rng) for _ in range(plan.questions_per_round))
             ]
             learner.learn(groups)
@@ -181,7 +180,7 @@ class Training:
             self._plan.probe_samples,
         )
         results = {"continuation": probes.continuation(samples)}
-        if self._bench.template.framing.skeleton and (structure := probes.structure(samples)):
+        if structure := probes.structure(samples):
             results["structure"] = structure
         if self._held_out.questions:
             results["withheld evidence"] = probes.withheld_evidence(samples)
@@ -205,11 +204,6 @@ def _going_on_from(base: Adapter, plan: Plan, bench: Bench) -> Plan:
 
 
 def _fitted(plan: Plan, bench: Bench) -> Plan:
-    """With no book longer than the decoder can hold, or than can be read in full if none can be sampled.
-
-    There is no policy for a method that would not use one.
-    """
-    if not bench.template.framing.uses_expansion_policy:
-        plan = replace(plan, policy_rounds=0)
+    """The plan with no book longer than the decoder holds, or than is read in full if none is sampled."""
     longest = min(plan.book_vectors, max(8, bench.reader.window_tokens - _ROOM_BESIDE_THE_BOOK))
     return replace(plan, book_vectors=longest if bench.reader.packs else min(longest, plan.sampled_vectors))

@@ -6,7 +6,7 @@ from app.accounts.tables import Role
 from app.api.dependencies import Admin, App, Caller
 from app.api.schemas import CalibrationRequest, CalibrationView
 from app.calibration.runs import Run
-from app.tutor.schemas import PathName
+from app.telemetry.tables import PathName
 
 router = APIRouter(prefix="/calibration", tags=["calibration"])
 

@@ -39,7 +39,7 @@ def retry_book(app: App, book: ManagedBook, retry: Retry | None = None) -> BookV
 @router.get("/route")
 def get_route(app: App, _: Admin, book_id: str) -> Route:
     """The path that questions about the whole book take once it is warm. This does not warm it."""
-    return app.planner.when_warm(book_id, OpenRequest()).route
+    return app.steps.when_warm(book_id, OpenRequest()).route
 
 
 @router.get("/access")

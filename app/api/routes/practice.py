@@ -24,7 +24,7 @@ async def set_exercises(
     app: App, caller: Asker, book_id: str, request: PracticeRequest | None = None
 ) -> PracticeSet:
     """Add exercises on a scope to the caller's deck. They ask about its main ideas first."""
-    return await app.tutoring.practice.set(caller.id, book_id, request or PracticeRequest())
+    return await app.practice.set(caller.id, book_id, request or PracticeRequest())
 
 
 @router.get("/practice")
@@ -32,41 +32,41 @@ def list_exercises(
     app: App, caller: Caller, book_id: str | None = None, due: bool = False
 ) -> list[ExerciseView]:
     """The caller's deck, the soonest due first. With `due`, only what is up for review now."""
-    exercises = app.tutoring.practice.deck.of(caller.id, book_id, now() if due else None)
+    exercises = app.practice.deck.of(caller.id, book_id, now() if due else None)
     return [ExerciseView.of(exercise) for exercise in exercises]
 
 
 @router.post("/practice/{exercise_id}/attempts")
 def mark_attempt(app: App, caller: Caller, exercise_id: str, attempt: Attempt) -> Marking:
     """Mark a reply, show the quote, and schedule the next review."""
-    return app.tutoring.practice.mark(caller.id, exercise_id, attempt.reply)
+    return app.practice.mark(caller.id, exercise_id, attempt.reply)
 
 
 @router.put("/practice/{exercise_id}/verdict")
 def overrule_verdict(app: App, caller: Caller, exercise_id: str, own: OwnVerdict) -> ExerciseView:
     """Replace the verdict on the latest reply with the learner's own, and schedule the review again."""
-    return ExerciseView.of(app.tutoring.practice.deck.overrule(caller.id, exercise_id, own.verdict, now()))
+    return ExerciseView.of(app.practice.deck.overrule(caller.id, exercise_id, own.verdict, now()))
 
 
 @router.delete("/practice/{exercise_id}", status_code=HTTPStatus.NO_CONTENT)
 def delete_exercise(app: App, caller: Caller, exercise_id: str) -> None:
     """Take an exercise out of the caller's deck. It is not set again."""
-    app.tutoring.practice.deck.remove(caller.id, exercise_id)
+    app.practice.deck.remove(caller.id, exercise_id)
 
 
 @router.post("/books/{book_id}/exams", status_code=HTTPStatus.CREATED)
 async def set_exam(app: App, caller: Asker, book_id: str, request: ExamRequest | None = None) -> ExamView:
     """Begin a mock exam over chosen chapters."""
-    return await app.tutoring.exams.set(caller.id, book_id, request or ExamRequest())
+    return await app.exams.set(caller.id, book_id, request or ExamRequest())
 
 
 @router.get("/exams")
 def list_exams(app: App, caller: Caller, book_id: str | None = None) -> list[ExamView]:
     """The caller's mock exams, newest first."""
-    return app.tutoring.exams.of(caller.id, book_id)
+    return app.exams.of(caller.id, book_id)
 
 
 @router.post("/exams/{exam_id}/replies")
 def hand_in_exam(app: App, caller: Caller, exam_id: str, sent: ExamReplies) -> ExamView:
     """Have an exam marked. Its questions then join the caller's deck."""
-    return app.tutoring.exams.hand_in(caller.id, exam_id, sent.replies)
+    return app.exams.hand_in(caller.id, exam_id, sent.replies)

@@ -12,9 +12,8 @@ from app.library.tables import Book
 from app.telemetry.filters import Filters, Period
 from app.telemetry.spreadsheet import as_csv
 from app.telemetry.summary import Summary
-from app.telemetry.tables import RequestRecord
+from app.telemetry.tables import PathName, RequestRecord
 from app.tutor.history.conversations import Unanswered
-from app.tutor.schemas import PathName
 
 router = APIRouter(prefix="/telemetry", tags=["telemetry"])
 

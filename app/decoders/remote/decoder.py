@@ -85,7 +85,6 @@ class RemoteDecoder:
             ceiling_tokens=described.declared_tokens or described.advertised_tokens,
             limited_by="setting" if configured else "server" if described.declared_tokens else "window",
             charges=service.charges,
-            parameters=described.parameters,
             takes_pictures={"on": True, "off": False}.get(
                 service.settings.pictures, described.takes_pictures
             ),

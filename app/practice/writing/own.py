@@ -8,7 +8,7 @@ from app.books.exercises import heads_exercises
 from app.books.layout import Kind, Layout
 from app.books.spans import Span
 from app.practice.schemas import Card
-from app.tutor.query.choices import MultipleChoice
+from app.tutor.query.pasted import MultipleChoice
 from app.tutor.schemas import Citation
 
 _LABEL = re.compile(r"(?:exercise|problem|question) \d+(?:[.-]\d+)*(?:[.:]|$| (?-i:[^a-z]))", re.IGNORECASE)

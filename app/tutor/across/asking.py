@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from app.books.shelf import LoadedBook, Shelf
 from app.errors import BookwarmError, ConflictError
 from app.library.tables import Book
-from app.retrieval.passages import Hit, PassageSearch
+from app.retrieval.evidence import Lent, excerpt_of
+from app.retrieval.search import Hit, PassageSearch
 from app.telemetry.service import Telemetry
 from app.tutor.across.keywords import matches
 from app.tutor.history.conversations import Conversations
-from app.tutor.query.follow_ups import thread_of
-from app.tutor.query.inquiry import Lent
-from app.tutor.query.sides import sides_of
+from app.tutor.pipeline import Tutor
+from app.tutor.query.follow_ups import subject_followed
+from app.tutor.query.shape import sub_queries_of
 from app.tutor.schemas import Answer, Event, Evidence, Question
-from app.tutor.service import Tutor
 from app.tutor.surroundings import Surroundings
 
 _SHORTLIST = 4
@@ -34,7 +34,7 @@ class _Offer:
 
     @property
     def fit(self) -> float:
-        """Unlike a hit's score, it compares across books. One that was not reranked goes by its vector."""
+        """A score that compares across books, unlike a hit's. Without the reranker, it goes by the vector."""
         return 20 * (self.hit.similarity or 0) - 8 if self.hit.relevance is None else self.hit.relevance
 
 
@@ -58,7 +58,7 @@ class AcrossBooks:
     async def ask(
         self, user_id: str, books: Sequence[Book], question: Question
     ) -> AsyncGenerator[Event, None]:
-        """As `Tutor.ask`, with each citation naming its book."""
+        """The events of `Tutor.ask`, with each citation naming its book."""
         try:
             if not books:
                 raise ConflictError("There is no book to ask yet. Add one, or wait until it has been read.")
@@ -84,11 +84,11 @@ class AcrossBooks:
         if question.conversation_id:
             conversation, turns = self._conversations.read(user_id, question.conversation_id)
             current = next((book.id for book in books if book.id == conversation.book_id), None)
-            if current and thread_of(words, turns):
+            if current and subject_followed(words, turns) is not None:
                 return current, [], question
-        whole, *sides = [self._offers(books, query) for query in (words, *sides_of(words))]
+        whole, *parts = [self._offers(books, query) for query in (words, *sub_queries_of(words))]
         lead = whole[0].book.id if whole else current or books[0].id
-        offers = [side[0] for side in sides if side]
+        offers = [part[0] for part in parts if part]
         offers += [offer for offer in whole if offer.fit >= max(0, whole[0].fit - _NEARLY_AS_GOOD)]
         hints_only = self._core.class_books.hints_only_ids(user_id)
         lenders: dict[str, _Offer] = {}
@@ -119,4 +119,5 @@ class AcrossBooks:
         scores = self._search.sentence_scores(
             book.index, offer.query, [sentence.text for sentence in sentences]
         )
-        return Lent(book.title, book.layout.text_of(pieces), sentences, sentences[scores.index(max(scores))])
+        excerpt = excerpt_of(book.layout, pieces, f"from “{book.title}”")
+        return Lent(excerpt, sentences, sentences[scores.index(max(scores))])

@@ -9,11 +9,10 @@ import numpy as np
 from app.books.shelf import Shelf
 from app.index.book_index import Sentence
 from app.index.lexical import rarity_among
-from app.index.words import terms
+from app.index.words import overlap, terms
 from app.library import text
 from app.library.service import Library
 from app.library.tables import Book
-from app.retrieval.evidence import overlap
 from app.tutor.schemas import Citation
 
 # Contents and index pages match everything, and are dropped once their rows have been read.
@@ -28,7 +27,7 @@ class Match:
 
 
 def matches(shelf: Shelf, books: Sequence[Book], query: str, each: int) -> list[Match]:
-    """Up to `each` from every book, best first.
+    """Up to `each` passages from every book, best first.
 
     A book's own scores weigh a term by its rarity in that book. Here it weighs the same in all of them.
     """

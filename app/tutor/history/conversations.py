@@ -13,8 +13,6 @@ from app.db import Database, new_id
 from app.errors import ConflictError, NotFoundError, UnknownIdError
 from app.telemetry.tables import RequestRecord
 from app.tutor.history.tables import Conversation, Turn
-from app.tutor.query.inquiry import Inquiry
-from app.tutor.schemas import Answer
 
 _MOST_UNANSWERED = 200
 
@@ -30,14 +28,13 @@ class Conversations:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def of(self, user_id: str, book_id: str | None = None) -> Sequence[tuple[Conversation, str]]:
-        """The last used first, each with its first question."""
-        return [(conversation, title) for conversation, title, _ in self.listed(user_id, book_id)]
-
     def listed(
         self, user_id: str, book_id: str | None = None, words: str = ""
     ) -> list[tuple[Conversation, str, datetime]]:
-        """As `of`, with when each was last asked. With `words`, only those whose turns hold them all."""
+        """A user's conversations, the last used first, each with its first question and its last time.
+
+        With `words`, only those whose turns hold them all.
+        """
         own = Turn.conversation_id == Conversation.id
         first = select(Turn.question).where(own).order_by(col(Turn.created_at)).limit(1).scalar_subquery()
         last = select(func.max(Turn.created_at)).where(own).scalar_subquery()
@@ -73,19 +70,11 @@ class Conversations:
             turn.citations = [citation for citation in turn.citations if not citation.get("book_id")]
         return turns
 
-    def append(self, user_id: str, book_id: str, inquiry: Inquiry, answer: Answer) -> None:
-        question = inquiry.question
-        turn = Turn(
-            question=question.question,
-            selection=question.selection.model_dump() if question.selection else None,
-            subject=inquiry.subject,
-            scope_was_named=inquiry.scope_was_named,
-            **answer.model_dump(include=set(Turn.model_fields)),
-        )
+    def append(self, user_id: str, book_id: str, turn: Turn, *, is_first: bool) -> None:
         try:
             with self._database.session() as session:
-                if question.conversation_id is None:
-                    session.add(Conversation(id=answer.conversation_id, user_id=user_id, book_id=book_id))
+                if is_first:
+                    session.add(Conversation(id=turn.conversation_id, user_id=user_id, book_id=book_id))
                     session.flush()
                 session.add(turn)
         except IntegrityError as error:
@@ -94,9 +83,9 @@ class Conversations:
             ) from error
 
     def continuing(self, user_id: str, book_id: str, past: Sequence[tuple[str, str]]) -> str | None:
-        """For a client that sends its past questions and answers in place of an id.
+        """The id of the user's conversation that ends with these turns, or of a new one made of them.
 
-        It gets the user's conversation that ends with just those, or else a new one made of them.
+        It is for a client that sends its past questions and answers in place of an id.
         """
         if not past:
             return None
@@ -127,7 +116,7 @@ class Conversations:
     def unanswered(
         self, book_id: str | None, since: datetime | None, until: datetime | None, path: str | None = None
     ) -> list[Unanswered]:
-        """Everyone's, the most asked first. One that was kept to a part says nothing of the rest."""
+        """Everyone's unanswered questions, the most asked first, but for those kept to a part of a book."""
         count, last = func.count(), func.max(Turn.created_at)
         query = (
             select(Conversation.book_id, func.min(Turn.question), count, last)

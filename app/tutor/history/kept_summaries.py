@@ -1,6 +1,5 @@
 """Summaries that are kept for the next learner."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from sqlalchemy.exc import IntegrityError
@@ -8,9 +7,6 @@ from sqlalchemy.exc import IntegrityError
 from app.db import Database
 from app.tutor.history.tables import KeptSummary
 from app.tutor.schemas import Citation
-
-Keep = Callable[[str, list[Citation], list[str]], None]
-"""Takes a finished summary, its citations and its notes."""
 
 
 class Summaries:

@@ -34,7 +34,7 @@ class Turn(SQLModel, table=True):
     mode: str = "answer"
     scope: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     scope_was_named: bool = False
-    """By the question or its selection, and not by the client. A follow-up then keeps to it."""
+    """Whether the question or its selection chose the scope, and not the client. A follow-up keeps to it."""
     subject: str | None = None
     """What a follow-up is about, if that is not the question itself."""
     created_at: datetime = Field(default_factory=now)

@@ -1,1 +1,1 @@
-"""What is asked, and of which pages."""
+"""Parse: what a message asks for, and of which pages."""

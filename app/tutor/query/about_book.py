@@ -54,7 +54,7 @@ def fact_asked(question: str, *, in_conversation: bool = False) -> Fact | None:
 
 
 def words_sought(question: str) -> Sought | None:
-    """From a question such as "Does the name Orlo appear in the book?"."""
+    """The words that a question such as "Does the name Orlo appear in the book?" looks for."""
     found = next(filter(None, (pattern.fullmatch(question) for pattern in _SOUGHT)), None)
     if found is None:
         return None

@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from app.index.words import terms
-from app.retrieval.recall import Thread
 from app.tutor.history.tables import Turn
-from app.tutor.query.restating import restated
 
 _POINTS_BACK = re.compile(
     r"\b(it|its|they|them|their|he|him|his|she|her|these|those|ones?|others?|another|else|former|latter)\b"
@@ -30,22 +27,12 @@ _NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]")
 _MOST_TERMS = 5
 
 
-def thread_of(question: str, history: Sequence[Turn]) -> Thread | None:
-    """None unless it is a follow-up. A turn that found nothing gives nothing to lean on."""
+def subject_followed(question: str, history: Sequence[Turn]) -> str | None:
+    """The subject on which a follow-up leans, which may be empty. None for a question that stands alone."""
     last = next((turn for turn in reversed(history) if turn.found), None)
     if last is None or stands_alone(question):
         return None
-    subject = last.question if last.subject is None else last.subject
-    # A summary or a list has said too much to search with, and a hint nothing yet.
-    answered = last.task == "question" and last.mode != "hint"
-    if subject and (asks_again(question) or (last.mode == "hint" and not own_terms(question))):
-        thread = Thread(subject, subject, "")
-    else:
-        said = last.answer * answered
-        thread = Thread(restated(question, subject, said), subject, said)
-    if last.task != "question" or not last.citations:
-        return thread
-    return replace(thread, page=last.citations[0]["page"], start=last.citations[0]["start"])
+    return last.question if last.subject is None else last.subject
 
 
 def stands_alone(question: str) -> bool:
@@ -66,10 +53,10 @@ def points_back(question: str) -> bool:
 
 
 def asks_again(question: str) -> bool:
-    """Whether it wants the last answer once more, in other words or with more assurance."""
+    """Whether a question wants the last answer once more, in other words or with more assurance."""
     return not own_terms(question) and bool(_AGAIN.search(question))
 
 
 def own_terms(question: str) -> set[str]:
-    """Those that name a subject."""
+    """The question's terms that name a subject."""
     return set(terms(question)) - _ONLY_ASKS

@@ -10,8 +10,8 @@ from enum import Enum, auto
 from itertools import pairwise, takewhile
 
 from app.tutor.query.follow_ups import own_terms
-from app.tutor.query.sides import questions_in
-from app.tutor.query.wording import vocabulary
+from app.tutor.query.intent import vocabulary
+from app.tutor.query.shape import questions_in
 
 _BOOK = "\0"  # stands for "the book", whose words alone may be a subject's
 _THE_BOOK = re.compile(r"\b(?:the|this|my|our) (?:(?:text)?book|author|text)\b(?= |\W*$|[,:])", re.IGNORECASE)
@@ -50,7 +50,7 @@ class Asks(Enum):
 class Whereabouts:
     asks: Asks
     subjects: Sequence[str]
-    """Several are to be compared."""
+    """One subject, or several that are to be compared."""
     of_chapter: bool = False
     """Whether a chapter is wanted, and not a section or a page."""
     of_mention: bool = False
@@ -63,7 +63,10 @@ class Whereabouts:
 
 
 def whereabouts(question: str, options: Sequence[str] = ()) -> Whereabouts | None:
-    """None for any other question, such as "Where is DNA found?". `options` are a multiple choice's."""
+    """What a question asks about places in the book. None for one such as "Where is DNA found?".
+
+    `options` are those of a multiple-choice question, whose stem it is.
+    """
     if len(questions_in(question)) > 1:
         return None
     words = _THE_BOOK.sub(_BOOK, question).replace("the following", "these").strip(" ?.!").split()
@@ -101,7 +104,7 @@ def _subject_within(words: Sequence[str]) -> tuple[int, int]:
 
 
 def _is_of_the_book(frame: Sequence[str]) -> bool:
-    """And not of the world, as "Which section of the heart…?" and "Where can I read a file?" are."""
+    """Whether a frame asks about the book, and not about the world as "Which section of the heart…?" does."""
     words, pairs = set(frame), set(pairwise(frame))
     has_verb = bool(words & _VERBS) or any(a in _COMES and b in _PARTICLES for a, b in pairs)
     if _BOOK in words:
@@ -116,7 +119,7 @@ def _is_of_the_book(frame: Sequence[str]) -> bool:
 
 
 def _asks(frame: Sequence[str], subjects: int) -> Asks | None:
-    """None if it asks what the book says, as "How does the book explain tides?" does."""
+    """What a frame asks. None if that is what the book says, as in "How does the book explain tides?"."""
     words = set(frame)
     if "where" in words or any(a in ("which", "what", "many") and b in _PARTS for a, b in pairwise(frame)):
         return Asks.HOW_EARLY if words & _ORDER - {"before"} else Asks.WHERE
@@ -128,5 +131,5 @@ def _asks(frame: Sequence[str], subjects: int) -> Asks | None:
 
 
 def _count(words: Sequence[str], among: frozenset[str]) -> int:
-    """How many of the first are among those."""
+    """How many of the leading words are in `among`."""
     return sum(1 for _ in takewhile(among.__contains__, words))

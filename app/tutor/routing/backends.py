@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from app.calibration.service import Calibrator
-from app.tutor.schemas import PathName
+from app.telemetry.tables import PathName
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ import numpy as np
 from app.books.contents import Entry
 from app.books.key_sentences import leading_words
 from app.books.shelf import LoadedBook
+from app.decoders.protocol import Prefix
 from app.index.book_index import Sentence
 from app.library.arrays import PagedVectors
-from app.tutor.methods.skeleton import Skeleton
+from app.tutor.prompts import FRAME, SKELETON_HEADING, SKELETON_PAGE, opening
 from models.messages import Vectors
-from models.refrag.card import AdapterCard
+from models.refrag.adapter import Adapter
 
 # Beside the vectors. A textbook's smallest headings would add half as much again, and are mostly
 # "Summary" and "Exercises".
@@ -29,7 +30,7 @@ Filling = Callable[[range], str | Vectors]
 
 class Insert(NamedTuple):
     rows: range
-    """Those that the text replaces. If there are none, it goes before their start."""
+    """The rows that the text replaces. If there are none, it goes before their start."""
     text: str
 
 
@@ -37,21 +38,26 @@ class Insert(NamedTuple):
 class Compressed:
     book: LoadedBook
     pages: range
-    card: AdapterCard
+    adapter: Adapter
     paired: bool = False
     """Whether neighbouring vectors are averaged, for a book that would not fit otherwise."""
 
     @property
     def k(self) -> int:
         """Tokens per position."""
-        return self.card.k * (2 if self.paired else 1)
+        return self.adapter.card.k * (2 if self.paired else 1)
 
     @property
     def rows(self) -> range:
         return self._stored.rows_of(self.pages)
 
+    def prefix(self, filling: Filling) -> Prefix:
+        """The skeleton, with `filling` between its marks."""
+        parts = self.parts(self.skeleton(), filling)
+        return Prefix(self.book.id, opening(*parts), self.adapter.lora_file, FRAME)
+
     def parts(self, inserts: Iterable[Insert], filling: Filling) -> list[str | Vectors]:
-        """Inserts at one row keep their order."""
+        """The filling of all rows, with the inserts in their places. Inserts at one row keep their order."""
         parts: list[str | Vectors] = []
         row = self.rows.start
         for insert in sorted(inserts, key=lambda insert: insert.rows.start):
@@ -60,10 +66,10 @@ class Compressed:
             row = max(first, insert.rows.stop)
         return list(filter(len, [*parts, filling(range(row, self.rows.stop))]))
 
-    def bones(self, skeleton: Skeleton) -> list[Insert]:
-        """A heading is placed by its share of the page's characters, which is right to a vector or two."""
+    def skeleton(self) -> list[Insert]:
+        """Page numbers and headings. A heading is placed by its offset, which is right to a vector or two."""
         marks = [
-            (page.page, -1, skeleton.page.format(page.label))
+            (page.page, -1, SKELETON_PAGE.format(page.label))
             for page in self.book.pages(self.pages)
             if page.text
         ]
@@ -71,19 +77,19 @@ class Compressed:
             (
                 entry.section.first_page,
                 entry.heading[0] if entry.heading else 0,
-                skeleton.heading.format(entry.title),
+                SKELETON_HEADING.format(entry.title),
             )
             for entry in self._headed(len(marks))
         ]
-        bones = []
+        inserts = []
         for page, offset, text in sorted(marks, key=lambda mark: mark[:2]):
             rows, chars = self._rows_on(page), len(self.book.index.pages[page - 1].text)
             row = rows.start + len(rows) * max(0, offset) // max(1, chars)
-            bones.append(Insert(range(row, row), text))
-        return bones
+            inserts.append(Insert(range(row, row), text))
+        return inserts
 
     def expansion(self, quote: Sentence, count_tokens: Callable[[str], int]) -> Insert:
-        """A chunk that the quote only partly covers is kept, so that nothing of the book is lost."""
+        """A quote as text, in place of its vectors. A chunk that it only partly covers is kept."""
         text, rows = self.book.index.pages[quote.page - 1].text, self._rows_on(quote.page)
         first = rows[math.ceil(count_tokens(text[: quote.start].rstrip()) / self.k) :].start
         return Insert(range(first, rows[: count_tokens(text[: quote.end]) // self.k].stop), f" {quote.text} ")
@@ -92,7 +98,7 @@ class Compressed:
         return Vectors(self._identity(rows), self._stored.rows[rows.start : rows.stop])
 
     def vectors_going_round(self, rows: range) -> Vectors:
-        """For another book's rows, which may be more than this one has."""
+        """As many of this book's vectors as another book's rows, starting again if it has too few."""
         return Vectors(self._identity(rows), self._stored.rows[np.array(rows, int) % len(self._stored.rows)])
 
     def key_words(self, rows: range) -> str:
@@ -107,7 +113,7 @@ class Compressed:
 
     @property
     def _stored(self) -> PagedVectors:
-        stored = self.book.chunk_vectors[self.card.fingerprint]
+        stored = self.book.chunk_vectors[self.adapter.card.fingerprint]
         return stored.in_pairs if self.paired else stored
 
     def _headed(self, marked_pages: int) -> list[Entry]:
@@ -124,4 +130,5 @@ class Compressed:
         return self._stored.rows_of(range(page, page + 1))
 
     def _identity(self, rows: range) -> str:
-        return f"{self.book.id}/{self.card.fingerprint}{'/paired' * self.paired}/{rows.start}:{rows.stop}"
+        made_by = f"{self.adapter.card.fingerprint}{'/paired' * self.paired}"
+        return f"{self.book.id}/{made_by}/{rows.start}:{rows.stop}"

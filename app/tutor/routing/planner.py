@@ -1,182 +1,139 @@
-"""From a book and a request to the pages meant, the route, and that route's prefix."""
+"""Put a request's situation to the router, and build the plan for the path that it picks."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from app.books.shelf import LoadedBook, Shelf
-from app.books.spans import Span
+from app.books.shelf import LoadedBook
 from app.calibration.service import Calibrator
 from app.decoders.protocol import Decoder, Prefix
-from app.errors import ConflictError, InvalidInputError, NotFoundError
-from app.index.book_index import Sentence
-from app.library.service import Library
 from app.recipes.service import Recipes
+from app.retrieval.evidence import Context, Evidence
+from app.retrieval.expansion import Expander
 from app.settings import Settings
-from app.tutor.methods.framing import Framing
-from app.tutor.methods.guided import prompts
-from app.tutor.query.inquiry import Interpreter
-from app.tutor.routing import refrag, router, whole_book
+from app.telemetry.tables import PathName
+from app.tutor import prompts
+from app.tutor.query.parser import ParsedQuery
+from app.tutor.routing import budget, refrag, router
 from app.tutor.routing.backends import Backends
-from app.tutor.schemas import Control, OpenRequest, PathName, Question, RefragOptions, Route, Scope, Task
-from models.refrag.adapter import Adapter
+from app.tutor.routing.compressed import Compressed
+from app.tutor.schemas import OpenRequest, Route, span_of
 
-_LEAST_EVIDENCE_TOKENS = 150
+# What the usual request adds to a question.
+_TASK_TOKENS = 60
 
 
 @dataclass(frozen=True)
 class Plan:
-    book: LoadedBook
-    pages: range
     route: Route
-    prefix: Prefix
     backend: Calibrator
-    refrag: router.RefragOffer | None = None
-    """The offer that was taken, on that path."""
-    framing: Framing = prompts.FRAMING
+    prefix: Prefix
+    budget: budget.Budget
+    compressed: Compressed | None = None
+    """The book that the prefix holds, on the refrag path."""
+    expander: Expander | None = None
+    """The policy that chooses the evidence, if the reranker does not."""
+    stands_in_for: "Plan | None" = None
+    """The plan that would serve if its prefix were warm."""
+    holds_evidence: bool = False
+    """Whether the excerpts are in the prefix already."""
 
     @property
     def decoder(self) -> Decoder:
         return self.backend.decoder
 
-    @property
-    def book_positions(self) -> int:
-        """How much of the prefix is the book."""
-        if self.refrag:
-            return self.refrag.positions
-        return self.route.scope_tokens if self.route.path == "whole_book" else 0
+    def wait_s(self, fresh_tokens: int) -> float:
+        """How long the prefix and so many more tokens would take to read. 0 if the prefix is cached."""
+        cache = self.decoder.cache_state(self.prefix)
+        if cache.warm or cache.saved:
+            return 0.0
+        return self.backend.predict_wait_s(cache.tokens + fresh_tokens, cache.cached_tokens)
+
+    def context(self, evidence: Evidence) -> Context:
+        """As much of the evidence as the budget allows. With an expander, it runs a model."""
+        tokens = self.budget.survey_tokens if evidence.is_survey else self.budget.evidence_tokens
+        return (self.expander.expand(evidence, tokens) if self.expander else evidence).packed(tokens)
 
 
 class Planner:
     def __init__(
-        self,
-        settings: Settings,
-        library: Library,
-        shelf: Shelf,
-        recipes: Recipes,
-        backends: Backends,
-        framing: Framing = prompts.FRAMING,
+        self, settings: Settings, recipes: Recipes, backends: Backends, expanders: Mapping[str, Expander]
     ) -> None:
+        """`expanders` are by their adapters' names."""
         self._settings = settings
-        self._library = library
-        self._shelf = shelf
         self._recipes = recipes
         self._backends = backends
-        self.framing = framing
+        self._expanders = expanders
 
-    def book(self, book_id: str) -> LoadedBook:
-        """Raises unless it exists and is answerable."""
-        return self._shelf.get(book_id)
+    def when_warm(self, book: LoadedBook, request: OpenRequest) -> Plan:
+        """The plan that the request's questions get once its prefix is cached."""
+        pages = span_of(book, request.scope).pages
+        situation = self._situation(book, pages, request, self._usual_reserve())
+        return self._plan(book, pages, situation, router.when_warm(situation))
 
-    def pages(self, book: LoadedBook, scope: Scope | None) -> range:
-        count = len(book.page_tokens)
-        if scope is None:
-            return range(1, count + 1)
-        if scope.pages:
-            first, last = scope.pages
-            if not first <= last <= count:
-                raise InvalidInputError(
-                    f"Pages {first} to {last} are not a run of this book's pages, which go from 1 to {count}."
-                )
-            return range(first, last + 1)
-        for section in self._library.outline(book.id):
-            if section.id == scope.section:
-                return range(section.first_page, section.last_page + 1)
-        raise NotFoundError(f"The book has no section {scope.section}. Its outline lists the sections' ids.")
+    def bookless(self, book: LoadedBook) -> Plan:
+        """For a request that brings all the text that it needs."""
+        return self.when_warm(book, OpenRequest(path="retrieval"))
 
-    def span(self, book: LoadedBook, scope: Scope | None) -> Span:
-        return Interpreter.of(book).span_of(scope, self.pages(book, scope))[0]
-
-    def when_warm(
-        self, book_id: str, request: OpenRequest, refused: frozenset[PathName] = frozenset()
-    ) -> Plan:
-        book, backends, framing = self.book(book_id), self._backends, self.framing
-        pages = self.pages(book, request.scope)
-        tokens = sum(book.tokens(pages)) + framing.page_markup_tokens * len(pages)
-        reserve = self._reserve(request)
-        situation = router.Situation(
-            scope_tokens=math.ceil(tokens * backends.text.decoder.token_scale),
-            reserve_tokens=reserve,
-            ceiling_tokens=backends.text.ceiling_tokens,
-            refrag=self._offers(book, pages, request.refrag, reserve),
-            allow_unfit=self._settings.refrag == "always",
-            refrag_ceiling_tokens=backends.refrag.ceiling_tokens,
+    def for_query(self, query: ParsedQuery, refused: Sequence[PathName]) -> Plan:
+        """The plan that serves now. `refused` are the paths whose prompts have just proved too long."""
+        question, decoder, pages = query.question, self._backends.text.decoder, query.span.pages
+        # A long question or answer needs more than the usual reserve.
+        reserve = self._usual_reserve()
+        bare = decoder.count_prompt(prompts.BOOKLESS, prompts.messages(prompts.Request(question.question)))
+        answer = question.token_limit or budget.answer_tokens_in(reserve)
+        reserve = max(reserve, bare + _TASK_TOKENS + budget.LEAST_EVIDENCE_TOKENS + answer)
+        situation = replace(
+            self._situation(query.book, pages, question, reserve),
+            task=query.task,
+            wants_explanation=query.wants_explanation,
             refused=refused,
         )
-        route = router.choose(situation, request.path)
-        if route.path == "refrag" and (offer := router.best_offer(situation)):
-            adapter, control = self._adapter(offer), self._control(request.refrag)
-            prefix = refrag.prefix(book, pages, adapter, framing, control, paired=offer.paired)
-            return Plan(book, pages, route, prefix, backends.refrag, offer, framing)
-        prefix = whole_book.prefix(book, pages, framing) if route.path == "whole_book" else framing.bookless
-        return Plan(book, pages, route, prefix, backends.text, framing=framing)
+        preferred = self._plan(query.book, pages, situation, router.when_warm(situation))
+        wait_s = preferred.wait_s(budget.LEAST_EVIDENCE_TOKENS + decoder.count_tokens(question.question))
+        route = router.while_cold(situation, preferred.route, wait_s, self._settings.first_token_budget_s)
+        if route is None:
+            return preferred
+        return replace(self._plan(query.book, pages, situation, route), stands_in_for=preferred)
 
-    def for_task(self, plan: Plan, question: Question, task: Task) -> Plan:
-        """`plan`, unless the method does this task without the book. A forced path stays."""
-        if task not in self.framing.bookless_tasks or question.path or plan.route.path == "retrieval":
-            return plan
-        return self._without_book(plan, router.for_task(plan.route, task))
-
-    def for_explanation(self, plan: Plan, question: Question) -> Plan:
-        """`plan`, unless its adapter explains worse than retrieval does. A forced path stays."""
-        if plan.refrag is None or question.path or self._settings.refrag == "always":
-            return plan
-        route = router.for_explanation(plan.route, plan.refrag)
-        return plan if route.path == plan.route.path else self._without_book(plan, route)
-
-    def right_now(self, plan: Plan, question: Question) -> Plan:
-        """`plan`, unless its prefix is too cold to wait for. A forced path always waits."""
-        cache = plan.decoder.cache_state(plan.prefix)
-        if cache.warm or cache.saved or question.path:
-            return plan
-        tokens = cache.tokens + _LEAST_EVIDENCE_TOKENS + plan.decoder.count_tokens(question.question)
-        wait_s = plan.backend.predict_wait_s(tokens, cache.cached_tokens)
-        route = router.while_cold(plan.route, wait_s, self._settings.first_token_budget_s)
-        return plan if route.path == plan.route.path else self._without_book(plan, route)
-
-    def after_refusals(self, book_id: str, question: Question, refused: Sequence[PathName]) -> Plan:
-        """What to try when these paths' prompts, in this order, were refused as too long."""
-        plan = self.right_now(self.when_warm(book_id, question, frozenset(refused)), question)
-        return replace(plan, route=router.after_refusal(plan.route, refused[0]))
-
-    def expanded_in_place(self, plan: Plan, quotes: Sequence[Sentence]) -> Plan:
-        assert plan.refrag, "only the refrag path has this layout"
-        adapter, count = self._adapter(plan.refrag), plan.decoder.count_tokens
-        prefix = refrag.prefix_with_expansions(
-            plan.book, plan.pages, adapter, quotes, count, self.framing, paired=plan.refrag.paired
+    def _situation(
+        self, book: LoadedBook, pages: range, request: OpenRequest, reserve: int
+    ) -> router.Situation:
+        text, vectors = self._backends.text, self._backends.refrag
+        offers: list[router.RefragOffer] | str = "REFRAG is switched off by BOOKWARM_REFRAG=off"
+        if self._settings.refrag != "off":
+            room = vectors.ceiling_tokens - reserve
+            offers = refrag.offers(
+                book, pages, request.refrag, self._recipes, self._expanders, vectors.decoder.info, room
+            )
+        tokens = sum(book.tokens(pages)) + prompts.PAGE_MARKUP_TOKENS * len(pages)
+        return router.Situation(
+            scope_tokens=math.ceil(tokens * text.decoder.token_scale),
+            reserve_tokens=reserve,
+            ceiling_tokens=text.ceiling_tokens,
+            refrag_ceiling_tokens=vectors.ceiling_tokens,
+            refrag=offers,
+            allow_unfit=self._settings.refrag == "always",
+            forced=request.path,
         )
-        return replace(plan, prefix=prefix)
 
-    def _offers(
-        self, book: LoadedBook, pages: range, wanted: RefragOptions, reserve: int
-    ) -> list[router.RefragOffer] | str:
-        if self._settings.refrag == "off":
-            return "REFRAG is switched off by BOOKWARM_REFRAG=off"
-        backend = self._backends.refrag
-        room = backend.ceiling_tokens - reserve
-        return refrag.offers(book, pages, wanted, self._recipes, backend.decoder.info, self.framing, room)
+    def _plan(self, book: LoadedBook, pages: range, situation: router.Situation, route: Route) -> Plan:
+        backend, prefix, text_tokens = self._backends.of(route.path), prompts.BOOKLESS, 0
+        room, compressed, expander = route.ceiling_tokens, None, None
+        if route.path == "whole_book":
+            prefix, text_tokens = Prefix(book.id, prompts.whole_book(book.pages(pages))), route.scope_tokens
+            room -= text_tokens
+        elif route.path == "refrag" and (offer := router.best_offer(situation)):
+            adapter = next(each for each in self._recipes.adapters if each.card.name == offer.adapter)
+            compressed = Compressed(book, pages, adapter, offer.paired)
+            prefix, room = compressed.prefix(compressed.vectors), room - offer.positions
+            expander = self._expanders[offer.adapter] if offer.expander == "policy" else None
+        first_token_s = self._settings.first_token_budget_s
+        allowed = budget.budget_for(
+            room, text_tokens, backend.decoder.info, backend.current.cost, first_token_s
+        )
+        return Plan(route, backend, prefix, allowed, compressed, expander)
 
-    def _without_book(self, plan: Plan, route: Route) -> Plan:
-        text = self._backends.text
-        route = route.model_copy(update={"ceiling_tokens": text.ceiling_tokens})
-        return Plan(plan.book, plan.pages, route, self.framing.bookless, text, framing=self.framing)
-
-    def _control(self, wanted: RefragOptions) -> Control | LoadedBook | None:
-        if wanted.vectors_of is None:
-            return wanted.control
-        lender = self.book(wanted.vectors_of)
-        if not lender.chunk_vectors:
-            raise ConflictError(f"The worker has not made the REFRAG vectors of {lender.title} yet.")
-        return lender
-
-    def _adapter(self, offer: router.RefragOffer) -> Adapter:
-        return next(adapter for adapter in self._recipes.adapters if adapter.card.name == offer.adapter)
-
-    def _reserve(self, request: OpenRequest) -> int:
-        """The configured reserve, or more for a question or an answer too long for it."""
-        text, framing = self._backends.text, self.framing
-        reserve = framing.reserve_tokens(self._settings, text.ceiling_tokens)
-        if not isinstance(request, Question):
-            return reserve
-        bare = text.decoder.count_prompt(framing.bookless, [framing.bare_request(request.question)])
-        return max(reserve, bare + _LEAST_EVIDENCE_TOKENS + (request.token_limit or framing.answer_tokens))
+    def _usual_reserve(self) -> int:
+        ceiling = self._backends.text.ceiling_tokens
+        return min(self._settings.reserve_tokens or budget.usual_reserve_tokens(ceiling), ceiling)

@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.errors import ConflictError, InvalidInputError
-from app.tutor.schemas import PathName, Route
+from app.telemetry.tables import PathName
+from app.tutor.schemas import Route, Task
 from models.refrag.card import Expander
+
+# These bring all the text that they need, and the rest of the book would distract from it.
+_BOOKLESS_TASKS = ("summary", "quiz")
 
 
 @dataclass(frozen=True)
@@ -18,13 +22,13 @@ class RefragOffer:
     adapter: str
     expander: Expander = "reranker"
     skeleton_tokens: int = 0
-    """Of the headings and page numbers between them."""
+    """The tokens of the headings and page numbers between the vectors."""
     helps_with: Sequence[str] = ()
     """The kinds of question on which it clearly beat retrieval."""
     explains_worse: str | None = None
-    """By how much, as a clause, if it was measured to."""
+    """A clause that says how much worse than retrieval it explains, if it was measured to."""
     paired: bool = False
-    """Whether each is the mean of two of the adapter's own, and `k` twice the adapter's."""
+    """Whether each vector is the mean of two of the adapter's own, and `k` twice the adapter's."""
 
     @property
     def positions(self) -> int:
@@ -36,87 +40,82 @@ class Situation:
     scope_tokens: int
     reserve_tokens: int
     ceiling_tokens: int
+    refrag_ceiling_tokens: int
+    """It differs where that path has a decoder of its own."""
     refrag: Sequence[RefragOffer] | str
     """At least one offer, or why there is none."""
     allow_unfit: bool = False
-    refrag_ceiling_tokens: int | None = None
-    """Where that path has a decoder of its own."""
-    refused: frozenset[PathName] = frozenset()
-    """Paths whose prompt the decoder has just refused as too long, whatever the counts say."""
+    forced: PathName | None = None
+    task: Task = "question"
+    wants_explanation: bool = False
+    refused: Sequence[PathName] = ()
+    """Paths whose prompt the decoder has just refused as too long, in order, whatever the counts say."""
 
     def ceiling_of(self, path: PathName) -> int:
-        return (path == "refrag" and self.refrag_ceiling_tokens) or self.ceiling_tokens
+        return self.refrag_ceiling_tokens if path == "refrag" else self.ceiling_tokens
 
 
-def choose(situation: Situation, forced: PathName | None = None) -> Route:
-    """The path to take once its prefix is warm. Raises `ConflictError` if a forced one cannot serve."""
+def when_warm(situation: Situation) -> Route:
+    """The first path that can serve. Raises `ConflictError` if a forced one cannot."""
     s = situation
     if s.reserve_tokens > s.ceiling_tokens:
         raise InvalidInputError(
             f"The question and its answer need {s.reserve_tokens:,} tokens, over the ceiling of "
             f"{s.ceiling_tokens:,}. Shorten the question, or lower max_tokens."
         )
-    verdicts: dict[PathName, tuple[bool, str]] = {
-        "whole_book": _fits(s, "whole_book", s.scope_tokens, f"the text's {s.scope_tokens:,} tokens"),
-        "refrag": _refrag(s, forced=forced == "refrag"),
-        "retrieval": (True, "only the best passages are sent"),
-    }
-    if forced:
-        serves, why = verdicts[forced]
-        if not serves:
-            raise ConflictError(
-                f"The {forced} path cannot serve: {why}. Narrow the scope, or leave `path` out."
-            )
-        return _route(s, forced, ["forced by the request", why])
+    return _route(s, *(_forced(s, s.forced) if s.forced else _preferred(s)))
 
-    reasons = []
-    for path, (serves, why) in verdicts.items():
-        reasons.append(why)
-        if serves:
-            return _route(s, path, reasons)
-    raise AssertionError("retrieval always serves")
+
+def while_cold(situation: Situation, preferred: Route, wait_s: float, budget_s: float) -> Route | None:
+    """The route that stands in for one whose prefix would take too long to read. A forced path waits."""
+    if situation.forced or preferred.path == "retrieval" or wait_s <= budget_s:
+        return None
+    why = (
+        f"the {preferred.path} prefix is still cold, and the predicted wait of {wait_s:.1f} s is over "
+        f"the first-token budget of {budget_s:g} s; retrieval answers while it warms"
+    )
+    return _route(situation, "retrieval", why)
 
 
 def best_offer(situation: Situation) -> RefragOffer | None:
     """The smallest k that fits, preferring fit adapters and unpaired vectors. Else what comes nearest."""
     if isinstance(offers := situation.refrag, str):
         return None
-    fitting = [o for o in offers if o.positions + situation.reserve_tokens <= situation.ceiling_of("refrag")]
+    fitting = [o for o in offers if o.positions + situation.reserve_tokens <= situation.refrag_ceiling_tokens]
     if not fitting:
         return min(offers, key=lambda offer: offer.positions)
     return min(fitting, key=lambda offer: (offer.unfit_because is not None, offer.paired, offer.k))
 
 
-def after_refusal(route: Route, refused: PathName) -> Route:
-    reason = f"The decoder refused the {refused} prompt as too long, so this is a fallback. {route.reason}"
-    return route.model_copy(update={"reason": reason})
+def _forced(s: Situation, path: PathName) -> tuple[PathName, str]:
+    serves, why = _verdicts(s)[path]
+    if not serves:
+        raise ConflictError(f"The {path} path cannot serve: {why}. Narrow the scope, or leave `path` out.")
+    return path, f"forced by the request; {why}"
 
 
-def for_task(route: Route, task: str) -> Route:
-    reason = f"A {task} is written from passages, a few at a time, so the book is not sent whole."
-    return route.model_copy(update={"path": "retrieval", "reason": reason})
+def _preferred(s: Situation) -> tuple[PathName, str]:
+    verdicts, offer = _verdicts(s), best_offer(s)
+    path = next(path for path, (serves, _) in verdicts.items() if serves)
+    if path != "retrieval" and s.task in _BOOKLESS_TASKS:
+        why = f"a {s.task} is written from passages, a few at a time, so the book is not sent whole"
+        return "retrieval", why
+    if path == "refrag" and offer and offer.explains_worse and s.wants_explanation and not s.allow_unfit:
+        return "retrieval", (
+            f"the adapter {offer.adapter} serves this book's facts and multiple-choice questions, but "
+            f"{offer.explains_worse}, so only the best passages are sent"
+        )
+    reasons = [why for _, why in verdicts.values()]
+    return path, "; ".join(reasons[: list(verdicts).index(path) + 1])
 
 
-def for_explanation(route: Route, offer: RefragOffer) -> Route:
-    """The route of a question that wants more than a fact or an option, given that `offer` was taken."""
-    if offer.explains_worse is None:
-        return route
-    reason = (
-        f"The adapter {offer.adapter} serves this book's facts and multiple-choice questions, but "
-        f"{offer.explains_worse}, so only the best passages are sent."
-    )
-    return route.model_copy(update={"path": "retrieval", "reason": reason})
-
-
-def while_cold(route: Route, predicted_wait_s: float, budget_s: float) -> Route:
-    """The route to take now, given that the prefix of `route` is not warm yet."""
-    if route.path == "retrieval" or predicted_wait_s <= budget_s:
-        return route
-    reason = (
-        f"The {route.path} prefix is still cold, and the predicted wait of {predicted_wait_s:.1f} s is over "
-        f"the first-token budget of {budget_s:g} s; retrieval answers while it warms."
-    )
-    return route.model_copy(update={"path": "retrieval", "reason": reason})
+def _verdicts(s: Situation) -> dict[PathName, tuple[bool, str]]:
+    """For each path in order of preference: whether it can serve, and why."""
+    return {
+        "whole_book": _fits(s, "whole_book", s.scope_tokens, f"the text's {s.scope_tokens:,} tokens"),
+        "refrag": _refrag(s),
+        "retrieval": (True, "only the best passages are sent"),
+    }
 
 
 def _fits(s: Situation, path: PathName, positions: int, what: str) -> tuple[bool, str]:
@@ -128,7 +127,7 @@ def _fits(s: Situation, path: PathName, positions: int, what: str) -> tuple[bool
     return fits, f"{what} and a reserve of {s.reserve_tokens:,} {verb} the ceiling of {ceiling:,}"
 
 
-def _refrag(s: Situation, *, forced: bool) -> tuple[bool, str]:
+def _refrag(s: Situation) -> tuple[bool, str]:
     if (offer := best_offer(s)) is None:
         return False, str(s.refrag)
     by_policy = ", expanded by its policy" * (offer.expander == "policy")
@@ -144,18 +143,15 @@ def _refrag(s: Situation, *, forced: bool) -> tuple[bool, str]:
     if not fits or offer.unfit_because is None:
         return fits, why
     unfit = f"{why}, but the adapter is not fit ({offer.unfit_because})"
-    if forced:
+    if s.forced:
         return True, f"{unfit} and serves only because it was forced"
     if s.allow_unfit:
         return True, f"{unfit} and serves only because BOOKWARM_REFRAG=always"
     return False, unfit
 
 
-def _route(s: Situation, path: PathName, reasons: list[str]) -> Route:
-    reason = "; ".join(reasons)
-    return Route(
-        path=path,
-        reason=f"{reason[0].upper()}{reason[1:]}.",
-        scope_tokens=s.scope_tokens,
-        ceiling_tokens=s.ceiling_of(path),
-    )
+def _route(s: Situation, path: PathName, why: str) -> Route:
+    reason = f"{why[0].upper()}{why[1:]}."
+    if s.refused:
+        reason = f"The decoder refused the {s.refused[0]} prompt as too long, so this is a fallback. {reason}"
+    return Route(path=path, reason=reason, scope_tokens=s.scope_tokens, ceiling_tokens=s.ceiling_of(path))

@@ -1,1 +1,1 @@
-"""Tie each sentence of a finished answer to the words of the book that bear it out."""
+"""Verify: tie each sentence of a finished answer to the words of the book that bear it out."""

@@ -19,7 +19,7 @@ from app.clean_text import one_line
 from app.index.book_index import Sentence
 from app.library.kinds import ENGLISH
 from app.library.text import printed_numbers
-from app.tutor.schemas import Citation, Statement, Verdict
+from app.tutor.schemas import Verdict
 from app.tutor.verify import overlap
 from app.tutor.verify.claims import Claim, claims_of
 from app.tutor.verify.sources import Sources
@@ -66,7 +66,7 @@ class Checker:
         self._entailer = entailer
         # A kept summary is checked again for each learner who reads it.
         self.chances = lru_cache(maxsize=_REMEMBERED_PAIRS)(self._infer)
-        """Of entailment and of contradiction, from a premise and a claim. It needs the model."""
+        """The chances of entailment and of contradiction, from a premise and a claim. It needs the model."""
 
     def check(
         self,
@@ -76,7 +76,7 @@ class Checker:
         titles: Collection[str] = (),
         language: str = ENGLISH,
     ) -> list[Finding]:
-        """What the `question` states may be repeated without a source."""
+        """A finding for each claim. What the `question` states may be repeated without a source."""
         shown = Sources(sources)
         return [self._of_sentence(claim, shown, question, language) for claim in claims_of(answer, titles)]
 
@@ -89,7 +89,7 @@ class Checker:
         return self.chances(premise, claim)[0] if self._entailer else 0.0
 
     def contradicting(self, statement: str, sources: Collection[Sentence]) -> list[Sentence]:
-        """Empty unless they are plainly against it, and nothing in them is for it."""
+        """The sources that are plainly against a statement. Empty if any is for it."""
         if self._entailer is None or len(statement.split()) < _FEWEST_WORDS:
             return []
         shown = Sources(sources)
@@ -103,7 +103,7 @@ class Checker:
         return against
 
     def _of_sentence(self, claim: Claim, shown: Sources, question: str, language: str) -> Finding:
-        """A long one may join facts from two places, or add the tutor's own remark to one of the book's."""
+        """A long sentence may join facts from two places, or add the tutor's remark to the book's."""
         whole = self._finding(claim, shown, question, language)
         clauses = claim.clauses()
         if whole.verdict != "beyond" or self._entailer is None or language != ENGLISH:
@@ -157,33 +157,8 @@ class Checker:
         return entailed, contradicted
 
 
-def tied(
-    findings: Sequence[Finding], answer: str, offered: Sequence[Citation]
-) -> tuple[list[Citation], list[Statement]]:
-    """An answer that rests on what was offered keeps that order. Otherwise what it rests on comes first."""
-    every = [each for found in findings for each in (found, *found.parts)]
-    used = list({quote: Citation.of(quote) for found in every for quote in found.quotes}.values())
-    citations = list(offered)
-    if not all(citation in offered for citation in used):
-        citations = [c for c in offered if c in used] + [c for c in used if c not in offered]
-        citations += [c for c in offered if c not in used]
-
-    def statement(found: Finding) -> Statement:
-        return Statement(
-            text=answer[found.claim.start : found.claim.end],
-            start=found.claim.start,
-            end=found.claim.end,
-            citations=[citations.index(Citation.of(q)) for q in found.quotes if found.verdict == "supported"],
-            supported=found.verdict == "supported",
-            verdict=found.verdict,
-            parts=[statement(part) for part in found.parts],
-        )
-
-    return citations, [statement(found) for found in findings]
-
-
-def open_checker(name: str, device: "torch.device", precision: Precision = "float32") -> Checker:
-    """Answers are checked less well without its model, which is no reason to give none."""
+def open_checker(name: str, device: "torch.device", precision: Precision) -> Checker:
+    """A checker whose model cannot be loaded compares words, which is better than giving no answers."""
     if name == "off":
         return Checker()
     from models.encoders import Entailer  # brings in torch
@@ -204,6 +179,6 @@ def _joined(premise: Sequence[Sentence]) -> str:
 
 
 def _figures_stated(words: str) -> set[str]:
-    """In digits or in words: "fifteen" gives 15."""
+    """The figures that are given in digits or in words: "fifteen" gives 15."""
     spelt = (numerals.WORDS.get(word) for word in re.findall(r"[a-z-]+", words.lower()))
     return overlap.figures(words) | {str(number) for number in spelt if number}

@@ -37,7 +37,7 @@ class Claim:
     start: int
     end: int
     words: str
-    """Without markup, page numbers and "the book says that"."""
+    """The text without markup, page numbers and "the book says that"."""
     labels: frozenset[str]
     """The printed page numbers that it names."""
     written: str = ""
@@ -51,7 +51,7 @@ class Claim:
         return cls(start, start + len(written), bare or plain, labels, written)
 
     def clauses(self) -> list["Claim"]:
-        """Each of which could be a sentence."""
+        """Its parts that could each be a sentence."""
         cuts = [0, *(at for joint in _JOINT.finditer(self.written) for at in joint.span()), len(self.written)]
         return [self._part(start, end) for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 

@@ -1,17 +1,16 @@
-"""Tie each sentence of an answer to the quotes that bear it out.
+"""Tie a sentence to the quotes that bear it out by comparing words, where no entailment model can.
 
-This compares words, and costs no model any time. It catches an invented name, figure or topic, and an added
+This costs no model any time. It catches an invented name, figure or topic, and an added
 "not". It cannot catch the book's own words put in a false order, and it marks a free paraphrase too.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from app.index.words import in_one_notation, terms
-from app.library import text
 from app.library.notation import SUBSCRIPTS, SUPERSCRIPTS
-from app.tutor.schemas import Statement
 
+_LEAST_SHARE = 0.6
 _GLUE = frozenset(
     terms(
         "he she him her his hers them its we us our you your i me my has have had been being am can could "
@@ -23,22 +22,10 @@ _DENIAL = re.compile(r"\b(not|no|never|none|nothing|neither|nor|cannot|without)\
 _FIGURE = re.compile(rf"\d+(?:[.,]\d+)*[{SUPERSCRIPTS}]*")
 _ON_THE_LINE = str.maketrans(SUBSCRIPTS[:10], "0123456789")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]\w+")
-# A list's marker and its bold lead-in are layout, and claim nothing.
-_LINE = re.compile(r"^[ \t]*(?:(?:[-*]|\d+\.) +)?(?:\*\*[^\n]*?\*\*:? *)?(?P<words>.*)$", re.MULTILINE)
 
 
-def statements(answer: str, quotes: Sequence[str], question: str = "") -> list[Statement]:
-    found = []
-    for start, end in _sentences(answer):
-        cited = supporters(answer[start:end], quotes, question)
-        found.append(
-            Statement(text=answer[start:end], start=start, end=end, citations=cited, supported=bool(cited))
-        )
-    return found
-
-
-def supporters(sentence: str, quotes: Sequence[str], question: str = "", share: float = 0.6) -> list[int]:
-    """The fewest quotes that hold what the sentence adds to the question. Empty if under `share` is held."""
+def supporters(sentence: str, quotes: Sequence[str], question: str) -> list[int]:
+    """The fewest quotes that hold what the sentence adds to the question. Empty if too little is held."""
     own, asked = set(terms(sentence)), set(terms(question))
     claim = own - _GLUE - asked or own - _GLUE or own
     held = [own.intersection(terms(quote)) for quote in quotes]
@@ -53,7 +40,7 @@ def supporters(sentence: str, quotes: Sequence[str], question: str = "", share: 
         terms(" ".join(_NAME.findall(sentence)))
     )
     denies = _DENIAL.search(sentence) and not _DENIAL.search(source)
-    enough = len(claim) - len(open_terms) >= share * len(claim)
+    enough = len(claim) - len(open_terms) >= _LEAST_SHARE * len(claim)
     return sorted(cited) if enough and not invents and not denies else []
 
 
@@ -61,9 +48,3 @@ def figures(words: str) -> set[str]:
     return {
         figure.replace(",", "") for figure in _FIGURE.findall(in_one_notation(words).translate(_ON_THE_LINE))
     }
-
-
-def _sentences(answer: str) -> Iterator[text.CharRange]:
-    for line in _LINE.finditer(answer):
-        offset = line.start("words")
-        yield from ((offset + start, offset + end) for start, end in text.sentences(line["words"]))

@@ -22,7 +22,7 @@ def disclaims(words: str) -> bool:
 
 
 def refuses(findings: Sequence[Finding]) -> bool:
-    """It opens by saying that the book is silent, and takes nothing from the book after that.
+    """Whether an answer opens by saying that the book is silent, and takes nothing from it after that.
 
     The correction of a false premise opens in the same way, and goes on to what the book does say.
     """

@@ -34,7 +34,7 @@ class Sources:
         return [[self.quotes[n] for n in run] for run in dict.fromkeys(map(tuple, runs))]
 
     def bearing_on(self, claim: str, premise: Sequence[Sentence]) -> list[Sentence]:
-        """Those that each add something, the most first."""
+        """The sentences of a premise that each add something to a claim's support, the most first."""
         return [self.quotes[n] for n in self._cover(set(terms(claim)), premise)]
 
     def share_held(self, claim: str, premise: Sequence[Sentence]) -> float:

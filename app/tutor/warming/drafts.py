@@ -1,8 +1,8 @@
-"""Questions that are still being typed, searched and read in whatever time real ones leave."""
+"""Speculative prefill: questions that are still being typed are read in whatever time real ones leave."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 
 import structlog
@@ -12,11 +12,13 @@ from limits.strategies import MovingWindowRateLimiter
 
 from app.errors import BookwarmError
 from app.runtime.activity import Activity, Turns
-from app.tutor.writing.rehearsal import Prompt
 
 log = structlog.get_logger()
 
-Rehearse = Callable[[], Awaitable[Prompt | None]]
+Prefill = Callable[[], Coroutine[None, None, None]]
+"""Has the decoder read a prompt."""
+Speculate = Callable[[], Prefill | None]
+"""Searches for a draft, and so blocks. It returns None if there is no prompt worth reading."""
 
 _MOST_EACH = RateLimitItemPerMinute(120)
 _MOST_WAITING = 64
@@ -27,14 +29,14 @@ _LULL_POLL_S = 0.05
 @dataclass
 class _Draft:
     learner: str
-    rehearse: Rehearse
+    speculate: Speculate
     offered_at: float = field(default_factory=time.monotonic)
     superseded: asyncio.Event = field(default_factory=asyncio.Event)
     withdrawn: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Drafts:
-    """One is worked on at a time, and each learner has at most one more waiting. For one event loop."""
+    """One draft is worked on at a time, and each learner has at most one more waiting. For one event loop."""
 
     def __init__(self, activity: Activity, search_turn: Turns) -> None:
         self._activity, self._search_turn = activity, search_turn
@@ -43,19 +45,19 @@ class Drafts:
         self._current: _Draft | None = None
         self._worker: asyncio.Task[None] | None = None
 
-    def offer(self, learner: str, rehearse: Rehearse) -> None:
-        """One past a limit is dropped, which costs its learner only time."""
+    def offer(self, learner: str, speculate: Speculate) -> None:
+        """A draft past a limit is dropped, which costs its learner only time."""
         has_place = learner in self._waiting or len(self._waiting) < _MOST_WAITING
         if not (has_place and self._limiter.hit(_MOST_EACH, learner)):
             return
-        self._waiting[learner] = _Draft(learner, rehearse)
+        self._waiting[learner] = _Draft(learner, speculate)
         if self._current and self._current.learner == learner:
             self._current.superseded.set()
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work())
 
     def withdraw(self, learner: str) -> None:
-        """Their question has come. What has been read for it stays cached."""
+        """The learner's question has come. What has been read for it stays cached."""
         self._waiting.pop(learner, None)
         if self._current and self._current.learner == learner:
             self._current.withdrawn.set()
@@ -79,8 +81,8 @@ class Drafts:
     async def _read(self, draft: _Draft) -> None:
         began = time.monotonic()
         async with self._search_turn.take(draft.learner):
-            prompt = await draft.rehearse()
-        if prompt is None or draft.withdrawn.is_set():
+            prefill = await asyncio.to_thread(draft.speculate)
+        if prefill is None or draft.withdrawn.is_set():
             return
 
         async def outdated() -> None:
@@ -88,7 +90,7 @@ class Drafts:
             await asyncio.sleep(time.monotonic() - began)
             await draft.superseded.wait()
 
-        reading = asyncio.create_task(prompt.read())
+        reading = asyncio.create_task(prefill())
         tasks = [reading, asyncio.create_task(outdated()), asyncio.create_task(draft.withdrawn.wait())]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

@@ -8,8 +8,9 @@ from sqlmodel import col, delete, select
 
 from app.db import Database, now
 from app.library.tables import Book
+from app.telemetry.tables import PathName
 from app.tutor.history.tables import OpenBook
-from app.tutor.schemas import OpenRequest, PathName, RefragOptions, Scope
+from app.tutor.schemas import OpenRequest, RefragOptions, Scope
 
 
 class Use(NamedTuple):

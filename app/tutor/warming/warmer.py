@@ -14,9 +14,13 @@ from app.db import now
 from app.errors import BookwarmError
 from app.library.service import Library
 from app.settings import Settings
-from app.tutor.routing.backends import Backends
-from app.tutor.routing.planner import Plan, Planner
-from app.tutor.schemas import Opening, OpenRequest, PathName, Scope
+from app.telemetry.tables import PathName
+from app.tutor.controls import steps_for
+from app.tutor.prompts import BOOKLESS
+from app.tutor.query.parser import ParsedQuery
+from app.tutor.routing.planner import Plan
+from app.tutor.schemas import Opening, OpenRequest, Scope
+from app.tutor.steps import Steps
 from app.tutor.warming.open_books import OpenBooks, Use
 
 log = structlog.get_logger()
@@ -37,15 +41,14 @@ class Warmer:
         self,
         settings: Settings,
         library: Library,
-        planner: Planner,
-        backends: Backends,
+        steps: Steps,
         open_books: OpenBooks,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._settings = settings
         self._library = library
-        self._planner = planner
-        self._backends = backends
+        self._steps = steps
+        self._backends = steps.backends
         self._open_books = open_books
         self._clock = clock
         self._started = now()
@@ -58,7 +61,7 @@ class Warmer:
 
     def open(self, book_id: str, request: OpenRequest) -> Opening:
         """Start warming and return at once. Any number of calls make one warm-up."""
-        plan = self._planner.when_warm(book_id, request)
+        plan = self._when_warm(book_id, request)
         path, reason = plan.route.path, plan.route.reason
         if self._settings.prewarm == "off":
             reason += (
@@ -69,7 +72,7 @@ class Warmer:
             return Opening(path=path, reason=reason, state="failed", progress=0.0, error=error)
         # A page that is left open keeps calling, and must not keep paying.
         paid_for = plan.decoder.info.charges and Use.of(book_id, request) in self._last_used
-        self.touch(book_id, request)
+        self._touch(book_id, request)
         if path == "retrieval":
             return Opening(path=path, reason=reason, state="warm", progress=1.0)
         if not paid_for:
@@ -78,7 +81,7 @@ class Warmer:
         if paid_for and not (cache.warm or cache.warming):
             reason += " There is nothing to wait for: on a paid API, the next question fills the cache again."
             return Opening(path=path, reason=reason, state="warm", progress=1.0)
-        self._prepare_next_section(plan, request)
+        self._prepare_next_section(book_id, request)
         if cache.warm:
             return Opening(
                 path=path, reason=reason, state="warm", progress=cache.cached_tokens / cache.tokens
@@ -89,7 +92,19 @@ class Warmer:
             path=path, reason=reason, state="warming", progress=progress, seconds_left=round(left_s, 1)
         )
 
-    def touch(self, book_id: str, request: OpenRequest) -> None:
+    def asked(self, query: ParsedQuery, plan: Plan) -> None:
+        """A question opens its book, and starts warming the prefix that was too cold to serve it."""
+        cold, question = plan.stands_in_for, query.question
+        if query.span_was_named:  # perhaps only in passing, so it may not displace an open book
+            if cold:
+                cold.decoder.prepare(cold.prefix)
+            return
+        is_whole = query.span == query.book.whole
+        self._touch(query.book.id, question.model_copy(update={"scope": None}) if is_whole else question)
+        if cold:
+            cold.decoder.warm(cold.prefix, evict=True)
+
+    def _touch(self, book_id: str, request: OpenRequest) -> None:
         with self._lock:
             self._seen_books.add(book_id)
             self._last_used[use := Use.of(book_id, request)] = self._clock()
@@ -121,7 +136,7 @@ class Warmer:
         """
         if self._settings.prewarm == "off":
             return
-        self._backends.text.decoder.warm(self._planner.framing.bookless, evict=False)
+        self._backends.text.decoder.warm(BOOKLESS, evict=False)
         with self._lock:
             uses = dict(self._last_used)
         for use, plan in self._plans(uses):
@@ -163,7 +178,7 @@ class Warmer:
                     return
 
     def _is_being_prepared(self, book_id: str) -> bool:
-        plan = self._planner.when_warm(book_id, OpenRequest())
+        plan = self._when_warm(book_id, OpenRequest())
         with self._lock:
             cache = plan.decoder.cache_state(plan.prefix)
             if cache.warm or cache.saved or plan.decoder.take_warming_error(plan.prefix):
@@ -174,24 +189,27 @@ class Warmer:
             plan.decoder.prepare(plan.prefix)
             return True
 
-    def _prepare_next_section(self, plan: Plan, request: OpenRequest) -> None:
-        """The next at the same level or above, which is where reading on leads."""
+    def _prepare_next_section(self, book_id: str, request: OpenRequest) -> None:
+        """The next section at the same level or above is where reading on leads."""
         if not (request.scope and request.scope.section):
             return
-        outline = iter(self._library.outline(plan.book.id))
+        outline = iter(self._library.outline(book_id))
         # This also uses up the outline as far as that section.
         level = next((section.level for section in outline if section.id == request.scope.section), 0)
         if following := next((section for section in outline if section.level <= level), None):
             with suppress(BookwarmError):  # a forced path may not serve it
                 next_request = request.model_copy(update={"scope": Scope(section=following.id)})
-                ahead = self._planner.when_warm(plan.book.id, next_request)
+                ahead = self._when_warm(book_id, next_request)
                 if not ahead.decoder.cache_state(ahead.prefix).saved:
                     ahead.decoder.prepare(ahead.prefix)
+
+    def _when_warm(self, book_id: str, request: OpenRequest) -> Plan:
+        return steps_for(request, self._steps).when_warm(book_id, request)
 
     def _plans(self, used_at: dict[Use, float]) -> Iterator[tuple[Use, Plan]]:
         for use in sorted(used_at, key=lambda use: -used_at[use]):
             with suppress(BookwarmError):  # the book is gone, or the forced path no longer serves
-                yield use, self._planner.when_warm(use.book_id, use.request)
+                yield use, self._when_warm(use.book_id, use.request)
 
     def _held_books(self) -> set[str]:
         return {*self._guessed_at, *(use.book_id for use in self._last_used)}

@@ -26,7 +26,6 @@ class Description:
     """The limit that it is configured with, where it tells that apart from the model's window."""
     caches: bool = True
     takes_pictures: bool = False
-    parameters: int | None = None
 
 
 @dataclass(frozen=True)

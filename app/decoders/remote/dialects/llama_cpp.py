@@ -15,8 +15,7 @@ class LlamaCpp(Dialect):
         entry, props = self.model_entry(endpoint, wanted), endpoint.get(f"{endpoint.root}/props")
         per_slot = props.get("default_generation_settings", {}).get("n_ctx")
         meta, sees = entry.get("meta") or {}, bool((props.get("modalities") or {}).get("vision"))
-        window, parameters = meta.get("n_ctx_train"), meta.get("n_params")
-        return Description(entry["id"], window, per_slot or None, takes_pictures=sees, parameters=parameters)
+        return Description(entry["id"], meta.get("n_ctx_train"), per_slot or None, takes_pictures=sees)
 
     def count(self, endpoint: Endpoint, model: str, text: str) -> int | None:
         tokens = endpoint.post(f"{endpoint.root}/tokenize", {"model": model, "content": text}).get("tokens")

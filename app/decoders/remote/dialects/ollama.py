@@ -36,8 +36,7 @@ class Ollama(Dialect):
             if loaded.get("name") in (model, f"{model}:latest"):
                 self._context_when_loaded = loaded.get("context_length", 0)
         sees = "vision" in (shown.get("capabilities") or ())
-        context, parameters = self._context_when_loaded or None, about.get("general.parameter_count")
-        return Description(model, next(windows, None), context, takes_pictures=sees, parameters=parameters)
+        return Description(model, next(windows, None), self._context_when_loaded or None, takes_pictures=sees)
 
     def with_pictures(self, message: Json, pictures: list[str]) -> Json:
         return message | {"images": pictures}

@@ -1,1 +1,0 @@
-"""The decoder reads whole passages, reasons over them, and decides whether the book answers."""

@@ -1,0 +1,155 @@
+"""The decoder's own answer, from the evidence, streamed as it is written."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+
+from app.errors import BookwarmError
+from app.index.book_index import Sentence
+from app.retrieval.confidence import Confidence
+from app.retrieval.evidence import Context, Evidence
+from app.tutor.generation import Writer
+from app.tutor.prompts import Request, asking, noting, shown
+from app.tutor.query.follow_ups import asks_again, own_terms
+from app.tutor.query.parser import ParsedQuery
+from app.tutor.query.rewriting import last_said
+from app.tutor.query.shape import Shape, questions_in, shape_of
+from app.tutor.replies.reply import Writing, nothing_found
+from app.tutor.routing.planner import Plan
+from app.tutor.verify.review import Basis
+
+NOT_COVERED = "The book does not cover this."
+IF_NOT_COVERED = f" If the book does not deal with this subject, reply only: {NOT_COVERED}"
+
+EXPLAIN = (
+    "If the question assumes something that the book says is not so, correct that first. Otherwise open "
+    "with the answer. Go on to each reason, step or detail that the book gives, and say nothing twice."
+)
+ENUMERATE = "List every one that the book gives, each with a few words of explanation."
+SURVEY = (
+    "The excerpts are from all over the book, in its order. Go through all of them. Give a list with one "
+    "short line for each different thing that answers the question, with the book's names and figures."
+)
+STATE = "Give the book's answer, in one or two sentences."
+STATE_EACH = "Give the book's answer to each question."
+FILL = "Write this sentence out with the blank filled in, as the book has it."
+SIMPLIFY = "Explain this in a few short sentences of plain words, as to a beginner. Keep to the book's facts."
+RECONSIDER = "This is about your last answer. Check it against the excerpts, and reply briefly."
+UNFOLD = "Say in a few sentences what that passage says or asks, and which ideas of the book help with it."
+COMPARE = "Say what each part is about. Then say what they have in common, and how they differ."
+CORRECT = "The question assumes something that the book contradicts. Say what the book holds, and why."
+JUSTIFY = (
+    "Begin with the letter and the words of the right option. Then explain why, in two or three sentences."
+)
+
+# A teacher's level. The lowest is met by asking for plain words.
+_LEVELS = {
+    "secondary": " Write for a student of fifteen, and explain any technical term that you use.",
+    "university": " Write for a university student, with the book's technical terms and full detail.",
+}
+_DOUBTS = re.compile(r"\b(?:sure|certain)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    query: ParsedQuery
+    evidence: Evidence
+    against: Sequence[Sentence] = ()
+    """Sentences that contradict what the question assumes."""
+
+    @property
+    def quotes(self) -> Sequence[Sentence]:
+        return list(dict.fromkeys([*self.against, *self.evidence.quotes]))
+
+    def first_request(self, plan: Plan) -> Request:
+        return self.request(plan, plan.context(self.evidence))
+
+    async def write(self, writer: Writer) -> Writing:
+        """The first words are held back for as long as they may be the agreed refusal."""
+        context = await asyncio.to_thread(writer.plan.context, self.evidence)
+        request = self.request(writer.plan, context)
+        held, holding = "", True
+        try:
+            async with aclosing(writer.stream(request)) as pieces:
+                async for piece in pieces:
+                    if not holding:
+                        yield piece
+                    elif (held := held + piece).startswith(NOT_COVERED):
+                        break
+                    elif not (holding := NOT_COVERED.startswith(held)):
+                        yield request.opening + held
+        except BookwarmError:
+            if holding and held:  # the learner still gets what was said before the failure
+                yield held
+            raise
+        if held.startswith(NOT_COVERED):
+            refusal = nothing_found(self.query)
+            yield refusal.text
+            yield refusal.basis
+            return
+        if holding and held:
+            yield held
+        yield Basis(self.quotes, [*context.sentences, *held_by(writer.plan, self.query)])
+
+    def request(self, plan: Plan, context: Context) -> Request:
+        query = self.query
+        history = [(turn.question, turn.answer) for turn in query.history]
+        request = self.worded(plan, Request("", shown(context.excerpts), history))
+        words = request.words + _LEVELS.get(query.guidance.level or "", "")
+        if query.reply_language:
+            words += f" Write your answer in {query.reply_language}."
+        if self.evidence.confidence is Confidence.DOUBTFUL:
+            words += IF_NOT_COVERED
+        can_open = plan.decoder.info.in_process and not query.reply_language
+        return replace(request, words=words, opening=request.opening * can_open)
+
+    def worded(self, plan: Plan, request: Request) -> Request:
+        """`request` has the excerpts and the conversation, and is given the question and its task."""
+        query, evidence = self.query, self.evidence
+        asked = query.question.question if query.language else query.words
+        key = noting("Key sentence", " ".join(quote.as_read for quote in evidence.quotes))
+        if query.choice:
+            return replace(request, words=asking(str(query.choice), JUSTIFY))
+        if query.gapped:
+            return replace(request, words=key + asking(query.gapped, FILL), history=())
+        if query.follows is not None and asks_again(query.words) and not query.selected:
+            return replace(
+                request, words=asking(asked, RECONSIDER if _DOUBTS.search(query.words) else SIMPLIFY)
+            )
+        length = at_most(plan.budget.answer_words)
+        if self.against:  # Left to itself, a decoder explains why the false thing is true.
+            fact = noting("The book says", " ".join(quote.text for quote in sorted(self.against)))
+            words = fact + asking(asked, CORRECT + length)
+            return replace(request, words=words, opening="In fact, the book says that")
+        notes = noting("Passage", " ".join(quote.text for quote in query.selected))
+        if plan.budget.sparing and evidence.key_words and shape_of(query.words).is_single and not notes:
+            notes, request = key, replace(request, excerpts=())
+        if evidence.from_conversation and not own_terms(asked):
+            notes += noting("We were talking about this", last_said(query.history))
+        return replace(request, words=notes + asking(asked, _task_of(query) + length))
+
+
+def at_most(words: int) -> str:
+    return f" Use at most {words} words."
+
+
+def held_by(plan: Plan, query: ParsedQuery) -> list[Sentence]:
+    """The sentences that a plan's prefix holds as text. A decoder may use any of them."""
+    layout = query.book.layout
+    pieces = (layout.pieces[n] for n in layout.of_span(query.span) if plan.route.path == "whole_book")
+    return [piece.quote for piece in pieces if not piece.exercise]
+
+
+def _task_of(query: ParsedQuery) -> str:
+    if query.mode == "explain":
+        return SIMPLIFY
+    if query.places and not query.has_subject:
+        return COMPARE
+    if query.selected and not query.has_subject:
+        return UNFOLD
+    shape = shape_of(query.words)
+    if shape is Shape.FACT:
+        return STATE_EACH if len(questions_in(query.words)) > 1 else STATE
+    return {Shape.SEVERAL: ENUMERATE, Shape.SURVEY: SURVEY}.get(shape, EXPLAIN)

@@ -1,0 +1,57 @@
+"""What the pipeline needs of a reply, and the reply that needs no decoder."""
+
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from app.index.book_index import Sentence
+from app.tutor.generation import Writer
+from app.tutor.prompts import Request
+from app.tutor.query.parser import ParsedQuery
+from app.tutor.routing.planner import Plan
+from app.tutor.verify.review import Basis
+
+Writing = AsyncGenerator[str | Basis, None]
+"""A text in pieces, and last of all what it rests on."""
+
+
+class Reply(Protocol):
+    """A question's evidence, and how to write from it. It never changes, and serves on any path."""
+
+    @property
+    def quotes(self) -> Sequence[Sentence]:
+        """What the learner is shown before the first word, best first."""
+
+    def first_request(self, plan: Plan) -> Request | None:
+        """What `write` would first put to the decoder, so that a draft can have it read ahead. It blocks."""
+
+    def write(self, writer: Writer) -> Writing: ...
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A reply whose text is known."""
+
+    text: str
+    basis: Basis = field(default_factory=Basis)
+
+    @property
+    def quotes(self) -> Sequence[Sentence]:
+        return self.basis.quotes
+
+    def first_request(self, plan: Plan) -> None:
+        return None
+
+    async def write(self, writer: Writer) -> Writing:
+        yield self.text
+        yield self.basis
+
+
+def not_found(text: str) -> Stated:
+    return Stated(text, Basis(found=False))
+
+
+def nothing_found(query: ParsedQuery) -> Stated:
+    if title := query.span.title:
+        return not_found(f"I found nothing about that in this part of the book ({title}). Try a wider scope.")
+    return not_found("The book does not seem to say. If you think that it does, try other words.")

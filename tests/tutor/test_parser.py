@@ -1,0 +1,210 @@
+from functools import partial
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.books import numerals
+from app.books.contents import Contents
+from app.books.locating import sentences_with
+from app.library.tables import Section
+from app.tutor.query.rewriting import rewritten
+from tests.indexes import book_of, index_of
+from tests.tutor import asking
+from tests.tutor.asking import turn
+
+TEXTS = [
+    "Preface\nI wrote this by the sea.",
+    "Thanks are due to the keepers of the lights.",
+    "Chapter 1\nTides\nThe moon pulls the sea.\n1.1. Spring tides\nThey follow the full moon.",
+    "Spring tides run highest.\n1.2. Neap tides\nThey are the weakest of the month.",
+    "Chapter 2\nBoats and nets\nThe ﬁrst boats were hollowed-out logs, and",
+    "the next were sewn from planks. Nets came later still.",
+    "Appendix A\nKnots\nA bowline does not slip.",
+]
+WHOLE = range(1, 8)
+
+
+def sections(*rows):
+    return [
+        Section(id=n, title=title, level=level, first_page=first, last_page=last)
+        for n, (title, level, first, last) in enumerate(rows, start=1)
+    ]
+
+
+OUTLINE = sections(
+    ("Preface", 1, 1, 2),
+    ("Tides", 1, 3, 4),
+    ("Spring tides", 2, 3, 4),
+    ("Neap tides", 2, 4, 4),
+    ("Boats and nets", 1, 5, 6),
+    ("Knots", 1, 7, 7),
+)
+
+
+BOOK = book_of("The Sea", TEXTS, OUTLINE, labels=["xi", "xii", *"12345"])
+PAGES = BOOK.index.pages
+parsed = partial(asking.parsed, book=BOOK)
+
+
+@pytest.mark.parametrize(
+    ("text", "task", "first", "last"),
+    [
+        ("Summarise chapter 2", "summary", 5, 6),
+        ("can you give me a short summary of Chapter Two?", "summary", 5, 6),
+        ("Summarize ch. II in plain words for my exam", "summary", 5, 6),
+        ("What is the first chapter about?", "summary", 3, 4),
+        ("What happens in the last chapter of the book?", "summary", 5, 6),
+        ("Recap chapters 1-2", "summary", 3, 6),
+        ("Summarise section 1.2.", "summary", 4, 4),
+        ("Explain appendix a", "summary", 7, 7),
+        ("Summarise the preface", "summary", 1, 2),
+        ("Summarise the chapter on boats", "summary", 5, 6),
+        ("What is on page xii?", "summary", 2, 2),
+        ("what's on p. 2", "summary", 4, 4),
+        ("Summarise pages xii to 3", "summary", 2, 5),
+        ("What is this book about?", "summary", 1, 7),
+        ("List the chapters", "contents", 1, 7),
+        ("How many chapters are there?", "contents", 1, 7),
+        ("Show me the table of contents, please.", "contents", 1, 7),
+        ("What are the sections of chapter 1?", "contents", 3, 4),
+        ("What does chapter 2 say about nets?", "question", 5, 6),
+        ("Summarise what chapter 2 says about nets", "question", 5, 6),
+        ("On page 3, what were boats made of?", "question", 5, 5),
+        ("Summarise the causes of the tides", "question", 1, 7),
+        ("What does Chapter 2 of the UN Charter say?", "question", 1, 7),
+        ("Which chapters of the Koran did he copy?", "question", 1, 7),
+        ("What part did the moon play?", "question", 1, 7),
+        ("Which page did I fold?", "question", 1, 7),
+    ],
+)
+def test_the_wording_gives_the_task_and_the_pages(text, task, first, last):
+    query = parsed(text)
+    assert (query.task, query.span.pages, query.missing) == (task, range(first, last + 1), None)
+    assert query.span_was_named == (query.span.pages != WHOLE)
+
+
+def test_the_place_is_not_searched_for():
+    assert parsed("On page 3, what were boats made of?").words == "what were boats made of?"
+    assert parsed("What does chapter 2 say about nets?").words == "What does the book say about nets?"
+
+
+@pytest.mark.parametrize("part", ["chapter 3", "page 12", "pages 4-2", "section 1.3", "the chapter on owls"])
+def test_a_part_that_the_book_lacks_is_not_guessed(part):
+    assert parsed(f"Summarise {part}").missing == part
+
+
+def test_a_given_task_overrules_the_wording():
+    assert parsed("Résume", task="summary").task == "summary"
+    assert parsed("List the chapters", task="question").task == "question"
+
+
+@pytest.mark.parametrize(
+    ("titles", "chapters"),
+    [
+        ([("Contents", 1), ("Ebb", 1), ("Flow", 1), ("Index", 1)], ["Chapter 1. Ebb", "Chapter 2. Flow"]),
+        ([("The Sea", 1), ("Ebb", 2), ("Flow", 2)], ["Chapter 1. Ebb", "Chapter 2. Flow"]),
+        ([("Part I", 1), ("4 Ebb", 2), ("Part II", 1), ("5 Flow", 2)], ["Chapter 4. Ebb", "Chapter 5. Flow"]),
+        ([("Prelude", 1), ("CHAPTER I: Ebb", 1), ("1 Why", 2)], ["Chapter 1. Ebb"]),
+        (
+            [("1 Ebb", 1), ("Lull", 1), ("3 Flow", 1)],
+            ["Chapter 1. Ebb", "Chapter 2. Lull", "Chapter 3. Flow"],
+        ),
+        ([("第2章 潮", 1)], ["Chapter 2. 潮"]),
+        ([], []),
+    ],
+)
+def test_chapters_are_numbered_as_the_book_numbers_them(titles, chapters):
+    contents = Contents(sections(*((title, level, 2, 2) for title, level in titles)), PAGES)
+    assert [chapter.title for chapter in contents.chapters] == chapters
+
+
+def test_sections_that_share_a_page_keep_to_their_own_sentences():
+    spring, neap = (parsed(f"Summarise section 1.{n}").span.sentences(index_of(TEXTS)) for n in (1, 2))
+    assert "moon pulls" not in spring[0].text
+    assert spring[-1].text == "Spring tides run highest."
+    assert [sentence.text for sentence in neap] == ["1.2. Neap tides\nThey are the weakest of the month."]
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("Explain this selection", {"selection": {"text": "hollowed-\nout logs, and the next", "page": 5}}),
+        (
+            "What does this mean?",
+            {
+                "selection": {
+                    "text": "first boats were hollowed-out logs, and 4 BOATS the next were sewn",
+                    "page": 5,
+                }
+            },
+        ),
+        ('Explain this: "were hollowed out logs, and the next were"', {}),
+    ],
+)
+def test_a_selection_is_found_though_a_viewer_gives_it_otherwise(text, fields):
+    query = parsed(text, **fields)
+    assert [quote.page for quote in query.selected] == [5, 6]
+    assert (query.span.pages, query.mode) == (range(5, 7), "explain")
+
+
+@pytest.mark.parametrize(
+    ("earlier", "said", "text", "restated"),
+    [
+        ("When did Ada leave Kelmouth?", "In 1811.", "Why?", "Why did Ada leave Kelmouth?"),
+        ("Who built the quay?", "Ada Thorne built it.", "When did she die?", "When did Ada Thorne die?"),
+        ("What is a tuple?", "A sequence.", "Can I change one?", "Can I change tuple?"),
+        ("What are the tides?", "Spring and neap.", "And the second one?", "What are the second one? tides"),
+        ("How many died in Paris?", "40,000.", "What about London?", "How many died in London?"),
+        ("What did Ada do?", "She rang the bell.", "And then?", "What happened after She rang the bell."),
+        ("What is a tuple?", "A sequence.", "I don't understand.", "What is a tuple?"),
+        ("Who built the quay?", "Ada.", "What is tar?", None),
+        ("Who built the quay?", "Ada.", "When did Marta lose her boat?", None),
+        ("Who built the quay?", "Ada.", "Is there a ferry?", None),
+    ],
+)
+def test_only_a_follow_up_borrows_the_last_subject(earlier, said, text, restated):
+    query = parsed(text, [turn(earlier, said)])
+    assert (query.follows and rewritten(text, query.history)) == restated
+    assert query.subject == (earlier if restated else text)
+
+
+def test_the_subject_outlasts_follow_ups_and_refusals():
+    history = [turn("Why?", subject="Who built the quay?"), turn("Who won the cup?", found=False)]
+    assert parsed("When?", history).follows == "Who built the quay?"
+
+
+def test_a_follow_up_keeps_to_a_named_scope_and_a_new_question_leaves_it():
+    scope = {"first_page": 3, "last_page": 4, "title": "Chapter 1. Tides"}
+    history = [turn("Who rows in chapter 1?", subject="Who rows?", scope=scope, scope_was_named=True)]
+    assert parsed("Why?", history).span.pages == range(3, 5)
+    assert parsed("What is tar?", history).span.pages == WHOLE
+    again = parsed("And in chapter 2?", history)
+    assert (again.task, again.words, again.span.pages) == ("question", "Who rows?", range(5, 7))
+
+
+WORDS = (
+    'summarise chapter section page pp. the last of book on about and why it 1 1.2 xii A - ? : " ( ٣ İ ² 第'
+)
+
+
+@given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=7), st.booleans())
+def test_any_wording_means_some_of_the_books_pages(words, follows):
+    query = parsed(" ".join(words), [turn(" ".join(reversed(words)))] * follows)
+    assert query.span.pages
+    assert set(query.span.pages) <= set(WHOLE)
+
+
+@given(st.data())
+def test_any_selection_is_quoted_from_its_page(data):
+    page = data.draw(st.sampled_from(PAGES))
+    words = page.text.split()
+    start = data.draw(st.integers(0, len(words) - 1))
+    found = sentences_with(" ".join(words[start : start + 4]), [page], loosely=True)
+    assert found
+    assert all(quote.text == page.text[quote.start : quote.end] for quote in found)
+
+
+def test_numerals():
+    written = ["14", "XIV", "fourteen", "Fourteenth", "14th", "xlix", "mix", "iiii", ""]
+    assert list(map(numerals.value, written)) == [14] * 5 + [49, None, None, None]
