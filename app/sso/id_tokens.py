@@ -2,18 +2,14 @@
 
 from typing import Any
 
-import httpx2
-import structlog
 from authlib.oidc.core import IDToken
 from joserfc import jwt
 from joserfc.errors import JoseError
 from joserfc.jwk import KeySet
 
-from app.errors import BusyError, UnauthenticatedError
+from app.errors import UnauthenticatedError
+from app.sso.remote import fetched
 
-log = structlog.get_logger()
-
-TIMEOUT_S = 10
 # Only those with a public key, or whoever knew the published key could sign.
 _ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)]
 _CLOCK_LEEWAY_S = 120
@@ -36,16 +32,3 @@ def verified(token: str, *, issuer: str, client_id: str, keys_url: str, nonce: s
             f"The sign-in could not be verified ({error}). Tell your admin."
         ) from error
     return dict(claims)
-
-
-def fetched(url: str) -> dict[str, Any]:
-    try:
-        document = httpx2.get(url, timeout=TIMEOUT_S, follow_redirects=True).raise_for_status().json()
-        return dict(document)
-    except (httpx2.HTTPError, TypeError, ValueError) as error:
-        raise unreachable(error) from error
-
-
-def unreachable(error: Exception) -> BusyError:
-    log.error("the sign-in service did not answer", cause=repr(error))
-    return BusyError("Your school's sign-in service did not answer. Try again, or tell your admin.")

@@ -2,10 +2,10 @@
 
 import secrets
 from typing import Any
+from urllib.parse import quote
 
-import httpx2
-from authlib.common.errors import AuthlibBaseError
-from authlib.integrations.httpx_client import OAuth2Client
+from authlib.oauth2.rfc6749.parameters import prepare_grant_uri
+from authlib.oauth2.rfc7636 import create_s256_code_challenge
 
 from app.accounts.sign_in import BrowserSession
 from app.accounts.tables import Role
@@ -15,6 +15,7 @@ from app.settings import Settings
 from app.sso import id_tokens
 from app.sso.handshakes import Handshakes
 from app.sso.identities import Identities, Person
+from app.sso.remote import connected, fetched
 
 _NEEDED = ("issuer", "authorization_endpoint", "token_endpoint", "jwks_uri")
 
@@ -31,10 +32,17 @@ class OpenIdConnect:
         state = self._handshakes.keep(
             nonce=nonce, verifier=verifier, destination=destination, linking=linking
         )
-        with self._client(provider, callback) as client:
-            url, _ = client.create_authorization_url(
-                provider["authorization_endpoint"], state, code_verifier=verifier, nonce=nonce
-            )
+        url = prepare_grant_uri(
+            provider["authorization_endpoint"],
+            str(self._settings.oidc_client_id),
+            "code",
+            redirect_uri=callback,
+            scope=self._settings.oidc_scopes,
+            state=state,
+            nonce=nonce,
+            code_challenge=create_s256_code_challenge(verifier),
+            code_challenge_method="S256",
+        )
         return url, state
 
     def finish(self, callback: str, state: str, code: str) -> tuple[BrowserSession, str]:
@@ -56,60 +64,64 @@ class OpenIdConnect:
         self, provider: dict[str, Any], callback: str, code: str, facts: dict[str, Any]
     ) -> dict[str, Any]:
         """The ID token's, and those that a provider gives only at its UserInfo endpoint."""
-        try:
-            with self._client(provider, callback) as client:
-                granted = client.fetch_token(
-                    provider["token_endpoint"], code=code, code_verifier=facts["verifier"]
-                )
-                claims = id_tokens.verified(
-                    granted.get("id_token", ""),
-                    issuer=provider["issuer"],
-                    client_id=str(client.client_id),
-                    keys_url=provider["jwks_uri"],
-                    nonce=facts["nonce"],
-                )
-                more = self._user_info(client, provider.get("userinfo_endpoint"), claims)
-        except AuthlibBaseError as error:
-            raise UnauthenticatedError(
-                f"The provider refused the sign-in ({error}). Tell your admin."
-            ) from error
-        except (httpx2.HTTPError, ValueError) as error:
-            raise id_tokens.unreachable(error) from error
+        granted = self._exchange(provider, callback, code, facts["verifier"])
+        claims = id_tokens.verified(
+            granted.get("id_token", ""),
+            issuer=provider["issuer"],
+            client_id=str(self._settings.oidc_client_id),
+            keys_url=provider["jwks_uri"],
+            nonce=facts["nonce"],
+        )
+        more = self._user_info(provider.get("userinfo_endpoint"), granted.get("access_token"), claims)
         return more | claims if more.get("sub") == claims["sub"] else claims
 
+    def _exchange(self, provider: dict[str, Any], callback: str, code: str, verifier: str) -> dict[str, Any]:
+        """Trade the authorisation code for tokens, as in RFC 6749, section 4.1.3."""
+        settings, offered = self._settings, provider.get("token_endpoint_auth_methods_supported")
+        assert settings.oidc_client_secret, "it is set with the issuer"
+        client_id, secret = str(settings.oidc_client_id), settings.oidc_client_secret.get_secret_value()
+        form = {
+            "grant_type": "authorization_code",
+            "code": code,
+            "redirect_uri": callback,
+            "code_verifier": verifier,
+        }
+        with connected() as http:
+            if not offered or "client_secret_basic" in offered:
+                # Section 2.3.1 has both parts escaped before they are joined.
+                http.auth = (quote(client_id, safe=""), quote(secret, safe=""))
+            else:
+                form |= {"client_id": client_id, "client_secret": secret}
+            response = http.post(provider["token_endpoint"], data=form)
+            if response.is_server_error:
+                response.raise_for_status()
+            granted = dict(response.json())
+        if "error" in granted:
+            cause = f"{granted['error']}: {granted.get('error_description') or 'no reason given'}"
+            raise UnauthenticatedError(f"The provider refused the sign-in ({cause}). Tell your admin.")
+        return granted
+
     def _user_info(
-        self, client: OAuth2Client, endpoint: str | None, claims: dict[str, Any]
+        self, endpoint: str | None, access_token: str | None, claims: dict[str, Any]
     ) -> dict[str, Any]:
-        """Some providers refuse it. That matters only if a role hangs on groups which the token lacks."""
+        """Some providers refuse UserInfo. That matters only if a role hangs on groups the ID token lacks."""
         if not endpoint:
             return {}
-        response, settings = client.get(endpoint), self._settings
+        settings = self._settings
         goes_by_groups = settings.oidc_teacher_group or settings.oidc_allowed_groups
-        if goes_by_groups and settings.oidc_groups_claim not in claims:
-            response.raise_for_status()
-        return dict(response.json()) if response.is_success else {}
+        with connected() as http:
+            response = http.get(endpoint, headers={"Authorization": f"Bearer {access_token}"})
+            if goes_by_groups and settings.oidc_groups_claim not in claims:
+                response.raise_for_status()
+            return dict(response.json()) if response.is_success else {}
 
     def _provider(self) -> dict[str, Any]:
         if not (issuer := self._settings.oidc_issuer):
             raise NotFoundError("No provider is set up here. Sign in with your name and password.")
-        provider = id_tokens.fetched(f"{issuer.rstrip('/')}/.well-known/openid-configuration")
+        provider = fetched(f"{issuer.rstrip('/')}/.well-known/openid-configuration")
         if not all(map(provider.get, _NEEDED)) or provider["issuer"].rstrip("/") != issuer.rstrip("/"):
             raise UnauthenticatedError("BOOKWARM_OIDC_ISSUER is not the issuer that the provider names.")
         return provider
-
-    def _client(self, provider: dict[str, Any], callback: str) -> OAuth2Client:
-        settings, offered = self._settings, provider.get("token_endpoint_auth_methods_supported")
-        assert settings.oidc_client_secret, "it is set with the issuer"
-        basic = not offered or "client_secret_basic" in offered
-        return OAuth2Client(
-            settings.oidc_client_id,
-            settings.oidc_client_secret.get_secret_value(),
-            token_endpoint_auth_method="client_secret_basic" if basic else "client_secret_post",
-            scope=settings.oidc_scopes,
-            redirect_uri=callback,
-            code_challenge_method="S256",
-            timeout=id_tokens.TIMEOUT_S,
-        )
 
 
 def _listed(claim: object) -> set[str]:

@@ -26,15 +26,16 @@ class School(BaseHTTPRequestHandler):
         asked = dict(parse_qsl(address.query))
         if address.path == "/.well-known/openid-configuration":
             endpoints = {"authorization_endpoint": "authorize", "token_endpoint": "token", "jwks_uri": "keys"}
-            self._send(
-                json.dumps({"issuer": school.url} | {k: f"{school.url}/{v}" for k, v in endpoints.items()})
-            )
+            addresses = {name: f"{school.url}/{path}" for name, path in endpoints.items()}
+            self._send(json.dumps({"issuer": school.url} | addresses | school.metadata))
+        elif address.path == "/userinfo" and self.headers["Authorization"] == "Bearer a":
+            self._send(json.dumps({"sub": "1", "groups": ["staff"]}))
         elif address.path == "/keys":
             self._send(json.dumps({"keys": [KEY.as_dict(private=False)]}))
         elif address.path == "/course":
             self._send(f'<iframe title="Tool" src="{html.escape(asked["tool"])}"></iframe>', "text/html")
         elif asked.get("response_type") == "code":
-            school.nonce = asked["nonce"]
+            school.nonce, school.asked = asked["nonce"], asked
             back = f"{asked['redirect_uri']}?{urlencode({'code': 'granted', 'state': asked['state']})}"
             self._send("", status=302, Location=back)
         elif asked.get("response_mode") == "form_post":
@@ -47,7 +48,11 @@ class School(BaseHTTPRequestHandler):
 
     def do_POST(self):
         self.server.posted = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
-        if self.path == "/token":
+        self.server.authorization = self.headers["Authorization"]
+        if self.server.refusal:
+            status, problem = self.server.refusal
+            self._send(json.dumps(problem), status=status)
+        elif self.path == "/token":
             granted = {
                 "access_token": "a",
                 "token_type": "Bearer",
@@ -73,6 +78,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), School)
         # To a browser this is another site than 127.0.0.1, as a real platform is.
         self.url, self.claims, self.key = f"http://localhost:{self.server_port}", {}, KEY
+        self.metadata, self.refusal = {}, None
 
     @property
     def settings(self):

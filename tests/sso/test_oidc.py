@@ -1,3 +1,6 @@
+from base64 import b64encode, urlsafe_b64encode
+from hashlib import sha256
+
 import pytest
 from joserfc.jwk import RSAKey
 from pydantic import ValidationError
@@ -33,6 +36,46 @@ def test_a_token_that_is_not_for_this_sign_in_is_refused(school, browser, claims
     refusal = sign_in(browser)
     assert (refusal.status_code, "could not be verified" in refusal.text) == (401, True)
     problem(browser.get("/v1/session"), 401)
+
+
+@pytest.mark.parametrize("method", ["client_secret_basic", "client_secret_post"])
+def test_the_code_is_traded_with_its_verifier_and_the_secret_as_the_provider_takes_it(serve, school, method):
+    school.metadata = {"token_endpoint_auth_methods_supported": [method]}
+    with Api(serve(**school.settings | {"oidc_client_secret": "a+b:c"}).base_url, None) as browser:
+        assert sign_in(browser).status_code == 303
+    challenge = urlsafe_b64encode(sha256(school.posted.pop("code_verifier").encode()).digest()).decode()
+    assert school.asked["code_challenge"] == challenge.rstrip("=")
+    assert (school.asked["code_challenge_method"], school.asked["scope"].split()[0]) == ("S256", "openid")
+    form = {
+        "grant_type": "authorization_code",
+        "code": "granted",
+        "redirect_uri": school.asked["redirect_uri"],
+    }
+    expected = {
+        "client_secret_basic": (f"Basic {b64encode(b'bookwarm:a%2Bb%3Ac').decode()}", form),
+        "client_secret_post": (None, form | {"client_id": "bookwarm", "client_secret": "a+b:c"}),
+    }
+    assert (school.authorization, school.posted) == expected[method]
+
+
+@pytest.mark.parametrize(
+    ("status", "said"), [(400, "refused the sign-in (invalid_grant: Too late)"), (502, "did not answer")]
+)
+def test_a_code_that_brings_no_tokens_says_why(school, browser, status, said):
+    school.refusal = status, {"error": "invalid_grant", "error_description": "Too late"}
+    assert said in sign_in(browser).text
+    problem(browser.get("/v1/session"), 401)
+
+
+def test_user_info_is_needed_only_for_groups_that_the_token_lacks(school, browser):
+    school.metadata = {"userinfo_endpoint": f"{school.url}/missing"}
+    assert "did not answer" in sign_in(browser).text
+    school.claims = {"groups": ["pupils"]}
+    sign_in(browser)
+    assert user_of(browser)["role"] == "learner"
+    school.metadata, school.claims = {"userinfo_endpoint": f"{school.url}/userinfo"}, {}
+    sign_in(browser)
+    assert user_of(browser)["role"] == "teacher"
 
 
 def test_a_callback_works_once_and_only_in_the_browser_that_began(api, browser):

@@ -1,0 +1,37 @@
+"""Requests to a school's sign-in service or learning platform."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import httpx
+import structlog
+
+from app.errors import BusyError
+
+log = structlog.get_logger()
+
+_TIMEOUT_S = 10
+
+
+@contextmanager
+def connected() -> Iterator[httpx.Client]:
+    """A failed request in the block, or a reply that cannot be parsed, is raised as `BusyError`."""
+    trusted = httpx.create_ssl_context()
+    if not (os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")):
+        # A school's own certificate authority is in the system's store, which httpx does not read by itself.
+        trusted.load_default_certs()
+    try:
+        with httpx.Client(verify=trusted, timeout=_TIMEOUT_S, headers={"Accept": "application/json"}) as http:
+            yield http
+    except (httpx.HTTPError, TypeError, ValueError) as error:
+        log.error("the sign-in service did not answer", cause=repr(error))
+        raise BusyError(
+            "Your school's sign-in service did not answer. Try again, or tell your admin."
+        ) from error
+
+
+def fetched(url: str) -> dict[str, Any]:
+    with connected() as http:
+        return dict(http.get(url, follow_redirects=True).raise_for_status().json())
