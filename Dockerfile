@@ -17,8 +17,7 @@ RUN python -m venv /opt/bookwarm \
     && pip install --index-url "$TORCH_INDEX" "$(grep '^torch==' constraints.txt)"
 RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev
 COPY . .
-# From outside the sources, so that the kernels are built into the installed package.
-RUN pip install -c constraints.txt ".[postgres,s3,traces]" && cd / && python -m models.int8.building
+RUN pip install -c constraints.txt ".[postgres,s3,traces]" && bookwarm build-kernels
 
 FROM base
 # Tesseract's languages besides English, as in "fra jpn".

@@ -12,6 +12,7 @@ from bookwarm.commands.add import add
 from bookwarm.commands.ask import ask
 from bookwarm.commands.calibrate import calibrate
 from bookwarm.commands.evaluate import evaluate
+from bookwarm.commands.kernels import build_kernels
 from bookwarm.commands.mcp import mcp
 from bookwarm.commands.operations import backup, doctor, move, restore
 from bookwarm.commands.serve import serve, worker
@@ -27,7 +28,7 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, worker, add, ask, mcp, calibrate, train, doctor, backup, restore, move):
+for command in (serve, worker, add, ask, mcp, calibrate, train, doctor, backup, restore, move, build_kernels):
     cli.command()(command)
 cli.command("eval")(evaluate)
 cli.add_typer(users, name="users")

@@ -1,10 +1,4 @@
-"""Compile the kernels.
-
-    python -m models.int8.building
-
-builds them into the package for every kind of processor of this machine's family, so that a machine
-without a compiler can run them.
-"""
+"""Compile the kernels."""
 
 import hashlib
 import os
@@ -14,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
@@ -62,6 +57,16 @@ def build(processor: str, folder: Path) -> Path:
     return library
 
 
+def build_into_package() -> Iterator[Path]:
+    """Yields one library for each kind of processor of this machine's family."""
+    try:
+        SHIPPED.mkdir(exist_ok=True)
+        for kind in _KINDS:
+            yield build(kind, SHIPPED)
+    except OSError as error:
+        raise ModelError(f"{SHIPPED} cannot be written: {error.strerror}") from error
+
+
 def _compiler() -> list[str]:
     """Its name, and any flags that come with it."""
     return shlex.split(os.environ.get("CC") or "cc")
@@ -81,13 +86,3 @@ def _run(command: list[str]) -> None:
         lines = result.stderr.decode(errors="replace").splitlines() or ["no message"]
         cause = next((line for line in lines if "error" in line), lines[0])
         raise ModelError(f"the kernels do not compile here: {cause}")
-
-
-def main() -> None:
-    SHIPPED.mkdir(exist_ok=True)
-    for kind in _KINDS:
-        sys.stdout.write(f"{build(kind, SHIPPED)}\n")
-
-
-if __name__ == "__main__":
-    main()

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from models.int8.building import kinds_that_run
 from tests import books
 
 ROOT = Path(__file__).parents[2]
@@ -87,6 +88,20 @@ def test_the_readme_runs_in_a_project_with_the_same_names(programs, tmp_path, ti
     assert not loggers & {"apscheduler", "bm25s"}
     ask = ("-m", "bookwarm", "ask", "book.pdf", "Why does ice float?", "--max-tokens", "2")
     assert run(programs / "python", *ask, cwd=tmp_path, data_dir="library", **tiny).startswith("p. 1: Ice")
+
+
+def test_kernels_that_the_command_builds_serve_where_there_is_no_compiler(programs, tmp_path, monkeypatch):
+    if not (shutil.which("cc") and kinds_that_run()):
+        pytest.skip("it needs a C compiler, and a processor that the kernels are built for")
+    assert "&& bookwarm build-kernels\n" in (ROOT / "Dockerfile").read_text()
+    monkeypatch.delenv("CC", raising=False)
+    built = [Path(line) for line in run(programs / "bookwarm", "build-kernels", cwd=tmp_path).splitlines()]
+    assert {library.is_relative_to(programs.parent) for library in built} == {True}
+
+    for name, value in {"CC": "no-compiler", "HOME": tmp_path, "XDG_CACHE_HOME": tmp_path}.items():
+        monkeypatch.setenv(name, str(value))
+    code = "from bookwarm.models.int8.library import Kernels; print(Kernels().call._name)"
+    assert Path(run(programs / "python", "-c", code, cwd=tmp_path).strip()) in built
 
 
 def test_no_module_reaches_for_a_top_level_name(wheel):
