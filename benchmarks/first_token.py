@@ -13,14 +13,16 @@ from pathlib import Path
 from statistics import median
 from typing import Annotated, Any
 
+import httpx
 import typer
 from prometheus_client.parser import text_string_to_metric_families
 
 from app.evaluation.questions import read_questions
 from app.settings import MEGABYTE, Settings
-from bookwarm.client import Client, connect
+from bookwarm import Client
 from bookwarm.commands.add import ingest
 from bookwarm.commands.ask import parse_scope, wait_until_warm
+from bookwarm.commands.connecting import connect
 from bookwarm.commands.options import BearerToken, Url
 
 BUDGET_BYTES = 2048 * MEGABYTE
@@ -36,9 +38,14 @@ def first_token(client: Client, route: str, body: dict[str, Any]) -> tuple[float
     return next(seconds for name, _, seconds in events if name == "token"), events[-1][1]
 
 
+def gauge(client: Client, name: str) -> float:
+    """One of the server's Prometheus metrics, which lie outside `/v1` and need no token."""
+    families = text_string_to_metric_families(httpx.get(f"{client.url}/metrics").raise_for_status().text)
+    return next(family.samples[0].value for family in families if family.name == name)
+
+
 def kv_set_aside(client: Client) -> float:
-    families = text_string_to_metric_families(client.metrics())
-    return next(family.samples[0].value for family in families if family.name == "bookwarm_kv_cache_bytes")
+    return gauge(client, "bookwarm_kv_cache_bytes")
 
 
 def main(
@@ -64,17 +71,17 @@ def main(
         route = f"/books/{ingest(client, pdf)['id']}"
         for question in random.Random(0).sample(asked, rounds):
             for name in paths:
-                way = {"path": name, "scope": scope}
-                client.call("DELETE", f"{route}/cache")
+                arm = {"path": name, "scope": scope}
+                client.request("DELETE", f"{route}/cache")
                 before = kv_set_aside(client)
-                wait_until_warm(client, route, way)
+                wait_until_warm(client, route, arm)
                 set_aside[name] = kv_set_aside(client) - before
-                seconds, answer = first_token(client, route, way | {"question": question})
+                seconds, answer = first_token(client, route, arm | {"question": question})
                 times[f"{name}, warm"].append(seconds)
                 cached[name] = answer["usage"]["cached_tokens"]
 
-                client.call("DELETE", f"{route}/cache")
-                seconds, answer = first_token(client, route, way | {"question": question})
+                client.request("DELETE", f"{route}/cache")
+                seconds, answer = first_token(client, route, arm | {"question": question})
                 if answer["usage"]["cached_tokens"]:
                     raise SystemExit("The cold question found a cache. Is someone else using the book?")
                 times[f"{name}, cold"].append(seconds)
@@ -82,7 +89,7 @@ def main(
                 client, route, {"path": "retrieval", "scope": scope, "question": question}
             )
             times["retrieval"].append(seconds)
-        bytes_per_token = client.call("GET", "/calibration")["kv_bytes_per_token"]
+        bytes_per_token = client.request("GET", "/calibration")["kv_bytes_per_token"]
 
     print(f"{answer['route']['scope_tokens']:,} tokens, {rounds} rounds")
     for name, runs in times.items():

@@ -8,23 +8,22 @@ the follow-up. `conversations.jsonl` holds 30, model-labelled; docs/tutoring.md 
 
 import json
 from pathlib import Path
-from typing import Any
 
 import typer
 
 from app.settings import Settings
-from bookwarm.client import Client, connect
+from bookwarm import Answer, Client
 from bookwarm.commands.add import ingest
+from bookwarm.commands.connecting import connect
 from bookwarm.commands.options import BearerToken, Url
 
 
-def ask(client: Client, book_id: str, question: str, conversation_id: str | None = None) -> Any:
-    body = {"question": question, "conversation_id": conversation_id, "max_tokens": 48}
-    return client.call("POST", f"/books/{book_id}/ask", json=body)
+def ask(client: Client, book_id: str, question: str, conversation_id: str | None = None) -> Answer:
+    return client.ask(question, book_id, conversation_id=conversation_id, max_tokens=48)
 
 
-def cites(answer: Any, pages: list[int]) -> bool:
-    return any(citation["page"] in pages for citation in answer["citations"][:3])
+def cites(answer: Answer, pages: list[int]) -> bool:
+    return any(citation.page in pages for citation in answer.citations[:3])
 
 
 def main(conversations: Path, books: list[Path], url: Url = None, token: BearerToken = None) -> None:
@@ -38,13 +37,11 @@ def main(conversations: Path, books: list[Path], url: Url = None, token: BearerT
         ids = {book.name: ingest(client, book)["id"] for book in books}
         for line in lines:
             book_id, follow_up, pages = ids[line["book"]], line["follow_up"], line["pages"]
-            answer = ask(
-                client, book_id, follow_up, ask(client, book_id, line["question"])["conversation_id"]
-            )
+            answer = ask(client, book_id, follow_up, ask(client, book_id, line["question"]).conversation_id)
             in_context += cites(answer, pages)
             alone += cites(ask(client, book_id, follow_up), pages)
             verdict = "found " if cites(answer, pages) else "missed"
-            typer.echo(f"{verdict} {line['question']} {follow_up} -> {answer['answer']}")
+            typer.echo(f"{verdict} {line['question']} {follow_up} -> {answer.answer}")
     typer.echo(f"Of {len(lines)}: {in_context} in their conversations, {alone} when asked alone.")
 
 

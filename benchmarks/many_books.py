@@ -15,9 +15,9 @@ import typer
 from app.evaluation.questions import read_questions
 from app.settings import MEGABYTE, Settings
 from benchmarks.first_token import first_token, kv_set_aside
-from bookwarm.client import connect
 from bookwarm.commands.add import ingest
 from bookwarm.commands.ask import wait_until_warm
+from bookwarm.commands.connecting import connect
 from bookwarm.commands.options import BearerToken, Url
 
 BOOKS, LEARNERS_OF_EACH = 10, 3
@@ -45,7 +45,7 @@ def main(pdf: Path, questions: Path, tokens: int = 8000, url: Url = None, token:
         for body in asked:
             first_token(client, route, body | {"path": "retrieval"})
         for path in ("whole_book", "refrag", "retrieval"):
-            client.call("DELETE", f"{route}/cache")
+            client.request("DELETE", f"{route}/cache")
             for scope in scopes:
                 wait_until_warm(client, route, {"path": path, "scope": scope})
             waits_s = [first_token(client, route, body | {"path": path})[0] for body in asked]

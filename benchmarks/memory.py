@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import Any
 
 import typer
-from prometheus_client.parser import text_string_to_metric_families
 
 from app.evaluation.questions import read_questions
 from app.settings import MEGABYTE, Settings
-from bookwarm.client import Client, connect
+from benchmarks.first_token import gauge, kv_set_aside
+from bookwarm import Client
 from bookwarm.commands.add import ingest
 from bookwarm.commands.ask import wait_until_warm
+from bookwarm.commands.connecting import connect
 from bookwarm.commands.options import BearerToken, Url
 
 OPENING_TOKENS = 6500
@@ -26,10 +27,7 @@ REPORT_EVERY = 60
 
 
 def report(client: Client, moment: str) -> None:
-    values = {
-        f.name: f.samples[0].value for f in text_string_to_metric_families(client.metrics()) if f.samples
-    }
-    resident, kv = values["process_resident_memory_bytes"], values["bookwarm_kv_cache_bytes"]
+    resident, kv = gauge(client, "process_resident_memory_bytes"), kv_set_aside(client)
     print(f"{moment:<20} {resident / MEGABYTE:6.0f} MB resident, of which {kv / MEGABYTE:.0f} MB is KV")
 
 
@@ -37,7 +35,7 @@ def warmed(client: Client, pdf: Path) -> tuple[str, dict[str, Any] | None, list[
     """The book's route, the scope that is warm, and questions about that scope."""
     book = ingest(client, pdf)
     route, last_page, scope = f"/books/{book['id']}", book["pages"], None
-    if client.call("GET", f"{route}/route")["path"] == "retrieval":
+    if client.request("GET", f"{route}/route")["path"] == "retrieval":
         last_page = last_page * OPENING_TOKENS // book["tokens"]
         scope = {"pages": [1, last_page]}
     wait_until_warm(client, route, {"scope": scope})
@@ -54,7 +52,7 @@ def main(pdfs: list[Path], count: int = 300, url: Url = None, token: BearerToken
             if number % 3 == 0:
                 (route, scope, questions), conversation_id = next(books), None
             body = {"question": chance.choice(questions), "scope": scope, "max_tokens": 48}
-            answer = client.call("POST", f"{route}/ask", json=body | {"conversation_id": conversation_id})
+            answer = client.request("POST", f"{route}/ask", json=body | {"conversation_id": conversation_id})
             conversation_id = answer["conversation_id"] if number % 3 == 1 else None
             if (number + 1) % REPORT_EVERY == 0:
                 report(client, f"{number + 1} questions")

@@ -20,8 +20,8 @@ from app.books.contents import Contents
 from app.library.listings import PAGE_NUMBER, index_subject
 from app.library.tables import Page
 from app.settings import Settings
-from bookwarm.client import connect
 from bookwarm.commands.add import ingest
+from bookwarm.commands.connecting import connect
 
 
 def main(pdf: Path, count: int = 100) -> None:
@@ -35,7 +35,7 @@ def main(pdf: Path, count: int = 100) -> None:
             right, waits_ms = [], []
             for subject in subjects:
                 body = {"question": f"Where does the book explain {subject}?", "max_tokens": 64, **fields}
-                reply = client.call("POST", f"/books/{book_id}/ask", json=body | {"path": "retrieval"})
+                reply = client.request("POST", f"/books/{book_id}/ask", json=body | {"path": "retrieval"})
                 right.append(names_one_of(indexed[subject], reply["answer"].partition("\n")[0], contents))
                 waits_ms.append(reply["timings"]["ttft_ms"])
             print(f"{name:<12} {fmean(right):.0%} of {count} right, first token {median(waits_ms):.0f} ms")

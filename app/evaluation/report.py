@@ -1,4 +1,4 @@
-"""Compare several ways of answering the same questions, each against retrieval."""
+"""Compare evaluation arms on the same questions, each against retrieval."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _SMALLEST_GROUP = 5
 
 @dataclass(frozen=True)
 class Trial:
-    """One way of answering: its replies, in the questions' order, with its prefix warm."""
+    """One arm's replies, in the questions' order, with its prefix warm."""
 
     replies: Sequence[Answer]
     cold: Answer | None = None

@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import httpx
-
 from app.assembly.services import Services
 from app.settings import Settings
 from app.telemetry.logs import configure_logging
-from bookwarm import wiring
-from bookwarm.client import Client
+from bookwarm import Client, wiring
 from bookwarm.commands.add import ingest
+
+_LONGEST_COLD_READ_S = 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -40,12 +39,6 @@ def served(pdf: Path) -> Iterator[Server]:
     with (
         wiring.serving(settings, listener) as services,
         services.core.accounts.temporary_admin_token() as token,
-        httpx.Client(
-            base_url=wiring.url_of(listener),
-            headers={"Authorization": f"Bearer {token}"},
-            timeout=None,
-            trust_env=False,
-        ) as http,
+        Client(wiring.url_of(listener), token, timeout_s=_LONGEST_COLD_READ_S) as client,
     ):
-        client = Client(http)
         yield Server(services, client, ingest(client, pdf)["id"])

@@ -33,7 +33,7 @@ def measure(pdf: Path, opening: Opening, rounds: int) -> Iterator[tuple[str, flo
 
     for _ in range(rounds):
         with served(pdf) as server:
-            server.client.call("DELETE", f"{server.route}/cache")
+            server.client.request("DELETE", f"{server.route}/cache")
             yield "whole_book, cold", _wait_s(server, body(next(questions)))
             for question in islice(questions, _QUESTIONS_A_ROUND):
                 for path in ("whole_book", "retrieval"):
@@ -72,5 +72,5 @@ def _type_out(server: Server, body: dict[str, Any]) -> None:
         steady = key == " " and count > _FEWEST_CHARS and time.perf_counter() - sent_at >= _STEADY_S
         if steady or key == "?":
             sent_at = time.perf_counter()
-            server.client.call("POST", f"{server.route}/draft", json=body | {"question": question[:count]})
+            server.client.request("POST", f"{server.route}/draft", json=body | {"question": question[:count]})
         time.sleep(max(0, began + count * _KEY_S - time.perf_counter()))

@@ -8,11 +8,11 @@ import typer
 
 from app.errors import BookwarmError
 from app.settings import Settings
-from bookwarm.client import Client, connect
+from bookwarm import Client
+from bookwarm.commands.connecting import connect
 from bookwarm.commands.options import BearerToken, Url
+from bookwarm.sdk.calls import POLL_S
 from bookwarm.terminal import output, progress_bars, status
-
-POLL_S = 0.3
 
 
 def add(
@@ -50,7 +50,7 @@ def ingest(
         bar = bars.add_task(f"{path.name}: uploading")
         with bars.open(path, "rb", task_id=bar) as file:
             fields = {name: value for name, value in form.items() if value}
-            book: dict[str, Any] = client.call(
+            book: dict[str, Any] = client.request(
                 "POST", "/books", files={"file": (path.name, file)}, data=fields
             )
         bars.reset(bar, total=1)
@@ -62,7 +62,7 @@ def ingest(
             if book["status"] in ("ready", "failed") or (until_answerable and book["answerable"]):
                 break
             time.sleep(POLL_S)
-            book = client.call("GET", f"/books/{book['id']}")
+            book = client.request("GET", f"/books/{book['id']}")
     if book["error"]:
         raise BookwarmError(book["error"])
     for warning in book["warnings"]:

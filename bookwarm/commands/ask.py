@@ -13,9 +13,11 @@ from app.errors import BookwarmError
 from app.settings import Settings
 from app.telemetry.tables import PathName
 from app.tutor.schemas import Mode
-from bookwarm.client import Client, connect
-from bookwarm.commands.add import POLL_S, ingest
+from bookwarm import Client
+from bookwarm.commands.add import ingest
+from bookwarm.commands.connecting import connect
 from bookwarm.commands.options import BearerToken, Url
+from bookwarm.sdk.calls import POLL_S
 from bookwarm.terminal import output, progress_bars
 
 _BOOK_SUFFIXES = (".pdf", ".epub", ".md", ".markdown", ".txt")
@@ -68,14 +70,15 @@ def find_book(client: Client, wanted: str, *, fully_ingested: bool) -> str:
     if wanted.lower().endswith(_BOOK_SUFFIXES) and Path(wanted).is_file():
         return str(ingest(client, Path(wanted), until_answerable=not fully_ingested)["id"])
     books, folded = client.books(), wanted.casefold()
-    exact = [b for b in books if folded in (b["id"], b["title"].casefold(), b["filename"].casefold())]
-    matches = exact or [b for b in books if _spaced(wanted) in _spaced(b["title"])]
+    exact = [b for b in books if folded in (b.id, b.title.casefold(), b.filename.casefold())]
+    matches = exact or [b for b in books if _spaced(wanted) in _spaced(b.title)]
     if len(matches) == 1:
-        while fully_ingested and matches[0]["status"] in ("queued", "processing"):
+        (found,) = matches
+        while fully_ingested and found.status in ("queued", "processing"):
             time.sleep(POLL_S)
-            matches[0] = client.call("GET", f"/books/{matches[0]['id']}")
-        return str(matches[0]["id"])
-    choices = "".join(f"\n  {b['id']}  {b['title']}" for b in matches or books)
+            found = client.book(found)
+        return found.id
+    choices = "".join(f"\n  {b.id}  {b.title}" for b in matches or books)
     fault = "Several books match" if matches else "No book matches"
     raise BookwarmError(
         f"{fault} '{wanted}'. " + (f"Choose from:{choices}" if choices else "Add one with `bookwarm add`.")
@@ -91,7 +94,7 @@ def wait_until_warm(client: Client, route: str, body: dict[str, Any]) -> None:
     with progress_bars() as bars:
         bar = bars.add_task("warming", total=1)
         while True:
-            opening = client.call("POST", f"{route}/open", json=body)
+            opening = client.request("POST", f"{route}/open", json=body)
             bars.update(bar, description=f"warming {opening['path']}", completed=opening["progress"])
             if opening["state"] != "warming":
                 break

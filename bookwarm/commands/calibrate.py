@@ -16,7 +16,7 @@ from app.decoders.remote.service import Service
 from app.errors import StorageError
 from app.settings import Settings
 from app.telemetry.logs import configure_logging
-from bookwarm.client import connect
+from bookwarm.commands.connecting import connect
 from bookwarm.commands.options import BearerToken
 from bookwarm.tables import show_findings
 from bookwarm.terminal import output, status
@@ -72,10 +72,10 @@ def _alone(url: str, model: str | None, depth: Depth, *, yes: bool) -> Findings:
 
 def _through_bookwarm(depth: Depth, token: str | None, *, yes: bool) -> Findings:
     with connect(Settings(), None, token) as client:
-        _agree_to_pay(client.call("GET", "/calibration")["charges"] and depth == "full" and not yes)
+        _agree_to_pay(client.request("GET", "/calibration")["charges"] and depth == "full" and not yes)
         with status.status("Measuring"):
             return Findings.model_validate(
-                client.call("POST", "/calibration", json={"depth": depth}, timeout=None)
+                client.request("POST", "/calibration", json={"depth": depth}, timeout=None)
             )
 
 

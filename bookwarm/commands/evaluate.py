@@ -19,12 +19,13 @@ from app.library.tables import Book
 from app.recipes.service import Recipes
 from app.settings import Settings
 from app.tutor.prompts import TEMPLATE
-from bookwarm.client import Client, connect
+from bookwarm import Client
+from bookwarm.arms import AS_SLOW, TRIAL_OF, Arm, as_slow, controls_of, paths, refusal_of
 from bookwarm.commands.ask import find_book
-from bookwarm.examiner import FACT_TOKENS, Examiner, Way
+from bookwarm.commands.connecting import connect
+from bookwarm.examiner import FACT_TOKENS, Examiner
 from bookwarm.tables import show_report, show_verdict
 from bookwarm.terminal import output, status
-from bookwarm.ways import AS_SLOW, TRIAL_OF, as_slow, controls_of, paths, refusal_of
 from models.refrag.adapter import Adapter
 from models.refrag.card import FIT_QUESTIONS, Evaluation, Source
 
@@ -70,28 +71,23 @@ def evaluate(
         known = known or _made_up(core.library, stored, count, seed, spread=spread)
         _check_questions(known, stored)
         judged = _adapter_to_judge(client, core.recipes, stored, adapter)
-        ways = paths(client, stored, judged, core.recipes, policy=policy, in_place=in_place)
-        controls = controls_of(client, core.library, stored, ways[REFRAG]) if spread and judged else {}
-        ways |= controls
+        arms = paths(client, stored, judged, core.recipes, policy=policy, in_place=in_place)
+        controls = controls_of(client, core.library, stored, arms[REFRAG]) if spread and judged else {}
+        arms |= controls
         if any(question.is_study_question for question in known) if control is None else control:
-            ways[CONTROL] = Way({"path": "retrieval", "without_book": True})
-        calibration = client.call("GET", "/calibration")
-        conditions = [
-            stored.sha256,
-            calibration["model_fingerprint"],
-            calibration["runtime"],
-        ]
+            arms[CONTROL] = Arm({"path": "retrieval", "without_book": True})
+        calibration = client.request("GET", "/calibration")
+        conditions = [stored.sha256, calibration["model_fingerprint"], calibration["runtime"]]
         folder = out or settings.data_dir / "evals" / stored.id
         try:
             folder.mkdir(parents=True, exist_ok=True)
             log = folder / "replies.jsonl"
             examiner = Examiner(client, stored.id, log, conditions, resume=resume, counting=not spread)
-            trials = {name: examiner.trial(name, way, known, max_tokens) for name, way in ways.items()}
-            if controls and (way := as_slow(trials[BASELINE], trials[REFRAG])):
-                controls[AS_SLOW], trials[AS_SLOW] = way, examiner.trial(AS_SLOW, way, known, max_tokens)
+            trials = {name: examiner.trial(name, arm, known, max_tokens) for name, arm in arms.items()}
+            if controls and (arm := as_slow(trials[BASELINE], trials[REFRAG])):
+                controls[AS_SLOW], trials[AS_SLOW] = arm, examiner.trial(AS_SLOW, arm, known, max_tokens)
             report = Report.of(known, trials, calibration["kv_bytes_per_token"], controls)
-            method = trials[BASELINE].replies[0].method
-            output.print(f"{calibration['model']}, by the {method} method, on {stored.title}")
+            output.print(f"{calibration['model']} on {stored.title}")
             show_report(report)
             if judged and judged.card.prompt == TEMPLATE:
                 _record(judged, stored, report, calibration["runtime"], spread=spread)
@@ -132,7 +128,7 @@ def _check_questions(questions: list[KnownQuestion], book: Book) -> None:
 
 
 def _adapter_to_judge(client: Client, recipes: Recipes, book: Book, name: str | None) -> Adapter | None:
-    served = {card["name"]: card["weights"] for card in client.call("GET", "/adapters")}
+    served = {card["name"]: card["weights"] for card in client.request("GET", "/adapters")}
     if served != {adapter.card.name: adapter.card.weights for adapter in recipes.adapters}:
         raise ConflictError(
             "The server's adapters are not the ones that this command finds. "

@@ -1,7 +1,7 @@
 """`mcp`: the library as tools, for an assistant that starts this command."""
 
 from app.settings import Settings
-from bookwarm.client import server_for
+from bookwarm.commands.connecting import server_for
 from bookwarm.commands.options import BearerToken, Url
 from bookwarm.sdk.async_client import AsyncClient
 

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from os import PathLike
 from pathlib import Path
-from typing import Self, Unpack
+from typing import Any, Self, Unpack
 
 import httpx
 
@@ -71,15 +72,24 @@ class AsyncClient:
         self, question: str, *books: Book | str, **options: Unpack[AskOptions]
     ) -> AsyncGenerator[Event, None]:
         call = calls.ask(question, books, options, stream=True)
+        async with aclosing(self.events(call.route, call.options["json"])) as events:
+            async for name, data in events:
+                if event := calls.typed_event(name, data):
+                    yield event
+
+    async def request(self, method: str, route: str, **options: Any) -> Any:
+        return await self._send(calls.untyped(method, route, options))
+
+    async def events(self, route: str, body: dict[str, Any]) -> AsyncGenerator[tuple[str, Any], None]:
         with reaching(self.url):
-            async with self._http.stream(call.method, call.route, **call.options) as response:
+            async with self._http.stream("POST", route, json=body | {"stream": True}) as response:
                 if not response.is_success:
                     await response.aread()
                 async for sent in calls.events_of(response).aiter_sse():
-                    if event := calls.event_in(sent):
-                        yield event
-                    if isinstance(event, Answer):
-                        return
+                    if (data := calls.data_in(sent)) is not None:
+                        yield sent.event, data
+                        if sent.event == "done":
+                            return
         raise cut_off()
 
     async def close(self) -> None:

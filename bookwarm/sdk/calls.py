@@ -134,18 +134,27 @@ def ask(question: str, among: Sequence[Book | str], options: AskOptions, *, stre
     return Call("POST", "/ask", Answer.model_validate, {"json": body})
 
 
+def untyped(method: str, route: str, options: dict[str, Any]) -> Call[Any]:
+    return Call(method, route, lambda reply: reply, options)
+
+
 def events_of(response: httpx.Response) -> EventSource:
     if not checked(response).headers.get("content-type", "").startswith("text/event-stream"):
         raise not_bookwarm(response)
     return EventSource(response)
 
 
-def event_in(sent: ServerSentEvent) -> Event | None:
-    """None for a kind that only a newer client knows."""
+def data_in(sent: ServerSentEvent) -> Any:
+    """An event's JSON, or None if it has no data. An `error` event is raised."""
     if sent.event == "error":
         problem = sent.json()
         raise refusal(problem["status"], problem["detail"])
-    return _EVENTS[sent.event].model_validate_json(sent.data) if sent.event in _EVENTS and sent.data else None
+    return sent.json() if sent.data else None
+
+
+def typed_event(name: str, data: Any) -> Event | None:
+    """None for a kind that only a newer client knows."""
+    return _EVENTS[name].model_validate(data) if name in _EVENTS else None
 
 
 def _given(options: AskOptions | UploadOptions) -> dict[str, Any]:

@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Generator
+from contextlib import closing
 from os import PathLike
 from pathlib import Path
-from typing import Self, Unpack
+from typing import Any, Self, Unpack
 
 import httpx
 
@@ -77,12 +78,23 @@ class Client:
     ) -> Generator[Event, None, None]:
         """As `ask`, piece by piece. The last event is the `Answer`. Closing the stream stops the work."""
         call = calls.ask(question, books, options, stream=True)
-        with reaching(self.url), self._http.stream(call.method, call.route, **call.options) as response:
-            for sent in calls.events_of(response).iter_sse():
-                if event := calls.event_in(sent):
+        with closing(self.events(call.route, call.options["json"])) as events:
+            for name, data in events:
+                if event := calls.typed_event(name, data):
                     yield event
-                if isinstance(event, Answer):
-                    return
+
+    def request(self, method: str, route: str, **options: Any) -> Any:
+        """Any route under `/v1`, such as `/classes`. It takes httpx's options, and returns the JSON."""
+        return self._send(calls.untyped(method, route, options))
+
+    def events(self, route: str, body: dict[str, Any]) -> Generator[tuple[str, Any], None, None]:
+        """Post any question's `body`, and yield each event's name and JSON. The last is `done`."""
+        with reaching(self.url), self._http.stream("POST", route, json=body | {"stream": True}) as response:
+            for sent in calls.events_of(response).iter_sse():
+                if (data := calls.data_in(sent)) is not None:
+                    yield sent.event, data
+                    if sent.event == "done":
+                        return
         raise cut_off()
 
     def close(self) -> None:

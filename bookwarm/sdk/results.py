@@ -14,6 +14,7 @@ class _Result(BaseModel):
 class Book(_Result):
     id: str
     title: str
+    filename: str
     format: str
     language: str
     status: str

@@ -5,7 +5,6 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from bookwarm.client import Client
 from tests import books
 from tests.support import eventually, problem
 
@@ -164,9 +163,10 @@ def test_text_enters_by_the_same_door_and_is_served_as_text(api):
     assert "no cover" in problem(api.get(f"{url}/cover"), 404)
 
 
-def test_a_long_list_of_books_comes_in_pages_that_the_commands_follow(serve):
+def test_a_long_list_of_books_comes_in_pages_that_link_to_the_next(serve):
     api = serve(worker=False)
     ids = [api.upload(f"Book {n}.".encode(), f"{n}.txt").json()["id"] for n in range(102)]
     first = api.get("/v1/books")
     assert (len(first.json()), first.links["next"]["url"]) == (100, "books?limit=100&offset=100")
-    assert [book["id"] for book in Client(api).books()] == ids[::-1]
+    rest = api.get(first.url.join(first.links["next"]["url"]))
+    assert ([book["id"] for book in first.json() + rest.json()], rest.links) == (ids[::-1], {})

@@ -31,10 +31,15 @@ class Awaited:
         )
 
     def stream(self, *arguments, **options):
+        return self._iterated(self._client.stream(*arguments, **options))
+
+    def events(self, *arguments):
+        return self._iterated(self._client.events(*arguments))
+
+    def _iterated(self, events):
         async def following():
             return await anext(events, None)
 
-        events = self._client.stream(*arguments, **options)
         try:
             yield from iter(lambda: self._loop.run(following()), None)
         finally:
@@ -119,6 +124,17 @@ def test_a_program_adds_reads_searches_and_asks(api, connect, saved, monkeypatch
 
         client.delete(book)
         assert client.books() == [small]
+
+
+def test_routes_and_fields_with_no_type_are_reached_as_json(api, small, connect):
+    with connect(api.base_url) as client:
+        made = client.request("POST", "/classes", json={"name": "Year 9"})
+        assert client.request("DELETE", f"/classes/{made['id']}") is None
+        with pytest.raises(bookwarm.NotFoundError):
+            client.request("GET", f"/classes/{made['id']}")
+        body = {"question": books.question(2), "max_tokens": 2}
+        *_, (name, answer) = client.events(f"/books/{small['id']}/ask", body)
+        assert (name, answer["usage"]["completion_tokens"]) == ("done", 2)
 
 
 def test_each_failure_has_its_own_error(serve, connect, saved):

@@ -1,6 +1,7 @@
-"""The ways of answering that `eval` compares: each path that can serve, and the refrag path's controls."""
+"""The evaluation arms that `eval` compares: each path that can serve, and the refrag path's controls."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any
 
@@ -10,8 +11,7 @@ from app.library.service import Library
 from app.library.tables import Book
 from app.recipes.service import Recipes
 from app.tutor.schemas import MOST_EVIDENCE_SCALE
-from bookwarm.client import Client
-from bookwarm.examiner import Way
+from bookwarm import Client
 from bookwarm.terminal import status
 from models.refrag.adapter import Adapter
 from models.refrag.card import Expander
@@ -20,12 +20,22 @@ TRIAL_OF: dict[Expander, str] = {"reranker": REFRAG, "policy": "refrag, policy"}
 AS_SLOW = "retrieval, as slow"
 
 
+@dataclass(frozen=True)
+class Arm:
+    """One condition under which every question is asked."""
+
+    fields: dict[str, Any]
+    """What it adds to each request."""
+    weights: Sequence[str] = ()
+    """The checksums of the adapter's parts that it uses."""
+
+
 def paths(
     client: Client, book: Book, adapter: Adapter | None, recipes: Recipes, *, policy: bool, in_place: bool
-) -> dict[str, Way]:
-    ways = {BASELINE: Way({"path": "retrieval"})}
+) -> dict[str, Arm]:
+    arms = {BASELINE: Arm({"path": "retrieval"})}
     if refusal_of(client, book, {"path": "whole_book"}) is None:
-        ways["whole_book"] = Way({"path": "whole_book"})
+        arms["whole_book"] = Arm({"path": "whole_book"})
     if adapter:
         variants: dict[str, dict[str, str]] = {TRIAL_OF["reranker"]: {"expander": "reranker"}}
         if policy and adapter.card.has_policy_for(recipes.reranker.fingerprint):
@@ -38,11 +48,11 @@ def paths(
                 for part, sha in adapter.card.weights.items()
                 if part != "policy" or part in options.values()
             ]
-            ways[trial] = Way({"path": "refrag", "refrag": {"adapter": adapter.card.name, **options}}, used)
-    return ways
+            arms[trial] = Arm({"path": "refrag", "refrag": {"adapter": adapter.card.name, **options}}, used)
+    return arms
 
 
-def controls_of(client: Client, library: Library, book: Book, refrag: Way) -> dict[str, Way]:
+def controls_of(client: Client, library: Library, book: Book, refrag: Arm) -> dict[str, Arm]:
     """The refrag path with something else in the place of its vectors. Says why any is left out."""
     variants = {"skeleton alone": {"control": "skeleton"}, "key words": {"control": "key_words"}}
     if others := [other for other in library.books() if other.id != book.id and other.answerable]:
@@ -50,34 +60,32 @@ def controls_of(client: Client, library: Library, book: Book, refrag: Way) -> di
         variants["another book's vectors"] = {"vectors_of": longest.id}
     else:
         status.print("Add a second book to try another book's vectors.", style="yellow")
-    ways = {}
+    arms = {}
     for name, options in variants.items():
         fields = refrag.fields | {"refrag": refrag.fields["refrag"] | options}
         if cause := refusal_of(client, book, fields):
             status.print(f"Leaving out {name}. {cause}", style="yellow")
         else:
-            ways[name] = replace(refrag, fields=fields)
-    return ways
+            arms[name] = replace(refrag, fields=fields)
+    return arms
 
 
-def as_slow(retrieval: Trial, refrag: Trial) -> Way | None:
-    """Retrieval with as much more evidence as the refrag path reads more slowly, if it does.
-
-    Only the open method can be given more.
-    """
+def as_slow(retrieval: Trial, refrag: Trial) -> Arm | None:
+    """Retrieval with as much more evidence as the refrag path reads more slowly, if it does."""
     slowdowns = [
         slow.timings.prefill_ms / quick.timings.prefill_ms
         for quick, slow in zip(retrieval.replies, refrag.replies, strict=True)
-        if quick.method == "open" and quick.timings.prefill_ms and slow.timings.prefill_ms
+        if quick.timings.prefill_ms and slow.timings.prefill_ms
     ]
     scale = min(round(median(slowdowns or [1]), 1), MOST_EVIDENCE_SCALE)
-    return Way({"path": "retrieval", "evidence_scale": scale}) if scale > 1 else None
+    return Arm({"path": "retrieval", "evidence_scale": scale}) if scale > 1 else None
 
 
-def refusal_of(client: Client, book: Book, way: dict[str, Any]) -> str | None:
+def refusal_of(client: Client, book: Book, fields: dict[str, Any]) -> str | None:
+    """Why the server cannot answer requests with these fields, or None if it can."""
     try:
-        client.call("POST", f"/books/{book.id}/open", json=way)
+        client.request("POST", f"/books/{book.id}/open", json=fields)
     except BookwarmError as error:
         return str(error)
-    client.call("DELETE", f"/books/{book.id}/cache")  # a warm-up would slow whatever is timed first
+    client.request("DELETE", f"/books/{book.id}/cache")  # a warm-up would slow whatever is timed first
     return None
