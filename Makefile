@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test pytest lint format
+.PHONY: run test pytest lint format exam
 
 # make run ARGS="book.pdf --port 8080"
 run: .venv/run.stamp
@@ -11,6 +11,10 @@ test: lint pytest
 
 pytest: .venv/dev.stamp
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# A dozen questions on the default model. It takes minutes and a large download, so CI leaves it out.
+exam: .venv/run.stamp
+	$(BIN)/python -m benchmarks.exam $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
