@@ -111,7 +111,7 @@ class CrossEncoder(_Encoder):
 class Entailer(_Encoder):
     """A model of natural-language inference."""
 
-    def __init__(self, files: ModelFiles, device: torch.device, precision: Precision = "float32") -> None:
+    def __init__(self, files: ModelFiles, device: torch.device, precision: Precision) -> None:
         super().__init__(files, device, AutoModelForSequenceClassification, precision)
         columns = {label.lower(): column for column, label in self._model.config.id2label.items()}
         if not columns.keys() >= {"entailment", "contradiction"}:

@@ -15,7 +15,7 @@ _LONGEST_ANSWER_TOKENS = 40
 
 
 class AnswerExtractor(_Encoder):
-    def __init__(self, files: ModelFiles, device: torch.device, precision: Precision = "float32") -> None:
+    def __init__(self, files: ModelFiles, device: torch.device, precision: Precision) -> None:
         super().__init__(files, device, AutoModelForQuestionAnswering, precision)
         self._remembered = lru_cache(REMEMBERED_CALLS)(self._extract)
 

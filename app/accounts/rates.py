@@ -21,7 +21,7 @@ _BY_ADDRESS = RateLimitItemPerMinute(300, 5)
 
 
 class Rates:
-    def __init__(self, questions_per_minute: int, storage: Storage | None = None) -> None:
+    def __init__(self, questions_per_minute: int, storage: Storage | None) -> None:
         self._limiter = MovingWindowRateLimiter(storage or MemoryStorage())
         self._questions = RateLimitItemPerMinute(questions_per_minute)
 

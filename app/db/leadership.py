@@ -7,7 +7,7 @@ import structlog
 from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import DBAPIError
 
-from app.db.connection import Database, lock_key
+from app.db import Database, lock_key
 
 log = structlog.get_logger()
 

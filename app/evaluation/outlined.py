@@ -14,9 +14,7 @@ from app.library.tables import Page
 _FEWEST_INDEX_ENTRIES = 50
 
 
-def spread_questions(
-    contents: Contents, pages: Sequence[Page], count: int, seed: int = 0
-) -> list[KnownQuestion]:
+def spread_questions(contents: Contents, pages: Sequence[Page], count: int, seed: int) -> list[KnownQuestion]:
     """Up to `count`: half about chapters and half about their sections, as far as there are enough."""
     back_matter = (page.text for page in pages[contents.body.start - 1 :] if page.page not in contents.body)
     subjects = [s for text in back_matter for line in text.splitlines() if (s := index_subject(line))]

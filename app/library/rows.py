@@ -22,10 +22,6 @@ def is_row(line: str) -> bool:
     return ROW.fullmatch(line) is not None
 
 
-def row_of(cells: Sequence[str]) -> str:
-    return "".join(f"| {cell} " if (cell := escaped(each)) else "| " for each in cells) + "|"
-
-
 def escaped(cell: str) -> str:
     return cell.replace("|", "\\|")
 

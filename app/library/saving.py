@@ -20,7 +20,7 @@ def save_text(
     document: Document,
     *,
     has_cover: bool,
-    on_change: Callable[[Session], None] = lambda _: None,
+    on_change: Callable[[Session], None],
 ) -> None:
     """If the text has changed, what was made from the old one is queued, and `on_change` is called.
 

@@ -99,7 +99,7 @@ class FileStore:
 
     @contextmanager
     def building(
-        self, book_id: str, stage: StageName, recipe: str, confirm: Callable[[], None] = lambda: None
+        self, book_id: str, stage: StageName, recipe: str, confirm: Callable[[], None]
     ) -> Iterator[Path]:
         """Yield a draft folder, and publish it if the block ends well, in place of the stage's others.
 

@@ -7,9 +7,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from app.clean_text import UNSTORABLE as UNSTORABLE
-from app.clean_text import one_line as one_line
-from app.clean_text import storable as storable
 from app.library.rows import ROW
 
 CharRange = tuple[int, int]

@@ -14,7 +14,7 @@ _NEWEST_WEIGHT = 0.2
 
 
 class Activity:
-    def __init__(self, most_questions: int = 64, most_each: int = 16) -> None:
+    def __init__(self, most_questions: int, most_each: int) -> None:
         self.questions = 0
         self._most_questions, self._most_each = most_questions, most_each
         self._changed = threading.Condition()
@@ -27,7 +27,7 @@ class Activity:
         return 0.0 if self.questions else time.monotonic() - self._changed_at
 
     @contextmanager
-    def answering(self, learner: str = "") -> Iterator[None]:
+    def answering(self, learner: str) -> Iterator[None]:
         """Raises at once, before any work is done, if the queue or the learner's share of it is full."""
         with self._changed:
             if self._by_learner[learner] >= self._most_each:

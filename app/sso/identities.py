@@ -37,7 +37,7 @@ class Identities:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def account_of(self, person: Person, role: Role | None = None, linking: str | None = None) -> User:
+    def account_of(self, person: Person, role: Role | None, linking: str | None = None) -> User:
         """`role` replaces any but an admin's. `linking` is the id of a signed-in user who is this person."""
         with self._database.session(exclusive="names") as session:
             identity = session.get(Identity, (person.issuer, person.subject))

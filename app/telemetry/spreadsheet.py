@@ -11,15 +11,12 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not take the file for UTF-8
 
 
-def as_csv(
-    batches: Iterable[Iterable[RequestRecord]], names: Mapping[str, str] | None = None
-) -> Iterator[str]:
+def as_csv(batches: Iterable[Iterable[RequestRecord]], names: Mapping[str, str]) -> Iterator[str]:
     """`names` are of books and users, by id. One that is gone has none."""
-    known = names or {}
 
     def cells(record: RequestRecord) -> list[object]:
         row = record.model_dump(mode="json")
-        return [*(row[name] for name in _COLUMNS), known.get(record.book_id), known.get(record.user_id)]
+        return [*(row[name] for name in _COLUMNS), names.get(record.book_id), names.get(record.user_id)]
 
     yield _BYTE_ORDER_MARK + _lines([[*_COLUMNS, "book_title", "user_name"]])
     for records in batches:

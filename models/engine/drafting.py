@@ -17,7 +17,7 @@ _BOOK_MATCH = 3
 
 
 class Drafter:
-    def __init__(self, prompt: Iterable[int], book: NDArray[np.int32] | None = None) -> None:
+    def __init__(self, prompt: Iterable[int], book: NDArray[np.int32]) -> None:
         self._book = book
         self._text: list[int] = []
         self._places: defaultdict[int, list[int]] = defaultdict(list)
@@ -37,8 +37,9 @@ class Drafter:
         return self._text[place + 1 : place + 1 + min(most, _DRAFT_TOKENS.get(length, 0))]
 
     def _from_book(self, most: int) -> list[int]:
-        if (book := self._book) is None or len(self._text) < _BOOK_MATCH:
+        if len(self._text) < _BOOK_MATCH:
             return []
+        book = self._book
         starts = np.flatnonzero(book[:-_BOOK_MATCH] == self._text[-_BOOK_MATCH])
         for n in range(1, _BOOK_MATCH):
             starts = starts[book[starts + n] == self._text[n - _BOOK_MATCH]]

@@ -64,7 +64,7 @@ class PlainRunner(Runner[PlainState]):
         torch.save([vars(layer) for layer in state.cache.layers], file)
         return torch.frombuffer(file.getbuffer(), dtype=torch.uint8)
 
-    def restore(self, dumped: Tensor, tokens: int, lora: Path | None = None) -> PlainState:
+    def restore(self, dumped: Tensor, tokens: int, lora: Path | None) -> PlainState:
         state = self.start(tokens, lora)
         saved = torch.load(io.BytesIO(dumped.numpy().data), weights_only=True)
         for layer, fields in zip(state.cache.layers, saved, strict=True):

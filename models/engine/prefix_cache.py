@@ -75,9 +75,7 @@ class PrefixCache:
     def keys(self) -> list[str]:
         return list(self._entries)
 
-    def acquire(
-        self, key: str, size_bytes: int, working_bytes: int = 0, claim: Claim = Claim.DEMAND
-    ) -> Lease | None:
+    def acquire(self, key: str, size_bytes: int, working_bytes: int, claim: Claim) -> Lease | None:
         """Hold a prefix, new if need be, plus working memory, until `release`.
 
         To make room it drops unsent questions, conversations, guesses, and then the least recently used of

@@ -10,7 +10,7 @@ from models.int8.library import Kernels
 from models.int8.projection import Int8Linear
 
 
-def use_int8(model: Any, kernels: Kernels, *, first_token_only: bool = False) -> None:
+def use_int8(model: Any, kernels: Kernels, *, first_token_only: bool) -> None:
     """Its heads are small, and give the scores that are compared, so they stay as they are.
 
     `first_token_only` says that the head reads no other token's state.

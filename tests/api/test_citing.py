@@ -7,10 +7,9 @@ import pytest
 from PIL import Image
 
 from app.library.reading.document import PageText
-from app.library.rows import row_of
 from app.library.tables import StageName
 from tests import books
-from tests.library.specimens import CAPTION, CATCH, ILLUSTRATED, NAMES_IT, facing
+from tests.library.specimens import CAPTION, CATCH, ILLUSTRATED, NAMES_IT, facing, row_of
 from tests.library.typesetting import typeset
 from tests.support import eventually, problem
 from workers import stages

@@ -52,7 +52,7 @@ def test_a_rating_shows_in_the_transcript_the_summary_and_the_export(api, small,
 
 @given(st.text(st.sampled_from('=+-@;,"\t\r\n a1')))
 def test_no_cell_of_the_export_is_a_formula(text):
-    (row,) = rows_of("".join(as_csv([[RequestRecord(user_id="u", book_id=text, model="m", error=text)]])))
+    (row,) = rows_of("".join(as_csv([[RequestRecord(user_id="u", book_id=text, model="m", error=text)]], {})))
     assert not row["book_id"].lstrip().startswith(tuple("=+-@"))
     assert not set(row["error"]) & set(";\t\r\n")
 

@@ -105,7 +105,7 @@ def test_guessing_is_limited_without_telling_who_exists(api):
 
 
 def test_one_persons_guesses_do_not_lock_out_a_class():
-    rates = Rates(60)
+    rates = Rates(60, None)
 
     def guess(name, address):
         with rates.guessing(name, address):

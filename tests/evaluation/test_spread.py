@@ -111,7 +111,7 @@ def test_a_book_is_cut_at_its_headings_and_its_index_names_the_subjects(indexed)
         Section(id=n, title=title, level=1, first_page=n, last_page=last)
         for n, (title, last) in enumerate([("1 Soil", 2), ("2 Harvest", 2), ("Index", 3)], start=1)
     ]
-    made = spread_questions(Contents(sections, pages), pages, 20)
+    made = spread_questions(Contents(sections, pages), pages, 20, seed=0)
     found = {
         q.question.removeprefix("Which chapter of the book deals with "): q.answers
         for q in made

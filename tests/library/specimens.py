@@ -1,5 +1,6 @@
 """A figure, a table and a spread, which the tests of both reading and citing use."""
 
+from app.library.rows import escaped
 from tests import books
 from tests.library.typesetting import Text, box, column, rule, typeset
 
@@ -18,6 +19,11 @@ CATCH = [
     ["Skua", "", "63", ""],
     ["Auk", "37", "", "58"],
 ]
+
+
+def row_of(texts):
+    """A table's row, as a page's text holds it."""
+    return "".join(f"| {escaped(text)} " if text else "| " for text in texts) + "|"
 
 
 def cells(rows, y=200):

@@ -9,8 +9,8 @@ from PIL import Image
 from app.errors import UnreadableBookError
 from app.library.flowing.manuscript import Paragraph, SectionStart
 from app.library.flowing.markdown import read_markdown
-from app.library.flowing.markup import read_markup
 from app.library.flowing.paging import PAGE_CHARACTERS, paginate
+from app.library.flowing.web_page import read_web_page
 from tests import books
 from tests.library.typesetting import NAV, epub
 
@@ -146,7 +146,7 @@ def test_a_text_that_speaks_of_pdf_is_still_text(read):
     )
 )
 def test_paging_loses_nothing_and_sections_lie_within_the_book(pieces):
-    pages, headings = paginate(pieces, max_pages=1000)
+    pages, headings = paginate(pieces, max_pages=1000, title_page=True)
     written = "".join(piece.text for piece in pieces if isinstance(piece, Paragraph))
     assert "".join("".join(page.text for page in pages).split()) == "".join(written.split())
     assert all(0 < len(page.text) < 1.1 * PAGE_CHARACTERS for page in pages)
@@ -155,7 +155,7 @@ def test_paging_loses_nothing_and_sections_lie_within_the_book(pieces):
 
 @given(st.lists(st.sampled_from(SOUP), max_size=40).map("".join))
 def test_any_soup_of_tags_keeps_its_marks_within_its_text(markup):
-    for pieces in (read_markup(markup), read_markdown(markup).pieces):
+    for pieces in (read(markup, lambda _: None).pieces for read in (read_web_page, read_markdown)):
         for paragraph in (piece for piece in pieces if isinstance(piece, Paragraph)):
             assert paragraph.text.strip()
             assert all(0 <= mark.start < mark.end <= len(paragraph.text) for mark in paragraph.marks)

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from reportlab.platypus import SimpleDocTemplate, Table
 
 from app.library.boxes import highlight
-from app.library.rows import cells_of, header_over, is_row, row_of
+from app.library.rows import cells_of, header_over, is_row
 from app.library.text import passages
 from tests import books
-from tests.library.specimens import CATCH, cells, grid
+from tests.library.specimens import CATCH, cells, grid, row_of
 from tests.library.typesetting import HEIGHT, Text, column, epub, typeset
 
 MERGED = """<table {}><tr><th colspan=4>Landings</th></tr>

@@ -22,7 +22,7 @@ def test_a_nan_is_an_error_and_not_a_token():
     ("ending", "draft"), [([0], []), ([2], [8, 6]), ([1, 2], [3, 4, 5, 9]), ([1, 2, 3], [4, 5, 9, 2, 8])]
 )
 def test_a_draft_follows_the_longest_match_and_grows_with_it(ending, draft):
-    assert Drafter([1, 2, 3, 4, 5, 9, 2, 8, 6, *ending]).draft(most=5) == draft
+    assert Drafter([1, 2, 3, 4, 5, 9, 2, 8, 6, *ending], book=np.array([])).draft(most=5) == draft
 
 
 @pytest.mark.parametrize(

@@ -111,7 +111,7 @@ def test_caching_batching_and_taking_back_change_no_bit(runner, shared_tokens, s
 
     shared = runner.start(shared_tokens)
     runner.run([Piece(shared, [IDS[:shared_tokens]])])
-    shared = runner.restore(runner.dump(shared).clone(), shared_tokens)
+    shared = runner.restore(runner.dump(shared).clone(), shared_tokens, lora=None)
     state, found, done = runner.fork(shared, total + 3), [], shared_tokens
     for count in steps:
         neighbour = Piece(runner.fork(shared, total), [IDS[-count:]], 1)

@@ -57,13 +57,13 @@ TestAnyUse = AnyUse.TestCase
 def test_the_least_recently_used_prefix_is_evicted_first():
     cache = PrefixCache(30)
     for key in "abcad":
-        cache.release(cache.acquire(key, 10))
+        cache.release(cache.acquire(key, 10, 0, Claim.DEMAND))
     assert cache.keys() == ["c", "a", "d"]
 
 
 def test_the_integrity_check_notices_a_miscount():
     cache = PrefixCache(30)
-    cache.acquire("a", 10)
+    cache.acquire("a", 10, 0, Claim.DEMAND)
     cache.used_bytes -= 1
     with pytest.raises(AssertionError, match="10 bytes held, 9 counted"):
         cache.check()
@@ -71,11 +71,11 @@ def test_the_integrity_check_notices_a_miscount():
 
 def test_conversations_go_before_guesses_and_guesses_before_books_that_were_opened():
     cache = PrefixCache(30)
-    cache.release(cache.acquire("opened", 10))
-    cache.release(cache.acquire("guessed", 10, claim=Claim.GUESS))
+    cache.release(cache.acquire("opened", 10, 0, Claim.DEMAND))
+    cache.release(cache.acquire("guessed", 10, 0, Claim.GUESS))
     cache.keep(Branch(cache.get("opened"), [1], "kv", 10))
-    cache.release(cache.acquire("a", 10))
+    cache.release(cache.acquire("a", 10, 0, Claim.DEMAND))
     assert cache.longest_branch(cache.get("opened"), [1, 2]) is None
     assert cache.keys() == ["opened", "guessed", "a"]
-    cache.release(cache.acquire("b", 10))
+    cache.release(cache.acquire("b", 10, 0, Claim.DEMAND))
     assert cache.keys() == ["opened", "a", "b"]

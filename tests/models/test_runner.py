@@ -83,7 +83,7 @@ def test_forks_of_a_prefix_give_the_logits_of_an_uncached_pass(files, runner):
 
 def test_a_dumped_state_is_restored_whole(files, runner):
     dumped = runner.dump(read_in_steps(runner, PREFIX)).clone()
-    state = runner.fork(runner.restore(dumped, len(PREFIX)), 100)
+    state = runner.fork(runner.restore(dumped, len(PREFIX), lora=None), 100)
     assert_close(extend(runner, state, SUFFIX), stock_logits(files, PREFIX + SUFFIX))
 
 

@@ -3,10 +3,10 @@
 import pytest
 
 from app.index.book_index import Sentence
-from app.library.rows import row_of
 from app.library.tables import Page
 from app.library.text import sentences
 from app.retrieval.cells import cell_asked
+from tests.library.specimens import row_of
 
 TABLE = [
     ["Port", "Boat", "Length in feet", "Catch in May", "Catch in June"],

@@ -33,7 +33,7 @@ class _Item:
     properties: list[str]
 
 
-def read_epub(request: ReadRequest, illustrations: Illustrations | None = None) -> Manuscript:
+def read_epub(request: ReadRequest, illustrations: Illustrations) -> Manuscript:
     with closing(Archive(request.path, request.max_pages * BYTES_FOR_EACH_PAGE)) as archive:
         root_file = archive.xml(_CONTAINER).find(".//{*}rootfile")
         if root_file is None:
@@ -65,7 +65,7 @@ def read_epub(request: ReadRequest, illustrations: Illustrations | None = None) 
             )
         targets = [_in_its_member(target, spine) for target in targets]
         held = [member for member in members if member in archive]
-        pieces = _Chapters(archive, held, targets, illustrations or Illustrations(request)).read()
+        pieces = _Chapters(archive, held, targets, illustrations).read()
 
         named = package.find(".//{*}meta[@name='cover']")
         covers = [item for item in items.values() if "cover-image" in item.properties]
@@ -128,7 +128,7 @@ class _Chapters:
             links = soup.select("link[rel=stylesheet i][href]")
             sheets = [self._sheet(resolve(member, str(link["href"]))[0]) for link in links]
             around = Surroundings(
-                marks, not self._listed, not self._paged, sheets, partial(self._picture, member)
+                partial(self._picture, member), marks, not self._listed, not self._paged, sheets
             )
             pieces += marks.pop("", []) + read_page(soup, around)
         return pieces

@@ -32,7 +32,7 @@ _OPERAND = re.compile(r"[A-Za-z0-9)\]]$")
 _AFTER_A_SIGN = re.compile(r"[A-Za-z0-9(\[]")
 
 
-def read_markdown(text: str, illustrate: Illustrate = lambda _: None) -> Manuscript:
+def read_markdown(text: str, illustrate: Illustrate) -> Manuscript:
     """HTML that sets out the text is obeyed. Other tags stay as typed, so that `List<int>` is not lost."""
     title = None
     if (front := _FRONT_MATTER.match(text)) and (fields := _fields(*front.groups())) is not None:

@@ -31,6 +31,7 @@ _SHORTEST_DESCRIPTION = 3
 class Surroundings:
     """What a page of HTML needs from the rest of its book."""
 
+    illustrate: Illustrate
     anchors: Mapping[str, Sequence[Piece]] | None = None
     """Marks to put where the element with each id starts."""
     headings: bool = True
@@ -38,7 +39,6 @@ class Surroundings:
     page_breaks: bool = False
     """Whether those that it marks start pages."""
     sheets: Sequence[str] = ()
-    illustrate: Illustrate = lambda _: None
 
 
 def parse(markup: str) -> BeautifulSoup:
@@ -46,14 +46,8 @@ def parse(markup: str) -> BeautifulSoup:
     return BeautifulSoup(f"<!DOCTYPE html>{markup}", "lxml")
 
 
-def read_markup(
-    markup: str, anchors: Mapping[str, Sequence[Piece]] | None = None, *, headings: bool = True
-) -> list[Piece]:
-    return read_page(parse(markup), Surroundings(anchors, headings))
-
-
 def read_page(soup: BeautifulSoup, surroundings: Surroundings, part: Tag | None = None) -> list[Piece]:
-    """Or only a `part` of it."""
+    """The paragraphs and marks of a page of HTML, or of one `part` of it."""
     return with_captions_marked(_Reader(Styles(soup, surroundings.sheets), surroundings).read([part or soup]))
 
 

@@ -31,7 +31,7 @@ class _Page:
 
 
 def paginate(
-    pieces: Sequence[Piece], max_pages: int, *, title_page: bool = True
+    pieces: Sequence[Piece], max_pages: int, *, title_page: bool
 ) -> tuple[list[PageText], list[Heading]]:
     """Without printed pages each chapter starts a page, so that its pages hold nothing else.
 

@@ -36,7 +36,7 @@ _Rank = tuple[bool, int, int, int]
 
 
 class Styles:
-    def __init__(self, soup: BeautifulSoup, sheets: Iterable[str] = ()) -> None:
+    def __init__(self, soup: BeautifulSoup, sheets: Iterable[str]) -> None:
         """`sheets` are those that it links to."""
         self._matched: defaultdict[int, list[tuple[_Rank, str, str]]] = defaultdict(list)
         classes = {name for tag in soup.find_all(class_=True) for name in tag.get_attribute_list("class")}

@@ -89,7 +89,7 @@ class Glyphs:
         return Placed(self.text, self.boxes)
 
 
-def read_glyphs(page: pdfium.PdfPage, *, layered: bool = False) -> Glyphs:
+def read_glyphs(page: pdfium.PdfPage, *, layered: bool) -> Glyphs:
     """`layered` says that the file has optional content."""
     with closing(page.get_textpage()) as layer:
         handle, count = address(layer.raw), layer.count_chars()

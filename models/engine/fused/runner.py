@@ -104,7 +104,7 @@ class FusedRunner(Runner[FusedState]):
     def dump(self, state: FusedState) -> Tensor:
         return state.kv.own.flatten().cpu()
 
-    def restore(self, dumped: Tensor, tokens: int, lora: Path | None = None) -> FusedState:
+    def restore(self, dumped: Tensor, tokens: int, lora: Path | None) -> FusedState:
         self._merge(lora)
         return FusedState(Kv(self._paged(dumped.to(self.device), self._pages(tokens)), tokens=tokens), lora)
 
