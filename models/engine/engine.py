@@ -4,6 +4,7 @@ Questions are batched, and join or leave the batch at any step. Questions that a
 then warm-ups, run one at a time in the gaps.
 """
 
+import math
 import threading
 import time
 from collections import Counter
@@ -43,6 +44,7 @@ class Engine:
         budget_bytes: int,
         disk: DiskTier,
         others_busy: Callable[[], bool] = lambda: False,
+        branch_budget_bytes: float = math.inf,
     ) -> None:
         """Warm-ups also hold back while `others_busy()`: a question's search needs the processor."""
         self.runner, self.budget_bytes, self.disk = runner, budget_bytes, disk
@@ -51,7 +53,7 @@ class Engine:
         self.ceiling_tokens = max(0, min(deepest, runner.longest_within(kv_bytes)))
         """The longest sequence that fits the window and the budget."""
         self._others_busy = others_busy
-        self._cache = PrefixCache(kv_bytes)
+        self._cache = PrefixCache(kv_bytes, branch_budget_bytes)
         self._saving = Saving(runner, disk)
         self._changed = threading.Condition()  # guards the cache and all below
         self._waiting: list[Generation] = []

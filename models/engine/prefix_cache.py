@@ -3,6 +3,7 @@
 This is bookkeeping only: it never looks inside a state, and its owner does the locking.
 """
 
+import math
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -62,8 +63,10 @@ class Branch:
 
 
 class PrefixCache:
-    def __init__(self, budget_bytes: int) -> None:
+    def __init__(self, budget_bytes: int, branch_budget_bytes: float = math.inf) -> None:
+        """`branch_budget_bytes` is the part of the budget that conversations and drafts may take."""
         self.budget_bytes = budget_bytes
+        self._branch_budget_bytes = branch_budget_bytes
         self.used_bytes = 0
         self._entries: OrderedDict[str, Entry] = OrderedDict()  # least recently used first
         self._branches: list[Branch] = []  # oldest first
@@ -139,6 +142,8 @@ class PrefixCache:
             alike = [b for b in self._branches if (b.typed_by is None) == (new.typed_by is None)]
             oldest = alike[:-_MOST_BRANCHES]
             self._prune(lambda branch: branch in oldest)
+            while sum(branch.size_bytes for branch in self._branches) > self._branch_budget_bytes:
+                self.used_bytes -= self._branches.pop(0).size_bytes
 
     def check(self) -> None:
         """Raise AssertionError unless the books balance."""

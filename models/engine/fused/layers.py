@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from models.engine.fused.arithmetic import Arithmetic, Heads, Norm, Projection
+from models.memory import release_mapped
 
 _FAMILY = ("llama", "mistral", "qwen2", "qwen3", "smollm3", "granite", "granitemoehybrid")
 # The other kinds change their angles as the text grows.
@@ -138,6 +139,8 @@ def _joined(
         return torch.cat([first if first_scale == 1 else first.float() * first_scale, *others])
 
     weight = stacked(*(one.weight + changes[one] if one in changes else one.weight for one in linears))
+    for one in linears:
+        release_mapped(one.weight)
     return weight, None if linears[0].bias is None else stacked(*(one.bias for one in linears))
 
 

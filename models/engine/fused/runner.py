@@ -14,7 +14,7 @@ from models.engine.fused import layers
 from models.engine.fused.arithmetic import Arithmetic, Kv, Norm
 from models.engine.runner import Piece, Runner, embed, in_whole_blocks
 from models.lora import Lora
-from models.memory import mapped_bytes
+from models.memory import mapped_bytes, release_mapped
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,12 @@ class FusedRunner(Runner[FusedState]):
         super().__init__(model, arithmetic.device)
         self._load_model, self._arithmetic = load_model, arithmetic
         self._heads = layers.heads_of(model)
-        self._table = nn.Embedding.from_pretrained(
-            model.get_input_embeddings().weight.to(self.device, copy=True)
-        )
+        # The largest matrices first, since converting one briefly takes several times its size.
+        self._output_head = layers.output_head(model, arithmetic)
+        words = model.get_input_embeddings().weight
+        self._table = nn.Embedding.from_pretrained(words.to(self.device, copy=True))
+        release_mapped(words)
+        self._feed_forwards = layers.feed_forwards(model, arithmetic)
         self._input_scale = layers.input_scale(model)
         self._attention: dict[Path | None, list[layers.AttentionWeights]] = {
             None: layers.attention_weights(model, arithmetic, {})
@@ -44,8 +47,6 @@ class FusedRunner(Runner[FusedState]):
             rotates: rotary if rotates else layers.unturned_table(rotary)
             for rotates in {attention.rotates for attention in self._attention[None]}
         }
-        self._feed_forwards = layers.feed_forwards(model, arithmetic)
-        self._output_head = layers.output_head(model, arithmetic)
 
         self._page_tokens = arithmetic.page_tokens
         self._page_shape = (
