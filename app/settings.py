@@ -73,8 +73,9 @@ class Settings(BaseSettings):
 
     model: str = Field(
         "auto",
-        description="The decoder: `quick`, `thorough`, or a chat model's hub name or folder. `auto` picks "
-        "one of the first two. With `BOOKWARM_LLM_URL`, the served model's name, if there are several.",
+        description="The decoder: `quick`, `thorough`, or a chat model's hub name or folder. `auto` is "
+        "`thorough` where that fits in memory, and else none. "
+        "With `BOOKWARM_LLM_URL`, the served model's name, if there are several.",
     )
     embedder: str = Field(
         "sentence-transformers/all-MiniLM-L6-v2", description="Embeds English books for dense search."
@@ -115,7 +116,7 @@ class Settings(BaseSettings):
         gt=0,
         description="Memory for warm books and running answers. "
         "Defaults to a quarter of RAM, up to a third if the model's window needs it, "
-        "or 60% of the free memory of a CUDA device.",
+        "within what the models leave; or 60% of the free memory of a CUDA device.",
     )
 
     llm_url: str | None = Field(

@@ -6,18 +6,18 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 
 import uvicorn
 from fastapi import FastAPI
 
 from app.api.application import create_app
 from app.assembly.basics import Basics, Standby
-from app.assembly.core import Core, open_core
+from app.assembly.core import open_core
 from app.assembly.services import Services, open_services
-from app.decoders.remote.service import Service
-from app.errors import BookwarmError, BusyError, DecoderError, UnreachableError
+from app.assembly.startup import Startup, first_status
+from app.errors import BookwarmError
 from app.library.discards import Discards
+from app.runtime.status import Status
 from app.settings import Settings
 from app.telemetry.tracing import open_tracing
 from bookwarm.assistants import endpoint as mcp_endpoint
@@ -25,11 +25,11 @@ from workers.ingest import QUEUES, Ingest, Queue
 from workers.scheduler import Scheduler
 from workers.stages import Stages
 
-_STANDBY_POLL_S = 2.0
+Watch = Callable[[Status], None]
 
 
 def bind(host: str, port: int) -> socket.socket:
-    """Claim the address before the slow work of loading models. Nothing connects until `serving`."""
+    """Claim the address. Nothing connects until `listening`."""
     listener = socket.socket(
         socket.AF_INET6 if ":" in host else socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP
     )
@@ -51,48 +51,89 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-@contextmanager
-def serving(
-    settings: Settings,
-    listener: socket.socket,
-    *,
-    worker: bool = True,
-    on_standby: Callable[[str], None] | None = None,
-) -> Iterator[Services]:
-    """Answer requests on `listener` for as long as the block lasts.
+class Server:
+    """One that answers requests, at first only those that need no model."""
 
-    A model's server that is down is an error, unless there is an `on_standby` to be told the cause. Then
-    all that needs no decoder is served meanwhile, and the block begins when that server is up.
-    """
+    def __init__(self, standby: Standby, http: "_Http", scheduler: Scheduler, models: ExitStack) -> None:
+        self.core = standby.core
+        self._standby = standby
+        self._http = http
+        self._scheduler = scheduler
+        self._models = models
+        self._services: Services | None = None
+
+    def get_ready(self, watch: Watch = lambda _: None, *, patient: bool = False) -> Services:
+        """Download and load the models, and then answer questions too.
+
+        If `patient`, it outwaits a broken download, a full disk, and a model's server that is down.
+        """
+
+        def report(status: Status) -> None:
+            self._standby.status = status
+            watch(status)
+
+        core, startup = self.core, Startup(self.core, report, patient=patient)
+        startup.fetch()
+        self._services = services = startup.load(
+            lambda: self._models.enter_context(open_services(core, self._standby.tracing))
+        )
+        core.recipes.awaited.clear()
+        self._scheduler.requeue_stale()
+        self._scheduler.add_upkeep(core, services.discards)
+        self._scheduler.add_serving(services)
+        self._http.serve(services)
+        return services
+
+    def stop_measuring(self) -> None:
+        if self._services:
+            self._services.stop_measuring()
+
+
+@contextmanager
+def listening(settings: Settings, listener: socket.socket, *, worker: bool = True) -> Iterator[Server]:
+    """Answer requests on `listener` for as long as the block lasts. It begins before torch is imported."""
     scheduler = Scheduler()
     with ExitStack() as stack:
         stack.enter_context(listener)
         core = stack.enter_context(open_core(settings, scheduler.request))
+        core.recipes.awaited |= {"embedder", "decoder"}
         stack.enter_context(core.disk.reserving(core.database.engine))
-        http = stack.enter_context(closing(_Http(listener, settings.drain_s)))
-        if on_standby and (settings.llm or settings.refrag_llm):
-            services = _awaited(core, stack, http, on_standby)
-        else:
-            services = stack.enter_context(open_services(core))
+        standby = Standby(
+            core, stack.enter_context(open_tracing(settings.traces_url)), first_status(settings)
+        )
+        # Closed in reverse, so answers and jobs are finished while the models are still open.
+        models = stack.enter_context(ExitStack())
         stack.enter_context(closing(scheduler))
-        stack.callback(http.close)  # Answers are finished while the services are still open.
-        stack.callback(services.stop_measuring)
-        scheduler.add_upkeep(core, services.discards)
-        scheduler.add_serving(services)
+        http = stack.enter_context(closing(_Http(listener, settings.drain_s)))
+        server = Server(standby, http, scheduler, models)
+        stack.callback(server.stop_measuring)
+        http.serve(standby)
         if worker:
             scheduler.add_ingest(core, Ingest(core, Stages(core)), list(QUEUES))
         scheduler.start()
-        http.serve(services)
-        yield services
+        yield server
 
 
 @contextmanager
-def working(settings: Settings, queues: Sequence[Queue] = tuple(QUEUES)) -> Iterator[None]:
-    """Run ingest, and nothing else, for as long as the block lasts."""
+def serving(settings: Settings, listener: socket.socket, *, worker: bool = True) -> Iterator[Services]:
+    """As `listening`, but the block begins only when questions can be answered."""
+    with listening(settings, listener, worker=worker) as server:
+        yield server.get_ready()
+
+
+@contextmanager
+def working(
+    settings: Settings, queues: Sequence[Queue] = tuple(QUEUES), watch: Watch = lambda _: None
+) -> Iterator[None]:
+    """Run ingest, and nothing else, until the block ends. Books are read while the models are downloaded."""
     with open_core(settings) as core, closing(Scheduler()) as scheduler:
+        core.recipes.awaited |= {"embedder", "decoder"}
         scheduler.add_upkeep(core, Discards(core.database, core.store.remove))
         scheduler.add_ingest(core, Ingest(core, Stages(core)), queues)
         scheduler.start()
+        Startup(core, watch, patient=True).fetch(search="gpu" in queues, answers=False)
+        core.recipes.awaited.clear()
+        scheduler.requeue_stale()
         yield
 
 
@@ -127,22 +168,3 @@ class _Http:
             _, server, thread = self._running
             server.should_exit = True
             thread.join()
-
-
-def _awaited(core: Core, stack: ExitStack, http: _Http, on_standby: Callable[[str], None]) -> Services:
-    """A wrong key or model is still an error at first. In a server that is coming up, it may pass."""
-    standby: Standby | None = None
-    while True:
-        try:
-            for remote in filter(None, (core.settings.llm, core.settings.refrag_llm)):
-                Service.find(replace(remote, timeout_s=0)).close()  # It would wait for one that is loading.
-            return stack.enter_context(open_services(core))
-        except (BusyError, DecoderError) as error:
-            if not (standby or isinstance(error, BusyError | UnreachableError)):
-                raise
-            standby = standby or Standby(core, stack.enter_context(open_tracing(core.settings.traces_url)))
-            if standby.cause != str(error):
-                standby.cause = str(error)
-                http.serve(standby)
-                on_standby(error.for_operator)
-        time.sleep(_STANDBY_POLL_S)

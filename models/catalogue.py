@@ -7,17 +7,14 @@ from dataclasses import dataclass
 class Listed:
     hub_name: str
     download_gb: float
+    parameters: float
 
 
-QUICK = Listed("ibm-granite/granite-4.0-350m", 0.7)
-THOROUGH = Listed("HuggingFaceTB/SmolLM3-3B", 6.2)
+QUICK = Listed("ibm-granite/granite-4.0-350m", 0.7, 0.35e9)
+THOROUGH = Listed("HuggingFaceTB/SmolLM3-3B", 6.2, 3.08e9)
 LISTED = {"quick": QUICK, "thorough": THOROUGH}
-
-ADAPTED = Listed("HuggingFaceTB/SmolLM2-360M-Instruct", 0.7)
-"""A shipped adapter's decoder, and that of any adapter trained with no model set under schema 0005."""
 
 
 def hub_name(name: str) -> str:
-    """Where nothing is known of the machine, `auto` is the quick one."""
-    listed = QUICK if name == "auto" else LISTED.get(name)
-    return listed.hub_name if listed else name
+    """The hub's name for a plain one. Any other is returned as it is."""
+    return LISTED[name].hub_name if name in LISTED else name

@@ -1,12 +1,10 @@
-"""Choose where tensors live, at what precision, and how much memory the KV cache may take."""
+"""Choose where tensors live, and at what precision."""
 
 import threading
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from itertools import takewhile
-from pathlib import Path
 
-import psutil
 import structlog
 import torch
 
@@ -14,8 +12,6 @@ from models.errors import ModelError
 
 log = structlog.get_logger()
 
-_CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
-_WINDOW_HEADROOM = 1.15
 # Their activations pass 65,504, the most that float16 holds, and every logit then comes out as NaN.
 _OVERFLOW_IN_FLOAT16 = ("gemma2", "gemma3")
 # MPS has one command buffer, which two threads at once corrupt.
@@ -63,24 +59,6 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-
-
-def default_kv_budget_bytes(device: torch.device, window_bytes: int = 0) -> int:
-    """Call this once the weights are loaded. It leaves room for activations and other models.
-
-    In the system's memory it grows, within bounds, to hold `window_bytes` and some answers beside them.
-    """
-    if device.type == "cuda":
-        free_bytes, _ = torch.cuda.mem_get_info(device)
-        return int(free_bytes * 0.6)
-    memory = system_memory_bytes()
-    return min(max(memory // 4, int(_WINDOW_HEADROOM * window_bytes)), memory // 3)
-
-
-def system_memory_bytes() -> int:
-    total = psutil.virtual_memory().total
-    limit = _CGROUP_LIMIT.read_text().strip() if _CGROUP_LIMIT.is_file() else "max"
-    return min(total, int(limit)) if limit.isdecimal() else total
 
 
 def _present() -> dict[str, int]:

@@ -1,22 +1,25 @@
 """Find a model's files, downloading them at most once, and name them by their content."""
 
 import hashlib
+import json
 import math
 import threading
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
+from huggingface_hub.utils import tqdm
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from models.catalogue import hub_name
+from models.download import UNWANTED, WANTED, Download
 from models.errors import ModelError
 
-# Safetensors only: pickled weights and remote code can run anything.
-_WANTED = ["*.json", "*.jinja", "*.model", "*.safetensors", "*.txt"]
-_UNWANTED = ["onnx/*", "openvino/*", "original/*", "runs/*", "consolidated*"]
 _TOKENIZER = "tokenizer.json"
+_SHARD_INDEX = "model.safetensors.index.json"
 _SAMPLES_PER_FILE = 1024
 _SAMPLE_BYTES = 4096
 _download_lock = threading.Lock()
@@ -38,7 +41,9 @@ def locate(name: str) -> ModelFiles:
         with _download_lock:
             folder = _cached(name) or _download(name)
     if not _has_weights(folder):
-        raise ModelError(f"The model {name} needs a config.json and weights in safetensors format.")
+        raise ModelError(
+            f"The model {name} needs a config.json and all of its weights in safetensors format."
+        )
     return ModelFiles(name, folder, _fingerprint(folder))
 
 
@@ -79,13 +84,18 @@ class TokenizerFile:
 
 
 def _has_weights(folder: Path) -> bool:
-    return (folder / "config.json").is_file() and any(folder.glob("*.safetensors"))
+    """All of them: a download that was cut short may have left only some of the shards."""
+    shards: Iterable[str] = ()
+    with suppress(OSError, ValueError, KeyError):
+        shards = json.loads((folder / _SHARD_INDEX).read_bytes())["weight_map"].values()
+    needed = {"config.json", *shards}
+    return any(folder.glob("*.safetensors")) and all((folder / name).is_file() for name in needed)
 
 
 def _cached(name: str) -> Path | None:
     try:
         snapshot = snapshot_download(
-            name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, local_files_only=True
+            name, allow_patterns=WANTED, ignore_patterns=UNWANTED, local_files_only=True
         )
     except (OSError, ValueError):
         return None
@@ -93,14 +103,10 @@ def _cached(name: str) -> Path | None:
 
 
 def _download(name: str) -> Path:
-    try:
-        return Path(snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED))
-    except Exception as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise ModelError(
-            f"The model {name} is not a folder and could not be downloaded ({cause}). "
-            "Check the name and the network, or give the folder that holds it."
-        ) from error
+    download = Download(name)
+    size, held = download.size_bytes, download.held_bytes
+    with tqdm(desc=name, total=size, initial=held, unit="B", unit_scale=True) as bar:
+        return download.run(lambda: bar.update(download.held_bytes - bar.n))
 
 
 def _fingerprint(folder: Path) -> str:

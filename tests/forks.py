@@ -12,6 +12,8 @@ _FORKS.set_forkserver_preload(
         __name__,
         "bookwarm.wiring",
         "app.decoders.embedded",
+        "models.encoders",
+        "models.refrag.compressor",
         "transformers.models.bert.modeling_bert",
         "transformers.models.llama.modeling_llama",
         "transformers.models.auto.tokenization_auto",

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
+from functools import cache
 from typing import Literal
 
 import structlog
@@ -20,7 +21,15 @@ from app.assembly.core import Core
 from app.db import now
 from app.errors import UnreadableBookError
 from app.library.reading.document import ReadingPausedError
-from app.library.tables import ESSENTIAL_STAGES, UNFINISHED, Book, Stage, StageName, StageState
+from app.library.tables import (
+    ESSENTIAL_STAGES,
+    UNFINISHED,
+    VECTORS_WANTED,
+    Book,
+    Stage,
+    StageName,
+    StageState,
+)
 from app.runtime.outages import DISK_FULL, outage_behind
 from models.errors import ModelError
 from workers.claims import Claim, ClaimLostError
@@ -44,8 +53,8 @@ _OUTAGE_PAUSE_S = 2.0
 _MOST_OUTAGE_DOUBLINGS = 3
 
 
-class _StoppingError(Exception):
-    pass
+class _InterruptedError(Exception):
+    """The stage is to be resumed later: the worker is stopping, or other work comes first."""
 
 
 class Ingest:
@@ -77,7 +86,8 @@ class Ingest:
 
     def _is_stale(self, stage: Stage, book: Book) -> bool:
         try:
-            return stage.recipe != self._recipes.of(stage.name, book)
+            made_by = stage.recipe if stage.state == StageState.DONE else None
+            return self._recipes.can_judge(stage.name, book) and made_by != self._recipes.of(stage.name, book)
         except ModelError:
             return True  # Running the stage reports the cause on the book, and holds up no other.
 
@@ -87,7 +97,8 @@ class Ingest:
             col(Stage.state).in_(UNFINISHED), col(Stage.name).in_(QUEUES[queue])
         )
         books = self._library.books(col(Book.id).in_(unfinished))
-        return [book.id for book in reversed(books) if _next_stage(book, queue)]
+        indexing = cache(self._any_book_is_unindexed)
+        return [book.id for book in reversed(books) if self._runnable_stage(book, queue, indexing)]
 
     def drain(self, queue: Queue) -> None:
         """Give each waiting book one turn."""
@@ -102,10 +113,33 @@ class Ingest:
         if self._stopping.is_set():
             return
         with suppress(Timeout), self._store.lock(book_id, queue):  # or another worker has the book
-            while (stage := _next_stage(self._book(book_id), queue)) and self._attempt(stage):
-                pass
+            while stage := self._runnable_stage(self._book(book_id), queue, self._any_book_is_unindexed):
+                if not self._attempt(stage):
+                    break
         if self._book(book_id) is None:
             self._store.remove(book_id)  # whatever was written while it was being deleted
+
+    def _runnable_stage(self, book: Book | None, queue: Queue, indexing: Callable[[], bool]) -> Stage | None:
+        """The book's next, unless it awaits a model, or would make REFRAG vectors during `indexing`."""
+        if not book or not (stage := _next_stage(book, queue)) or self._recipes.must_wait(stage.name, book):
+            return None
+        with suppress(ModelError):  # Running the stage reports the cause on the book.
+            if stage.name == StageName.REFRAG and self._recipes.of(stage.name, book) and indexing():
+                return None
+        return stage
+
+    def _any_book_is_unindexed(self) -> bool:
+        """Whether any has yet to become answerable or searchable. One that has failed never will."""
+        failed = select(Stage.book_id).where(
+            Stage.state == StageState.FAILED, col(Stage.name).in_(ESSENTIAL_STAGES)
+        )
+        unfinished = select(Stage.book_id).where(
+            col(Stage.state).in_(UNFINISHED),
+            Stage.name != StageName.REFRAG,
+            col(Stage.book_id).not_in(failed),
+        )
+        with self._database.session() as session:
+            return session.exec(unfinished.limit(1)).first() is not None
 
     def _book(self, book_id: str) -> Book | None:
         with self._database.session() as session:
@@ -151,12 +185,14 @@ class Ingest:
         self._outages_in_a_row = 0
         state = StageState.DONE if recipe else StageState.SKIPPED
         stage_log.info(f"stage {state}", device=device, seconds=round(time.monotonic() - began, 2))
+        if not recipe and stage.recipe == VECTORS_WANTED:
+            recipe = VECTORS_WANTED  # for a worker that has the decoder
         return claim.set(state=state, recipe=recipe, progress=1.0, finished_at=now())
 
     def _put_back(self, stage: Stage, claim: Claim, error: Exception) -> None:
         """An attempt counts only if the book may have been the cause."""
         stage_log = log.bind(book_id=stage.book_id, stage=stage.name.value)
-        if isinstance(error, _StoppingError | ReadingPausedError | ClaimLostError):
+        if isinstance(error, _InterruptedError | ReadingPausedError | ClaimLostError):
             claim.set(state=StageState.PENDING, attempts=stage.attempts)
         elif outage := outage_behind(error):
             stage_log.warning("stage must wait", cause=outage)
@@ -177,18 +213,20 @@ class Ingest:
             if stage.name not in ESSENTIAL_STAGES:
                 self._activity.wait_for_lull(_LONGEST_PAUSE_S)
             if self._stopping.is_set():
-                raise _StoppingError
+                raise _InterruptedError
             if time.monotonic() >= due:
                 due = time.monotonic() + _REPORT_INTERVAL_S
                 # A stage that is resumed first goes over what it had done.
                 if not claim.set(progress=max(progress, stage.progress)):
                     raise ClaimLostError
+                if stage.name == StageName.REFRAG and self._any_book_is_unindexed():
+                    raise _InterruptedError
 
         return report
 
 
-def _next_stage(book: Book | None, queue: Queue) -> Stage | None:
-    for stage in map(book.stage, StageName) if book else ():
+def _next_stage(book: Book, queue: Queue) -> Stage | None:
+    for stage in map(book.stage, StageName):
         if stage.state in UNFINISHED and stage.name in QUEUES[queue]:
             # One that was queued afresh has no attempts, and does not wait.
             return None if stage.attempts and stage.retry_at and stage.retry_at > now() else stage

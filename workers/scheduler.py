@@ -38,6 +38,7 @@ class Scheduler:
             timezone=UTC,
         )
         self._ingest: Ingest | None = None
+        self._requeue_stale: Callable[[], None] = lambda: None
 
     def add_ingest(self, core: Core, ingest: Ingest, queues: Sequence[Queue]) -> None:
         """The sweep finds new uploads, and resumes stages that stalled or are to be tried again."""
@@ -46,10 +47,15 @@ class Scheduler:
             from workers.job_queue import JobQueue  # It needs the `postgres` extra.
 
             drain = JobQueue(core.database, ingest, core.settings.heartbeat_timeout_s).drain
-        _patiently("requeue_stale", partial(ingest.requeue_stale, queues))
-        self._every(_DECODER_CHECK_S, "requeue_stale", partial(ingest.requeue_stale, queues), at_once=False)
+        self._requeue_stale = partial(ingest.requeue_stale, queues)
+        self.requeue_stale()
+        self._every(_DECODER_CHECK_S, "requeue_stale", self._requeue_stale, at_once=False)
         for queue in queues:
             self._every(_INGEST_SWEEP_S, f"ingest:{queue}", partial(drain, queue))
+
+    def requeue_stale(self) -> None:
+        """Now, and not only in its turn: at the start, and again when the awaited models have come."""
+        _patiently("requeue_stale", self._requeue_stale)
 
     def add_upkeep(self, core: Core, discards: Discards) -> None:
         """What every process does for itself."""

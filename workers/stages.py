@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlmodel import col, update
 
@@ -19,12 +20,14 @@ from app.library.service import MISSING_FILE
 from app.library.store import flush_to_disk
 from app.library.tables import Book, StageName
 from app.settings import MEGABYTE
-from models.devices import pick_device
-from models.encoders import TextEmbedder
 from models.heap import return_freed_memory
-from models.refrag.compressor import Compressor
 from workers.claims import Claim
 from workers.relocating import relocate_citations
+
+if TYPE_CHECKING:
+    import torch
+
+    from models.refrag.compressor import Compressor
 
 # A batch is the longest that ingest can keep a question waiting for the processor.
 _CPU_BATCH = {StageName.DENSE: 16, StageName.REFRAG: 96}
@@ -44,15 +47,20 @@ class StageRun:
 
 
 class Stages:
-    """Models are loaded when a stage first needs them."""
+    """Models, and torch itself, are loaded when a stage first needs them."""
 
     def __init__(self, core: Core) -> None:
         self._settings = core.settings
         self._store = core.store
         self._library = core.library
         self._recipes = core.recipes
-        self._device = pick_device(core.settings.device)
         self._embedder = core.embedders.get
+
+    @cached_property
+    def _device(self) -> "torch.device":
+        from models.devices import pick_device
+
+        return pick_device(self._settings.device)
 
     def device(self, name: StageName) -> str:
         return str(self._device) if name in _CPU_BATCH else "cpu"
@@ -117,7 +125,7 @@ class Stages:
     def _count_tokens(self, run: StageRun) -> None:
         pages = self._library.pages(run.book.id)
         for page in pages:
-            page.tokens = self._recipes.page_counter.count(page.running_text)
+            page.tokens = self._recipes.ingest_counter.count(page.running_text)
             run.report(page.page / len(pages))
         with run.claim.transaction() as session:
             session.add_all(pages)
@@ -173,8 +181,11 @@ class Stages:
     def _batch(self, run: StageRun) -> int:
         return _CPU_BATCH[run.name] if self._device.type == "cpu" else _ACCELERATOR_BATCH
 
-    def _load_compressors(self) -> dict[str, Compressor]:
+    def _load_compressors(self) -> dict[str, "Compressor"]:
         """By adapter fingerprint. They load in seconds, and are too large to keep between books."""
+        from models.encoders import TextEmbedder
+        from models.refrag.compressor import Compressor
+
         recipes, decoder = self._recipes, self._recipes.refrag_decoder
         assert decoder, "without one there are no adapters, and the stage is skipped"
         # Adapters are trained on its exact vectors, so it is never quantised.

@@ -1,4 +1,4 @@
-"""The parts of the service that need no decoder. They serve alone while a model's server is awaited."""
+"""The parts of the service that need no model. They serve alone until the models are ready."""
 
 from typing import NoReturn
 
@@ -8,7 +8,12 @@ from app.accounts.hits import SharedHits
 from app.accounts.rates import Rates
 from app.accounts.tables import User
 from app.assembly.core import Core
-from app.errors import BookwarmError, DecoderError
+from app.books.shelf import Shelf
+from app.classes.readings import Readings
+from app.decoders.remote.counting import estimate_tokens
+from app.errors import BookwarmError
+from app.practice.deck import Deck
+from app.runtime.status import Status
 from app.sso.lti import Lti
 from app.sso.oidc import OpenIdConnect
 from app.study.notes import Notes
@@ -28,6 +33,8 @@ class Basics:
         self.rates = Rates(core.settings.questions_per_minute, self._hits if core.database.shared else None)
         self.conversations = Conversations(core.database)
         self.notes = Notes(core.database)
+        self.deck = Deck(core.database)
+        self.readings = Readings(core.database)
         self.oidc = OpenIdConnect(core.settings, core.database)
         self.lti = Lti(core.settings, core.database)
 
@@ -52,12 +59,22 @@ class Basics:
 
 
 class Standby(Basics):
-    """Stands in for `Services`. A route that reaches for a part that it lacks fails with the cause."""
+    """Stands in for `Services`. A route that reaches for a part that it lacks is refused with the status."""
 
-    cause = ""
+    def __init__(self, core: Core, tracing: TracerProvider, status: Status) -> None:
+        super().__init__(core, tracing)
+        self.status = status
+        self.shelf = Shelf(
+            core.library,
+            core.store,
+            core.recipes,
+            estimate_tokens,
+            core.embedders,
+            core.settings.pages_in_memory,
+        )
 
     def __getattr__(self, _name: str) -> NoReturn:
         self._require_tutor()
 
     def _require_tutor(self) -> NoReturn:
-        raise DecoderError(self.cause)
+        raise self.status.refusal()

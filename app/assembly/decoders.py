@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from app.assembly.core import Core
+from app.decoders.absent import AbsentDecoder
 from app.decoders.protocol import Decoder
 from app.decoders.remote.decoder import RemoteDecoder
 from app.decoders.remote.dialects.sglang import Sglang
@@ -20,11 +21,14 @@ def open_decoders(core: Core) -> Iterator[tuple[Decoder, Decoder]]:
         if recipes.service:
             width = None if apart else _ready_for_vectors(recipes.service, recipes)
             text = RemoteDecoder(recipes.service, recipes.tokenizer, width)
+        elif recipes.pick.model is None:
+            text = AbsentDecoder(recipes.pick.why)
         else:
             # Here, not at the top: it brings in torch.
             from app.decoders.embedded import EmbeddedDecoder
 
-            text = EmbeddedDecoder(recipes.decoder, core.settings, core.activity)
+            on_its_device = core.settings.model_copy(update={"device": recipes.pick.device})
+            text = EmbeddedDecoder(recipes.decoder, on_its_device, core.activity)
         stack.callback(text.close)
         if apart is None:
             yield text, text

@@ -20,7 +20,7 @@ from app.errors import BookwarmError, DecoderError
 from app.library.discards import Discards
 from app.practice.exams import Exams
 from app.practice.service import Practice
-from app.telemetry.tracing import open_tracing
+from app.runtime.status import Status
 from app.tutor.across.asking import AcrossBooks
 from app.tutor.history.kept_summaries import Summaries
 from app.tutor.pipeline import Tutor
@@ -86,6 +86,11 @@ class Services(Basics):
         )
         self.metrics.gauge("leads_upkeep", "1 on the server that leads.", lambda: self.leadership.leads)
 
+    @property
+    def status(self) -> Status:
+        absent_because = self.decoder.info.absent_because
+        return Status(state="ready", message="The tutor is ready.", absent_because=absent_because)
+
     def keep_calibrated(self) -> None:
         for backend in self.backends.distinct:
             backend.keep_current(idle=self.leadership.leads and self.core.activity.idle_s > _IDLE_S)
@@ -120,10 +125,10 @@ class Services(Basics):
 
 
 @contextmanager
-def open_services(core: Core) -> Iterator[Services]:
+def open_services(core: Core, tracing: TracerProvider) -> Iterator[Services]:
     """Load the configured models, downloading them first if need be."""
     small = load_small_models(core)
-    with open_tracing(core.settings.traces_url) as tracing, open_decoders(core) as (decoder, refrag_decoder):
+    with open_decoders(core) as (decoder, refrag_decoder):
         services = Services(core, decoder, refrag_decoder, small, tracing)
         with closing(services.leadership):
             yield services

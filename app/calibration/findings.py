@@ -76,10 +76,10 @@ class Findings(BaseModel):
     def cost(self) -> PrefillCost:
         """Fitted to the cold curve, in seconds."""
         curve = [(point.tokens, max(point.cold_ms, 0.01) / 1000) for point in self.curve]
-        return PrefillCost.fit(curve, self.doubling_tokens)
+        return PrefillCost.fit(curve, self.doubling_tokens) if curve else PrefillCost(0.0)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def slowdown(self) -> float:
         """How many times as long a token takes to read behind a prefix that reaches the ceiling."""
-        return round(self.cost.slowdown(self.ceiling_tokens), 1)
+        return round(self.cost.slowdown(self.ceiling_tokens), 1) if self.curve else 1.0

@@ -13,7 +13,7 @@ from app.calibration.runs import Runs
 from app.calibration.tables import Calibration
 from app.db import Database, now
 from app.decoders.protocol import Decoder, Meter
-from app.errors import BookwarmError, PromptTooLongError
+from app.errors import BookwarmError, ConflictError, PromptTooLongError
 from app.settings import Settings
 
 log = structlog.get_logger()
@@ -40,7 +40,9 @@ class Calibrator:
         self._started: threading.Thread | None = None
         self._changing = threading.RLock()
         self._correction = 1.0
-        if stored := self._stored():
+        if decoder.info.absent_because:
+            self.current = survey.unmeasured(decoder.info)
+        elif stored := self._stored():
             self.current = stored
         else:  # No run: replicas may start together, and none can do without findings.
             log.info("measuring the decoder", model=decoder.info.model, depth="quick")
@@ -74,10 +76,12 @@ class Calibrator:
 
     def measure(self, depth: Depth) -> Findings:
         """A shallower measurement keeps the survey of a full one."""
+        self._require_model()
         return self.runs.carry_out(self.runs.begin(depth), depth, self._adopt)
 
     def start_measuring(self, depth: Depth) -> None:
         """As `measure`, but it returns at once, and `runs` tells how it goes."""
+        self._require_model()
         row = self.runs.begin(depth)
 
         def carry_out() -> None:
@@ -95,12 +99,15 @@ class Calibrator:
 
     def latest(self) -> Findings:
         """`current`, after taking up what another server may have measured or lowered."""
+        self._require_model()
         with self._changing:
             self.current = self._stored() or self.current
             return self.current
 
     def keep_current(self, *, idle: bool) -> None:
         """Measure again at once if the decoder has changed, and when it is idle if the findings are old."""
+        if self.decoder.info.absent_because:
+            return
         self.decoder.refresh()
         found, hours = self.latest(), self._settings.recalibrate_hours
         due = found.limited_by == _LIVE or now() - found.measured_at > timedelta(hours=hours)
@@ -108,6 +115,10 @@ class Calibrator:
             self.measure("quick")
         elif hours and due and idle and not found.charges:
             self.measure("standard")
+
+    def _require_model(self) -> None:
+        if because := self.decoder.info.absent_because:
+            raise ConflictError(f"There is nothing to measure. {because}")
 
     def _adopt(self, found: Findings) -> None:
         if found.survey is None and (earlier := self._stored()):

@@ -73,6 +73,19 @@ async def measure(
         sizes = sorted({min(size, longest) for size in _SHORT_CURVE_SIZES})
         progress.planned_tokens = sum(sizes)
         curve = await _short_curve(prober, sizes)
+    return _findings(info, depth, ceiling, curve, survey)
+
+
+def unmeasured(info: DecoderInfo) -> Findings:
+    """For routing where there is no language model. It has no curve, and is neither stored nor served."""
+    return _findings(
+        info, "quick", Ceiling(info.ceiling_tokens or 0, None, truncates=None, requests=0), [], None
+    )
+
+
+def _findings(
+    info: DecoderInfo, depth: Depth, ceiling: Ceiling, curve: list[CurvePoint], survey: Survey | None
+) -> Findings:
     return Findings(
         model=info.model,
         model_fingerprint=info.fingerprint,

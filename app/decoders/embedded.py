@@ -15,7 +15,7 @@ from app.errors import DecoderError, PromptTooLongError
 from app.runtime.activity import Activity
 from app.settings import MEGABYTE, Settings
 from models.chat import ChatTokenizer
-from models.devices import default_kv_budget_bytes, pick_device
+from models.devices import pick_device
 from models.engine.disk import DiskTier
 from models.engine.engine import Engine
 from models.engine.jobs import (
@@ -32,6 +32,7 @@ from models.engine.runner import Runner
 from models.errors import ModelError
 from models.hub import ModelFiles
 from models.messages import Message, positions
+from models.sizing import KvBudget, default_kv_budget
 
 
 class EmbeddedDecoder:
@@ -40,14 +41,18 @@ class EmbeddedDecoder:
     def __init__(self, files: ModelFiles, settings: Settings, activity: Activity) -> None:
         self._tokenizer = ChatTokenizer(files)
         runner = load_runner(files, pick_device(settings.device), settings.precision)
-        budget_mb = settings.kv_cache_mb
-        full_window = runner.kv_bytes_per_token * runner.window_tokens
-        budget_bytes = (
-            int(budget_mb * MEGABYTE) if budget_mb else default_kv_budget_bytes(runner.device, full_window)
-        )
+        if settings.kv_cache_mb:
+            budget = KvBudget(int(settings.kv_cache_mb * MEGABYTE))
+        else:
+            full_window = runner.kv_bytes_per_token * runner.window_tokens
+            budget = default_kv_budget(
+                count_parameters(files), runner.device, settings.precision, full_window
+            )
         made_by = f"{files.fingerprint} {runner.kv_format}"
         disk = DiskTier(settings.data_dir / "kv", int(settings.kv_disk_mb * MEGABYTE), made_by)
-        self._engine = Engine(runner, budget_bytes, disk, others_busy=lambda: activity.questions > 0)
+        self._engine = Engine(
+            runner, budget.total_bytes, disk, lambda: activity.questions > 0, budget.branch_bytes
+        )
         end_id = self._tokenizer.end_token_id
         self._stop_ids = runner.stop_ids if end_id is None else runner.stop_ids | {end_id}
         self._encode = lru_cache(maxsize=64)(self._encode_prefix)

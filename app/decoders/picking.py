@@ -1,113 +1,81 @@
-"""Which decoder runs in the server. With none set, one is picked once, and the data folder remembers it."""
+"""Which decoder runs in the server, and on which device. With none set, it goes by memory alone."""
 
-import os
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-import structlog
-
+from app.errors import DecoderError
 from app.settings import Settings
-from models.catalogue import ADAPTED, LISTED, hub_name
-from models.errors import ModelError
-from models.hub import ModelFiles, is_on_disk, locate
-from models.refrag.adapter import CARD, Adapter
+from models.catalogue import LISTED, THOROUGH, hub_name
 
 if TYPE_CHECKING:
-    from models.sizing import Forecast
-
-log = structlog.get_logger()
-
-PICK_FILE = "decoder.txt"
-"""In the data folder: the model on the first line, and the reason on the second."""
-
-_USUAL_PROMPT_TOKENS = 1200
-# Search and other learners need the rest of the first-token budget.
-_READING_SHARE = 0.5
-# Besides the weights: warm books, the search models and the system.
-_OTHER_BYTES = 6e9
+    import torch
 
 
 @dataclass(frozen=True)
 class Pick:
-    model: str
-    """As `BOOKWARM_MODEL` takes it."""
+    model: str | None
+    """As `BOOKWARM_MODEL` takes it. None if there is to be no language model."""
+    device: str
+    """As `BOOKWARM_DEVICE` takes it."""
     why: str
+    """Whole sentences. If there is no model, they also say how to get one, and a learner may see them."""
 
     @property
     def name(self) -> str:
-        """A hub name or a folder."""
+        """A hub name or a folder. Raises `DecoderError`, with the reason, if there is no model."""
+        if self.model is None:
+            raise DecoderError(self.why)
         return hub_name(self.model)
 
     def announcement(self) -> str:
-        listed = LISTED.get(self.model)
-        said = [f"The decoder is {f'{self.model} ({self.name})' if listed else self.name}, as {self.why}."]
-        if not is_on_disk(self.model):
-            said.append(f"It is downloaded now{f' ({listed.download_gb:g} GB)' if listed else ''}, once.")
+        if self.model is None:
+            return self.why
+        called = f"{self.model} ({self.name})" if self.model in LISTED else self.name
         others = " or ".join(f"BOOKWARM_MODEL={name}" for name in LISTED if name != self.model)
-        return " ".join([*said, f"To change it, set {others}, or name any chat model there."])
-
-
-def pick_decoder(settings: Settings, *, remember: bool = True) -> Pick:
-    if settings.model != "auto":
-        return Pick(settings.model, "BOOKWARM_MODEL says")
-    file = settings.data_dir / PICK_FILE
-    if file.is_file() and len(lines := file.read_text(encoding="utf-8").splitlines()) == 2:
-        return Pick(*lines)
-    pick = _first_pick(settings)
-    if remember and settings.data_dir.is_dir():
-        file.write_text(f"{pick.model}\n{pick.why}\n", encoding="utf-8")
-    return pick
-
-
-def locate_decoder(settings: Settings) -> ModelFiles:
-    """A server with no network goes on with the decoder that it has, rather than stop for want of a pick."""
-    try:
-        return locate(pick_decoder(settings).model)
-    except ModelError as error:
-        if settings.model != "auto" or not is_on_disk(ADAPTED.hub_name):
-            raise
-        log.warning("using the decoder that is on disk", model=ADAPTED.hub_name, cause=str(error))
-        return locate(ADAPTED.hub_name)
-
-
-def by_forecast(found: "Forecast", first_token_budget_s: float) -> Pick:
-    needed_gb, memory_gb = (found.weight_bytes + _OTHER_BYTES) / 1e9, found.memory_bytes / 1e9
-    if memory_gb < needed_gb:
-        return Pick(
-            "quick", f"the thorough one needs {needed_gb:.0f} GB of memory, and there are {memory_gb:.0f}"
+        return (
+            f"The decoder is {called}. {self.why} To change it, set {others}, or name any chat model there."
         )
-    wait_s = _USUAL_PROMPT_TOKENS / found.prompt_tokens_per_s
-    if wait_s > _READING_SHARE * first_token_budget_s:
-        return Pick(
-            "quick", f"the thorough one, which teaches better, would take {wait_s:.0f} s to begin an answer"
-        )
-    return Pick(
-        "thorough", f"this machine has the memory for it, and should begin an answer in {wait_s:.1f} s"
-    )
 
 
-def _first_pick(settings: Settings) -> Pick:
-    if adapted := _adapted_decoder(settings):
-        return Pick(adapted, "this library has a REFRAG adapter for it")
-    if settings.store_url or (settings.database_url or "").startswith("postgres"):
-        return Pick("quick", "the machines that share a library must all pick alike")
-    # Here, not at the top: these bring in torch.
+def pick_decoder(settings: Settings) -> Pick:
+    """For `auto` and `thorough` it imports torch, to ask about the devices."""
+    named = Pick(settings.model, settings.device, "BOOKWARM_MODEL names it.")
+    if settings.model != "auto" and (settings.model, settings.device) != ("thorough", "auto"):
+        return named
     from models.devices import pick_device
-    from models.sizing import forecast
 
-    return by_forecast(
-        forecast(pick_device(settings.device), settings.precision), settings.first_token_budget_s
+    preferred, cpu = pick_device(settings.device), pick_device("cpu")
+    why = "This machine has the memory for it." if settings.model == "auto" else named.why
+    if not (shortfall := _shortfall(preferred, settings)):
+        return Pick("thorough", settings.device, why)
+    if not (on_cpu := _shortfall(cpu, settings)):
+        return Pick("thorough", "cpu", f"{why} It runs on the CPU, since on {preferred} it {shortfall}.")
+    if settings.model != "auto":
+        return named
+    return Pick(
+        None,
+        settings.device,
+        "There is no language model here, so answers are the book's own sentences. "
+        f"The one that teaches {on_cpu}.{_without_int8(settings)} "
+        "For explanations, an admin can set BOOKWARM_LLM_URL to a model server, "
+        "or BOOKWARM_MODEL=quick for a small model that often explains wrongly.",
     )
 
 
-def _adapted_decoder(settings: Settings) -> str | None:
-    """An adapter took hours to train and fits one model. If that was a default, it stays in use."""
-    named = [Path(folder).expanduser() for folder in (settings.adapters or "").split(os.pathsep) if folder]
-    defaults = {ADAPTED.hub_name: ADAPTED.hub_name} | {each.hub_name: name for name, each in LISTED.items()}
-    for folder in named or sorted(card.parent for card in settings.adapters_dir.glob(f"*/{CARD}")):
-        with suppress(ModelError):
-            if model := defaults.get(Adapter.open(folder).card.decoder.name):
-                return model
-    return None
+def _shortfall(device: "torch.device", settings: Settings) -> str | None:
+    """Why the thorough model does not fit the device, as a predicate. None if it fits."""
+    from models import sizing
+
+    needed = sizing.needed_bytes(THOROUGH.parameters, device, settings.precision)
+    if (present := sizing.memory_bytes(device)) >= needed:
+        return None
+    return f"needs {needed / 1e9:.1f} GB of memory, and there are {present / 1e9:.1f}"
+
+
+def _without_int8(settings: Settings) -> str:
+    from models.int8.library import native_kernels
+
+    cause = (
+        f"BOOKWARM_PRECISION is {settings.precision}" if settings.precision != "auto" else native_kernels()
+    )
+    return f" It would need far less in int8, which is off because {cause}." if isinstance(cause, str) else ""

@@ -30,6 +30,7 @@ from app.library.reading.formats import detect_format
 from app.library.store import FileStore
 from app.library.tables import (
     UNFINISHED,
+    VECTORS_WANTED,
     Book,
     Discard,
     Page,
@@ -48,6 +49,7 @@ from app.settings import Settings
 MAX_TITLE_CHARS = 300
 MISSING_FILE = "The book's file is missing from the store. Upload it again."
 _PICTURE_NAME = re.compile(r"[0-9a-f]{24}\.jpg")
+_AFRESH: dict[str, Any] = {"state": StageState.PENDING, "progress": 0.0, "attempts": 0, "error": None}
 
 
 class Library:
@@ -247,6 +249,23 @@ class Library:
             _requeue(session, book_id, col(Stage.name) == name, col(Stage.state) == StageState.DONE)
         self._request_job("ingest")
 
+    def want_vectors(self, book_id: str) -> None:
+        """Have the book's REFRAG vectors made, fit adapter or not. Any number of calls make them once.
+
+        It returns at once, and the book is `processing` until they are there.
+        """
+        unasked = update(Stage).where(
+            col(Stage.book_id) == book_id,
+            col(Stage.name) == StageName.REFRAG,
+            col(Stage.state).in_((*UNFINISHED, StageState.SKIPPED)),
+            col(Stage.recipe).is_distinct_from(VECTORS_WANTED),
+        )
+        with self._database.session() as session:
+            # With a new claim, so that a worker that is skipping the stage just now cannot undo this.
+            queued = session.exec(unasked.values(**_AFRESH, recipe=VECTORS_WANTED, claim=new_id())).rowcount
+        if queued:
+            self._request_job("ingest")
+
     @contextmanager
     def _new_book_id(self) -> Iterator[str]:
         """Files stored under it go, even after a crash, unless the block takes its `Discard` back."""
@@ -336,7 +355,6 @@ def _book_with_text(session: Session, book_id: str) -> Book:
 
 
 def _requeue(session: Session, book_id: str, *conditions: ColumnElement[bool]) -> bool:
-    fresh = {"state": StageState.PENDING, "progress": 0.0, "attempts": 0, "error": None}
     return bool(
-        session.exec(update(Stage).where(col(Stage.book_id) == book_id, *conditions).values(fresh)).rowcount
+        session.exec(update(Stage).where(col(Stage.book_id) == book_id, *conditions).values(_AFRESH)).rowcount
     )

@@ -29,6 +29,9 @@ class StageName(StrEnum):
 ESSENTIAL_STAGES = (StageName.TEXT, StageName.TOKENS, StageName.LEXICAL)
 """A book is answerable once these are done. The others improve it."""
 
+VECTORS_WANTED = "wanted"
+"""Stands as the refrag stage's recipe from when someone asks for its vectors until they are made."""
+
 _LOST_WITHOUT = {
     StageName.DENSE: "Search is by keywords only",
     StageName.REFRAG: "The refrag path is unavailable",

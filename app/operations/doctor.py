@@ -177,8 +177,8 @@ def _models(settings: Settings) -> Findings:
         settings.checker,
     }
     names.discard("off")
-    if not settings.llm_url:
-        names.add(pick_decoder(settings, remember=False).name)
+    if not settings.llm_url and (pick := pick_decoder(settings)).model:
+        names.add(pick.name)
     absent = {name for name in names if not is_on_disk(name)}
     for name in names - absent:
         locate(name)
@@ -207,13 +207,16 @@ def _embedded_decoder(settings: Settings) -> Findings:
     from models.devices import passed_over, pick_device
     from models.int8.library import native_kernels
 
-    device, model = pick_device(settings.device), pick_decoder(settings, remember=False).name
+    pick = pick_decoder(settings)
+    device = pick_device(pick.device)
     for fault in passed_over() if settings.device == "auto" else ():
         yield "warning", f"{fault} Until then, {device} is used."
-    if device.type == "cpu" and settings.precision == "auto" and isinstance(why := native_kernels(), str):
-        yield "warning", f"{model} will run several times more slowly, because {why}."
+    if pick.model is None:
+        yield "warning", pick.why
+    elif device.type == "cpu" and settings.precision == "auto" and isinstance(why := native_kernels(), str):
+        yield "warning", f"{pick.name} will run several times more slowly, because {why}."
     else:
-        yield "ok", f"{model} runs in the server, on {device}."
+        yield "ok", f"{pick.name} runs in the server, on {device}. {pick.why}"
 
 
 def _ocr(settings: Settings) -> Findings:

@@ -9,6 +9,7 @@ from app.settings import Settings
 from models.errors import ModelError
 from models.hub import ModelFiles
 from models.refrag.adapter import CARD, SHIPPED, Adapter
+from models.refrag.card import AdapterCard
 
 log = structlog.get_logger()
 
@@ -36,12 +37,21 @@ def find_adapters(settings: Settings, decoder: ModelFiles, encoder: ModelFiles) 
                 # A shipped adapter is for one model, and it is no fault to run another.
                 (log.warning if (place, card_file) in own else log.debug)("adapter refused", cause=str(error))
             else:
-                # A model server cannot apply a LoRA, and is better off with the untrained adapter.
-                remote = settings.llm_url or settings.refrag_url
-                if (place, card_file) in own or not (remote and "lora" in adapter.card.weights):
+                # The untrained adapter is better than a shipped one that cannot be applied.
+                if (place, card_file) in own or _can_apply(adapter.card, settings):
                     found.append(adapter)
     by_name: dict[str, Adapter] = {}
     for adapter in found:
         if by_name.setdefault(adapter.card.name, adapter) is not adapter:
             log.warning("adapter refused", cause=f"Another is already named {adapter.card.name}.")
     return sorted(by_name.values(), key=lambda a: a.card.k) or [Adapter.starter(decoder, encoder)]
+
+
+def can_serve(card: AdapterCard, settings: Settings) -> bool:
+    """Whether the router may take the adapter unasked. One trained behind another prompt is never fit."""
+    return card.fit and card.prompt.name == "open" and _can_apply(card, settings)
+
+
+def _can_apply(card: AdapterCard, settings: Settings) -> bool:
+    """A model server cannot apply a LoRA."""
+    return "lora" not in card.weights or not (settings.llm_url or settings.refrag_url)

@@ -29,4 +29,7 @@ class PageCounter:
         if service.counts_tokens:
             model = service.describe().model
             return cls(service.fingerprint(model), partial(service.count, model))
-        return cls(tokenizer.fingerprint, tokenizer) if tokenizer else cls(ESTIMATE_VERSION, estimate_tokens)
+        return cls(tokenizer.fingerprint, tokenizer) if tokenizer else ESTIMATE
+
+
+ESTIMATE = PageCounter(ESTIMATE_VERSION, estimate_tokens)

@@ -1,18 +1,20 @@
 """Name what each stage's output is made with, so that a server and a worker agree on what is stale."""
 
 from functools import cached_property
+from typing import Literal
 
-from app.decoders.picking import locate_decoder
+from app.decoders.picking import Pick, pick_decoder
 from app.decoders.remote.service import Service
 from app.index import lexical
 from app.library.kinds import ENGLISH, BookFormat
 from app.library.pdf.tesseract import find_engine
 from app.library.reading.document import OcrEngine
 from app.library.saving import digest
-from app.library.tables import Book, StageName
-from app.recipes.adapters import find_adapters
-from app.recipes.counting import PageCounter
+from app.library.tables import VECTORS_WANTED, Book, StageName
+from app.recipes.adapters import can_serve, find_adapters
+from app.recipes.counting import ESTIMATE, PageCounter
 from app.settings import Settings
+from models.catalogue import hub_name
 from models.hub import ModelFiles, TokenizerFile, locate
 from models.refrag.adapter import Adapter
 
@@ -25,11 +27,18 @@ class Recipes:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self.awaited: set[Literal["embedder", "decoder"]] = set()
+        """The models that a starting process is still getting. `of` never waits for these."""
+
+    @cached_property
+    def pick(self) -> Pick:
+        """What to run in this process, if no model's server is set."""
+        return pick_decoder(self._settings)
 
     @cached_property
     def decoder(self) -> ModelFiles:
-        """The embedded one."""
-        return locate_decoder(self._settings)
+        """The embedded one. Raises `DecoderError` if this machine has no room for one."""
+        return locate(self.pick.name)
 
     @cached_property
     def service(self) -> Service | None:
@@ -44,14 +53,19 @@ class Recipes:
     def page_counter(self) -> PageCounter:
         if self.service:
             return PageCounter.remote(self.service, self.tokenizer)
-        return PageCounter.embedded(self.decoder)
+        return PageCounter.embedded(self.decoder) if self.pick.model else ESTIMATE
+
+    @property
+    def ingest_counter(self) -> PageCounter:
+        """It estimates until the decoder is here, so that a new book can be opened meanwhile."""
+        return ESTIMATE if "decoder" in self.awaited else self.page_counter
 
     @cached_property
     def refrag_decoder(self) -> ModelFiles | None:
-        """The model that is sent vectors. None if it is on a server, and its files were not named."""
+        """The model that is sent vectors. None if there is none, or a server has it and it was not named."""
         settings = self._settings
         if not settings.llm_url and not settings.refrag_url:
-            return self.decoder
+            return self.decoder if self.pick.model else None
         return locate(settings.refrag_weights) if settings.refrag_weights else None
 
     @cached_property
@@ -82,6 +96,18 @@ class Recipes:
             return []
         return find_adapters(self._settings, self.refrag_decoder, self.chunk_encoder)
 
+    def names_for_decoding(self) -> list[str]:
+        """The hub names or folders of what `decoder` and `adapters` will locate, the largest last."""
+        settings = self._settings
+        embedded = [self.pick.name] if not settings.llm_url and self.pick.model else []
+        takes_vectors = embedded
+        if settings.llm_url or settings.refrag_url:
+            takes_vectors = [hub_name(settings.refrag_weights)] if settings.refrag_weights else []
+        refrag = (
+            [settings.chunk_encoder, *takes_vectors] if takes_vectors and settings.refrag != "off" else []
+        )
+        return refrag + embedded
+
     def refresh(self) -> None:
         """A server may have been restarted with another model, whose tokens are not the last one's."""
         if self.service:
@@ -95,18 +121,46 @@ class Recipes:
         """The multilingual one is four times the size and weaker in English, so it is not the only one."""
         return self.embedder if book.language == ENGLISH else self.multilingual_embedder
 
+    def must_wait(self, stage: StageName, book: Book) -> bool:
+        """Whether the stage needs a model that is awaited."""
+        if stage == StageName.DENSE and book.language == ENGLISH:
+            return "embedder" in self.awaited
+        return stage in (StageName.DENSE, StageName.REFRAG) and "decoder" in self.awaited
+
+    def can_judge(self, stage: StageName, book: Book) -> bool:
+        """Whether this process knows enough to call the stage's output stale.
+
+        One with no decoder leaves alone what depends on a decoder, since the library's other machines may
+        have one. They replace its estimates, and it never replaces their counts.
+        """
+        if stage in (StageName.TOKENS, StageName.REFRAG):
+            return "decoder" not in self.awaited and bool(self._settings.llm_url or self.pick.model)
+        return not self.must_wait(stage, book)
+
     def of(self, stage: StageName, book: Book) -> str | None:
-        """None for a stage that is switched off."""
+        """None for a stage that has nothing to make, or that must wait."""
+        if self.must_wait(stage, book):
+            return None
         match stage:
             case StageName.TEXT:
                 ocr = None if book.format == BookFormat.TEXT else self.ocr
                 return f"{TEXT_VERSION}-{digest([ocr.version, *ocr.languages])}" if ocr else TEXT_VERSION
             case StageName.TOKENS:
-                return f"{book.text_key}-{self.page_counter.fingerprint}"
+                return f"{book.text_key}-{self.ingest_counter.fingerprint}"
             case StageName.LEXICAL:
                 return f"{book.text_key}-{lexical.VERSION}"
             case StageName.DENSE:
                 return f"{book.text_key}-{self.embedder_for(book).fingerprint}"
             case StageName.REFRAG:
-                fingerprints = sorted(adapter.card.fingerprint for adapter in self.adapters)
-                return f"{book.text_key}-{digest(fingerprints)}" if fingerprints else None
+                return self._of_vectors(book)
+
+    def _of_vectors(self, book: Book) -> str | None:
+        """Vectors take minutes, so they are made only if they would serve or were asked for."""
+        if not self.adapters:
+            return None
+        recipe = f"{book.text_key}-{digest(sorted(adapter.card.fingerprint for adapter in self.adapters))}"
+        wanted = self._settings.refrag == "always" or book.stage(StageName.REFRAG).recipe in (
+            VECTORS_WANTED,
+            recipe,
+        )
+        return recipe if wanted or any(can_serve(a.card, self._settings) for a in self.adapters) else None

@@ -10,6 +10,7 @@ from pathlib import Path
 import torch
 import typer
 
+from app.decoders.picking import pick_decoder
 from app.settings import Settings
 from benchmarks.engine import ours, report
 from benchmarks.engine.peer import Peer
@@ -22,7 +23,7 @@ from models.hub import locate
 def main(pdf: Path, questions: Path, gguf: Path, rounds: int = 5, plot: Path | None = None) -> None:
     """The GGUF must be of the model that BOOKWARM_MODEL names. Both sides use torch's thread count."""
     settings = Settings()
-    files = locate(settings.model)
+    files = locate(pick_decoder(settings).name)
     work = Workload.of(pdf, questions, ChatTokenizer(files))
     runner = load_runner(files, torch.device("cpu"), settings.precision)
     peer = Peer(gguf, runner.stop_ids)

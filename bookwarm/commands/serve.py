@@ -9,13 +9,13 @@ import structlog
 import typer
 
 from app.accounts.service import ADMIN_NAME
-from app.assembly.core import open_core
+from app.assembly.core import Core, open_core
 from app.assembly.services import Services
-from app.decoders.picking import pick_decoder
 from app.errors import BookwarmError
 from app.settings import Settings
 from app.telemetry.logs import configure_logging
 from bookwarm.discovery import advertised
+from bookwarm.status_lines import StatusLines
 from bookwarm.terminal import output
 
 log = structlog.get_logger()
@@ -40,19 +40,16 @@ def serve(
         new_token = _prepare_library(settings, files or [])
         if new_token:
             output.print(f"Admin token, shown only this once: {new_token}", style="bold")
-        if not settings.llm:
-            output.print(pick_decoder(settings).announcement())
         url = wiring.url_of(listener)
-
-        def stand_by(cause: str) -> None:
-            output.print(f"Bookwarm is at {url}, and waits for its model. {cause}", style="bold yellow")
-
         with (
-            suppress(KeyboardInterrupt),  # while it waits
-            wiring.serving(settings, listener, worker=worker, on_standby=stand_by) as services,
+            suppress(KeyboardInterrupt),  # while it gets ready
+            wiring.listening(settings, listener, worker=worker) as server,
             advertised(settings.data_dir, url),
         ):
-            _greet(services, url)
+            _invite(server.core, url)
+            if not settings.llm:
+                output.print(server.core.recipes.pick.announcement())
+            _describe(server.get_ready(StatusLines(output.print), patient=True), url)
             _until_interrupted()
 
 
@@ -71,7 +68,8 @@ def worker(
         raise typer.BadParameter("give cpu, gpu or cpu,gpu", param_hint="--queues")
     settings = Settings(device=device) if device else Settings()
     configure_logging(settings.log_format)
-    with wiring.working(settings, [queue for queue in QUEUES if queue in named]):
+    chosen = [queue for queue in QUEUES if queue in named]
+    with suppress(KeyboardInterrupt), wiring.working(settings, chosen, StatusLines(log.info)):
         log.info("worker started", queues=queues, data_dir=str(settings.data_dir))
         _until_interrupted()
 
@@ -89,18 +87,23 @@ def _prepare_library(settings: Settings, files: list[Path]) -> str | None:
         return core.accounts.ensure_admin_token(settings.admin_token_text)
 
 
-def _greet(services: Services, url: str) -> None:
-    calibration, admin = services.backends.text.current, services.core.accounts.find(ADMIN_NAME)
-    output.print(f"Bookwarm is ready at {url}", style="bold green")
-    output.print(f"  library  {services.core.settings.data_dir}")
-    output.print(f"  decoder  {calibration.model}, {calibration.runtime}")
-    output.print(f"  ceiling  {calibration.ceiling_tokens:,} tokens, limited by {calibration.limited_by}")
-    if admin.has_password:
+def _invite(core: Core, url: str) -> None:
+    output.print(f"Bookwarm is at {url}, where books can be added and read already.", style="bold")
+    if (admin := core.accounts.find(ADMIN_NAME)).has_password:
         output.print(f"Open {url}/ and sign in.", style="bold")
     else:
-        output.print(
-            f"Choose the admin's password at {url}{services.core.sign_in.invite(admin).link}", style="bold"
-        )
+        output.print(f"Choose the admin's password at {url}{core.sign_in.invite(admin).link}", style="bold")
+
+
+def _describe(services: Services, url: str) -> None:
+    output.print(f"Bookwarm is ready at {url}", style="bold green")
+    output.print(f"  library  {services.core.settings.data_dir}")
+    if services.decoder.info.absent_because:
+        output.print("  decoder  none, so answers are the book's own sentences")
+        return
+    calibration = services.backends.text.current
+    output.print(f"  decoder  {calibration.model}, {calibration.runtime}")
+    output.print(f"  ceiling  {calibration.ceiling_tokens:,} tokens, limited by {calibration.limited_by}")
 
 
 def _until_interrupted() -> None:

@@ -36,6 +36,7 @@ RULES = {
     "GET /healthz": ANYONE,
     "GET /readyz": ANYONE,
     "GET /metrics": ANYONE,
+    "GET /v1/status": SIGNED_IN,
     "POST /v1/session": (401,) * 5,
     "GET /v1/session": (401,) * 5,
     "DELETE /v1/session": ANYONE,

@@ -28,7 +28,8 @@ def test_an_upload_becomes_a_ready_book(api):
     }
     assert {key: book[key] for key in expected} == expected
     assert [(s["name"], s["state"], s["device"]) for s in book["stages"]] == [
-        (name, "done", "cpu") for name in ("text", "tokens", "lexical", "dense", "refrag")
+        *((name, "done", "cpu") for name in ("text", "tokens", "lexical", "dense")),
+        ("refrag", "skipped", "cpu"),
     ]
     pages = [api.json(f"/v1/books/{book['id']}/pages/{n}") for n in range(1, 21)]
     assert books.fact(7) in pages[6]["text"]

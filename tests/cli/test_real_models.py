@@ -4,7 +4,7 @@ import pytest
 
 from app.recipes.service import Recipes
 from app.settings import Settings
-from models.catalogue import ADAPTED
+from models.catalogue import QUICK
 from models.refrag.adapter import SHIPPED
 from tests import books, textbook
 from tests.hub import first_served
@@ -35,7 +35,7 @@ def test_real_models_answer_from_the_book_on_every_path(real_terminal):
 
 
 def test_the_shipped_adapter_is_fit_small_and_for_its_models(tmp_path):
-    (adapter,) = Recipes(Settings(data_dir=tmp_path, model=first_served(ADAPTED.hub_name))).adapters
+    (adapter,) = Recipes(Settings(data_dir=tmp_path, model=first_served(QUICK.hub_name))).adapters
     assert (adapter.folder.parent, adapter.card.k, adapter.card.fit) == (SHIPPED, 16, True)
     assert sum(path.stat().st_size for path in adapter.folder.iterdir()) < 25_000_000
 

@@ -1,6 +1,7 @@
 import io
 import shutil
 from datetime import timedelta
+from functools import partial
 
 import numpy as np
 import pytest
@@ -27,6 +28,12 @@ class Killed(BaseException):
 @pytest.fixture(autouse=True)
 def _no_backoff(monkeypatch):
     monkeypatch.setattr("workers.ingest._FIRST_RETRY_S", 0)
+
+
+@pytest.fixture
+def settings(settings):
+    """So that every stage has work to do."""
+    return partial(settings, refrag="always")
 
 
 def add(core, content=books.MEDIUM):

@@ -32,7 +32,7 @@ def list_exercises(
     app: App, caller: Caller, book_id: str | None = None, due: bool = False
 ) -> list[ExerciseView]:
     """The caller's deck, the soonest due first. With `due`, only what is up for review now."""
-    exercises = app.practice.deck.of(caller.id, book_id, now() if due else None)
+    exercises = app.deck.of(caller.id, book_id, now() if due else None)
     return [ExerciseView.of(exercise) for exercise in exercises]
 
 
@@ -45,13 +45,13 @@ def mark_attempt(app: App, caller: Caller, exercise_id: str, attempt: Attempt) -
 @router.put("/practice/{exercise_id}/verdict")
 def overrule_verdict(app: App, caller: Caller, exercise_id: str, own: OwnVerdict) -> ExerciseView:
     """Replace the verdict on the latest reply with the learner's own, and schedule the review again."""
-    return ExerciseView.of(app.practice.deck.overrule(caller.id, exercise_id, own.verdict, now()))
+    return ExerciseView.of(app.deck.overrule(caller.id, exercise_id, own.verdict, now()))
 
 
 @router.delete("/practice/{exercise_id}", status_code=HTTPStatus.NO_CONTENT)
 def delete_exercise(app: App, caller: Caller, exercise_id: str) -> None:
     """Take an exercise out of the caller's deck. It is not set again."""
-    app.practice.deck.remove(caller.id, exercise_id)
+    app.deck.remove(caller.id, exercise_id)
 
 
 @router.post("/books/{book_id}/exams", status_code=HTTPStatus.CREATED)

@@ -54,7 +54,7 @@ def get_guide(app: App, caller: Caller, book: _Book, part: _Part) -> list[GuideP
 @router.get("/books/{book_id}/mastery")
 def get_mastery(app: App, caller: Caller, book: _Book) -> list[Mastery]:
     """How the caller's practice stands in each chapter and section."""
-    return mastery_of(book, app.practice.deck.of(caller.id, book.id), now())
+    return mastery_of(book, app.deck.of(caller.id, book.id), now())
 
 
 @router.get("/books/{book_id}/notes")
@@ -102,7 +102,7 @@ def _hints_only(app: App, caller: User, book: LoadedBook) -> bool:
 
 
 def _with_answers(app: App, caller: User, book: LoadedBook) -> list[Exercise]:
-    hints_only, deck = _hints_only(app, caller, book), app.practice.deck.of(caller.id, book.id)
+    hints_only, deck = _hints_only(app, caller, book), app.deck.of(caller.id, book.id)
     return [each for each in deck if each.expected and each.may_show_answer(hints_only=hints_only)]
 
 

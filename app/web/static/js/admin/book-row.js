@@ -9,6 +9,7 @@ import { Bar, PathName, Time } from "../ui/figures.js";
 import { Field, Form } from "../ui/forms.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Loaded, Notice } from "../ui/notices.js";
+import { useIsStarting } from "../ui/status.js";
 import { AccessDialog, DeleteDialog, EncodingDialog, RenameDialog, RetryDialog } from "./book-dialogs.js";
 
 const FORMATS = {
@@ -80,6 +81,7 @@ function Stage({ name, state, progress }) {
 function Fit({ book }) {
   // The last stage may open the refrag path.
   const route = useLoad(() => api.get(`/books/${book.id}/route`), [book.status]);
+  if (useIsStarting()) return null;
   return html`<${Loaded} from=${route} placeholder=${null}>
     ${({ path, reason, scope_tokens, ceiling_tokens }) => html`
       <p><${PathName} path=${path} /><small>${ofCeiling(scope_tokens / ceiling_tokens)}</small></p>

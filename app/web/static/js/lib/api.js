@@ -4,6 +4,8 @@ const UNREACHABLE = "The server cannot be reached. Check your connection, and tr
 
 /** Fires "doubt" when a reply suggests that the session has ended. */
 export const sessionDoubts = new EventTarget();
+/** Fires "doubt" when a reply suggests that the server has restarted, then "starting" and "ready" if so. */
+export const tutorNews = new EventTarget();
 let csrfToken = null;
 let isAdmin = false;
 
@@ -40,6 +42,7 @@ export async function request(method, address, body, options = {}) {
 
 function refusal(address, status, problem) {
   if (status === 401 && address !== url("/session")) sessionDoubts.dispatchEvent(new Event("doubt"));
+  if (status === 503 && address !== url("/status")) tutorNews.dispatchEvent(new Event("doubt"));
   // A proxy's error page is no problem document.
   return problem?.detail
     ? errorOf(problem)

@@ -1,3 +1,4 @@
+import { tutorNews } from "./api.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "./view.js";
 
 /**
@@ -5,7 +6,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "./view.js";
  *
  * `reload` keeps the value on show, even if it fails. So does polling: `pollMs(value)` gives the wait
  * before the next load, or nothing to stop. A hidden tab does not poll, and so keeps no book warm.
- * One that failed is tried again when the network returns.
+ * One that failed is tried again when the network returns, or the tutor becomes ready.
  */
 export function useLoad(load, dependencies, pollMs) {
   const key = JSON.stringify(dependencies);
@@ -36,6 +37,7 @@ export function useLoad(load, dependencies, pollMs) {
   }, [result]);
 
   useEvent(window, "online", () => current.error && reload());
+  useEvent(tutorNews, "ready", () => current.error && reload());
 
   return { value: current.value, error: current.error, reload, set: (value) => setResult({ key, value }) };
 }

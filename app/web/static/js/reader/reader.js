@@ -9,6 +9,7 @@ import { useScope } from "../tutor/scope.js";
 import { Tutor } from "../tutor/tutor.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Empty, Failure, Loaded } from "../ui/notices.js";
+import { TutorStatus } from "../ui/status.js";
 import { BookPane } from "./book-pane.js";
 import { Outline } from "./outline.js";
 import { usePlace } from "./place.js";
@@ -108,6 +109,7 @@ function Reader({ book, query }) {
       </button>
       <${Warmth} book=${book} page=${place.page} scope=${scope.value} />
     <//>
+    <${TutorStatus} />
     <main class="panes ${withContents ? "with-contents" : ""}" data-pane=${pane}>
       <${Outline} book=${book} page=${place.page}
         onChoose=${(section) => show({ page: section.first_page })} />

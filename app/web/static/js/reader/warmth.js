@@ -5,6 +5,7 @@ import { percent } from "../lib/format.js";
 import { useLoad, useSettled } from "../lib/hooks.js";
 import { html } from "../lib/view.js";
 import { Icon } from "../ui/icon.js";
+import { useIsStarting } from "../ui/status.js";
 import { chapterAt } from "./sections.js";
 
 // Chapters that are only scrolled past are not worth the server's time.
@@ -29,6 +30,7 @@ export function Warmth({ book, page, scope }) {
   const ofScope = useOpening(book, settledScope);
   const bookIsLong = !settledScope && ofScope.value?.state === "warm" && ofScope.value.path !== "whole_book";
   const ofChapter = useOpening(book, { section: chapter?.id }, Boolean(chapter && bookIsLong));
+  if (useIsStarting()) return null;
 
   const [{ value: opening, error, reload }, subject] =
     ofChapter.value?.state === "warming"

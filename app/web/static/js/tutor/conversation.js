@@ -1,7 +1,8 @@
 // The state of one conversation: its turns, and the answer that is on its way.
 
-import { api, errorOf, request, url } from "../lib/api.js";
+import { api, errorOf, request, tutorNews, url } from "../lib/api.js";
 import { eventsOf } from "../lib/events.js";
+import { useEvent } from "../lib/hooks.js";
 import { remember } from "../lib/router.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "../lib/view.js";
 
@@ -79,6 +80,12 @@ export function useConversation(bookId, firstId) {
     api
       .post(`/books/${bookId}/draft`, { ...asked, conversation_id: thread.id })
       .then(({ reading }) => reading);
+
+  // A question that came before the tutor was ready is asked again for the learner.
+  useEvent(tutorNews, "ready", () => {
+    const last = thread.turns.at(-1);
+    if (last?.error?.status === 503) ask(last.asked, last);
+  });
 
   useLayoutEffect(() => {
     open(firstId);

@@ -3,6 +3,7 @@
 import { useFocus, useTitle } from "../lib/hooks.js";
 import { html, useId } from "../lib/view.js";
 import { Icon } from "./icon.js";
+import { TutorStatus } from "./status.js";
 
 const LINKS = { "": "Shelf", search: "Search", classes: "Classes" };
 const ADMIN_LINKS = {
@@ -26,6 +27,7 @@ export function Shell({ user, path, children }) {
         <${Icon} name="user" /><span class="unseen">Account: </span><bdi>${user.name}</bdi>
       </a>
     </header>
+    <${TutorStatus} isAdmin=${user.role === "admin"} />
     ${children}
   `;
 }
