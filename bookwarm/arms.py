@@ -12,6 +12,7 @@ from app.library.tables import Book
 from app.recipes.service import Recipes
 from app.tutor.schemas import MOST_EVIDENCE_SCALE
 from bookwarm import Client
+from bookwarm.commands.ask import find_book
 from bookwarm.terminal import status
 from models.refrag.adapter import Adapter
 from models.refrag.card import Expander
@@ -84,6 +85,10 @@ def as_slow(retrieval: Trial, refrag: Trial) -> Arm | None:
 def refusal_of(client: Client, book: Book, fields: dict[str, Any]) -> str | None:
     """Why the server cannot answer requests with these fields, or None if it can."""
     try:
+        client.request("POST", f"/books/{book.id}/open", json=fields)
+        # That may only have asked the worker for vectors. Whether they fit is known once they are made.
+        for needed in filter(None, (book.id, fields.get("refrag", {}).get("vectors_of"))):
+            find_book(client, needed, fully_ingested=True)
         client.request("POST", f"/books/{book.id}/open", json=fields)
     except BookwarmError as error:
         return str(error)

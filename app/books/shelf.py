@@ -44,6 +44,8 @@ class LoadedBook:
     layout: Layout = field(default_factory=lambda: Layout([], Contents([], [])))
     unread_note: str | None = None
     """Says how far OCR has got, until it has finished."""
+    vectors_skipped: bool = False
+    """Whether the worker has passed over its REFRAG vectors, since nothing calls for them."""
 
     @cached_property
     def chars_per_token(self) -> float:
@@ -120,6 +122,7 @@ class Shelf:
             book.title,
             book.pages_read,
             {stage.name: stage.finished_at for stage in book.stages},
+            book.stage(StageName.REFRAG).state,
         ]
         with self._lock:
             held = self._held.get(book_id)
@@ -174,8 +177,9 @@ class Shelf:
             pages, passages, lexical, dense, book.language, embedder, layout.exercise_rows(passages)
         )
         index = index.with_listings_damped()
+        skipped = book.stage(StageName.REFRAG).state == StageState.SKIPPED
         return LoadedBook(
-            book.id, index, tokens, chunk_vectors, book.title, contents, layout, book.unread_note
+            book.id, index, tokens, chunk_vectors, book.title, contents, layout, book.unread_note, skipped
         )
 
     def _output(self, book: Book, name: StageName) -> Path | None:

@@ -30,7 +30,7 @@ from models.engine.loading import load_runner
 from models.engine.prefix_cache import Claim
 from models.engine.runner import Runner
 from models.errors import ModelError
-from models.hub import ModelFiles
+from models.hub import ModelFiles, count_parameters
 from models.messages import Message, positions
 from models.sizing import KvBudget, default_kv_budget
 

@@ -20,6 +20,7 @@ from app.tutor.generation import Writer
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.recording import Trace, Written, answer_of, turn_of
 from app.tutor.replies.reply import Reply
+from app.tutor.routing.on_demand import await_vectors
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Answer, Event, Evidence, Question, Token
 from app.tutor.steps import Steps
@@ -55,6 +56,8 @@ class Tutor:
         """
         steps = steps_for(question, self._steps)
         async with self._recorded(user_id, book_id) as trace:
+            if steps.planner.needs_vectors(question):  # before `answering`, which pauses the worker
+                await await_vectors(self._core.library, book_id, question)
             with self._core.activity.answering(user_id):
                 self._drafts.withdraw(user_id)
                 query = replace(await self._parse(trace, steps, question), lent=lent)

@@ -20,6 +20,7 @@ from bookwarm.commands.options import BearerToken, Url
 from bookwarm.sdk.calls import POLL_S
 from bookwarm.terminal import output, progress_bars
 
+_UNFINISHED = ("queued", "processing")
 _BOOK_SUFFIXES = (".pdf", ".epub", ".md", ".markdown", ".txt")
 
 
@@ -74,9 +75,12 @@ def find_book(client: Client, wanted: str, *, fully_ingested: bool) -> str:
     matches = exact or [b for b in books if _spaced(wanted) in _spaced(b.title)]
     if len(matches) == 1:
         (found,) = matches
-        while fully_ingested and found.status in ("queued", "processing"):
-            time.sleep(POLL_S)
-            found = client.book(found)
+        if fully_ingested and found.status in _UNFINISHED:
+            with progress_bars() as bars:
+                bar = bars.add_task(found.title, total=1)
+                while (found := client.book(found)).status in _UNFINISHED:
+                    bars.update(bar, completed=found.progress)
+                    time.sleep(POLL_S)
         return found.id
     choices = "".join(f"\n  {b.id}  {b.title}" for b in matches or books)
     fault = "Several books match" if matches else "No book matches"

@@ -40,8 +40,8 @@ def test_the_shipped_adapter_is_fit_small_and_for_its_models(tmp_path):
     assert sum(path.stat().st_size for path in adapter.folder.iterdir()) < 25_000_000
 
 
-def test_the_open_method_teaches_and_is_examined_with_real_models(real_terminal):
-    real_terminal.settings |= {"tutoring": "open", "refrag": "off"}
+def test_real_models_are_examined_against_a_control(real_terminal):
+    real_terminal.settings |= {"refrag": "off"}
     server = real_terminal.serve(admin_token=ADMIN_TOKEN)
     assert "To change it, set BOOKWARM_MODEL=quick or BOOKWARM_MODEL=thorough" in server.log()
     with Api(server.url) as api:
@@ -55,7 +55,7 @@ def test_the_open_method_teaches_and_is_examined_with_real_models(real_terminal)
         "q.csv", b"question,points,earlier\nWhen?,1843 | eighteen,Who built the cider press?\n"
     )
     printed = real_terminal.run("eval", "orchard", sheet, "--max-tokens", "40", "--out", "results").stdout
-    assert "by the open method" in printed
+    assert "on An Orchard Handbook" in printed
     report = json.loads((real_terminal.settings["data_dir"].parent / "results" / "report.json").read_text())
     assert (report["trials"]["retrieval"]["covered"], report["trials"]["no book"]["covered"]) == (1, 0)
     real_terminal.stop(server)

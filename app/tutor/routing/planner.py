@@ -75,6 +75,11 @@ class Planner:
         """For a request that brings all the text that it needs."""
         return self.when_warm(book, OpenRequest(path="retrieval"))
 
+    def needs_vectors(self, request: OpenRequest) -> bool:
+        """Whether it forces the refrag path, on a server that could take it."""
+        refused = self._backends.refrag.decoder.info.refuses_embeddings
+        return request.path == "refrag" and not refused and bool(self._recipes.adapters)
+
     def for_query(self, query: ParsedQuery, refused: Sequence[PathName]) -> Plan:
         """The plan that serves now. `refused` are the paths whose prompts have just proved too long."""
         question, decoder, pages = query.question, self._backends.text.decoder, query.span.pages

@@ -41,6 +41,8 @@ def offers(
     if not adapters:
         return "every adapter has a LoRA, which only the embedded decoder can apply"
     if not book.chunk_vectors:
+        if book.vectors_skipped:
+            return "no REFRAG adapter has been found fit for this decoder, so the book has no vectors"
         return "the worker has not made this book's REFRAG vectors yet"
     names = [adapter.card.name for adapter in adapters]
     if wanted.adapter not in (None, *names):

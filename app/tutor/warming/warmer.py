@@ -18,6 +18,7 @@ from app.telemetry.tables import PathName
 from app.tutor.controls import steps_for
 from app.tutor.prompts import BOOKLESS
 from app.tutor.query.parser import ParsedQuery
+from app.tutor.routing.on_demand import request_vectors
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Opening, OpenRequest, Scope
 from app.tutor.steps import Steps
@@ -61,6 +62,10 @@ class Warmer:
 
     def open(self, book_id: str, request: OpenRequest) -> Opening:
         """Start warming and return at once. Any number of calls make one warm-up."""
+        needs_vectors = self._steps.planner.needs_vectors(request)
+        if needs_vectors and (made := request_vectors(self._library, book_id, request)) is not None:
+            reason = f"Forced by the request; the worker has made {made:.0%} of the book's REFRAG vectors."
+            return Opening(path="refrag", reason=reason, state="warming", progress=0.0)
         plan = self._when_warm(book_id, request)
         path, reason = plan.route.path, plan.route.reason
         if self._settings.prewarm == "off":
