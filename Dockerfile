@@ -35,8 +35,8 @@ WORKDIR /data
 ENV BOOKWARM_DATA_DIR=/data/library HF_HOME=/data/models
 VOLUME /data
 EXPOSE 8000
-# The first start downloads the models.
-HEALTHCHECK --start-period=15m \
-    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz')"]
+# Not /readyz: a proxy would then hide a server that is usable while its models download.
+HEALTHCHECK --start-period=1m \
+    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
 ENTRYPOINT ["bookwarm"]
 CMD ["serve", "--host", "0.0.0.0"]

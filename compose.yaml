@@ -75,7 +75,7 @@ services:
     ipc: host
     entrypoint: [vllm, serve]
     command:
-      - ${VLLM_MODEL:-HuggingFaceTB/SmolLM2-1.7B-Instruct}
+      - ${VLLM_MODEL:-HuggingFaceTB/SmolLM3-3B}
       - --enable-prompt-tokens-details
       - --scheduling-policy=priority
       # The rest is for the GPU worker.
