@@ -16,7 +16,7 @@ TEXTS = [
     "Glossary\n"
     "autolyse: a rest given to flour and water before any salt is added.\n"
     "crumb: the pattern of holes inside a baked loaf.\n"
-    "gluten: the spany protein of wheat that traps gas.\n"
+    "gluten: the stretchy protein of wheat that traps gas.\n"
     "hydration: the weight of water as a share of the weight of flour.\n"
     "proofing (final rise): the last swelling of shaped dough.",
     "Chapter 2\nOvens\n"

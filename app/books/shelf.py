@@ -70,7 +70,8 @@ class LoadedBook:
         return Span(range(1, len(self.index.pages) + 1))
 
     def span_of_pages(self, first: int, last: int) -> Span:
-        if not first <= last <= (count := len(self.index.pages)):
+        count = len(self.index.pages)
+        if not first <= last <= count:
             raise InvalidInputError(
                 f"Pages {first} to {last} are not a run of this book's pages, which go from 1 to {count}."
             )

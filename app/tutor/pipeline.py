@@ -87,7 +87,7 @@ class Tutor:
         record.task, record.mode = query.task, query.mode
         if steps.backends.text.decoder.info.absent_because or not needs_translation(query):
             return query
-        plan = await asyncio.to_thread(steps.planner.bookless, query.book)
+        plan = await asyncio.to_thread(steps.planner.bookless, query.book, question)
         trace.writers.append(writer := Writer(plan, _sampling(record.user_id, question, plan)))
         with suppress(PromptTooLongError):  # the answer meets the same refusal, and lowers the ceiling
             return await translated(query, writer)
@@ -184,4 +184,4 @@ class Tutor:
 
 
 def _sampling(user_id: str, question: Question, plan: Plan) -> Sampling:
-    return Sampling(question.token_limit or plan.budget.answer_tokens, question.temperature, user_id)
+    return Sampling(question.max_tokens or plan.budget.answer_tokens, question.temperature, user_id)

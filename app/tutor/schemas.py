@@ -110,7 +110,7 @@ class Question(OpenRequest):
         None, description='The page on screen, by position in the file, for "this page" and "this chapter".'
     )
     conversation_id: str | None = Field(None, max_length=64)
-    max_tokens: int = Field(200, ge=1, le=4096, description="If it is left out, the tutor sets the length.")
+    max_tokens: int | None = Field(None, ge=1, le=4096, description="By default, the tutor sets the length.")
     temperature: float = Field(0.0, ge=0, le=2)
     stream: bool = False
     without_book: bool = Field(
@@ -139,11 +139,6 @@ class Question(OpenRequest):
             *super().controls,
             *(name for name in ("without_book", "evidence_scale", "without_counting") if getattr(self, name)),
         ]
-
-    @property
-    def token_limit(self) -> int | None:
-        """`max_tokens`, if the client chose it."""
-        return self.max_tokens if "max_tokens" in self.model_fields_set else None
 
     @field_validator("question")
     @classmethod

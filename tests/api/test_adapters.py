@@ -67,6 +67,8 @@ def test_the_router_takes_the_smallest_fit_k_that_holds_the_scope(install, serve
 def test_a_running_server_heeds_a_new_verdict(install, serve):
     adapter, api = install("k16"), serve()
     book = api.add(books.MEDIUM)
+    assert "tried it on 0 questions" in api.ask(book, books.question(2))["route"]["reason"]
+    api.warm(book, path="refrag")  # as `bookwarm eval` does
     for leads, path, reason in [
         (None, "retrieval", "tried it on 0 questions"),
         ({"reranker": -0.02, "policy": -0.1}, "refrag", "adapter k16)"),
@@ -103,15 +105,14 @@ def test_in_place_the_quotes_stand_among_the_vectors_and_nothing_stays_cached(in
     api.ask(book, books.question(2), path="refrag")
 
     (in_place, turns), (appended, _) = prompts
-    parts, quotes = (
-        in_place.messages[0].parts[2:],
-        sorted(answer["citations"], key=lambda c: (c["page"], c["start"])),
+    text = "".join(part for part in in_place.messages[0].parts if isinstance(part, str))
+    assert all(citation["quote"] in text for citation in answer["citations"])
+    rows, all_rows = (
+        sum(len(part) for part in prefix.messages[0].parts if isinstance(part, Vectors))
+        for prefix in (in_place, appended)
     )
-    assert [part.strip() for part in parts if isinstance(part, str)] == [quote["quote"] for quote in quotes]
-    replaced = len(appended.messages[0].parts[2]) - sum(len(p) for p in parts if isinstance(p, Vectors))
-    quoted = sum(api.services.decoder.count_tokens(quote["quote"]) for quote in quotes)
-    assert 0 < replaced <= quoted / 4
-    assert turns[-1].parts == (f"Question: {books.question(2)}",)
+    assert 0 < all_rows - rows <= api.services.decoder.count_tokens(text) / 4
+    assert turns[-1].parts[0].startswith(f"Question: {books.question(2)}")
 
 
 def test_a_lora_leaves_the_other_paths_as_they_were(install, settings, prompts):
@@ -134,11 +135,11 @@ def test_vectors_are_made_again_when_the_adapter_changes(install, settings):
             path.stem for path in api.services.core.store.source(book["id"]).parent.glob("refrag-*/*.f16")
         ]
 
+    with running(settings(refrag="always")) as api:
+        (untrained,) = vector_files(api)
+    fingerprint = install("k16", reranker=0).card.fingerprint
     with running(settings()) as api:
-        untrained = vector_files(api)
-    fingerprint = install("k16").card.fingerprint
-    with running(settings()) as api:
-        assert vector_files(api) == [fingerprint] != untrained
+        assert vector_files(api) == [fingerprint] != [untrained]
 
 
 def test_an_adapter_for_another_decoder_is_refused_by_name(install, serve, tmp_path):

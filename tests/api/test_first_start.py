@@ -42,7 +42,7 @@ def test_a_book_is_added_indexed_and_read_during_the_download_and_asked_after_it
     assert books.fact(7) in early.json(f"{at}/pages/7")["text"]
     for route in ("outline", "glossary", "guide", "mastery", "export.md"):
         early.get(f"{at}/{route}").raise_for_status()
-    assert early.create(f"{at}/notes", selection={"text": books.fact(7)})["page"] == 7
+    assert early.create(f"{at}/notes", selection={"text": books.fact(7)})["citations"][0]["page"] == 7
     assert early.json("/v1/search", q=books.fact(7))["hits"][0]["page"] == 7
     assert early.json("/v1/practice") == []
     class_id = early.create("/v1/classes", name="Year 9")["id"]
@@ -51,7 +51,7 @@ def test_a_book_is_added_indexed_and_read_during_the_download_and_asked_after_it
 
     early.finish()
     assert early.json("/v1/status")["state"] == "ready"
-    assert early.ask(book, books.question(7))["citations"][0]["page"] == 7
+    assert books.fact(7) in [cited["quote"] for cited in early.ask(book, books.question(7))["citations"]]
     pages = early.core.library.pages(book["id"])
     counted = sum(early.services.decoder.count_tokens(page.running_text) for page in pages)
     assert estimated != early.settled(book["id"])["tokens"] == counted

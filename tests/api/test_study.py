@@ -59,7 +59,12 @@ def test_the_book_s_own_exercises_are_marked_by_the_learner(api, book):
     )
     marking = api.create(f"/v1/practice/{why['id']}/attempts", reply="It has more gluten")
     assert marking["verdict"] == "unmarked"
-    assert "Strong flour has much gluten." in [citation["quote"] for citation in marking["evidence"]]
+    quotes = [citation["quote"] for citation in marking["evidence"]]
+    assert (all("flour" in quote for quote in quotes), len(quotes), why["prompt"] in quotes) == (
+        True,
+        3,
+        False,
+    )
 
 
 def test_an_exam_covers_its_chapters_and_is_marked_once(api, book):

@@ -82,7 +82,8 @@ def test_sentences_are_tied_to_their_quotes_and_stored_with_them(api, small, scr
 
 def test_a_selection_is_the_evidence_and_its_page_the_scope(api, book, script):
     answer = api.ask(book, "Explain this selection", selection={"text": books.fact(9)[4:-8], "page": 9})
-    assert [citation["quote"] for citation in answer["citations"]] == [books.fact(9)]
+    assert answer["citations"][0]["quote"] == books.fact(9)
+    assert {citation["page"] for citation in answer["citations"]} == {9}
     assert (answer["mode"], answer["scope"]["title"]) == ("explain", "Page 109")
     assert books.fact(9) in script.requests[0]
 

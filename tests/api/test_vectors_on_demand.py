@@ -1,5 +1,7 @@
 """Forcing the refrag path for a book whose vectors no fit adapter called for."""
 
+import re
+
 from tests import books
 from tests.support import eventually, problem
 
@@ -10,13 +12,13 @@ def state(api, book):
 
 def test_an_ordinary_question_has_none_made_and_its_reason_says_why(api):
     book = api.add(books.book(60))
-    route = api.ask(book, "What is on the first page?")["route"]
+    route = api.ask(book, books.question(1))["route"]
     assert (route["path"], state(api, book)) == ("retrieval", "skipped")
-    assert "no REFRAG adapter has been found fit" in route["reason"]
+    assert re.search(r"no REFRAG vectors, as .* is not fit \(it is untrained\)", route["reason"])
 
 
 def test_a_forced_question_waits_for_them(api, small):
-    assert api.ask(small, "What is on the first page?", path="refrag")["route"]["path"] == "refrag"
+    assert api.ask(small, books.question(1), path="refrag")["route"]["path"] == "refrag"
     assert state(api, small) == "done"
 
 

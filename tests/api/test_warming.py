@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app.errors import DecoderError
-from app.tutor.routing import retrieval
+from app.tutor.prompts import BOOKLESS
 from app.tutor.schemas import OpenRequest
 from tests import books
 from tests.conftest import both_databases, running
@@ -24,7 +24,7 @@ def database():
 
 
 def test_opening_returns_at_once_and_warms_once_for_everyone(api, small, gate):
-    eventually(lambda: api.services.decoder.cache_state(retrieval.PREFIX).warm)
+    eventually(lambda: api.services.decoder.cache_state(BOOKLESS).warm)
     gate.positions = 0
     gate.hold()
     with ThreadPoolExecutor(8) as pool:
@@ -154,7 +154,7 @@ def test_forgetting_or_deleting_a_book_clears_its_files(api, small, route):
     def files():
         return set((api.services.core.settings.data_dir / "kv").glob("*.kv"))
 
-    eventually(lambda: api.services.decoder.cache_state(retrieval.PREFIX).saved)
+    eventually(lambda: api.services.decoder.cache_state(BOOKLESS).saved)
     before = files()
     api.warm(small)
     eventually(lambda: files() > before)

@@ -55,7 +55,8 @@ def test_commands_work_without_a_server_and_one_bad_file_spoils_no_other(termina
 
 
 def test_a_separate_worker_ingests_and_another_resumes_after_it_is_killed(terminal):
-    server = terminal.serve("--no-worker", admin_token=ADMIN_TOKEN, refrag="always")
+    terminal.settings["refrag"] = "always"
+    server = terminal.serve("--no-worker", admin_token=ADMIN_TOKEN)
     with Api(server.url) as api:
         book = api.upload(books.book(120)).json()
         worker = terminal.start("worker", "--device", "cpu", until="worker started")

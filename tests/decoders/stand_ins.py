@@ -169,6 +169,7 @@ class Vllm(OpenAi):
     counts = True
     unknown_fields = ()
     takes_embeddings = False
+    embedded_parts = ()
 
     def listing(self):
         return {"owned_by": "vllm", "max_model_len": self.model.advertised}
@@ -193,8 +194,9 @@ class Vllm(OpenAi):
     def part(self, part):
         if part["type"] == "text":
             return super().part(part)
-        self.embeds = torch.load(io.BytesIO(base64.b64decode(part["data"])), weights_only=True)
-        return [row.numpy().tobytes().hex() for row in self.embeds]
+        embeds = torch.load(io.BytesIO(base64.b64decode(part["data"])), weights_only=True)
+        self.embedded_parts += (embeds,)
+        return [row.numpy().tobytes().hex() for row in embeds]
 
 
 class Sglang(OpenAi):

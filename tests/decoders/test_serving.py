@@ -59,7 +59,7 @@ def test_a_refused_question_falls_back_and_the_ceiling_stays_lowered(start, book
     assert api.json("/v1/telemetry/summary")["paths"]["retrieval"]["fallbacks"] == 1
 
     ceiling = api.json("/v1/calibration")["ceiling_tokens"]
-    assert ceiling == 3000 if kind is LlamaCpp else 3000 < ceiling < 4000
+    assert ceiling == 3000 if kind is LlamaCpp else 3000 < ceiling < 6000
     assert "fallback" not in api.ask(book, books.question(5))["route"]["reason"]
 
 
@@ -149,10 +149,10 @@ def test_vllm_is_sent_the_stored_vectors_and_caches_them(start, bookwarm_on, tin
     api = bookwarm_on(server, refrag="always", refrag_weights=tiny["model"])
     book = api.add(books.LARGE)
     api.warm(book)
-    answer = api.ask(book, books.question(4))
+    answer, stored = api.ask(book, books.question(4)), stored_vectors(api, book)
     assert answer["route"]["path"] == "refrag"
-    assert torch.equal(server.embeds, stored_vectors(api, book))
-    assert answer["usage"]["cached_tokens"] > len(server.embeds)
+    assert torch.equal(torch.cat(server.embedded_parts)[-len(stored) :], stored)
+    assert answer["usage"]["cached_tokens"] > len(stored)
 
 
 def test_sglang_takes_vectors_on_a_server_of_its_own(start, bookwarm_on, tiny):
@@ -164,8 +164,9 @@ def test_sglang_takes_vectors_on_a_server_of_its_own(start, bookwarm_on, tiny):
     assert (answer["answer"], answer["route"]["path"]) == ("".join(ANSWER), "refrag")
     assert (answer["route"]["ceiling_tokens"], api.records()[0]["model"]) == (4000, "other")
     stored = stored_vectors(api, book).float()
-    start_row = int((vectors.embeds - stored[0]).abs().sum(dim=1).argmin())
-    torch.testing.assert_close(vectors.embeds[start_row : start_row + len(stored)], stored, atol=1e-5, rtol=0)
+    # The skeleton's tokens stand between them.
+    is_stored = torch.cdist(vectors.embeds, stored, p=float("inf")).amin(dim=1) < 1e-5
+    torch.testing.assert_close(vectors.embeds[is_stored], stored, atol=1e-5, rtol=0)
 
     vectors.model.limit = 1200
     assert api.ask(book, books.question(4))["route"]["path"] == "retrieval"

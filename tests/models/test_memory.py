@@ -11,7 +11,7 @@ from models import sizing
 from models.catalogue import THOROUGH
 from models.engine.fused.floats import FloatArithmetic
 from models.engine.fused.runner import FusedRunner
-from models.engine.prefix_cache import Branch, PrefixCache
+from models.engine.prefix_cache import Branch, Claim, PrefixCache
 from models.int8.library import native_kernels
 from models.memory import release_mapped
 
@@ -41,7 +41,7 @@ def test_on_16_gb_it_holds_the_whole_window_but_questions_alone_take_little_of_i
 
 def test_conversations_keep_to_their_part_of_the_budget_and_the_oldest_goes():
     cache = PrefixCache(1000, branch_budget_bytes=25)
-    cache.release(lease := cache.acquire("book", 10))
+    cache.release(lease := cache.acquire("book", 10, 0, Claim.DEMAND))
     for first_token in (1, 2, 3):
         cache.keep(Branch(lease.entry, [first_token], "kv", 10))
     cache.check()

@@ -24,6 +24,8 @@ def store():
 
 @pytest.fixture
 def place(place, store, request, tmp_path):
+    """With REFRAG on, so that every stage has work to lose."""
+    place |= {"refrag": "always"}
     if store == "s3":
         return place | {"store_url": request.getfixturevalue("s3").new_store()}
     return place | {"store_url": str(tmp_path / "store")} if store else place

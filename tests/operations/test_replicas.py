@@ -21,7 +21,7 @@ def leads(server):
 
 @deployed_as(SCHOOL, SCHOOL_ON_A_FOLDER)
 def test_a_book_uploaded_through_one_replica_is_answered_by_the_other(cluster, core, tmp_path):
-    options = {"prewarm": "open", "refrag": "always"}
+    options = {"prewarm": "open"}
     starting = [cluster.start(name, "serve", "--port", "0", "--no-worker", **options) for name in "ab"]
     workers = {queue: cluster.worker(queue, "--queues", queue) for queue in ("cpu", "gpu")}
     one, other = (cluster.listening(process).api for process in starting)

@@ -79,13 +79,13 @@ def test_an_option_is_chosen_by_its_words_or_its_letter():
 @pytest.mark.real_models
 def test_the_real_models_mark_by_meaning():
     settings, cpu = Settings(), torch.device("cpu")
-    marker = Marker(open_checker(settings.checker, cpu), TextEmbedder(locate(settings.embedder), cpu))
+    marker = Marker(open_checker(settings.checker, cpu, "auto"), TextEmbedder(locate(settings.embedder), cpu))
     assert [marker.feedback(card_for("car"), reply, SOURCE).verdict for reply in ("automobile", "bus")] == [
         "right",
         "wrong",
     ]
 
-    cause = "they carry blood at high pressure and they must span with each beat"
+    cause = "they carry blood at high pressure and they must stretch with each beat"
     card = card_for(
         cause,
         "Explain why arteries have thick walls.",
@@ -95,13 +95,13 @@ def test_the_real_models_mark_by_meaning():
     whole, half, opposite = (
         marker.feedback(card, reply, SOURCE)
         for reply in (
-            "blood in them is under high pressure and they need to span on every heartbeat",
+            "blood in them is under high pressure and they need to stretch on every heartbeat",
             "the blood in them is at high pressure",
             "they carry blood at low pressure",
         )
     )
     assert (whole.verdict, half.verdict, opposite.verdict) == ("right", "partly", "wrong")
-    assert "You left out “they must span with each beat”" in half.feedback
+    assert "You left out “they must stretch with each beat”" in half.feedback
 
 
 def test_a_near_miss_comes_back_within_a_day_and_an_overruled_one_as_if_right():

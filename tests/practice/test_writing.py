@@ -22,7 +22,7 @@ def cards(kinds, count=20, had=(), texts=primer.TEXTS):
 
 def test_each_chapter_s_best_term_comes_before_any_s_second():
     assert [(card.prompt, card.expected) for card in cards(["question"], 2)] == [
-        ("Which term means “the spany protein of wheat that traps gas”?", "gluten"),
+        ("Which term means “the stretchy protein of wheat that traps gas”?", "gluten"),
         ("Which term means “the sudden swelling of a loaf in its first minutes of baking”?", "oven spring"),
     ]
 

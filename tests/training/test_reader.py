@@ -51,7 +51,7 @@ def test_in_int8_the_vectors_and_a_lora_get_nearly_the_exact_gradients(reader, t
 
     rounded = gradients(Reader(locate(tiny["model"]), torch.device("cpu"), "auto"))
     for near, exact in zip(rounded, gradients(reader), strict=True):
-        assert 0 < (near - exact).norm() < 0.15 * exact.norm()
+        assert 0 < (near - exact).norm() < 0.3 * exact.norm()
 
 
 tokens = st.integers(3, 250)

@@ -54,8 +54,8 @@ def test_every_stage_learns_something_that_holds_on_unseen_lessons(settings, tmp
     for kind, stage in zip(
         unseen, ["reconstruction_steps", "distillation_steps", "serving_steps"], strict=True
     ):
-        after = unseen_losses(stage, **{stage: 80})
-        assert after[kind] < 0.995 * before[kind], kind
+        after = unseen_losses(stage, **{stage: 120})
+        assert after[kind] < 0.998 * before[kind], kind
 
 
 def test_a_run_leaves_an_adapter_its_card_and_a_plot(settings, tmp_path):

@@ -24,7 +24,7 @@ def api(serve, monkeypatch):
             "Pears are picked while they are still hard.",
             4,
         ),
-        ("Summarise chapter 3", "Pears are", 4),
+        ("Summarise chapter 3", "built by Osric Penhale in 1843.", 4),
     ],
 )
 def test_an_answer_is_the_books_own_sentences_and_says_why(ask, question, sentence, page):

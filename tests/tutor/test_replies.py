@@ -270,3 +270,9 @@ def test_every_kind_of_reply_fits_a_ceiling_of_2048_tokens_with_nothing_cut(api,
     sizes = map(lambda p, t, s: count(p, t) + s.max_tokens, script.prefixes, script.turns, script.samplings)
     assert WINDOW / 2 < max(sizes) <= WINDOW == 2048
     assert {record["route"]["path"] for record in api.records()} >= {"whole_book" if scope else "retrieval"}
+
+
+def test_an_exercise_that_cannot_be_marked_shows_the_sentence_that_answers_it(api, ask):
+    why, *_ = api.create(f"/v1/books/{ask.book['id']}/practice", kind="book")["exercises"]
+    marking = api.create(f"/v1/practice/{why['id']}/attempts", reply="It stays wet")
+    assert marking["evidence"][0]["quote"] == "Clay holds water for too long, so roots rot in it."

@@ -97,12 +97,12 @@ def api(serve):
 
 
 def test_every_figure_agrees_with_the_rows(api, small, visit, gate, monkeypatch):
-    def review(checker, text, reply, inquiry, index):
+    def review(checker, text, basis, query):
         """The tiny models find an answer to anything."""
-        found = inquiry.question.question not in (ABSENT, ELSEWHERE)
-        return replace(reviewing.review(checker, text, reply, inquiry, index), found=found)
+        found = query.question.question not in (ABSENT, ELSEWHERE)
+        return replace(reviewing.review(checker, text, basis, query), found=found)
 
-    monkeypatch.setattr("app.tutor.service.review", review)
+    monkeypatch.setattr("app.tutor.pipeline.review", review)
     cold, long = api.add(books.book(4), title="=Cold"), api.add(books.LARGE)
     api.warm(small)
     with api.learner("Learner 1") as learner:

@@ -26,7 +26,8 @@ class Killed(BaseException):
 
 
 @pytest.fixture(autouse=True)
-def _no_backoff(monkeypatch):
+def _no_waits(monkeypatch):
+    monkeypatch.setattr("app.tutor.routing.on_demand._STALL_S", 1)
     monkeypatch.setattr("workers.ingest._FIRST_RETRY_S", 0)
 
 
@@ -34,6 +35,10 @@ def _no_backoff(monkeypatch):
 def settings(settings):
     """So that every stage has work to do."""
     return partial(settings, refrag="always")
+
+
+def unfinished(core, book_id):
+    return [name for name in StageName if core.library.book(book_id).stage(name).state != "done"]
 
 
 def add(core, content=books.MEDIUM):
@@ -188,7 +193,8 @@ def test_a_book_that_another_worker_holds_is_left_to_it(core):
     held, free = add(core), add(core, books.SMALL)
     with core.store.lock(held, "cpu"):
         drain(core)
-    assert [core.library.book(book_id).status for book_id in (held, free)] == ["queued", "ready"]
+    assert core.library.book(held).status == "queued"
+    assert unfinished(core, free) == ["refrag"]
 
 
 def test_a_book_deleted_during_ingest_leaves_nothing(core, monkeypatch):
@@ -204,7 +210,7 @@ def test_a_new_decoder_rebuilds_only_what_depends_on_it(settings, tmp_path):
         before = api.add(books.MEDIUM)
     other = settings(model=str(tiny_models.save_decoder(tmp_path / "other", seed=1)))
     with running(other, worker=False) as api:
-        assert api.ask(before, books.question(3))["citations"][0]["page"] == 3
+        assert books.fact(3) in [cited["quote"] for cited in api.ask(before, books.question(3))["citations"]]
         problem(api.try_ask(before, "Why?", path="refrag"), 409)
     with running(other) as api:
         after = api.settled(before["id"])
@@ -260,10 +266,10 @@ def test_a_scan_takes_turns_with_other_books_and_is_read_once_there_is_ocr(setti
         later = add(core, books.SMALL)
         drain(core)
         waiting = core.library.book(book_id)
-        assert (waiting.status, waiting.answerable, core.library.book(later).status) == (
+        assert (waiting.status, waiting.answerable, unfinished(core, later)) == (
             "processing",
             True,
-            "ready",
+            ["refrag"],
         )
         drain(core)
         assert core.library.book(book_id).status == "ready"

@@ -60,7 +60,7 @@ class ChatWire:
         )
 
     def _finish_reason(self, answer: Answer) -> FinishReason:
-        limit = self._question.token_limit
+        limit = self._question.max_tokens
         spent = limit and (answer.usage.completion_tokens or 0) >= limit
         return "length" if answer.cut_short or spent else "stop"
 

@@ -46,7 +46,7 @@ class Paragraph:
 
 
 def summary_for(query: ParsedQuery, kept: Summaries, runs: SharedRuns[str | Basis]) -> Reply:
-    book, limit = query.book, query.question.token_limit
+    book, limit = query.book, query.question.max_tokens
     if parts := parts_of(query.span, book.contents, book.index, limit and limit // _USUAL_PARAGRAPH_TOKENS):
         return Summary(query, parts, kept, runs)
     return not_found(f"{query.span.title or 'The book'} has no text that I can read.")
@@ -76,7 +76,7 @@ class Summary:
             paragraphs,
             BOOKLESS.messages,
             writer.plan.decoder.info.fingerprint,
-            question.token_limit,
+            question.max_tokens,
         )
         key = hashlib.sha256(repr(made_from).encode()).hexdigest()
         return self.runs.follow((self.query.book.id, key), lambda: self._kept(key, paragraphs, writer))
@@ -125,7 +125,7 @@ class Summary:
                 yield item
 
     async def _written(self, paragraphs: Sequence[Paragraph], writer: Writer) -> Writing:
-        limit, begun = self.query.question.token_limit, False
+        limit, begun = self.query.question.max_tokens, False
         for paragraph in paragraphs:
             tokens = min(paragraph.sentences * _SENTENCE_TOKENS, writer.plan.budget.answer_tokens)
             tokens = max(1, min(tokens, limit // len(paragraphs))) if limit else tokens

@@ -17,7 +17,7 @@ from app.tutor.query.parser import ParsedQuery
 from app.tutor.routing import budget, refrag, router
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.compressed import Compressed
-from app.tutor.schemas import OpenRequest, Route, span_of
+from app.tutor.schemas import OpenRequest, Question, Route, span_of
 
 # What the usual request adds to a question.
 _TASK_TOKENS = 60
@@ -71,9 +71,12 @@ class Planner:
         situation = self._situation(book, pages, request, self._usual_reserve())
         return self._plan(book, pages, situation, router.when_warm(situation))
 
-    def bookless(self, book: LoadedBook) -> Plan:
-        """For a request that brings all the text that it needs."""
-        return self.when_warm(book, OpenRequest(path="retrieval"))
+    def bookless(self, book: LoadedBook, question: Question | None = None) -> Plan:
+        """For a request that brings all the text that it needs. Raises if a `question` could never fit."""
+        pages, request = book.whole.pages, OpenRequest(path="retrieval")
+        reserve = self._reserve_for(question) if question else self._usual_reserve()
+        situation = self._situation(book, pages, request, reserve)
+        return self._plan(book, pages, situation, router.when_warm(situation))
 
     def needs_vectors(self, request: OpenRequest) -> bool:
         """Whether it forces the refrag path, on a server that could take it."""
@@ -83,13 +86,8 @@ class Planner:
     def for_query(self, query: ParsedQuery, refused: Sequence[PathName]) -> Plan:
         """The plan that serves now. `refused` are the paths whose prompts have just proved too long."""
         question, decoder, pages = query.question, self._backends.text.decoder, query.span.pages
-        # A long question or answer needs more than the usual reserve.
-        reserve = self._usual_reserve()
-        bare = decoder.count_prompt(prompts.BOOKLESS, prompts.messages(prompts.Request(question.question)))
-        answer = question.token_limit or budget.answer_tokens_in(reserve)
-        reserve = max(reserve, bare + _TASK_TOKENS + budget.LEAST_EVIDENCE_TOKENS + answer)
         situation = replace(
-            self._situation(query.book, pages, question, reserve),
+            self._situation(query.book, pages, question, self._reserve_for(question)),
             task=query.task,
             wants_explanation=query.wants_explanation,
             refused=refused,
@@ -138,6 +136,13 @@ class Planner:
             room, text_tokens, backend.decoder.info, backend.current.cost, first_token_s
         )
         return Plan(route, backend, prefix, allowed, compressed, expander)
+
+    def _reserve_for(self, question: Question) -> int:
+        """A long question or answer needs more than the usual reserve."""
+        usual, turns = self._usual_reserve(), prompts.messages(prompts.Request(question.question))
+        bare = self._backends.text.decoder.count_prompt(prompts.BOOKLESS, turns)
+        answer = question.max_tokens or budget.answer_tokens_in(usual)
+        return max(usual, bare + _TASK_TOKENS + budget.LEAST_EVIDENCE_TOKENS + answer)
 
     def _usual_reserve(self) -> int:
         ceiling = self._backends.text.ceiling_tokens

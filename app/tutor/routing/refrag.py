@@ -16,7 +16,7 @@ from app.tutor.prompts import TEMPLATE
 from app.tutor.routing.compressed import Compressed
 from app.tutor.routing.router import RefragOffer
 from app.tutor.schemas import RefragOptions
-from models.refrag.card import Expander
+from models.refrag.card import AdapterCard, Expander
 
 _SKELETONS_COUNTED = 128
 
@@ -41,8 +41,9 @@ def offers(
     if not adapters:
         return "every adapter has a LoRA, which only the embedded decoder can apply"
     if not book.chunk_vectors:
-        if book.vectors_skipped:
-            return "no REFRAG adapter has been found fit for this decoder, so the book has no vectors"
+        card = adapters[0].card
+        if book.vectors_skipped and (why := _unfit_because(card, card.expander)):
+            return f"the book has no REFRAG vectors, as the adapter {card.name} is not fit ({why})"
         return "the worker has not made this book's REFRAG vectors yet"
     names = [adapter.card.name for adapter in adapters]
     if wanted.adapter not in (None, *names):
@@ -63,11 +64,10 @@ def offers(
 
 def _offer(compressed: Compressed, expander: Expander, counter: PageCounter) -> RefragOffer:
     card = compressed.adapter.card
-    outdated = "it was trained behind another prompt; train it again" if card.prompt != TEMPLATE else None
     return RefragOffer(
         vectors=len(compressed.rows),
         k=compressed.k,
-        unfit_because=card.unfit_because(expander) or outdated,
+        unfit_because=_unfit_because(card, expander),
         adapter=card.name,
         expander=expander,
         skeleton_tokens=_tokens_in(" ".join(mark.text for mark in compressed.skeleton()), counter),
@@ -75,6 +75,11 @@ def _offer(compressed: Compressed, expander: Expander, counter: PageCounter) -> 
         explains_worse=card.explains_worse,
         paired=compressed.paired,
     )
+
+
+def _unfit_because(card: AdapterCard, expander: Expander) -> str | None:
+    outdated = "it was trained behind another prompt; train it again" if card.prompt != TEMPLATE else None
+    return card.unfit_because(expander) or outdated
 
 
 @lru_cache(maxsize=_SKELETONS_COUNTED)
