@@ -1,7 +1,8 @@
 """How often a follow-up's page is among the first three citations, with its conversation and without.
 
 Each line of the file has a `book` (a file name), a `question`, a `follow_up`, and the `pages` that answer
-the follow-up. `conversations.jsonl` holds 30, model-labelled; docs/measurements.md names their books.
+the follow-up. `conversations.jsonl` holds 30, model-labelled: 14 about the reference book of
+docs/measurements.md, 6 about its stories, and 10 about Think Python.
 
     python benchmarks/follow_ups.py benchmarks/conversations.jsonl BOOK.pdf...
 """
