@@ -45,17 +45,20 @@ def test_every_stage_learns_something_that_holds_on_unseen_lessons(settings, tmp
 
     lessons = Lessons(Material(adapters.corpus().held_out, bench.tokenizer), bench.template, 16)
     teacher, rng = Teacher(bench.reader, tmp_path), random.Random(0)
+    # Each stage is judged on the kind of lesson that it mostly teaches.
     unseen = {
-        "reconstruction": [lessons.reconstruction(rng, 0.5) for _ in range(8)],
-        "continuation": [lessons.continuation(rng, rng) for _ in range(8)],
-        "whole book": [lessons.whole_book(rng, 3, 800, 128) for _ in range(8)],
+        "reconstruction": [lessons.reconstruction(rng, 0.5) for _ in range(16)],
+        "continuation": [lessons.continuation(rng, rng) for _ in range(16)],
+        "explanation": [lessons.long.explanation(rng, 3, 800, 128) for _ in range(16)],
     }
     before = unseen_losses("before")
-    for kind, stage in zip(
-        unseen, ["reconstruction_steps", "distillation_steps", "serving_steps"], strict=True
-    ):
-        after = unseen_losses(stage, **{stage: 120})
-        assert after[kind] < 0.998 * before[kind], kind
+    # The decoder knows most of each sentence by heart, so reciting has the least to gain.
+    for kind, steps, share in [
+        ("reconstruction", {"reconstruction_steps": 300}, 0.995),
+        ("continuation", {"distillation_steps": 120}, 0.95),
+        ("explanation", {"serving_steps": 120}, 0.95),
+    ]:
+        assert unseen_losses(kind, **steps)[kind] < share * before[kind], kind
 
 
 def test_a_run_leaves_an_adapter_its_card_and_a_plot(settings, tmp_path):
