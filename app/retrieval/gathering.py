@@ -113,7 +113,10 @@ class Gathering:
             self._offer(self._pieces(hit.row), 1)
 
     def search(self, main: Query, sub_queries: Sequence[Query] = (), share: float = 1) -> Confidence:
-        """Each sub-query gets its best passage read before the main query gets its second."""
+        """Adds what is found to the evidence, and returns how sure it is that the book answers `main`.
+
+        Each sub-query gets its best passage read before the main query gets its second.
+        """
         self._query, self._hits = main.words, self._ranked(main, _MAIN_HITS)
         hits = [hit for hit in self._hits if hit.score >= self._hits[0].score - _MOST_SHORTFALL]
         sub_hits = [self._ranked(query, _SUB_QUERY_HITS)[:2] for query in sub_queries]

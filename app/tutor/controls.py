@@ -13,8 +13,8 @@ from app.retrieval.evidence import Evidence
 from app.telemetry.tables import PathName
 from app.tutor.prompts import Request, asking, opening
 from app.tutor.query.parser import ParsedQuery
-from app.tutor.replies.choose import Choice
 from app.tutor.replies.explain import JUSTIFY, Explanation, at_most
+from app.tutor.replies.multiple_choice import Choice
 from app.tutor.replies.reply import Reply
 from app.tutor.routing.compressed import Filling
 from app.tutor.routing.planner import Plan

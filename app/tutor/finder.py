@@ -154,7 +154,8 @@ class Finder:
         self, gathering: Gathering, words: str, sub_queries: Sequence[str], share: float = 1
     ) -> Confidence:
         rows, shape = gathering.rows(self._within), shape_of(words)
-        main = Query(self._searchable(words), rows, shape.is_single, shape.is_single and not sub_queries)
+        one_will_do = shape.is_single and not sub_queries
+        main = Query(self._searchable(words), rows, extracts=shape.is_single, one_will_do=one_will_do)
         several_facts = shape is Shape.FACT and len(questions_in(words)) > 1
         others = [Query(self._searchable(each), rows, extracts=several_facts) for each in sub_queries]
         return gathering.search(main, others, share)

@@ -54,7 +54,7 @@ class Tutor:
 
         Closing the generator stops the work.
         """
-        steps = steps_for(question, self._steps)
+        steps = steps_for(question, self._steps)  # the usual ones, unless it is an evaluation's control
         async with self._recorded(user_id, book_id) as trace:
             if steps.planner.needs_vectors(question):  # before `answering`, which pauses the worker
                 await await_vectors(self._core.library, book_id, question)

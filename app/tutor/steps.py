@@ -35,11 +35,15 @@ class Steps:
         return parse(question, book, history, self.rules.guidance(user_id, book.id))
 
     def retrieve(self, query: ParsedQuery) -> Reply:
+        """The evidence, held by the kind of reply that will write from it."""
         reply, because = self.replies.to(query), self.backends.text.decoder.info.absent_because
         return quoted(reply, query, because) if because else reply
 
     def route(self, query: ParsedQuery, reply: Reply, refused: Sequence[PathName] = ()) -> Plan:
-        """`refused` are the paths whose prompts the decoder has just found too long."""
+        """`refused` are the paths whose prompts the decoder has just found too long.
+
+        Only an evaluation's control looks at the `reply`.
+        """
         return self.planner.for_query(query, refused)
 
     def when_warm(self, book_id: str, request: OpenRequest) -> Plan:

@@ -5,7 +5,7 @@ import pytest
 
 from app.recipes.service import Recipes
 from app.tutor.prompts import BOOKLESS
-from app.tutor.replies.choose import CHOOSE, CHOSEN
+from app.tutor.replies.multiple_choice import CHOOSE, CHOSEN
 from tests import adapters
 from workers.training.bench import Bench
 from workers.training.long_lessons import LongLessons

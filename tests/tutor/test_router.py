@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from app.calibration.cost import PrefillCost
 from app.errors import ConflictError, InvalidInputError
-from app.tutor.routing.router import RefragOffer, Situation, when_warm, while_cold
+from app.tutor.routing import router
+from app.tutor.routing.router import RefragOffer, Situation, while_cold
 
 
 def situation(tokens, *, unfit=None, refrag=None, reserve=1024, **more):
@@ -15,7 +16,7 @@ def situation(tokens, *, unfit=None, refrag=None, reserve=1024, **more):
 
 
 def choose(situation, forced=None):
-    return when_warm(replace(situation, forced=forced))
+    return router.choose(replace(situation, forced=forced))
 
 
 @pytest.mark.parametrize(

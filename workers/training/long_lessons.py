@@ -13,9 +13,9 @@ from app.retrieval.evidence import Excerpt
 from app.tutor.prompts import Request, asking, shown
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.query.shape import without_the_book
-from app.tutor.replies.choose import rotations
 from app.tutor.replies.explain import EXPLAIN, STATE, at_most
 from app.tutor.replies.hint import NAME
+from app.tutor.replies.multiple_choice import rotations
 from models.refrag.compressor import chunked
 from models.refrag.training.tree import Branch, Lesson, Run, Slot
 from workers.training.material import SAMPLED_RUN_CHUNKS, Material

@@ -19,7 +19,7 @@ from app.tutor.query.follow_ups import own_terms
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.query.rewriting import rewritten
-from app.tutor.replies.choose import likeliest, rotations
+from app.tutor.replies.multiple_choice import likeliest, rotations
 from app.tutor.replies.reply import Reply, Stated, Writing, nothing_found
 from app.tutor.replies.secret import Secret, where_to_look
 from app.tutor.routing.planner import Plan

@@ -12,10 +12,10 @@ from app.tutor.query.follow_ups import asks_again, own_terms
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.shape import assumed_by
 from app.tutor.query.whereabouts import Asks
-from app.tutor.replies.choose import Choice
 from app.tutor.replies.explain import Explanation
 from app.tutor.replies.hint import hint_for
 from app.tutor.replies.look_up import looked_up, read_off
+from app.tutor.replies.multiple_choice import Choice
 from app.tutor.replies.place import pointed_at
 from app.tutor.replies.probe import Probe
 from app.tutor.replies.quiz import answers_quiz, marking_for, quiz_for

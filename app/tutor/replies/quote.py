@@ -6,9 +6,9 @@ from app.books.parts import Part
 from app.clean_text import one_line
 from app.retrieval.evidence import Evidence
 from app.tutor.query.parser import ParsedQuery
-from app.tutor.replies.choose import Choice
 from app.tutor.replies.explain import Explanation
 from app.tutor.replies.hint import Hint
+from app.tutor.replies.multiple_choice import Choice
 from app.tutor.replies.quiz import Quiz
 from app.tutor.replies.reply import Reply, Stated, not_found, nothing_found
 from app.tutor.replies.summarise import Summary

@@ -69,14 +69,14 @@ class Planner:
         """The plan that the request's questions get once its prefix is cached."""
         pages = span_of(book, request.scope).pages
         situation = self._situation(book, pages, request, self._usual_reserve())
-        return self._plan(book, pages, situation, router.when_warm(situation))
+        return self._plan(book, pages, situation, router.choose(situation))
 
     def bookless(self, book: LoadedBook, question: Question | None = None) -> Plan:
         """For a request that brings all the text that it needs. Raises if a `question` could never fit."""
         pages, request = book.whole.pages, OpenRequest(path="retrieval")
         reserve = self._reserve_for(question) if question else self._usual_reserve()
         situation = self._situation(book, pages, request, reserve)
-        return self._plan(book, pages, situation, router.when_warm(situation))
+        return self._plan(book, pages, situation, router.choose(situation))
 
     def needs_vectors(self, request: OpenRequest) -> bool:
         """Whether it forces the refrag path, on a server that could take it."""
@@ -92,7 +92,7 @@ class Planner:
             wants_explanation=query.wants_explanation,
             refused=refused,
         )
-        preferred = self._plan(query.book, pages, situation, router.when_warm(situation))
+        preferred = self._plan(query.book, pages, situation, router.choose(situation))
         wait_s = preferred.wait_s(budget.LEAST_EVIDENCE_TOKENS + decoder.count_tokens(question.question))
         route = router.while_cold(situation, preferred.route, wait_s, self._settings.first_token_budget_s)
         if route is None:

@@ -55,8 +55,8 @@ class Situation:
         return self.refrag_ceiling_tokens if path == "refrag" else self.ceiling_tokens
 
 
-def when_warm(situation: Situation) -> Route:
-    """The first path that can serve. Raises `ConflictError` if a forced one cannot."""
+def choose(situation: Situation) -> Route:
+    """The first path that can serve once its prefix is cached. `ConflictError` if a forced one cannot."""
     s = situation
     if s.reserve_tokens > s.ceiling_tokens:
         raise InvalidInputError(
