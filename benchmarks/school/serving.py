@@ -49,7 +49,7 @@ def served(settings: Settings, **more: object) -> Iterator[Server]:
     command = [sys.executable, "-m", "bookwarm", "serve", "--port", "0", "--no-worker"]
     with log.open("w") as file, subprocess.Popen(command, env=variables, stdout=file, stderr=file) as child:
         try:
-            while not (url := running_server(settings.data_dir)):
+            while not ((url := running_server(settings.data_dir)) and _is_ready(url)):
                 if child.poll() is not None:
                     raise SystemExit(log.read_text())
                 time.sleep(0.2)
@@ -57,6 +57,11 @@ def served(settings: Settings, **more: object) -> Iterator[Server]:
                 yield Server(url, admin, psutil.Process(child.pid))
         finally:
             child.terminate()
+
+
+def _is_ready(url: str) -> bool:
+    """A server listens before its models are loaded."""
+    return httpx.get(f"{url}/readyz", timeout=60, trust_env=False).is_success
 
 
 def bearer(token: str) -> dict[str, str]:
