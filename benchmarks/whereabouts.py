@@ -30,6 +30,8 @@ def main(pdf: Path, count: int = 100) -> None:
         pages = core.library.pages(book_id)
         contents = Contents(core.library.outline(book_id), pages)
         indexed = index_of(pages, contents)
+        if len(indexed) < count:
+            raise SystemExit(f"The book's index has {len(indexed)} subjects, and --count asks for {count}.")
         subjects = random.Random(0).sample(sorted(indexed), count)
         for name, fields in (("counting", {}), ("the decoder", {"without_counting": True})):
             right, waits_ms = [], []
