@@ -10,7 +10,8 @@ from sqlmodel import Session, col, select
 from app.access.tables import Member
 from app.books.contents import Entry
 from app.books.shelf import LoadedBook
-from app.classes.schemas import Difficulty, LearnerProgress, MemberView, ReadingView, Standing
+from app.classes.progress_schemas import Difficulty, LearnerProgress, Standing
+from app.classes.schemas import MemberView, ReadingView
 from app.classes.tables import ReadingDone, SchoolClass, SetExercise
 from app.practice.tables import Exercise
 from app.tutor.history.tables import Conversation, Turn

@@ -8,8 +8,9 @@ from app.accounts.tables import User
 from app.books.shelf import Shelf
 from app.classes import progress
 from app.classes.books import ClassBooks
+from app.classes.progress_schemas import Difficulty, Progress
 from app.classes.readings import Readings, scope_of
-from app.classes.schemas import Difficulty, MoreExercises, NewReading, Progress, SetExerciseView
+from app.classes.schemas import MoreExercises, NewReading, SetExerciseView
 from app.classes.service import Classes
 from app.classes.tables import Reading, SchoolClass
 from app.db import Database

@@ -10,8 +10,9 @@ from app.clean_text import storable
 from app.db import Database, now
 from app.errors import ConflictError, InvalidInputError, UnknownIdError
 from app.practice.deck import card_of, exercise_of
+from app.practice.exam_schemas import ExamQuestion, ExamRequest, ExamView
 from app.practice.schedule import record_attempt
-from app.practice.schemas import Card, ExamQuestion, ExamRequest, ExamView, PracticeRequest
+from app.practice.schemas import Card, PracticeRequest
 from app.practice.service import Practice
 from app.practice.tables import Exam, Exercise
 from app.tutor.schemas import Scope, span_of

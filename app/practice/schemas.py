@@ -13,7 +13,7 @@ KindWanted = Literal[Kind, "mixed"]
 Verdict = Literal["right", "partly", "wrong", "unmarked"]
 
 MAX_REPLY_CHARS = 1000
-_Reply = Annotated[str, Field(max_length=MAX_REPLY_CHARS, description='Empty for "I do not know".')]
+Reply = Annotated[str, Field(max_length=MAX_REPLY_CHARS, description='Empty for "I do not know".')]
 
 
 class Card(BaseModel):
@@ -61,7 +61,7 @@ class PracticeSet(BaseModel):
 
 
 class Attempt(Request):
-    reply: _Reply
+    reply: Reply
 
 
 class Feedback(BaseModel):
@@ -78,32 +78,3 @@ class Marking(Feedback):
 
 class OwnVerdict(Request):
     verdict: Literal["right", "wrong"]
-
-
-class ExamRequest(Request):
-    sections: list[Annotated[int, Field(ge=1, le=2**31)]] = Field(
-        [], max_length=100, description="Ids from the outline. By default, the whole book."
-    )
-    count: int = Field(10, ge=1, le=40)
-
-
-class ExamQuestion(BaseModel):
-    kind: Kind
-    prompt: str
-    options: list[str]
-    part: str = Field(description="The title of the chosen section that it is from.")
-    reply: str | None = None
-    marking: Feedback | None = Field(None, description="Once the exam has been handed in.")
-
-
-class ExamView(BaseModel):
-    id: str
-    book_id: str
-    questions: list[ExamQuestion]
-    score: float | None = Field(description="A right answer counts 1, and one that is partly right a half.")
-    created_at: datetime
-    finished_at: datetime | None
-
-
-class ExamReplies(Request):
-    replies: list[_Reply] = Field(description="One for each question, in order.")

@@ -15,7 +15,6 @@ from app.classes.schemas import (
     JoinCode,
     MemberView,
     NewTeacher,
-    Progress,
 )
 from app.errors import ForbiddenError
 from app.tutor.guidance import Guidance
@@ -130,9 +129,3 @@ def put_class_book(
 def remove_class_book(app: App, school_class: Taught, book_id: str) -> None:
     """Take a book and its readings out of the class."""
     app.core.class_books.remove(school_class, book_id)
-
-
-@router.get("/{class_id}/progress")
-def get_progress(app: App, caller: Caller, school_class: Taught) -> Progress:
-    """Each learner's standing in each published reading, and the sections where the class is stuck."""
-    return app.teaching.progress(school_class, caller)

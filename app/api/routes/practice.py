@@ -6,9 +6,6 @@ from app.api.dependencies import App, Asker, Caller
 from app.db import now
 from app.practice.schemas import (
     Attempt,
-    ExamReplies,
-    ExamRequest,
-    ExamView,
     ExerciseView,
     Marking,
     OwnVerdict,
@@ -52,21 +49,3 @@ def overrule_verdict(app: App, caller: Caller, exercise_id: str, own: OwnVerdict
 def delete_exercise(app: App, caller: Caller, exercise_id: str) -> None:
     """Take an exercise out of the caller's deck. It is not set again."""
     app.deck.remove(caller.id, exercise_id)
-
-
-@router.post("/books/{book_id}/exams", status_code=HTTPStatus.CREATED)
-async def set_exam(app: App, caller: Asker, book_id: str, request: ExamRequest | None = None) -> ExamView:
-    """Begin a mock exam over chosen chapters."""
-    return await app.exams.set(caller.id, book_id, request or ExamRequest())
-
-
-@router.get("/exams")
-def list_exams(app: App, caller: Caller, book_id: str | None = None) -> list[ExamView]:
-    """The caller's mock exams, newest first."""
-    return app.exams.of(caller.id, book_id)
-
-
-@router.post("/exams/{exam_id}/replies")
-def hand_in_exam(app: App, caller: Caller, exam_id: str, sent: ExamReplies) -> ExamView:
-    """Have an exam marked. Its questions then join the caller's deck."""
-    return app.exams.hand_in(caller.id, exam_id, sent.replies)

@@ -1,0 +1,26 @@
+from http import HTTPStatus
+
+from fastapi import APIRouter
+
+from app.api.dependencies import App, Asker, Caller
+from app.practice.exam_schemas import ExamReplies, ExamRequest, ExamView
+
+router = APIRouter(tags=["practice"])
+
+
+@router.post("/books/{book_id}/exams", status_code=HTTPStatus.CREATED)
+async def set_exam(app: App, caller: Asker, book_id: str, request: ExamRequest | None = None) -> ExamView:
+    """Begin a mock exam over chosen chapters."""
+    return await app.exams.set(caller.id, book_id, request or ExamRequest())
+
+
+@router.get("/exams")
+def list_exams(app: App, caller: Caller, book_id: str | None = None) -> list[ExamView]:
+    """The caller's mock exams, newest first."""
+    return app.exams.of(caller.id, book_id)
+
+
+@router.post("/exams/{exam_id}/replies")
+def hand_in_exam(app: App, caller: Caller, exam_id: str, sent: ExamReplies) -> ExamView:
+    """Have an exam marked. Its questions then join the caller's deck."""
+    return app.exams.hand_in(caller.id, exam_id, sent.replies)

@@ -1,0 +1,38 @@
+"""Mock exams, as clients send and see them."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from app.practice.schemas import Feedback, Kind, Reply
+from app.tutor.schemas import Request
+
+
+class ExamRequest(Request):
+    sections: list[Annotated[int, Field(ge=1, le=2**31)]] = Field(
+        [], max_length=100, description="Ids from the outline. By default, the whole book."
+    )
+    count: int = Field(10, ge=1, le=40)
+
+
+class ExamQuestion(BaseModel):
+    kind: Kind
+    prompt: str
+    options: list[str]
+    part: str = Field(description="The title of the chosen section that it is from.")
+    reply: str | None = None
+    marking: Feedback | None = Field(None, description="Once the exam has been handed in.")
+
+
+class ExamView(BaseModel):
+    id: str
+    book_id: str
+    questions: list[ExamQuestion]
+    score: float | None = Field(description="A right answer counts 1, and one that is partly right a half.")
+    created_at: datetime
+    finished_at: datetime | None
+
+
+class ExamReplies(Request):
+    replies: list[Reply] = Field(description="One for each question, in order.")
