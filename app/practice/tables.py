@@ -29,6 +29,8 @@ class Exercise(SQLModel, table=True):
     verdict: str | None = None
     """On the latest reply."""
     self_marked: bool = False
+    right_first: bool | None = None
+    """Whether the marker found the first reply right. None before it, or if that was not kept."""
     earlier_memory: str | None = None
     """`memory` before the latest reply, so that the learner can overrule its verdict."""
     set_id: str | None = Field(default=None, index=True)

@@ -20,8 +20,9 @@ class Mastery(BaseModel):
     level: int
     page: int
     label: str
-    tried: int
+    tried: int = Field(description="Without those that are `unmarked`.")
     known: int = Field(description="Right at the latest try, and not yet due again.")
+    unmarked: int = Field(description="Whose latest reply has no verdict. They count for nothing either way.")
     state: Literal["not_started", "learning", "mastered"]
 
 
@@ -41,15 +42,17 @@ def mastery_of(book: LoadedBook, deck: Sequence[Exercise], at: datetime) -> list
     def row(section: int | None, title: str, level: int, page: int) -> Mastery:
         its = tried[section]
         known = sum(each.verdict == "right" and each.due_at is not None and each.due_at > at for each in its)
-        mastered = known >= max(_FEWEST_KNOWN, _MASTERED_SHARE * len(its))
+        marked = sum(each.verdict != "unmarked" for each in its)
+        mastered = known >= max(_FEWEST_KNOWN, _MASTERED_SHARE * marked)
         return Mastery(
             section=section,
             title=title,
             level=level,
             page=page,
             label=book.index.pages[page - 1].label,
-            tried=len(its),
+            tried=marked,
             known=known,
+            unmarked=len(its) - marked,
             state="mastered" if mastered else "learning" if its else "not_started",
         )
 
