@@ -1,8 +1,10 @@
 """The words and phrases that a book uses, and how it writes them."""
 
 import re
-from collections import Counter
-from functools import cached_property
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
 
 from app.index.words import terms
 
@@ -19,9 +21,16 @@ def key_of(phrase: str) -> str:
 class Lexicon:
     def __init__(self, text: str = "") -> None:
         self._text = text
+        self._trie: dict[tuple[str, ...], Mapping[str, Sequence[int]]] = {}
 
     def uses(self, phrase: str) -> int:
-        return self._keys.count(f" {key.replace(' ', '  ')} ") if (key := key_of(phrase)) else 0
+        """In any case, and with any endings."""
+        words = tuple(key_of(phrase).split(" "))
+        ends: Sequence[int] = range(len(self._words))
+        for n, word in enumerate(words):
+            if not (ends := self._after(words[:n], ends).get(word, ())):
+                break
+        return len(ends)
 
     def is_name(self, phrase: str) -> bool:
         """Whether the book gives each of its words a capital."""
@@ -41,12 +50,27 @@ class Lexicon:
         short = [short for long, short in self._abbreviations if key_of(long) == key]
         return short + [long for long, short in self._abbreviations if key_of(short) == key]
 
+    def _after(self, opening: tuple[str, ...], ends: Sequence[int]) -> Mapping[str, Sequence[int]]:
+        """The words that follow an opening, which has these `ends`, each with where it then ends.
+
+        It is a suffix trie that grows only where it is looked into. Each level reads a word of the text at
+        most once, so all the look-ups together take linear time.
+        """
+        if opening not in self._trie:
+            following = defaultdict[str, "array[int]"](partial(array, "I"))
+            words = self._words
+            for end in ends:
+                if end < len(words):
+                    following[words[end]].append(end + 1)
+            self._trie[opening] = following
+        return self._trie[opening]
+
     @cached_property
-    def _keys(self) -> str:
-        """Each word has a space of its own on both sides, so that neighbours are both counted."""
-        words = _WORD_OR_BREAK.findall(self._text)
-        keys = {word: key_of(word).replace(" ", "  ") or "." for word in set(words)}
-        return "".join(f" {keys[word]} " for word in words)
+    def _words(self) -> list[str]:
+        """The text as keys."""
+        written = _WORD_OR_BREAK.findall(self._text)
+        keys = {word: key_of(word).split(" ") for word in set(written)}
+        return [key for word in written for key in keys[word]]
 
     @cached_property
     def _spellings(self) -> Counter[str]:

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -60,7 +61,11 @@ class LoadedBook:
         return terms_of(self.index.pages, self.layout, self.lexicon)
 
     def terms_in(self, span: Span) -> list[Term]:
-        return [term for term in self.glossary if span.holds(term.quote)]
+        first, stop = (
+            bisect_left(self.glossary, page, key=lambda term: term.quote.page)
+            for page in (span.pages.start, span.pages.stop)
+        )
+        return [term for term in self.glossary[first:stop] if span.holds(term.quote)]
 
     def pages(self, numbers: range) -> Sequence[Page]:
         return self.index.pages[numbers.start - 1 : numbers.stop - 1]
