@@ -18,6 +18,7 @@ from sqlalchemy.exc import DatabaseError, IntegrityError, NoResultFound
 from sqlalchemy.orm.exc import StaleDataError
 from sqlmodel import Session, SQLModel, create_engine
 
+from app.db import permissions
 from app.errors import StorageError, missing_extra
 from app.settings import Settings
 
@@ -92,15 +93,18 @@ class Database:
 
     @classmethod
     def open(cls, settings: Settings) -> "Database":
-        """Create the data folder and the database if need be, and bring the schema up to date."""
+        """Make the data folder and the database, or close them to other users, and update the schema."""
         database = cls(database_url(settings))
         try:
-            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            permissions.make_data_folder(settings.data_dir)
+            permissions.close_database_files(settings.data_dir / SQLITE_FILE)  # `move` leaves it behind
             # Servers and workers often start together. SQLite does not wait its turn to switch to WAL.
             turn: AbstractContextManager[object] = (
                 nullcontext() if database.shared else FileLock(settings.data_dir / "migrate.lock")
             )
             with turn:
+                if not database.shared:
+                    permissions.make_database_file(Path(database.name))
                 database.upgrade()
         except (CommandError, DatabaseError, OSError) as error:
             database.close()

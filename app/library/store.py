@@ -39,10 +39,10 @@ class StoredFile:
 class FileStore:
     def __init__(self, data_dir: Path) -> None:
         self.data_dir = data_dir
-        self._root = data_dir / "books"
+        self.root = data_dir / "books"
 
     def folder(self, book_id: str) -> Path:
-        return self._root / book_id
+        return self.root / book_id
 
     def source(self, book_id: str, book_format: BookFormat = BookFormat.PDF) -> Path:
         """Where it belongs. `find` says whether it is there."""
@@ -67,7 +67,7 @@ class FileStore:
             while block := upload.read(_BLOCK_BYTES):
                 digest.update(block)
                 file.write(block)
-        flush_to_disk(path, path.parent, self._root)
+        flush_to_disk(path, path.parent, self.root)
         return StoredFile(digest.hexdigest(), path.stat().st_size)
 
     def move_source(self, origin: Book, target: Book) -> None:

@@ -20,7 +20,7 @@ from sqlmodel import Session, col, delete, select
 from app.accounts.service import ADMIN_NAME
 from app.accounts.tables import Token, User
 from app.assembly.core import Core
-from app.db import SQLITE_FILE, Database
+from app.db import SQLITE_FILE, Database, permissions
 from app.errors import ConflictError, InvalidInputError
 from app.library.store import DRAFT, FileStore, flush_to_disk
 from app.library.tables import Book
@@ -49,6 +49,8 @@ def back_up(core: Core, folder: Path) -> Copied:
 
 def _fill(folder: Path, core: Core) -> Copied:
     draft, files = folder / (SQLITE_FILE + DRAFT), FileStore(folder)
+    permissions.make_private(files.root, is_folder=True)
+    permissions.make_database_file(draft)
     with closing(_sqlite_at(draft)) as copy:
         copy.upgrade()
         with copy.session() as session:
@@ -156,5 +158,12 @@ def _sqlite_at(path: Path) -> Database:
 
 
 def _copy_adapters(origin: Path, target: Path) -> None:
-    if (origin / "adapters").is_dir() and not origin.samefile(target):
-        shutil.copytree(origin / "adapters", target / "adapters", dirs_exist_ok=True)
+    """One by one, since a copy of their folder would take on its mode."""
+    if origin.samefile(target):
+        return
+    permissions.make_private(into := target / "adapters", is_folder=True)
+    for path in origin.glob("adapters/*"):
+        if path.is_dir():
+            shutil.copytree(path, into / path.name, dirs_exist_ok=True)
+        else:
+            shutil.copy2(path, into)

@@ -115,7 +115,7 @@ class DiskTier:
                 return
             checksum = xxh3_128(path.name.encode())
             checksum.update(data)
-            self._folder.mkdir(parents=True, exist_ok=True)
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             # No fsync: what a power cut leaves half written fails its checksum.
             with draft.open("wb") as file:
                 file.writelines([data, checksum.digest()])
