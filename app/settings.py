@@ -256,6 +256,10 @@ class Settings(BaseSettings):
     )
 
     log_format: Literal["console", "json"] = Field("console", description="`console` or `json`.")
+    metrics_token: SecretStr | None = Field(
+        None,
+        description="A bearer token that reads `/metrics` and nothing else. Without it, only admins can.",
+    )
     traces_url: str | None = Field(
         None, description="An OpenTelemetry collector's OTLP/HTTP address, usually ending in `/v1/traces`."
     )
@@ -294,7 +298,7 @@ class Settings(BaseSettings):
     def _origins(cls, origins: str | None) -> str | None:
         return origins and ",".join(map(_origin, origins.split(",")))
 
-    @field_validator("admin_token", "llm_api_key", "refrag_api_key")
+    @field_validator("admin_token", "metrics_token", "llm_api_key", "refrag_api_key")
     @classmethod
     def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
         if token and not all("!" <= character <= "~" for character in token.get_secret_value()):

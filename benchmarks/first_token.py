@@ -13,7 +13,6 @@ from pathlib import Path
 from statistics import median
 from typing import Annotated, Any
 
-import httpx
 import typer
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -39,8 +38,9 @@ def first_token(client: Client, route: str, body: dict[str, Any]) -> tuple[float
 
 
 def gauge(client: Client, name: str) -> float:
-    """One of the server's Prometheus metrics, which lie outside `/v1` and need no token."""
-    families = text_string_to_metric_families(httpx.get(f"{client.url}/metrics").raise_for_status().text)
+    """One of the server's Prometheus metrics, which are not JSON, so the client has no call for them."""
+    response = client._http.get(f"{client.url}/metrics").raise_for_status()
+    families = text_string_to_metric_families(response.text)
     return next(family.samples[0].value for family in families if family.name == name)
 
 

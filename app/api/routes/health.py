@@ -1,9 +1,12 @@
-from fastapi import APIRouter, Response
+import secrets
+
+from fastapi import APIRouter, Depends, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from sqlmodel import select
 
-from app.api.dependencies import App, Caller
-from app.errors import DecoderError, StorageError
+from app.accounts.tables import Role
+from app.api.dependencies import App, Bearer, Caller, browser_session, signed_in
+from app.errors import DecoderError, ForbiddenError, StorageError, UnauthenticatedError
 from app.library.tables import Book
 from app.runtime.outages import DISK_FULL
 from app.runtime.status import Status
@@ -35,7 +38,25 @@ def get_status(app: App, _: Caller) -> Status:
     return app.status.without_addresses()
 
 
-@router.get("/metrics", response_class=Response)
+def _scraper_or_admin(app: App, request: Request, bearer: Bearer) -> None:
+    """The scraper's token needs no database, so that metrics outlast an outage."""
+    token = app.core.settings.metrics_token
+    if (
+        token
+        and bearer
+        and secrets.compare_digest(bearer.credentials.encode(), token.get_secret_value().encode())
+    ):
+        return
+    cure = "Send BOOKWARM_METRICS_TOKEN, or an admin's token, as the header Authorization: Bearer TOKEN."
+    try:
+        user = signed_in(app, request, bearer, browser_session(app, request, bearer))
+    except UnauthenticatedError as error:
+        raise UnauthenticatedError(f"Metrics need a token. {cure}") from error
+    if user.role != Role.ADMIN:
+        raise ForbiddenError(f"A {user.role} may not read metrics. {cure}")
+
+
+@router.get("/metrics", response_class=Response, dependencies=[Depends(_scraper_or_admin)])
 def metrics(app: App) -> Response:
-    """Prometheus text."""
+    """Prometheus text, for an admin or the bearer of `BOOKWARM_METRICS_TOKEN`."""
     return Response(app.metrics.render(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
