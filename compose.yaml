@@ -12,6 +12,8 @@ x-bookwarm: &bookwarm
     BOOKWARM_STORE_URL: /store
     BOOKWARM_LLM_URL: http://vllm:8000/v1
     BOOKWARM_LOG_FORMAT: json
+    # Docker passes on the requests of a proxy on the host as if they came from the network's gateway.
+    FORWARDED_ALLOW_IPS: ${NETWORK:-172.29.87}.1
   env_file:
     - path: bookwarm.env
       required: false
@@ -87,6 +89,13 @@ services:
       test: [CMD, python3, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health')"]
       interval: 10s
       start_period: 30m
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: ${NETWORK:-172.29.87}.0/24
+          gateway: ${NETWORK:-172.29.87}.1
 
 volumes:
   database:
