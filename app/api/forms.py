@@ -4,11 +4,15 @@ Declared form parameters are read before the caller is checked, so anyone could 
 read their forms themselves, and describe them here.
 """
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
+from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData, UploadFile
 
 from app.errors import InvalidInputError
+
+_Model = TypeVar("_Model", bound=BaseModel)
 
 
 def form_of(**fields: dict[str, str]) -> dict[str, Any]:
@@ -27,3 +31,12 @@ def file_in(form: FormData) -> UploadFile:
 def text_in(form: FormData, name: str) -> str | None:
     value = form.get(name)
     return value if isinstance(value, str) else None
+
+
+def checked(model: type[_Model], fields: Mapping[str, object]) -> _Model:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        raise InvalidInputError(f"The form's `{place}` is wrong: {fault['msg']}.") from error

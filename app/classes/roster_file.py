@@ -1,41 +1,43 @@
-"""Read a class list as spreadsheets and school systems save it."""
+"""Read a class list: which columns hold names and addresses, and which rows are learners."""
 
-import csv
-import io
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from app.accounts import names
+from app.classes.roster_schemas import Column, Columns, RosterChoices
 from app.clean_text import one_line
 from app.errors import InvalidInputError
-from app.library.plain import decode, is_encoding
+from app.library.plain import decode
+from app.library.sheet import Row, Sheet, read_sheet
 
-_SEPARATORS = ",;\t|"
-_PERSON = "(?:(?:student|learner|pupil)s?)?"
-# Matched against a heading's letters and digits alone.
+_PERSON = "(?:student|learner|pupil)s?"
+_FIRST = "(?:firstname|givenname|forename|first|vorname|prénom|nombre)s?"
+_LAST = "(?:lastname|familyname|surname|last|nachname|nom(?:defamille)?|apellidos?)"
+# Matched against a heading's letters and digits alone, with # as "number". Of two that fit, the earlier wins.
 _HEADINGS = {
-    "first": re.compile(f"{_PERSON}(?:firstname|givenname|forename|first|vorname|prénom|nombre)s?"),
-    "last": re.compile(f"{_PERSON}(?:lastname|familyname|surname|last|nachname|nom|apellidos?)"),
-    "name": re.compile(f"{_PERSON}(?:full|display)?names?|(?:student|learner|pupil)s?"),
-    "email": re.compile(f"{_PERSON}e?mail(?:address)?"),
-    "login": re.compile("username|login(?:id)?"),
+    "first_name": (f"preferred{_FIRST}", f"(?:{_PERSON})?(?:legal)?{_FIRST}"),
+    "last_name": (f"preferred{_LAST}", f"(?:{_PERSON})?(?:legal)?{_LAST}"),
+    "name": (
+        f"(?:{_PERSON})?(?:full|display|legal)?names?|nameof{_PERSON}",
+        f"(?:{_PERSON})?(?:name)?(?:{_LAST}{_FIRST}|{_FIRST}{_LAST})",
+        _PERSON,
+    ),
+    "email": (
+        f"(?:{_PERSON}|school|primary)?e?mail(?:addr|address|adresse)?",
+        "(?:adressede)?courriel|(?:direcciónde)?correo(?:electrónico)?",
+    ),
+    "login": ("username|(?:sis)?login(?:id)?",),
+    "number": (f"(?:{_PERSON})?(?:id|number|idnumber)",),
 }
-_LAST_HEADING_ROW = 30
-_ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
-_SPREADSHEET_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
-
-_Rows = list[tuple[int, list[str]]]
-"""Those that are not empty, each with its number in the spreadsheet."""
-
-
-class _Table(NamedTuple):
-    columns: dict[str, int]
-    width: int
-    rows: _Rows
+# What gradebooks put among their learners. Canvas's "Test Student" is the teacher's own view of the course.
+_LABEL = re.compile(
+    "points(?:possible)?|manualposting|muted|date|teststudent|studenttest"
+    r"|(?:class|overall|grand|sub)?(?:average|total)s?(?:\d+.*)?"
+)
+_NOTE = re.compile(r"^[#\d]|:|\b\d{4}\b|(?:\S+ ){6}")
+_ADDRESS = re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+")
+_WORKBOOK_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
 
 @dataclass(frozen=True)
@@ -43,123 +45,214 @@ class Listed:
     row: int
     name: str
     email: str | None
+    skipped: bool = False
+    problem: str | None = None
+
+    @property
+    def key(self) -> str:
+        """What makes two rows the same person's, in one file or in two."""
+        return self.email or names.folded(self.name)
 
 
-def read_roster(content: bytes, encoding: str | None = None) -> list[Listed]:
-    if encoding and not is_encoding(encoding):
-        raise InvalidInputError("The encoding is not a known one. Give a name such as windows-1252.")
-    text = decode(content, encoding)
-    if content.startswith(_SPREADSHEET_SIGNATURES) or text is None or "\0" in text:
-        raise InvalidInputError(
-            "The roster cannot be read as text. Save the sheet as CSV UTF-8, and send that."
-        )
-    if not encoding:
-        _require_one_spelling(text, decode(content, "cp1252") or "")
-    text = re.sub(r"\Asep=.\n", "\n", text)  # Excel's hint, which is no row of the table
-    readings = [_rows(text, separator) for separator in _SEPARATORS]
-    if not readings[0]:
+@dataclass(frozen=True)
+class RosterFile:
+    encoding: str
+    available: list[Column]
+    columns: Columns
+    rows: list[Listed]
+
+    @property
+    def learners(self) -> list[Listed]:
+        return [each for each in self.rows if not (each.skipped or each.problem)]
+
+    @property
+    def problem(self) -> str | None:
+        """Why it cannot be imported as it is read."""
+        if self.columns == Columns():
+            return (
+                "The roster has no headings that I know. Choose its columns, "
+                "or head them Name, or First name and Last name, and Email if there is one."
+            )
+        if problem := next((each.problem for each in self.rows if each.problem), None):
+            return problem
+        return None if self.learners else "The roster has headings and no learners. List one in each row."
+
+
+def read_roster(content: bytes, choices: RosterChoices) -> RosterFile:
+    """Raises only if the file is no table. Whatever a choice could mend is given as a `problem`."""
+    if content.startswith(_WORKBOOK_SIGNATURES):
+        raise InvalidInputError("The roster is a workbook. Save the sheet as CSV UTF-8, and send that.")
+    text, encoding = decode(content, choices.encoding)
+    sheet = _tidied(read_sheet(text, _headings_known))
+    if not (sheet.headings or sheet.rows):
         raise InvalidInputError("The roster is empty. List one learner in each row.")
-    if not (tables := [table for rows in readings if (table := _headed(rows))]):
-        return _distinct(_bare_list(readings))
-    # A separator that gives a row more cells than its headings is part of a name, as in "Thorne, Ada".
-    columns, _, rows = max(tables, key=lambda t: (len(t.columns), all(len(r) <= t.width for _, r in t.rows)))
-    if not (listed := _distinct(_listed(number, cells, columns) for number, cells in rows)):
-        raise InvalidInputError("The roster has headings and no learners. List one in each row.")
-    return listed
+    found, available = _found(sheet), _available(sheet)
+    columns = choices.columns or _suggested(sheet, found)
+    if (last := max(column or 0 for _, column in columns)) > len(available):
+        raise InvalidInputError(f"The roster has no column {last}. Choose from 1 to {len(available)}.")
+    rows = [_listed(row, columns, found) for row in sheet.rows] if columns != Columns() else []
+    if choices.skip_rows is None:
+        rows = list(_sifted(sheet, rows, found))
+    else:
+        skipped = set(choices.skip_rows)
+        rows = [_skip(each) if each.row in skipped else each for each in rows]
+    return RosterFile(encoding, available, columns, list(_distinct(rows)))
 
 
-def _require_one_spelling(text: str, western: str) -> None:
-    """Names are of no one language, so nothing tells which Latin code page an old-style CSV file is in."""
-    differing = {pair for pair in zip(text, western, strict=False) if pair[0] != pair[1]}
-    is_latin = (unicodedata.name(letter, "").startswith("LATIN") for pair in differing for letter in pair)
-    if differing and len(text) == len(western) and all(is_latin):
-        one, other = next(
-            (a, b)
-            for a, b in zip(re.findall(r"\w+", western), re.findall(r"\w+", text), strict=True)
-            if a != b
-        )
-        raise InvalidInputError(
-            f"The file does not say which alphabet it is in: one name may be “{one}” or “{other}”. "
-            "Name its encoding, or save the sheet as CSV UTF-8."
-        )
+def _tidied(sheet: Sheet) -> Sheet:
+    """Each cell on one line, and without the rows that only rule a line."""
+    rows = (row._replace(cells=list(map(one_line, row.cells))) for row in sheet.rows)
+    return replace(sheet, rows=[row for row in rows if any(map(_bare, row.cells))])
 
 
-def _rows(text: str, separator: str) -> _Rows:
-    try:
-        rows = list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
-    except csv.Error as error:
-        raise InvalidInputError(f"The roster cannot be read as CSV: {error}.") from error
-    tidy = ([one_line(cell) for cell in row] for row in rows)
-    return [(number, cells) for number, cells in enumerate(tidy, start=1) if any(map(_is_worded, cells))]
+def _bare(cell: str) -> str:
+    return "".join(filter(str.isalnum, names.folded(cell)))
 
 
-def _is_worded(cell: str) -> bool:
-    return any(map(str.isalnum, cell))
+def _has_letter(cell: str) -> bool:
+    return any(map(str.isalpha, cell))
 
 
-def _headed(rows: _Rows) -> _Table | None:
-    """Under the first row with the most headings. One lone word above another heading is a title."""
-    found = [_columns(cells) for _, cells in rows]
-    tables = (
-        _Table(columns, len(cells), rows[place + 1 :])
-        for place, (columns, (_, cells)) in enumerate(zip(found[:_LAST_HEADING_ROW], rows, strict=False))
-        if columns and not (sum(map(_is_worded, cells)) == 1 and any(found[place + 1 : place + 2]))
-    )
-    return max(tables, key=lambda table: len(table.columns), default=None)
-
-
-def _columns(cells: list[str]) -> dict[str, int]:
-    letters = ["".join(filter(str.isalnum, cell.casefold())) for cell in cells]
+def _columns_headed(cells: list[str]) -> dict[str, list[int]]:
+    """By kind, the indexes of the cells that could head it, the likeliest first."""
+    headings = [_bare(cell.replace("#", "number")) for cell in cells]
     return {
-        kind: place
-        for place, heading in reversed(list(enumerate(letters)))
-        for kind, pattern in _HEADINGS.items()
-        if heading and pattern.fullmatch(heading)
+        kind: [n for pattern in patterns for n, word in enumerate(headings) if re.fullmatch(pattern, word)]
+        for kind, patterns in _HEADINGS.items()
     }
 
 
-def _listed(number: int, cells: list[str], columns: dict[str, int]) -> Listed:
-    cell = defaultdict(str, {kind: cells[place] for kind, place in columns.items() if place < len(cells)})
-    given = [part for part in (cell["first"], cell["last"]) if part]
-    if len(given) == 2 or not cell["name"]:
-        name = " ".join(given)
-    elif given and given[0] not in cell["name"]:  # beside just one of those, "Name" is the other
-        name = f"{cell['first'] or cell['name']} {cell['last'] or cell['name']}"
+def _headings_known(cells: list[str]) -> int:
+    """A row with an address in it is someone's, though it may give their role as "Student"."""
+    if any("@" in cell for cell in cells):
+        return 0
+    return sum(map(bool, _columns_headed(cells).values()))
+
+
+def _found(sheet: Sheet) -> dict[str, int]:
+    """The index of each kind's column. One of numbers holds no names, whatever its heading says."""
+    if sheet.headings is None:
+        return {}
+    found = {}
+    for kind, places in _columns_headed(sheet.headings.cells).items():
+        worded = [n for n in places if any(_has_letter(row.cell(n)) for row in sheet.rows)]
+        if places:
+            found[kind] = (worded or places)[0]
+    return found
+
+
+def _suggested(sheet: Sheet, found: dict[str, int]) -> Columns:
+    if sheet.headings is None:
+        # With no headings, only a single column has one meaning.
+        used = {n for row in sheet.rows for n, cell in enumerate(row.cells, start=1) if cell}
+        return Columns(name=used.pop()) if len(used) == 1 else Columns()
+    chosen = {kind: place + 1 for kind, place in found.items() if kind in Columns.model_fields}
+    if "first_name" in chosen and "last_name" in chosen:
+        chosen.pop("name", None)
+    elif chosen.keys() - {"email"} == {"last_name"}:
+        return Columns()  # the first names are under a heading that is not known
+    if (login := found.get("login")) is not None:
+        if not chosen.keys() - {"email"}:
+            chosen["name"] = login + 1
+        if any(_ADDRESS.fullmatch(row.cell(login)) for row in sheet.rows):
+            chosen.setdefault("email", login + 1)
+    return Columns(**chosen)
+
+
+def _available(sheet: Sheet) -> list[Column]:
+    examples: dict[int, str] = {}
+    for row in reversed(sheet.rows):
+        examples |= {place: cell for place, cell in enumerate(row.cells) if cell}
+    headings = sheet.headings or Row(0, 0, [])
+    return [
+        Column(number=n + 1, heading=one_line(headings.cell(n)), example=examples.get(n, ""))
+        for n in range(max(len(headings.cells), max(examples, default=0) + 1))
+    ]
+
+
+def _listed(row: Row, columns: Columns, found: dict[str, int]) -> Listed:
+    whole, first, last, address = (
+        row.cell(column - 1) if column else ""
+        for column in (columns.name, columns.first_name, columns.last_name, columns.email)
+    )
+    part, login = first or last, row.cell(found.get("login"))
+    if (first and last) or not whole:
+        name = f"{first} {last}".strip()
+    elif part and part not in whole:  # beside just one of those, "Name" is the other
+        name = f"{first or whole} {last or whole}"
     else:
-        name = cell["name"]
-    if cell["email"] and not _ADDRESS.fullmatch(cell["email"]):
-        raise InvalidInputError(f"Row {number} has “{cell['email']}” where an email address belongs.")
-    if not 0 < len(name := name or cell["login"] or cell["email"]) <= names.MAX_NAME_CHARS:
-        raise InvalidInputError(f"Row {number} needs a name of 1 to {names.MAX_NAME_CHARS} characters.")
-    return Listed(number, name, cell["email"].casefold() or None)
+        name = whole
+    email = next((each.casefold() for each in (address, name) if _ADDRESS.fullmatch(each)), None)
+    name, problem = name or login or address, None
+    if address not in ("", login) and not _ADDRESS.fullmatch(address):
+        problem = f"Row {row.number} has “{address}” where an email address belongs."
+    elif not 0 < len(name) <= names.MAX_NAME_CHARS:
+        problem = f"Row {row.number} needs a name of 1 to {names.MAX_NAME_CHARS} characters."
+    elif name != login and not _has_letter(name):
+        problem = f"Row {row.number} has “{name}” where a name belongs. Choose the column of names."
+    return Listed(row.number, name, email, problem=problem)
 
 
-def _bare_list(readings: list[_Rows]) -> Iterable[Listed]:
-    """With no headings, only a single column has one meaning."""
-    if any(sum(map(_is_worded, cells)) > 1 for rows in readings for _, cells in rows):
-        raise InvalidInputError(
-            "The roster has several columns and no headings that I know. "
-            "Head them Name, or First name and Last name, and Email if there is one."
-        )
-    (first, title), *rest = readings[0]
-    numbered = [any(map(str.isdigit, "".join(cells))) for _, cells in readings[0]]
-    if rest and numbered[0] and not any(numbered[1:]):
-        raise InvalidInputError(
-            f"Row {first}, “{title[0]}”, may be a title. Put the heading Name above the names."
-        )
-    for number, cells in readings[0]:
-        only = next(filter(_is_worded, cells)).strip(_SEPARATORS)
-        yield _listed(number, [only], {"email" if _ADDRESS.fullmatch(only) else "name": 0})
-
-
-def _distinct(listed: Iterable[Listed]) -> list[Listed]:
-    """A learner who is listed twice counts once. Two rows that may be two people are refused."""
-    kept: dict[str, Listed] = {}
-    for each in listed:
-        earlier = kept.setdefault(each.email or names.folded(each.name), each)
-        if earlier is not each and not (each.email and names.folded(earlier.name) == names.folded(each.name)):
-            raise InvalidInputError(
-                f"Rows {earlier.row} and {each.row} both have “{each.email or each.name}”. "
-                "Remove one, or give each their own name or email address."
+def _sifted(sheet: Sheet, listed: list[Listed], found: dict[str, int]) -> Iterator[Listed]:
+    """Skips the rows that are nobody's. Where that is not plain, it is a problem until the teacher says."""
+    doubtful = _doubtful(sheet, found)
+    for row, each in zip(sheet.rows, listed, strict=False):
+        words = [each.name] if _has_letter(each.name) else row.cells
+        if not each.email and any(_LABEL.fullmatch(_bare(word)) for word in words):
+            yield _skip(each)
+        elif each.name and not each.email and row.number in doubtful:
+            yield replace(
+                _skip(each),
+                problem=f"Row {row.number}, “{each.name}”, may be a title or "
+                "a note. Remove it, or say which rows to skip.",
             )
-    return list(kept.values())
+        else:
+            yield each
+
+
+def _doubtful(sheet: Sheet, found: dict[str, int]) -> set[int]:
+    """The numbers of the rows that are unlike the learners' around them."""
+    lone = [row for row in sheet.rows if sum(map(bool, row.cells)) == 1]
+    notes = {row.number for row in lone if _NOTE.search("".join(row.cells))}
+    if 2 * len(notes) > len(sheet.rows):
+        notes = set()  # that is how this school writes its names
+    numbered = [row.number for row in sheet.rows if re.search(r"\d", "".join(row.cells))]
+    if sheet.headings is None and len(sheet.rows) > 1 and numbered == [sheet.rows[0].number]:
+        notes.update(numbered)  # such as "Year 9"
+    # A gradebook's second row of headings, in whatever language, stands above everyone who has a number.
+    first = next((row.number for row in sheet.rows if row.cell(found.get("number"))), 0)
+    rest = [row for row in sheet.rows if row.number >= first]
+    if all(row.cell(found.get("number")) for row in rest):
+        notes |= {row.number for row in sheet.rows if row.number < first}
+    return notes
+
+
+def _skip(listed: Listed) -> Listed:
+    return replace(listed, skipped=True, problem=None)
+
+
+def _distinct(listed: list[Listed]) -> Iterator[Listed]:
+    """A learner who is listed twice counts once. Two rows that may or may not be one person are refused."""
+    by_address: dict[str | None, Listed] = {}
+    by_name: dict[str, Listed] = {}
+    for each in listed:
+        if each.skipped or each.problem:
+            yield each
+            continue
+        sharer = by_address.setdefault(each.email, each) if each.email else each
+        namesake = by_name.setdefault(name := names.folded(each.name), each)
+        if sharer is not each:
+            is_repeat = names.folded(sharer.name) == name
+            yield _skip(each) if is_repeat else _clashing(each, sharer, each.key)
+        elif namesake is not each and not (each.email and namesake.email):
+            yield _clashing(each, namesake, each.name)
+        else:
+            yield each
+
+
+def _clashing(listed: Listed, earlier: Listed, shared: str) -> Listed:
+    return replace(
+        listed,
+        problem=f"Rows {earlier.row} and {listed.row} both have “{shared}”. "
+        "Remove one, or give each their own name or email address.",
+    )

@@ -58,16 +58,12 @@ class MemberView(BaseModel):
     may_be_invited: bool = Field(
         description="True of an account that the roster made, until it is first used."
     )
+    joined_at: datetime
+    left_at: datetime | None = Field(description="When they last left, if they did and have come back.")
 
 
 class NewTeacher(Request):
     name: str
-
-
-class Enrolled(BaseModel):
-    id: str
-    name: str
-    link: str | None = Field(description="For a new account: where its learner chooses a password.")
 
 
 class ClassBookView(BaseModel):

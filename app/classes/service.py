@@ -5,15 +5,19 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, delete, func, select
 
-from app.access.tables import Member
+from app.access.tables import Member, Offer, OfferState
 from app.accounts import names
+from app.accounts.service import named
 from app.accounts.tables import Role, User
 from app.classes.schemas import ClassView, MemberView
 from app.classes.tables import SchoolClass
-from app.db import Database
+from app.clean_text import one_line
+from app.db import Database, now
 from app.errors import ConflictError, ForbiddenError, NotFoundError, UnknownIdError
 
 MOST_LEARNERS = 1000
+MEMBERSHIP_LOCK = "names"
+"""A roster makes accounts and members in one transaction, so members change under the accounts' lock."""
 
 
 class Classes:
@@ -80,16 +84,28 @@ class Classes:
                 return found
         raise NotFoundError("This link has been closed or is incomplete. Ask your teacher for a new one.")
 
-    def join(self, school_class: SchoolClass, user: User, *, teaches: bool = False) -> None:
-        """Joining again changes nothing, unless it makes a teacher of a member."""
-        if teaches and user.role == Role.LEARNER:
-            raise ConflictError(f"{user.name} is a learner. Ask an admin to make them a teacher first.")
-        with self._database.session(exclusive=f"members {school_class.id}") as session:
-            enrol(session, school_class, user, teaches=teaches)
+    def join(self, school_class: SchoolClass, user: User) -> None:
+        """Joining again changes nothing."""
+        with self._database.session(exclusive=MEMBERSHIP_LOCK) as session:
+            enrol(session, school_class, user)
+
+    def add_teacher(self, school_class: SchoolClass, name: str) -> None:
+        """It binds them to nothing, so they are not asked. Nothing is told of another class's learner."""
+        with self._database.session(exclusive=MEMBERSHIP_LOCK) as session:
+            user = named(session, name)
+            if user and user.role != Role.LEARNER:
+                enrol(session, school_class, user, teaches=True)
+            elif user and session.get(Member, (school_class.id, user.id)):
+                raise ConflictError(f"{user.name} is a learner. Ask an admin to make them a teacher first.")
+            else:
+                raise NotFoundError(
+                    f"No teacher is named '{one_line(name)}'. "
+                    "Check the name, or ask an admin to make them a teacher."
+                )
 
     def for_course(self, course: str, name: str, user: User, *, teaches: bool) -> SchoolClass:
         """The class of a learning platform's course, made when first needed, with the user in that role."""
-        with self._database.session(exclusive="courses") as session:
+        with self._database.session(exclusive=MEMBERSHIP_LOCK) as session:
             found = session.exec(select(SchoolClass).where(SchoolClass.course == course)).first()
             session.add(found := found or SchoolClass(name=names.checked(name), course=course))
             session.flush()
@@ -99,7 +115,7 @@ class Classes:
 
     def teacher_names(self, school_class: SchoolClass) -> list[str]:
         with self._database.session() as session:
-            return _teacher_names(session, school_class)
+            return teacher_names(session, school_class)
 
     def members(self, school_class: SchoolClass) -> list[MemberView]:
         """Teachers first, then by name."""
@@ -110,6 +126,8 @@ class Classes:
                     name=user.name,
                     teaches=member.teaches,
                     may_be_invited=member.made_here and user.is_unclaimed,
+                    joined_at=member.joined_at,
+                    left_at=member.left_at,
                 )
                 for member, user in _members(session, school_class)
             ]
@@ -117,27 +135,57 @@ class Classes:
     def member(self, school_class: SchoolClass, user_id: str) -> MemberView:
         if found := next((member for member in self.members(school_class) if member.id == user_id), None):
             return found
-        raise UnknownIdError(f"Nobody in this class has the id '{user_id}'. List its members.")
+        raise _no_member(user_id)
 
     def dismiss(self, school_class: SchoolClass, user_id: str) -> None:
-        leaving = self.member(school_class, user_id)
-        if leaving.teaches and self.teacher_names(school_class) == [leaving.name]:
-            raise ConflictError("A class needs a teacher. Add another first, or delete the class.")
-        with self._database.session() as session:
-            session.exec(
-                delete(Member).where(col(Member.class_id) == school_class.id, col(Member.user_id) == user_id)
-            )
+        with self._database.session(exclusive=MEMBERSHIP_LOCK) as session:
+            _take_out(session, school_class, user_id)
+
+    def leave(self, school_class: SchoolClass, user: User) -> None:
+        """A learner's leaving stays on show, since it lifts hints only. No roster brings them back."""
+        with self._database.session(exclusive=MEMBERSHIP_LOCK) as session:
+            if not (member := _take_out(session, school_class, user.id)).teaches:
+                offer = Offer(class_id=school_class.id, user_id=user.id, name=user.name, left_at=now())
+                offer.state, offer.listed_as = OfferState.LEFT, member.listed_as
+                session.add(offer)
 
 
 def enrol(
-    session: Session, school_class: SchoolClass, user: User, *, teaches: bool = False, made_here: bool = False
+    session: Session,
+    school_class: SchoolClass,
+    user: User,
+    *,
+    teaches: bool = False,
+    made_here: bool = False,
+    listed_as: str | None = None,
 ) -> None:
+    """The user's offers from the class are spent, whichever way they come in."""
     if member := session.get(Member, (school_class.id, user.id)):
         member.teaches |= teaches
     elif not teaches and _learner_count(session, school_class) >= MOST_LEARNERS:
         raise ConflictError(f"A class may have {MOST_LEARNERS:,} learners, and this one is full.")
     else:
-        session.add(Member(class_id=school_class.id, user_id=user.id, teaches=teaches, made_here=made_here))
+        member = Member(class_id=school_class.id, user_id=user.id, teaches=teaches, made_here=made_here)
+        session.add(member)
+    member.listed_as = member.listed_as or listed_as
+    theirs = select(Offer).where(Offer.class_id == school_class.id, Offer.user_id == user.id)
+    for offer in session.exec(theirs).all():
+        member.listed_as = member.listed_as or offer.listed_as
+        member.left_at = offer.left_at or member.left_at
+        session.delete(offer)
+
+
+def _take_out(session: Session, school_class: SchoolClass, user_id: str) -> Member:
+    if (member := session.get(Member, (school_class.id, user_id))) is None:
+        raise _no_member(user_id)
+    if member.teaches and len(teacher_names(session, school_class)) == 1:
+        raise ConflictError("A class needs a teacher. Add another first, or delete the class.")
+    session.delete(member)
+    return member
+
+
+def _no_member(user_id: str) -> UnknownIdError:
+    return UnknownIdError(f"Nobody in this class has the id '{user_id}'. List its members.")
 
 
 def _new_code() -> str:
@@ -155,7 +203,7 @@ def _members(session: Session, school_class: SchoolClass) -> Sequence[tuple[Memb
     return session.exec(query.order_by(~col(Member.teaches), col(User.name_key))).all()
 
 
-def _teacher_names(session: Session, school_class: SchoolClass) -> list[str]:
+def teacher_names(session: Session, school_class: SchoolClass) -> list[str]:
     query = select(User.name).join(Member).where(Member.class_id == school_class.id, col(Member.teaches))
     return list(session.exec(query.order_by(col(User.name_key))))
 
@@ -171,7 +219,7 @@ def _view(session: Session, school_class: SchoolClass, user: User) -> ClassView:
         id=school_class.id,
         name=school_class.name,
         teaches=teaches,
-        teachers=_teacher_names(session, school_class),
+        teachers=teacher_names(session, school_class),
         learners=_learner_count(session, school_class),
         join_link=f"/#/enrol/{code}" if teaches and code else None,
     )

@@ -1,7 +1,5 @@
 """Read questions with known answers from JSON Lines, or from a spreadsheet's CSV."""
 
-import csv
-import io
 import json
 import re
 import unicodedata
@@ -14,13 +12,13 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 from app.clean_text import one_line
 from app.errors import InvalidInputError
 from app.library.plain import read_text
+from app.library.sheet import read_sheet
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.schemas import MAX_QUESTION_CHARS
 
 SUFFIXES = (".jsonl", ".csv", ".tsv")
 LETTERS = "ABCDEFGH"
 
-_DELIMITERS = ",;\t"
 _COLUMNS = {
     "question": "question",
     "answer": "answers",
@@ -34,8 +32,8 @@ _COLUMNS = {
 }
 _MARKED_BY = {"answers", "right", "points", "reference"}
 _REPEATABLE = ("answers", "options", "points", "earlier")
+_NUMBERED = re.compile(r"(answer|option|choice|point|earlier)(?:[\s_]*(\d{1,5})|[\s_]+([a-h]))")
 _PAGE_RUN = re.compile(r"(\d{1,5})(?:\.0+)?(?:[-–](\d{1,5}))?")
-_MAX_CELL_CHARS = 10_000_000
 
 
 class KnownQuestion(BaseModel):
@@ -182,48 +180,44 @@ def _json_lines(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def _table(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    csv.field_size_limit(_MAX_CELL_CHARS)
-    lines = io.StringIO(text).readlines()
-    skipped, delimiter, header = _header(path, lines)
-    rows = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        for row in rows:
-            line = skipped + rows.line_num
-            if any(cell.strip() for cell in row[len(header) :]):
-                raise InvalidInputError(
-                    f"{path}, line {line} has more cells than the header. "
-                    f"Put quotes around any text that holds a '{delimiter}'."
-                )
-            if any(cell.strip() for cell in row) and list(map(_column, row)) != header:
-                cells = list(zip(header, row, strict=False))
-                repeated = {
-                    column: [cell for name, cell in cells if name == column] for column in _REPEATABLE
-                }
-                yield line, dict(cells) | {name: held for name, held in repeated.items() if name in header}
-    except csv.Error as error:
+        sheet = read_sheet(text, _headings_known)
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{path}: {error}") from error
+    if sheet.headings is None:
         raise InvalidInputError(
-            f"{path}, line {skipped + rows.line_num}: {error}. Check its quotation marks."
-        ) from error
+            f"{path} is neither JSON Lines nor a CSV file with `question` and `answer` columns."
+        )
+    columns = list(map(_column, sheet.headings.cells))
+    if columns.count("question") > 1:
+        raise InvalidInputError(f"{path}, line {sheet.headings.line} has two `question` columns. Keep one.")
+    # "option B" is the second option wherever its column stands.
+    order = sorted((_ordinal(name), place) for place, name in enumerate(sheet.headings.cells))
+    for row in sheet.rows:
+        cells = [(columns[place], row.cell(place)) for _, place in order]
+        repeated = {
+            column: [cell for name, cell in cells if name == column]
+            for column in _REPEATABLE
+            if column in columns
+        }
+        yield row.line, dict(cells) | repeated
 
 
-def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    """The header's line number, the delimiter and the columns. A title may stand above it."""
-    for number, line in enumerate(lines, start=1):
-        for delimiter in _DELIMITERS:
-            header = list(map(_column, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))))
-            if "question" in header and _MARKED_BY.intersection(header):
-                if header.count("question") > 1:
-                    raise InvalidInputError(f"{path}, line {number} has two `question` columns. Keep one.")
-                return number, delimiter, header
-    raise InvalidInputError(
-        f"{path} is neither JSON Lines nor a CSV file with `question` and `answer` columns."
-    )
+def _headings_known(cells: list[str]) -> int:
+    """A question's column and one to mark it by count only together."""
+    columns = set(map(_column, cells))
+    return 2 if "question" in columns and columns & _MARKED_BY else 0
 
 
 def _column(name: str) -> str:
     """`Answer 2`, `answers` and `ANSWER` are all answers. A name that is not known is ignored later."""
     plain = name.strip().casefold()
-    stem = re.sub(
-        r"^(answer|option|choice|point|earlier)(?:[\s_]*\d+|[\s_]+[a-h])$", r"\1", plain
-    ).removesuffix("s")
+    stem = numbered[1] if (numbered := _NUMBERED.fullmatch(plain)) else plain.removesuffix("s")
     return _COLUMNS.get(stem, plain)
+
+
+def _ordinal(name: str) -> int:
+    """2 for `Answer 2` and for `Option B`, and 0 for a name with neither."""
+    if not (numbered := _NUMBERED.fullmatch(name.strip().casefold())):
+        return 0
+    return int(numbered[2]) if numbered[2] else LETTERS.index(numbered[3].upper()) + 1

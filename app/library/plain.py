@@ -1,40 +1,47 @@
-"""Read a text file as editors and spreadsheets save it: Unicode of any kind, or a Windows code page."""
+"""Turn the bytes of a text file into text. Unless someone names the encoding, chardet does."""
 
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import chardet
+from chardet import EncodingEra
 
 from app.errors import InvalidInputError
 
-# Those that people's programs save in. Among all that it knows, "£40" would be taken for Mac or DOS text.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
-    *("cp874", "cp932", "cp949", "gb18030", "big5"),
-)
+# Those that programs still save in. Among all that chardet knows, "£40" would be Mac or DOS text.
+_IN_USE = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO
+_detect = partial(chardet.detect, encoding_era=_IN_USE, prefer_superset=True)
+
+
+class Decoded(NamedTuple):
+    text: str
+    """With every kind of line ending as a newline."""
+    encoding: str
+
+
+def decode(content: bytes, encoding: str | None = None) -> Decoded:
+    if encoding and not is_encoding(encoding):
+        raise InvalidInputError("The encoding is not a known one. Give a name such as utf-8 or windows-1250.")
+    encoding = encoding or _detect(content, max_bytes=len(content) + 1)["encoding"]
+    if not encoding:
+        raise InvalidInputError("This is not a text file in a known encoding. Save it as UTF-8.")
+    try:
+        text = content.decode(encoding)
+    except UnicodeError as error:
+        raise InvalidInputError(
+            f"The file is not text in the encoding {encoding}. Save it as UTF-8."
+        ) from error
+    return Decoded(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), encoding)
 
 
 def read_text(path: Path) -> str:
     try:
-        content = path.read_bytes()
+        return decode(path.read_bytes()).text
     except OSError as error:
         raise InvalidInputError(f"{path} cannot be read: {error.strerror}.") from error
-    if (text := decode(content)) is None or "\0" in text:
-        raise InvalidInputError(f"{path} is not a text file in a known encoding. Save it as UTF-8.")
-    return text
-
-
-def decode(content: bytes, encoding: str | None = None) -> str | None:
-    """With every kind of line ending as a newline. None if it is not text, or not in that encoding."""
-    encoding = (
-        encoding
-        or chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
-    )
-    try:
-        text = content.decode(encoding) if encoding else None
-    except UnicodeError:
-        return None
-    return text and text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{path}: {error}") from error
 
 
 def is_encoding(name: str) -> bool:

@@ -33,13 +33,25 @@ def test_a_roster_makes_accounts_and_gives_away_none_that_exists(school):
     assert [invite(user).status_code for user in (known, first, second)] == [403, 403, 201]
     with school.admin.learner("Teacher 2", role="teacher") as other:
         theirs = f"/v1/classes/{other.create('/v1/classes', name='Other')['id']}"
-        assert import_roster(school, text, other, theirs).json() == again
-        problem(invite(second, other, theirs), 403)
+        assert [each["link"] for each in import_roster(school, text, other, theirs).json()] == [None] * 3
+        problem(invite(second, other, theirs), 404)
 
 
-def test_a_roster_that_names_a_teacher_enrols_nobody(school):
-    assert "Row 3" in problem(import_roster(school, "Name\nNew One\nteacher 1\n"), 409)
-    assert "New One" not in [user["name"] for user in school.admin.json("/v1/users")]
+def test_adding_a_teacher_tells_nothing_of_another_class_s_learner(school):
+    _, learner = school.teacher.json(f"{school.address}/members")
+    with school.admin.learner("Teacher 2", role="teacher") as other:
+        theirs = f"/v1/classes/{other.create('/v1/classes', name='Other')['id']}"
+        refusals = {
+            problem(other.post(f"{theirs}/teachers", json={"name": name}), 404).replace(name, "")
+            for name in (learner["id"], "learner 1", "Nobody")
+        }
+        assert len(refusals) == 1
+
+        assert "needs a teacher" in problem(other.post(f"{theirs}/leave"), 409)
+        other.post(f"{theirs}/teachers", json={"name": "teacher 1"}).raise_for_status()
+        assert other.json(theirs)["teachers"] == ["Teacher 1", "Teacher 2"]
+        school.teacher.post(f"{theirs}/leave").raise_for_status()
+        assert (other.json(theirs)["teachers"], other.json(f"{theirs}/offers")) == (["Teacher 2"], [])
 
 
 def test_a_link_signs_a_newcomer_up_until_it_is_replaced_or_closed(school):

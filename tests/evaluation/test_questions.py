@@ -22,6 +22,10 @@ FORMS = {
         "\ufeffQuiz 1;;;\n;;;\n Question ;Answer;Answer;Page;Notes\n"
         'Who ran the café, and why?;Zoë;her aunt;"3; 4";easy\n;;;\nWhen?;1811\n'
     ).encode(),
+    "bars and wrapped headings": (
+        'sep=|\nQuestion|Answer|"Answer\n2"|Pages\nWho ran the café, and why?|Zoë|her aunt|3-4\nWhen?|1811\n'
+    ).encode(),
+    "fenced": f"```csv\n{TABLE}```\n".encode(),
     "json lines": (
         '{"question": "Who ran the café, and why?", "answers": ["Zoë", "her aunt"], "pages": [3, 4]}\n\n'
         '{"question": "When?", "answer": 1811, "pages": null, "chapter": 2}'
@@ -41,7 +45,7 @@ def test_every_usual_form_reads_the_same(tmp_path, form):
         ("", "neither JSON Lines nor"),
         ("question,answer\n", "holds no questions"),
         ("question,answer\nWhy?,\n", "line 2, `answers`: it is missing"),
-        ("question,answer\nWho, then?,Ada\n", "line 2 has more cells"),
+        ("question,answer\nWho, then?,Ada\n", "Line 2 has more cells"),
         ('question,answer\n"Why?,Ada\nWho?,Bo\n', "quotation marks"),
         ("question,answer,page\nWhy?,Ada,xii\n", "'xii' is not a page"),
         ('{"question": "Why?", "answer": "A"}\n{"question": ', "line 2 is not JSON"),
@@ -52,6 +56,12 @@ def test_a_faulty_file_is_refused_with_its_line(tmp_path, content, cause):
     (tmp_path / "questions").write_text(content)
     with pytest.raises(InvalidInputError, match=cause):
         read_questions(tmp_path / "questions")
+
+
+def test_an_option_keeps_its_letter_wherever_its_column_stands(tmp_path):
+    (tmp_path / "questions").write_text("option B,option A,answer,question\nFlow,Ebb,A,Which is lower?\n")
+    (known,) = read_questions(tmp_path / "questions")
+    assert (known.options, known.answers) == (["Ebb", "Flow"], ["Ebb"])
 
 
 def test_another_code_page_is_read_rightly(tmp_path):

@@ -105,11 +105,17 @@ def test_plain_text_is_unwrapped_and_its_chapters_found_however_it_was_saved(rea
         ("cp1252", "Fyren står på öns norra del, och färjan går inte."),
         ("cp1252", "The fee is £40 a year, and it’s due in March."),
         ("cp1252", "Add 50 µg to each litre of water, and keep it at 20 °C. The area is 4 m²."),
+        ("koi8-r", "Маяк стоит на севере острова, и зимой дорога бывает закрыта."),
         ("cp932", "灯台は島の北にあり、高さは二十メートルもあります。"),
     ],
 )
 def test_a_windows_code_page_is_read_rightly(read, encoding, text):
     assert read(text.encode(encoding), "a.txt").pages[0].text == text
+
+
+def test_a_page_that_calls_itself_latin_1_is_read_as_browsers_read_it(read):
+    page = '<meta charset="iso-8859-1"><p>It’s a café.'.encode("cp1252")
+    assert read(page, "a.html").pages[0].text == "It’s a café."
 
 
 def test_a_named_encoding_is_used_and_one_that_does_not_fit_is_named(read):

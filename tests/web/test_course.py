@@ -57,6 +57,7 @@ def test_from_an_empty_class_to_a_learner_s_progress(api, visit, screen):
     view(teacher, "Members")
     teacher.button("Import a roster").click()
     teacher.upload("9a.csv", "First name;Last name\nZoë;Quill\n".encode("utf-8-sig"))
+    teacher.sees("Gets an account")
     teacher.button("Import").click()
     expect(teacher.field("Zoë Quill")).to_be_visible()
     teacher.audit()

@@ -1,25 +1,16 @@
-import asyncio
 from http import HTTPStatus
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 
 from app.accounts.schemas import InvitationView
 from app.api.dependencies import Address, App, Attended, Caller, Taught, Teacher
-from app.api.forms import file_in, form_of, text_in
-from app.classes.roster_file import read_roster
-from app.classes.schemas import (
-    ClassBookView,
-    ClassName,
-    ClassView,
-    Enrolled,
-    JoinCode,
-    MemberView,
-    NewTeacher,
-)
+from app.api.routes import rosters
+from app.classes.schemas import ClassBookView, ClassName, ClassView, JoinCode, MemberView, NewTeacher
 from app.errors import ForbiddenError
 from app.tutor.guidance import Guidance
 
 router = APIRouter(prefix="/classes", tags=["classes"])
+router.include_router(rosters.router)  # first, or "offers" would be taken for a class's id
 
 
 @router.post("", status_code=HTTPStatus.CREATED)
@@ -79,22 +70,10 @@ def list_members(app: App, school_class: Taught) -> list[MemberView]:
     return app.core.classes.members(school_class)
 
 
-@router.post(
-    "/{class_id}/roster",
-    openapi_extra=form_of(encoding={"type": "string", "description": "Such as windows-1252."}),
-)
-async def import_roster(app: App, school_class: Taught, request: Request) -> list[Enrolled]:
-    """Enrol the learners of a CSV file. Each who had no account gets one, and a link to it."""
-    async with request.form(max_files=1, max_fields=1) as form:
-        content, encoding = await file_in(form).read(), text_in(form, "encoding")
-    listed = await asyncio.to_thread(read_roster, content, encoding)
-    return await asyncio.to_thread(app.core.roster.enrol, school_class, listed)
-
-
 @router.post("/{class_id}/teachers", status_code=HTTPStatus.NO_CONTENT)
 def add_teacher(app: App, school_class: Taught, new: NewTeacher) -> None:
     """Share the class with another teacher."""
-    app.core.classes.join(school_class, app.core.accounts.find(new.name), teaches=True)
+    app.core.classes.add_teacher(school_class, new.name)
 
 
 @router.post("/{class_id}/members/{user_id}/invitation", status_code=HTTPStatus.CREATED)
@@ -109,6 +88,12 @@ def invite_member(app: App, school_class: Taught, user_id: str) -> InvitationVie
 def remove_member(app: App, school_class: Taught, user_id: str) -> None:
     """Take someone out of the class. Their account stays."""
     app.core.classes.dismiss(school_class, user_id)
+
+
+@router.post("/{class_id}/leave", status_code=HTTPStatus.NO_CONTENT)
+def leave_class(app: App, caller: Caller, school_class: Attended) -> None:
+    """Leave the class, and with it its books and instructions. Its teachers see when a learner left."""
+    app.core.classes.leave(school_class, caller)
 
 
 @router.get("/{class_id}/books")

@@ -5,9 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 
-from bs4.dammit import EncodingDetector
-
-from app.errors import UnreadableBookError
+from app.errors import InvalidInputError, UnreadableBookError
 from app.library.flowing.archive import Archive
 from app.library.flowing.epub import BYTES_FOR_EACH_PAGE, read_epub
 from app.library.flowing.illustrations import Illustrations
@@ -18,12 +16,12 @@ from app.library.flowing.typed import read_typed
 from app.library.flowing.web_page import read_web_page
 from app.library.kinds import BookFormat
 from app.library.notation import picture
-from app.library.plain import decode, is_encoding
+from app.library.plain import decode
 from app.library.reading.document import Document, ReadingPausedError, ReadRequest
 
 _MOST_BYTES_FOR_A_CHARACTER = 4
 _TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
-_EMBEDDED_PICTURE = re.compile(r";base64,[\w+/=]+")
+_EMBEDDED_PICTURE = re.compile(rb";base64,[\w+/=]+")
 # Old pages leave their tags open, so that each is within the last.
 _DEEPEST_CALL = 50_000
 # Office's markup is several times as long as an EPUB's.
@@ -93,20 +91,11 @@ def _from_office(noun: str, request: ReadRequest, read: Callable[[], Manuscript]
 
 
 def _text(request: ReadRequest, most_bytes: int) -> str:
-    content, encoding = request.path.read_bytes(), request.encoding
-    if len(content) > most_bytes and len(_EMBEDDED_PICTURE.sub("", content.decode("latin-1"))) > most_bytes:
+    content = request.path.read_bytes()
+    if len(content) > most_bytes and len(_EMBEDDED_PICTURE.sub(b"", content)) > most_bytes:
         raise too_long(request.max_pages)
-    if request.format == BookFormat.HTML and not encoding:
-        declared = EncodingDetector.find_declared_encoding(content, is_html=True)
-        # Browsers read a page that calls itself Latin-1 as Windows Western.
-        encoding = (
-            {"iso-8859-1": "cp1252"}.get(declared or "", declared)
-            if declared and is_encoding(declared)
-            else None
-        )
-    if (text := decode(content, encoding)) is None:
-        raise UnreadableBookError(
-            f"The file is not text in {f'the encoding {encoding}' if encoding else 'a known encoding'}. "
-            "Save it as UTF-8 and upload that, or name its encoding."
-        )
+    try:
+        text = decode(content, request.encoding).text
+    except InvalidInputError as error:
+        raise UnreadableBookError(f"{error} Then upload that, or name its encoding.") from error
     return _TERMINAL_COLOUR.sub("", text).replace("\0", "")

@@ -29,8 +29,24 @@ export function ClassPage({ path }) {
   if (!loaded.value) return html`<${Page} key="waiting" title="Class"><${Loaded} from=${loaded} /><//>`;
   const group = { ...loaded.value, address: `/classes/${id}`, reload: loaded.reload };
   if (group.teaches) return html`<${Taught} group=${group} view=${view} readingId=${readingId} />`;
-  return html`<${Page} title=${group.name} class="narrow" lead=${group.teachers.join(", ")}>
+  return html`<${Attended} group=${group} readingId=${readingId} />`;
+}
+
+function Attended({ group, readingId }) {
+  const [dialog, open] = useDialog();
+  const leave = () =>
+    open(FormDialog, {
+      title: `Leave ${quoted(group.name)}?`,
+      submit: "Leave",
+      danger: true,
+      children: html`<p>You lose its readings, and any book that you have only through it. Your own work is kept.
+        Its teachers will see that you left and when, even if you come back.</p>`,
+      onSubmit: () => api.post(`${group.address}/leave`).then(() => location.assign("#/classes")),
+    });
+  return html`<${Page} title=${group.name} class="narrow" lead=${group.teachers.join(", ")}
+    actions=${!readingId && html`<button onClick=${leave}>Leave the class</button>`}>
     <${readingId ? ReadingPractice : Homework} group=${group} readingId=${readingId} />
+    ${dialog}
   <//>`;
 }
 

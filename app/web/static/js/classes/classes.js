@@ -7,6 +7,7 @@ import { Field } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
 import { Empty, Loaded } from "../ui/notices.js";
 import { Page } from "../ui/shell.js";
+import { OffersReceived } from "./offers.js";
 
 export function ClassesPage({ user }) {
   const classes = useLoad(() => api.get("/classes"), []);
@@ -38,6 +39,7 @@ export function ClassesPage({ user }) {
     actions=${
       mayTeach && html`<button class="primary" onClick=${create}><${Icon} name="plus" />New class</button>`
     }>
+    <${OffersReceived} />
     <${Loaded} from=${classes}>${(all) =>
       all.length ? html`<ul class="card rows people">${all.map(row)}</ul>` : none}<//>
     ${dialog}

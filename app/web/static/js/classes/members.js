@@ -1,25 +1,21 @@
-import { api, sendFile } from "../lib/api.js";
-import { count, quoted } from "../lib/format.js";
+import { api } from "../lib/api.js";
+import { quoted } from "../lib/format.js";
 import { useAction, useLoad } from "../lib/hooks.js";
 import { inFull } from "../lib/router.js";
-import { html, useState } from "../lib/view.js";
-import { Dialog, FormDialog, useDialog } from "../ui/dialog.js";
-import { Field, Form, Secret, Select } from "../ui/forms.js";
+import { html } from "../lib/view.js";
+import { FormDialog, useDialog } from "../ui/dialog.js";
+import { Time } from "../ui/figures.js";
+import { Field, Secret } from "../ui/forms.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Failure, Loaded } from "../ui/notices.js";
 import { Card } from "../ui/shell.js";
-
-const ENCODINGS = {
-  "": "Find it out",
-  "windows-1252": "Western European",
-  "windows-1250": "Central European",
-  "windows-1254": "Turkish",
-  "windows-1257": "Baltic",
-};
+import { OffersMade } from "./offers.js";
+import { LinksDialog, RosterDialog } from "./roster.js";
 
 export function Members({ group }) {
   const members = useLoad(() => api.get(`${group.address}/members`), []);
-  const [dialog, open] = useDialog(() => [members, group].forEach((each) => each.reload()));
+  const offers = useLoad(() => api.get(`${group.address}/offers`), []);
+  const [dialog, open] = useDialog(() => [members, offers, group].forEach((each) => each.reload()));
   const { error, run } = useAction();
   const addTeacher = () =>
     open(FormDialog, {
@@ -46,6 +42,7 @@ export function Members({ group }) {
       <strong><bdi>${member.name}</bdi></strong>
       <small>
         ${member.teaches ? "Teacher" : "Learner"}${member.may_be_invited && " · has not signed in yet"}
+        ${member.left_at && html` · left <${Time} of=${member.left_at} /> and came back <${Time} of=${member.joined_at} />`}
       </small>
     </div>
     <span class="row-actions">
@@ -67,6 +64,7 @@ export function Members({ group }) {
       <${Failure} error=${error} />
       <${Loaded} from=${members}>${(all) => html`<ul class="rows">${all.map(row)}</ul>`}<//>
     <//>
+    <${OffersMade} group=${group} offers=${offers} />
     ${dialog}
   `;
 }
@@ -86,48 +84,5 @@ function JoinLink({ group: { address, join_link, reload } }) {
     }>
     ${join_link && html`<${Secret} key=${join_link} label="Link to join" value=${inFull(join_link)} />`}
     <${Failure} error=${error} />
-  <//>`;
-}
-
-function RosterDialog({ group, onClose }) {
-  const [enrolled, setEnrolled] = useState(null);
-  const [encoding, setEncoding] = useState("");
-  if (enrolled) return html`<${LinksDialog} enrolled=${enrolled} onClose=${onClose} />`;
-  return html`<${Dialog} title="Import a roster" onClose=${onClose}>
-    <${Form} submit="Import" onCancel=${onClose}
-      onSubmit=${({ file }) => sendFile(`${group.address}/roster`, { file, encoding }).then(({ body }) => setEnrolled(body))}>
-      <${Field} label="CSV file" name="file" type="file" accept=".csv,.tsv,.txt"
-        hint="One learner in each row, under the heading Name, or First name and Last name. An Email column tells namesakes apart." />
-      <${Select} label="Encoding" options=${ENCODINGS} value=${encoding} onChange=${setEncoding} />
-    <//>
-  <//>`;
-}
-
-function LinksDialog({ enrolled, onClose }) {
-  const invited = enrolled.filter(({ link }) => link);
-  const known = enrolled.filter(({ link }) => !link).map(({ name }) => name);
-  const list = invited.map(({ name, link }) => `${name}: ${inFull(link)}\n`).join("");
-  const title = invited.length ? "Give each learner their link" : "They are in the class";
-  return html`<${Dialog} wide title=${title} onClose=${onClose}>
-    ${
-      invited.length > 0 &&
-      html`<p>Each link works once, for a week, and is shown only now. There the learner chooses a password.</p>`
-    }
-    ${invited.map(({ id, name, link }) => html`<${Secret} key=${id} label=${name} value=${inFull(link)} />`)}
-    ${
-      known.length > 0 &&
-      html`<p>${count(known.length, "learner has", "learners have")} an account already:${" "}
-        <bdi>${known.join(", ")}</bdi>. Take out any who is only a namesake.</p>`
-    }
-    <div class="form-actions">
-      ${
-        invited.length > 1 &&
-        html`<a class="button" download="invitations.txt"
-          href="data:text/plain;charset=utf-8,${encodeURIComponent(list)}">
-          <${Icon} name="download" />Save the list
-        </a>`
-      }
-      <button class="primary" onClick=${onClose}>Done</button>
-    </div>
   <//>`;
 }

@@ -1,3 +1,4 @@
+import { OffersReceived } from "../classes/offers.js";
 import { api } from "../lib/api.js";
 import { useBooks } from "../lib/books.js";
 import { count, percent, quoted } from "../lib/format.js";
@@ -33,6 +34,7 @@ export function ShelfPage({ user }) {
     ${user.role === "learner" && room?.may_upload && html`<a class="button" href="#/books">Your own books</a>`}
   </div>`;
   return html`<${Page} title="Your shelf" actions=${actions}>
+    <${OffersReceived} />
     <${Loaded} from=${shelf} placeholder=${PLACEHOLDER}>
       ${() =>
         books.length || shelf.title
