@@ -5,7 +5,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from app.db import now
 from app.practice.schemas import Feedback, Kind, Reply
+from app.runtime.clock import MadeAt
 from app.tutor.schemas import Request
 
 
@@ -21,7 +23,8 @@ class ExamQuestion(BaseModel):
     prompt: str
     options: list[str]
     part: str = Field(description="The title of the chosen section that it is from.")
-    reply: str | None = None
+    reply: str | None = Field(None, description="As it was last saved, or handed in.")
+    replied_at: datetime | None = Field(None, description="The `at` of the latest save.")
     marking: Feedback | None = Field(None, description="Once the exam has been handed in.")
 
 
@@ -30,9 +33,20 @@ class ExamView(BaseModel):
     book_id: str
     questions: list[ExamQuestion]
     score: float | None = Field(description="A right answer counts 1, and one that is partly right a half.")
+    out_of: int | None = Field(
+        None, description="How many replies were marked: the most that `score` could be."
+    )
+    unmarked: int | None = Field(None, description="How many could not be checked, and so count neither way.")
     created_at: datetime
     finished_at: datetime | None
 
 
+class ExamReply(Request):
+    reply: Reply
+    at: MadeAt = Field(default_factory=now)
+
+
 class ExamReplies(Request):
-    replies: list[Reply] = Field(description="One for each question, in order.")
+    replies: list[Reply] | None = Field(
+        None, description="One for each question, in order. By default, those that were saved."
+    )

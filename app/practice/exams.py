@@ -10,9 +10,9 @@ from app.clean_text import storable
 from app.db import Database, now
 from app.errors import ConflictError, InvalidInputError, UnknownIdError
 from app.practice.deck import card_of, exercise_of
-from app.practice.exam_schemas import ExamQuestion, ExamRequest, ExamView
+from app.practice.exam_schemas import ExamQuestion, ExamReply, ExamRequest, ExamView
 from app.practice.schedule import record_attempt
-from app.practice.schemas import Card, PracticeRequest
+from app.practice.schemas import Card, Feedback, PracticeRequest
 from app.practice.service import Practice
 from app.practice.tables import Exam, Exercise
 from app.tutor.schemas import Scope, span_of
@@ -63,33 +63,44 @@ class Exams:
         with self._database.session() as session:
             return [_view(exam) for exam in _exams(session, user_id, book_id)]
 
-    def hand_in(self, user_id: str, exam_id: str, replies: Sequence[str]) -> ExamView:
-        """Its questions join the learner's deck, so that the missed ones come back."""
+    def get(self, user_id: str, exam_id: str) -> ExamView:
         with self._database.session() as session:
-            exam = _unfinished(session, user_id, exam_id)
-        if len(replies) != len(exam.cards):
-            raise InvalidInputError(
-                f"The exam has {len(exam.cards)} questions, and {len(replies)} replies came. "
-                "Send an empty one for each that is unanswered."
-            )
-        cards, at = [Card.model_validate(card) for card in exam.cards], now()
-        marks = [
-            self._practice.feedback(user_id, exam.book_id, *each) for each in zip(cards, replies, strict=True)
-        ]
-        deck = select(Exercise).where(Exercise.user_id == user_id, Exercise.book_id == exam.book_id)
+            return _view(_owned(session, user_id, exam_id))
+
+    def save(self, user_id: str, exam_id: str, number: int, sent: ExamReply) -> None:
+        """It changes nothing if a later reply to that question has been saved."""
         with self._database.session(exclusive=f"deck {user_id}") as session:
             exam = _unfinished(session, user_id, exam_id)
-            held = {(e.prompt, e.kind): e for e in session.exec(deck.where(col(Exercise.set_id).is_(None)))}
-            for card, mark in zip(cards, marks, strict=True):
-                exercise = held.get((card.prompt, card.kind)) or exercise_of(card, user_id, exam.book_id)
-                record_attempt(exercise, mark.verdict, at)
-                session.add(exercise)
-            exam.finished_at = at
-            exam.questions = [
-                question | {"reply": storable(reply), "marking": mark.model_dump()}
-                for question, reply, mark in zip(exam.questions, replies, marks, strict=True)
+            questions = _view(exam).questions
+            if not 1 <= number <= len(questions):
+                raise InvalidInputError(
+                    f"The exam has no question {number}. Its questions go from 1 to {len(questions)}."
+                )
+            question = questions[number - 1]
+            if question.replied_at is None or question.replied_at <= sent.at:
+                question.reply, question.replied_at = storable(sent.reply), sent.at
+                exam.questions = [each.model_dump(mode="json") for each in questions]
+
+    def hand_in(self, user_id: str, exam_id: str, sent: Sequence[str] | None) -> ExamView:
+        """Mark the replies that are `sent`, or else the saved ones.
+
+        Its questions join the learner's deck, so that the missed ones come back.
+        """
+        while True:
+            with self._database.session() as session:
+                exam = _unfinished(session, user_id, exam_id)
+            replies = _replies(exam, sent)
+            # Outside any transaction, since it may run a model.
+            marks = [
+                self._practice.feedback(user_id, exam.book_id, Card.model_validate(card), reply)
+                for card, reply in zip(exam.cards, replies, strict=True)
             ]
-        return _view(exam)
+            with self._database.session(exclusive=f"deck {user_id}") as session:
+                exam = _unfinished(session, user_id, exam_id)
+                # A reply that was saved meanwhile was promised to count, so then the marking starts over.
+                if _replies(exam, sent) == replies:
+                    _finish(session, exam, replies, marks)
+                    return _view(exam)
 
     def _had(self, user_id: str, book_id: str) -> tuple[list[Card], list[Card]]:
         """What the learner has discarded, and their last exam's questions."""
@@ -110,10 +121,15 @@ def _exams(session: Session, user_id: str, book_id: str | None) -> Sequence[Exam
     return session.exec(query.where(Exam.book_id == book_id) if book_id else query).all()
 
 
-def _unfinished(session: Session, user_id: str, exam_id: str) -> Exam:
+def _owned(session: Session, user_id: str, exam_id: str) -> Exam:
     exam = session.get(Exam, exam_id)
     if exam is None or exam.user_id != user_id:
         raise UnknownIdError(f"You have no exam with the id '{exam_id}'. GET /v1/exams lists yours.")
+    return exam
+
+
+def _unfinished(session: Session, user_id: str, exam_id: str) -> Exam:
+    exam = _owned(session, user_id, exam_id)
     if exam.finished_at:
         raise ConflictError("This exam has been handed in. GET /v1/exams has its marks.").plainly(
             "This exam has been handed in. Load the page again to see its marks."
@@ -121,8 +137,36 @@ def _unfinished(session: Session, user_id: str, exam_id: str) -> Exam:
     return exam
 
 
+def _replies(exam: Exam, sent: Sequence[str] | None) -> Sequence[str]:
+    if sent is None:
+        return [question["reply"] or "" for question in exam.questions]
+    if len(sent) != len(exam.cards):
+        raise InvalidInputError(
+            f"The exam has {len(exam.cards)} questions, and {len(sent)} replies came. "
+            "Send an empty one for each that is unanswered."
+        )
+    return sent
+
+
+def _finish(session: Session, exam: Exam, replies: Sequence[str], marks: Sequence[Feedback]) -> None:
+    exam.finished_at = at = now()
+    deck = select(Exercise).where(Exercise.user_id == exam.user_id, Exercise.book_id == exam.book_id)
+    held = {(e.prompt, e.kind): e for e in session.exec(deck.where(col(Exercise.set_id).is_(None)))}
+    for card, mark in zip(map(Card.model_validate, exam.cards), marks, strict=True):
+        exercise = held.get((card.prompt, card.kind)) or exercise_of(card, exam.user_id, exam.book_id)
+        record_attempt(exercise, mark.verdict, at)
+        session.add(exercise)
+    exam.questions = [
+        question | {"reply": storable(reply), "marking": mark.model_dump()}
+        for question, reply, mark in zip(exam.questions, replies, marks, strict=True)
+    ]
+
+
 def _view(exam: Exam) -> ExamView:
     view = ExamView(**exam.model_dump(), score=None)
     if exam.finished_at:
-        view.score = sum(_WORTH.get(each.marking.verdict, 0) for each in view.questions if each.marking)
+        verdicts = [each.marking.verdict for each in view.questions if each.marking]
+        view.score = sum(_WORTH.get(verdict, 0) for verdict in verdicts)
+        view.unmarked = verdicts.count("unmarked")
+        view.out_of = len(verdicts) - view.unmarked
     return view

@@ -1,6 +1,7 @@
 """What Bookwarm keeps about one person: their places in books, and all of it to take away or erase."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement
@@ -46,11 +47,14 @@ class Personal:
         with self._database.session() as session:
             return dict(session.exec(query).all())
 
-    def keep_place(self, user: User, book: Book, page: int) -> None:
+    def keep_place(self, user: User, book: Book, page: int, at: datetime) -> None:
+        """It changes nothing if the place that is kept was reached later than `at`."""
         if not 1 <= page <= (book.pages or 0):
             raise InvalidInputError(f"The book has no page {page}. Its pages go from 1 to {book.pages or 0}.")
         with self._database.session(exclusive=f"places {user.id}") as session:
-            session.merge(Place(user_id=user.id, book_id=book.id, page=page))
+            kept = session.get(Place, (user.id, book.id))
+            if kept is None or kept.updated_at <= at:
+                session.merge(Place(user_id=user.id, book_id=book.id, page=page, updated_at=at))
 
     def export(self, user: User) -> dict[str, Any]:
         hints_only = ClassBooks(self._database).hints_only_ids(user.id)

@@ -3,7 +3,7 @@ from http import HTTPStatus
 from fastapi import APIRouter
 
 from app.api.dependencies import App, Asker, Caller
-from app.practice.exam_schemas import ExamReplies, ExamRequest, ExamView
+from app.practice.exam_schemas import ExamReplies, ExamReply, ExamRequest, ExamView
 
 router = APIRouter(tags=["practice"])
 
@@ -18,6 +18,18 @@ async def set_exam(app: App, caller: Asker, book_id: str, request: ExamRequest |
 def list_exams(app: App, caller: Caller, book_id: str | None = None) -> list[ExamView]:
     """The caller's mock exams, newest first."""
     return app.exams.of(caller.id, book_id)
+
+
+@router.get("/exams/{exam_id}")
+def get_exam(app: App, caller: Caller, exam_id: str) -> ExamView:
+    """With the replies that have been saved, and their marks once it is handed in."""
+    return app.exams.get(caller.id, exam_id)
+
+
+@router.put("/exams/{exam_id}/replies/{number}", status_code=HTTPStatus.NO_CONTENT)
+def save_exam_reply(app: App, caller: Caller, exam_id: str, number: int, sent: ExamReply) -> None:
+    """Keep the reply to one question, counted from 1. Nothing is marked yet."""
+    app.exams.save(caller.id, exam_id, number, sent)
 
 
 @router.post("/exams/{exam_id}/replies")

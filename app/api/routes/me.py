@@ -2,12 +2,19 @@ from http import HTTPStatus
 from typing import Any
 
 from fastapi import APIRouter, Response
+from pydantic import Field
 
 from app.access.uploads import Allowance
 from app.accounts.schemas import NewPlace, NewToken, PasswordChange, PlaceView, TokenView, TokenWithSecret
 from app.api.dependencies import Address, App, Browser, Caller
+from app.db import now
+from app.runtime.clock import MadeAt
 
 router = APIRouter(tags=["account"])
+
+
+class PlaceReached(NewPlace):
+    at: MadeAt = Field(default_factory=now)
 
 
 @router.put("/me/password", status_code=HTTPStatus.NO_CONTENT)
@@ -59,13 +66,13 @@ def get_allowance(app: App, caller: Caller) -> Allowance:
 
 @router.get("/me/places")
 def list_places(app: App, caller: Caller) -> list[PlaceView]:
-    """The page that the caller last had open in each book, newest first."""
+    """The page that the caller last read in each book, newest first."""
     labels = app.core.personal.place_labels(caller)
     places = app.core.personal.places(caller)
     return [PlaceView(**place.model_dump(), label=labels.get(place.book_id)) for place in places]
 
 
 @router.put("/books/{book_id}/place", status_code=HTTPStatus.NO_CONTENT)
-def keep_place(app: App, caller: Caller, book_id: str, place: NewPlace) -> None:
-    """Remember the page that the caller has open."""
-    app.core.personal.keep_place(caller, app.core.library.book(book_id), place.page)
+def keep_place(app: App, caller: Caller, book_id: str, place: PlaceReached) -> None:
+    """Remember the page that the caller has read to."""
+    app.core.personal.keep_place(caller, app.core.library.book(book_id), place.page, place.at)
