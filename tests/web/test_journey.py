@@ -124,4 +124,4 @@ def test_by_touch_on_a_phone_from_an_invitation_to_a_quote_that_can_be_read(api,
 
     learner.link("Back to the shelf").tap()
     page.reload()
-    learner.sees("Page 105")
+    learner.sees("Page 109")

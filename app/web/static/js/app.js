@@ -8,8 +8,10 @@ import { ClassesPage } from "./classes/classes.js";
 import { EnrolPage } from "./classes/enrol.js";
 import { restoreSession, sessionDoubts } from "./lib/api.js";
 import { useEvent, useLoad } from "./lib/hooks.js";
+import { openOutbox } from "./lib/outbox.js";
 import { useAddress } from "./lib/router.js";
-import { html, useEffect } from "./lib/view.js";
+import { forgetUnfinished, keepUnfinishedFor } from "./lib/unfinished.js";
+import { html, useEffect, useMemo } from "./lib/view.js";
 import { AccountPage } from "./pages/account.js";
 import { Doorway, JoinPage, SignInPage } from "./pages/entry.js";
 import { SearchPage } from "./pages/search.js";
@@ -43,6 +45,16 @@ export function App() {
 
   const user = session.value;
   useEffect(() => forgetUploads, [user?.id]);
+  // Not in an effect, which would come after the pages had read what waits in the browser.
+  useMemo(() => {
+    openOutbox(user?.id);
+    if (user) keepUnfinishedFor(user.id);
+  }, [user?.id]);
+  function changeUser(changed) {
+    if (!changed) forgetUnfinished();
+    session.set(changed);
+  }
+
   const [kind, id] = path.split("/");
   if (kind === "join") return html`<${JoinPage} key=${visit} code=${id} onSignIn=${session.set} />`;
   if (user === undefined && session.error) {
@@ -60,7 +72,7 @@ export function App() {
   const otherwise = kind === "classes" ? ClassPage : NotFoundPage;
   const Current = Object.hasOwn(pages, path) ? pages[path] : otherwise;
   return html`<${Shell} user=${user} path=${path}>
-    <${Current} key=${key} user=${user} path=${path} query=${query} onUser=${session.set} />
+    <${Current} key=${key} user=${user} path=${path} query=${query} onUser=${changeUser} />
   <//>`;
 }
 

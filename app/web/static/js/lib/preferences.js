@@ -1,24 +1,17 @@
-// Choices that stay in this browser. Where storage is forbidden, they last only as long as the page.
+// Choices that stay in this browser.
 
+import { storeIn } from "./storage.js";
 import { useState } from "./view.js";
 
-export function preference(name, fallback) {
-  try {
-    return JSON.parse(localStorage.getItem(`bookwarm.${name}`)) ?? fallback;
-  } catch {
-    return fallback;
-  }
-}
+const preferences = storeIn("localStorage", "bookwarm.");
+
+export const preference = (name, fallback) => preferences.get(name) ?? fallback;
 
 export function usePreference(name, fallback) {
   const [value, setValue] = useState(() => preference(name, fallback));
   function choose(chosen) {
     setValue(chosen);
-    try {
-      localStorage.setItem(`bookwarm.${name}`, JSON.stringify(chosen));
-    } catch {
-      // The choice still holds on this page.
-    }
+    preferences.set(name, chosen);
   }
   return [value, choose];
 }

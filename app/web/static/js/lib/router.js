@@ -15,13 +15,16 @@ export function useAddress() {
   return address;
 }
 
-/** Notes a page's state in the address, for a reload or a bookmark. It is no navigation. */
-export function remember(changes) {
+/**
+ * Notes a page's state in the address, for a reload or a bookmark. It is no navigation.
+ * `state` is kept in `history.state`, which a reload keeps and a link does not carry.
+ */
+export function remember(changes, state = history.state) {
   const { path, query } = parse();
   const kept = String(
     new URLSearchParams(Object.entries({ ...query, ...changes }).filter(([, value]) => value)),
   );
-  history.replaceState(null, "", `#/${path}${kept && `?${kept}`}`);
+  history.replaceState(state, "", `#/${path}${kept && `?${kept}`}`);
 }
 
 /** A link that the API gives from the server's root, as it can be sent to someone. */

@@ -5,6 +5,7 @@ import { addressOf } from "../lib/books.js";
 import { quoted } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { remember } from "../lib/router.js";
+import { useUnfinished } from "../lib/unfinished.js";
 import { html, useState } from "../lib/view.js";
 import { useConversation } from "../tutor/conversation.js";
 import { withScripts } from "../tutor/scripts.js";
@@ -17,12 +18,16 @@ import { Page } from "../ui/shell.js";
 export function SearchPage({ query }) {
   const [classId, setClassId] = useState(query.class ?? "");
   const [sought, setSought] = useState(query.q ?? "");
+  const [typed, setTyped] = useUnfinished("search");
+  const [sent, setSent] = useState(sought);
   const classes = useLoad(() => api.get("/classes"), []);
   const conversation = useConversation(null);
   function send(event) {
     event.preventDefault();
     const words = new FormData(event.currentTarget).get("words").trim();
     const asks = event.submitter?.value === "ask";
+    setSent(words);
+    setTyped(null);
     setSought(asks ? "" : words);
     remember({ q: asks ? "" : words, class: classId });
     if (asks && words) conversation.ask({ question: words, mode: "answer", class_id: classId || null });
@@ -35,7 +40,7 @@ export function SearchPage({ query }) {
   return html`<${Page} title="Search" class="narrow" lead="Find words in your books, or ask them a question.">
     <form class="seeking" role="search" onSubmit=${send}>
       <input type="search" name="words" aria-label="Words or a question" dir="auto" required maxlength="300"
-        defaultValue=${sought} />
+        value=${typed ?? sent} onInput=${(event) => setTyped(event.target.value)} />
       <button value="find"><${Icon} name="search" />Find</button>
       <button value="ask" class="primary"><${Icon} name="message-square" />Ask</button>
     </form>

@@ -3,9 +3,9 @@
 import { api } from "../lib/api.js";
 import { useEvent } from "../lib/hooks.js";
 import { usePreference } from "../lib/preferences.js";
+import { useUnfinished } from "../lib/unfinished.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/view.js";
 import { NoteDialog } from "../study/notes.js";
-import { useDialog } from "../ui/dialog.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Pager } from "./pager.js";
 import { PdfView } from "./pdf-view.js";
@@ -19,7 +19,7 @@ const TOO_NARROW_FOR_PRINT = "(max-width: 40rem)";
 export function BookPane({ book, place, notes, onAskAbout }) {
   const [prefersText, setPrefersText] = usePreference("text", false);
   const [zoom, setZoom] = useState(1);
-  const [dialog, open] = useDialog(notes.reload);
+  const [note, setNote] = useUnfinished(`note ${book.id}`);
   const pane = useRef();
   const selected = useSelection(pane);
   const isPdf = book.format === "pdf";
@@ -38,16 +38,19 @@ export function BookPane({ book, place, notes, onAskAbout }) {
   function switchView() {
     setPrefersText(!asText);
     setForQuote(false);
-    if (place.target.page !== place.page) place.goTo({ page: place.page });
+    if (place.target.page !== place.page) place.turnTo({ page: place.page });
   }
   function ask() {
     getSelection().removeAllRanges();
     onAskAbout(selected);
   }
   function highlight() {
-    const onSave = (text) => api.post(`/books/${book.id}/notes`, { selection: selected, text });
     getSelection().removeAllRanges();
-    open(NoteDialog, { words: selected.text, onSave });
+    setNote({ selection: selected, text: "" });
+  }
+  function closeNote() {
+    setNote(null);
+    notes.reload();
   }
   const kept = (notes.value ?? []).flatMap(({ citations }) => citations).filter(({ end }) => end);
   const keepSelection = (event) => event.preventDefault();
@@ -64,6 +67,7 @@ export function BookPane({ book, place, notes, onAskAbout }) {
         }
       </div>
     </div>
+    <${WayBack} book=${book} place=${place} />
     <${View} book=${book} place=${place} kept=${kept} zoom=${zoom} />
     ${
       selected &&
@@ -72,8 +76,29 @@ export function BookPane({ book, place, notes, onAskAbout }) {
         <button onClick=${highlight}><${Icon} name="pencil" />Highlight</button>
       </div>`
     }
-    ${dialog}
+    ${
+      note &&
+      html`<div onInput=${({ target }) => setNote({ ...note, text: target.value })}>
+        <${NoteDialog} words=${note.selection.text} text=${note.text} onClose=${closeNote}
+          onSave=${(text) => api.post(`/books/${book.id}/notes`, { ...note, text })} />
+      </div>`
+    }
   </section>`;
+}
+
+function WayBack({ book, place: { wayBack, readFrom, readFromHere } }) {
+  // The buttons go once they are pressed, and the focus must not go with them.
+  const leaving = (act) => (event) => {
+    event.currentTarget.closest(".book-pane").querySelector(".pages").focus();
+    act();
+  };
+  if (!wayBack) return null;
+  return html`<div class="way-back" role="group" aria-label="Your place">
+    <button onClick=${leaving(() => readFrom({ page: wayBack }))}>
+      <${Icon} name="arrow-left" /><span>Back to page <bdi>${book.labels[wayBack - 1]}</bdi></span>
+    </button>
+    <button class="link" onClick=${leaving(readFromHere)}>Read from here</button>
+  </div>`;
 }
 
 /** The `text` that is selected on the pane's pages, the `page` where it begins, and the words `before` it. */

@@ -12,7 +12,7 @@ function pageNamed(typed, labels) {
   return printed.find(Boolean) ?? Number(number);
 }
 
-export function Pager({ book, place: { page, goTo } }) {
+export function Pager({ book, place: { page, readFrom, turnTo } }) {
   const label = book.labels[page - 1];
   const [typed, setTyped] = useState(null);
   function jump(event) {
@@ -21,7 +21,7 @@ export function Pager({ book, place: { page, goTo } }) {
     const found = pageNamed(typed ?? label, book.labels);
     field.setCustomValidity(found ? "" : `Give a page’s number, such as ${label}.`);
     if (!field.reportValidity()) return;
-    goTo({ page: found });
+    readFrom({ page: found });
     setTyped(null);
   }
   function type({ target }, text) {
@@ -30,7 +30,7 @@ export function Pager({ book, place: { page, goTo } }) {
   }
   return html`<form class="pager" onSubmit=${jump}>
     <${IconButton} icon="chevron-left" label="Previous page" aria-disabled=${page === 1}
-      onClick=${() => goTo({ page: page - 1 })} />
+      onClick=${() => turnTo({ page: page - 1 })} />
     <input name="page" aria-label="Page" value=${typed ?? label} enterkeyhint="go" autocomplete="off"
       onFocus=${(event) => event.target.select()} onInput=${(event) => type(event, event.target.value)}
       onBlur=${(event) => type(event, null)} />
@@ -40,6 +40,6 @@ export function Pager({ book, place: { page, goTo } }) {
         : html`<span class="muted on-wide">(${page} of ${book.pages})</span>`
     }
     <${IconButton} icon="chevron-right" label="Next page" aria-disabled=${page === book.pages}
-      onClick=${() => goTo({ page: page + 1 })} />
+      onClick=${() => turnTo({ page: page + 1 })} />
   </form>`;
 }

@@ -12,7 +12,7 @@ import { Empty, Failure, Loaded } from "../ui/notices.js";
 import { TutorStatus } from "../ui/status.js";
 import { BookPane } from "./book-pane.js";
 import { Outline } from "./outline.js";
-import { usePlace } from "./place.js";
+import { loadLastReadPage, usePlace } from "./place.js";
 import { Warmth } from "./warmth.js";
 
 const POLL_MS = 1500;
@@ -26,13 +26,12 @@ const PANES = {
 async function loadBook(id) {
   const book = await api.get(`/books/${id}`);
   if (!book.answerable) return book;
-  const [outline, pages, places, guidance] = await Promise.all([
+  const [outline, pages, lastReadPage, guidance] = await Promise.all([
     api.get(`/books/${id}/outline`),
     api.get(`/books/${id}/pages`),
-    api.get("/me/places"),
+    loadLastReadPage(id),
     api.get(`/books/${id}/guidance`),
   ]);
-  const lastReadPage = places.find((place) => place.book_id === id)?.page;
   return { ...book, outline, labels: pages.map((page) => page.label), lastReadPage, guidance };
 }
 
@@ -80,10 +79,10 @@ function ReaderBar({ title, tools, children }) {
 
 function Reader({ book, query }) {
   const [page, start, end] = [query.page, query.start, query.end].map((typed) => Number.parseInt(typed) || 0);
-  const place = usePlace(book, { page: page || book.lastReadPage || 1, start, end });
+  const place = usePlace(book, { page, start, end });
   const notes = useLoad(() => api.get(`/books/${book.id}/notes`), []);
   const scope = useScope(book, place.page);
-  const [pane, setPane] = useState("book");
+  const [pane, setPane] = useState(query.exam ? "tutor" : "book");
   const [withContents, setWithContents] = useState(
     book.outline.length > 0 && matchMedia(ROOM_FOR_CONTENTS).matches,
   );
@@ -92,7 +91,11 @@ function Reader({ book, query }) {
   function show(target) {
     if (target.book_id && target.book_id !== book.id)
       return location.assign(addressOf(target.book_id, target));
-    place.goTo(target);
+    place.glanceAt(target);
+    setPane("book");
+  }
+  function readSection({ first_page }) {
+    place.readFrom({ page: first_page });
     setPane("book");
   }
   function askAbout(selected) {
@@ -111,11 +114,10 @@ function Reader({ book, query }) {
     <//>
     <${TutorStatus} />
     <main class="panes ${withContents ? "with-contents" : ""}" data-pane=${pane}>
-      <${Outline} book=${book} page=${place.page}
-        onChoose=${(section) => show({ page: section.first_page })} />
+      <${Outline} book=${book} page=${place.page} onChoose=${readSection} />
       <${BookPane} book=${book} place=${place} notes=${notes} onAskAbout=${askAbout} />
       <${Tutor} book=${book} scope=${scope} notes=${notes} conversationId=${query.conversation}
-        selection=${selection}
+        examId=${query.exam} selection=${selection}
         onDropSelection=${() => setSelection(null)} onCite=${show} />
     </main>
     <nav class="pane-switch" aria-label="Panes">

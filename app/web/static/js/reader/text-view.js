@@ -9,7 +9,7 @@ import { PageText } from "./page-text.js";
 
 const TURNS = { ArrowLeft: -1, ArrowRight: 1 };
 
-export function TextView({ book, place: { page, target, goTo }, kept, zoom }) {
+export function TextView({ book, place: { page, target, turnTo }, kept, zoom }) {
   const loaded = useLoad(() => api.get(`/books/${book.id}/pages/${page}`), [page]);
   const scroller = useRef();
   useLayoutEffect(() => {
@@ -21,7 +21,7 @@ export function TextView({ book, place: { page, target, goTo }, kept, zoom }) {
   }, [loaded.value, target]);
 
   function turn(pages) {
-    goTo({ page: page + pages });
+    turnTo({ page: page + pages });
     scroller.current.focus();
   }
   function turnByKey({ key, shiftKey, altKey, ctrlKey, metaKey }) {

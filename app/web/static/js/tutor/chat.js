@@ -5,7 +5,7 @@ import { Turn } from "./turn.js";
 
 const MARGIN_PX = 16;
 
-export function Chat({ conversation, scope, hintsOnly, selection, onDropSelection, onCite }) {
+export function Chat({ bookId, conversation, scope, hintsOnly, selection, onDropSelection, onCite }) {
   const { turns, loading, error, busy } = conversation;
   const log = useRef();
   const following = useRef(true);
@@ -37,7 +37,7 @@ export function Chat({ conversation, scope, hintsOnly, selection, onDropSelectio
       )}
     </div>
     <p class="unseen" role="status">${last?.asked && announcement(last)}</p>
-    <${Composer} scope=${scope} hintsOnly=${hintsOnly} selection=${selection} busy=${busy}
+    <${Composer} bookId=${bookId} scope=${scope} hintsOnly=${hintsOnly} selection=${selection} busy=${busy}
       onDropSelection=${onDropSelection}
       onDraft=${(asked) => conversation.draft(placed(asked))} onAsk=${ask} onStop=${conversation.stop} />
   `;

@@ -1,3 +1,4 @@
+import { useUnfinished } from "../lib/unfinished.js";
 import { html, useEffect, useRef, useState } from "../lib/view.js";
 import { Choice } from "../ui/forms.js";
 import { IconButton } from "../ui/icon.js";
@@ -14,8 +15,18 @@ const ABOUT_SELECTION = "What does this mean?";
 const MAX_QUESTION_CHARS = 4000;
 const DOUBLE_TAP_MS = 400;
 
-export function Composer({ scope, hintsOnly, selection, busy, onDropSelection, onDraft, onAsk, onStop }) {
-  const [draft, setDraft] = useState("");
+export function Composer({
+  bookId,
+  scope,
+  hintsOnly,
+  selection,
+  busy,
+  onDropSelection,
+  onDraft,
+  onAsk,
+  onStop,
+}) {
+  const [draft, setDraft] = useUnfinished(`question ${bookId}`, "");
   const [mode, setMode] = useState(hintsOnly ? "hint" : "answer");
   const modes = hintsOnly ? { hint: MODES.hint } : MODES;
   const field = useRef();

@@ -4,9 +4,11 @@ import { api, errorOf, request, tutorNews, url } from "../lib/api.js";
 import { eventsOf } from "../lib/events.js";
 import { useEvent } from "../lib/hooks.js";
 import { remember } from "../lib/router.js";
+import { useUnfinished } from "../lib/unfinished.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "../lib/view.js";
 
 const BROKEN_OFF = "The connection was lost before the answer was finished.";
+const NOT_ANSWERED = "This question was not answered before you left the page.";
 
 /** What each event of an answer's stream changes in its turn. */
 const CHANGES = {
@@ -23,6 +25,7 @@ export function useConversation(bookId, firstId) {
   const [thread, setThread] = useState({ id: null, turns: [], loading: Boolean(firstId) });
   const work = useRef(null);
   const lastKey = useRef(0);
+  const [unanswered, setUnanswered] = useUnfinished(`unanswered ${bookId ?? "all"}`);
   const stop = () => work.current?.abort();
 
   /** Whatever was loading or being answered is stopped first. */
@@ -32,26 +35,36 @@ export function useConversation(bookId, firstId) {
     return work.current.signal;
   }
 
-  /** Without an id, a new conversation starts. */
-  async function open(id) {
+  function turnOf(asked) {
+    const { question, mode, selection } = asked;
+    const key = ++lastKey.current;
+    return { key, asked, question, mode, selection, answer: "", citations: [], state: "asking" };
+  }
+
+  /** Without an id, a new conversation starts. Questions that were `left` unanswered come at its end. */
+  async function open(id, left = []) {
     const signal = begin();
-    setThread({ id: null, turns: [], loading: Boolean(id) });
+    const failed = left.map((asked) => ({
+      ...turnOf(asked),
+      state: "failed",
+      error: new Error(NOT_ANSWERED),
+    }));
+    setThread({ id: null, turns: id ? [] : failed, loading: Boolean(id) });
     if (!id) return;
     try {
       const transcript = await api.get(`/conversations/${encodeURIComponent(id)}`);
       const turns = transcript.turns.map((turn) => ({ ...turn, key: turn.id, state: "done" }));
-      if (!signal.aborted) setThread({ id, turns });
+      if (!signal.aborted) setThread({ id, turns: [...turns, ...failed] });
     } catch (error) {
-      if (!signal.aborted) setThread({ id: null, turns: [], error });
+      if (!signal.aborted) setThread({ id: null, turns: failed, error });
     }
   }
 
   /** `asked` holds the question and its options. The turn that it `replaces` is dropped. */
   async function ask(asked, replaces) {
     const signal = begin();
-    const key = ++lastKey.current;
-    const { question, mode, selection } = asked;
-    const turn = { key, asked, question, mode, selection, answer: "", citations: [], state: "asking" };
+    const turn = turnOf(asked);
+    const { key } = turn;
     setThread(({ id, turns }) => ({ id, turns: [...turns.filter((turn) => turn !== replaces), turn] }));
     const update = (change) =>
       setThread((thread) => ({
@@ -88,9 +101,13 @@ export function useConversation(bookId, firstId) {
   });
 
   useLayoutEffect(() => {
-    open(firstId);
+    open(firstId, unanswered ?? []);
     return stop;
   }, []);
+  const owed = thread.turns.filter(({ state }) => state === "asking" || state === "failed");
+  useLayoutEffect(() => {
+    if (!thread.loading) setUnanswered(owed.length ? owed.map(({ asked }) => asked) : null);
+  }, [thread.loading, String(owed.map(({ key }) => key))]);
   useEffect(() => {
     if (bookId && !thread.loading) remember({ conversation: thread.id });
   }, [thread.id, thread.loading]);

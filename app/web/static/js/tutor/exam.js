@@ -1,92 +1,138 @@
-// A mock exam: all its questions at once, and no marks until it is handed in.
+// A mock exam: all its questions at once, each answer saved as it is given, and no marks until it is handed in.
 
 import { api } from "../lib/api.js";
 import { count } from "../lib/format.js";
-import { useFocus, useLoad } from "../lib/hooks.js";
+import { useAction, useFocus, useLoad } from "../lib/hooks.js";
+import { deliver, saveSoon, unsentUnder, useOutbox } from "../lib/outbox.js";
 import { html, useState } from "../lib/view.js";
-import { chaptersOf } from "../reader/sections.js";
 import { FormDialog, useDialog } from "../ui/dialog.js";
-import { Time } from "../ui/figures.js";
-import { Check, Field, Form } from "../ui/forms.js";
+import { Failure, Loading, Notice } from "../ui/notices.js";
 import { Asked, Feedback } from "./exercise.js";
 
-const PAST_SHOWN = 3;
+const CHANGED_ELSEWHERE =
+  "Some answers were changed in another tab or on another device. Look them over, then hand in again.";
+const inWords = new Intl.ListFormat("en-GB");
 
-export function Exams({ book, onExam }) {
-  const past = useLoad(() => api.get("/exams", { book_id: book.id }), []);
-  const [dialog, open] = useDialog();
-  const row = (exam) => html`<li key=${exam.id}>
-    <div>
-      ${exam.finished_at ? `${exam.score} of ${exam.questions.length}` : "Not handed in"}
-      <small><${Time} of=${exam.created_at} /></small>
-    </div>
-    <button onClick=${() => onExam(exam)}>${exam.finished_at ? "Look back" : "Go on"}</button>
-  </li>`;
-  return html`<div class="card">
-    <h2>Mock exam</h2>
-    <p class="muted">Mixed questions on the chapters that you choose, marked when you hand them in.</p>
-    ${past.value?.length > 0 && html`<ul class="rows">${past.value.slice(0, PAST_SHOWN).map(row)}</ul>`}
-    <button onClick=${() => open(ExamDialog, { book, onExam })}>Set an exam</button>
-    ${dialog}
-  </div>`;
+const pathOf = (id) => `/exams/${encodeURIComponent(id)}`;
+const replyPath = (id, place) => `${pathOf(id)}/replies/${place + 1}`;
+
+/** With its `replies`: for each question the latest, whether the server has it yet or not. */
+async function loadExam(id) {
+  const unsent = unsentUnder(pathOf(id));
+  const exam = await api.get(pathOf(id));
+  const latest = (saved, place) =>
+    (!exam.finished_at && unsent(replyPath(id, place), saved.replied_at)) || saved;
+  return { ...exam, replies: exam.questions.map((saved, place) => latest(saved, place).reply ?? "") };
 }
 
-function ExamDialog({ book, onExam, onClose }) {
-  const chapters = chaptersOf(book.outline);
-  const set = ({ count }, form) =>
-    api
-      .post(`/books/${book.id}/exams`, {
-        count: Number(count),
-        sections: new FormData(form).getAll("section").map(Number),
-      })
-      .then(onExam);
-  return html`<${FormDialog} title="Set an exam" submit="Begin" onSubmit=${set} onClose=${onClose}>
-    ${
-      chapters.length > 0 &&
-      html`<div class="checklist" role="group" aria-label="Chapters">
-        ${chapters.map(({ id, title }) => html`<${Check} key=${id} name="section" value=${id} label=${title} />`)}
-      </div>
-      <small>With none ticked, it covers the whole book.</small>`
-    }
-    <${Field} label="Questions" name="count" type="number" min="1" max="40" defaultValue="10" />
-  <//>`;
-}
-
-export function Exam({ exam: begun, onCite, onEnd }) {
-  const [exam, setExam] = useState(begun);
-  const [replies, setReplies] = useState(exam.questions.map(({ reply }) => reply ?? ""));
-  const isOver = Boolean(exam.finished_at);
-  const questions = exam.questions.map(
-    (question, place) => html`<div class="card exercise">
-      <span class="eyebrow">Question ${place + 1}</span>
-      <${Asked} ...${question} reply=${replies[place]} isOver=${isOver}
-        onReply=${(reply) => setReplies(replies.with(place, reply))} />
-      ${isOver && html`<${Feedback} ...${question.marking} onCite=${onCite} />`}
-    </div>`,
-  );
-  if (isOver) return html`<${Marks} exam=${exam} onEnd=${onEnd} />${questions}`;
+export function Exam({ id, onCite, onEnd }) {
+  const { value: exam, error, reload, set } = useLoad(() => loadExam(id), [id]);
+  if (exam?.finished_at) return html`<${Marks} exam=${exam} onCite=${onCite} onEnd=${onEnd} />`;
   return html`
     <header>
-      <h2>${count(questions.length, "question")}</h2>
+      <h2>${exam ? count(exam.questions.length, "question") : "Mock exam"}</h2>
       <button class="link" onClick=${onEnd}>Leave</button>
     </header>
-    <${Form} submit="Hand in" onSubmit=${() => api.post(`/exams/${exam.id}/replies`, { replies }).then(setExam)}>
-      ${questions}
-    <//>
+    <${Failure} error=${error} onRetry=${reload} />
+    ${exam ? html`<${Paper} exam=${exam} onLoad=${set} />` : !error && html`<${Loading} />`}
   `;
 }
 
-function Marks({ exam: { score, questions }, onEnd }) {
+/** It is no form, so that Enter in an answer's box cannot hand it in. */
+function Paper({ exam: { id, questions, replies: loaded }, onLoad }) {
+  const [replies, setReplies] = useState(loaded);
+  const { isWaiting, isStalled, refusal } = useOutbox(pathOf(id));
+  const { busy, error, run } = useAction();
+  const [dialog, open] = useDialog();
+
+  function reply(place, reply) {
+    setReplies((replies) => replies.with(place, reply));
+    saveSoon(replyPath(id, place), { reply });
+  }
+  /** What is marked is what is on the screen, so that must first be brought up to date. */
+  async function handIn({ withBlanks }) {
+    const latest = await loadExam(id);
+    if (latest.finished_at) return onLoad(latest);
+    if (latest.replies.some((reply, place) => reply !== replies[place])) {
+      setReplies(latest.replies);
+      throw new Error(CHANGED_ELSEWHERE);
+    }
+    const blanks = replies.flatMap((reply, place) => (reply.trim() ? [] : place + 1));
+    if (blanks.length && !withBlanks) {
+      return open(BlanksDialog, { blanks, onConfirm: () => run(() => handIn({ withBlanks: true })) });
+    }
+    const handedInAlready = (error) => (error.status === 409 ? api.get(pathOf(id)) : Promise.reject(error));
+    onLoad(await api.post(`${pathOf(id)}/replies`, { replies }).catch(handedInAlready));
+    deliver();
+  }
+  const stalled = html`<${Notice} tone="warning">
+    <p>Your latest answers are kept in this browser, and will be sent when the connection is back.</p>
+  <//>`;
+  return html`
+    <div class="paper-state" role="status">${refusal ? html`<${Failure} error=${refusal} />` : isStalled && stalled}</div>
+    <div class="form" inert=${busy}>
+      ${questions.map(
+        (question, place) => html`<${Question} ...${question} place=${place} reply=${replies[place]}
+          onReply=${(given) => reply(place, given)} />`,
+      )}
+    </div>
+    <${Failure} error=${error} />
+    <div class="paper-end">
+      <small>${!refusal && (isWaiting ? "Saving…" : "Your answers are saved.")}</small>
+      <button class="primary" aria-disabled=${busy} onClick=${() => run(() => handIn({ withBlanks: false }))}>
+        ${busy && html`<span class="spinner" />`}Hand in
+      </button>
+    </div>
+    ${dialog}
+  `;
+}
+
+function Question({ place, marking, onCite, ...asked }) {
+  function moveOn(event) {
+    if (event.key !== "Enter" || event.isComposing || event.target.matches("textarea")) return;
+    event.preventDefault();
+    event.currentTarget.nextElementSibling?.querySelector("input, textarea").focus();
+  }
+  return html`<div class="card exercise" onKeyDown=${marking ? undefined : moveOn}>
+    <span class="eyebrow">Question ${place + 1}</span>
+    <${Asked} ...${asked} isOver=${Boolean(marking)} />
+    ${marking && html`<${Feedback} ...${marking} onCite=${onCite} />`}
+  </div>`;
+}
+
+function BlanksDialog({ blanks, onConfirm, onClose }) {
+  const which =
+    blanks.length > 1 ? `Questions ${inWords.format(blanks.map(String))} have` : `Question ${blanks} has`;
+  return html`<${FormDialog} title="Hand in with ${count(blanks.length, "blank")}?" submit="Hand in anyway"
+    onSubmit=${async () => void onConfirm()} onClose=${onClose}>
+    <p>${which} no answer. You cannot change your answers once you have handed them in.</p>
+  <//>`;
+}
+
+function Marks({ exam: { score, out_of, unmarked, questions }, onCite, onEnd }) {
   const heading = useFocus({ preventScroll: false });
   const parts = [...new Set(questions.map(({ part }) => part))].map((title) => {
-    const its = questions.filter(({ part }) => part === title);
-    const right = its.filter(({ marking }) => marking.verdict === "right");
-    return html`<li><div><bdi>${title}</bdi></div>${right.length} of ${its.length} right</li>`;
+    const verdicts = questions.filter(({ part }) => part === title).map(({ marking }) => marking.verdict);
+    const tally = (wanted) => verdicts.filter((verdict) => verdict === wanted).length;
+    const marked = verdicts.length - tally("unmarked");
+    const outcome = [
+      marked && `${tally("right")} of ${marked} right`,
+      tally("unmarked") && `${tally("unmarked")} not marked`,
+    ];
+    return html`<li><div><bdi>${title}</bdi></div>${outcome.filter(Boolean).join(", ")}</li>`;
   });
-  return html`<div class="card">
-    <h2 ref=${heading} tabindex="-1">You scored ${score} of ${questions.length}</h2>
-    ${parts.length > 1 && html`<ul class="rows">${parts}</ul>`}
-    <p class="muted">These questions are now in your practice, and those that you missed come back first.</p>
-    <button class="primary" onClick=${onEnd}>Done</button>
-  </div>`;
+  return html`
+    <div class="card">
+      <h2 ref=${heading} tabindex="-1">${out_of ? `You scored ${score} of ${out_of}` : "There is no score"}</h2>
+      ${
+        unmarked > 0 &&
+        html`<p>${count(unmarked, "answer")} could not be checked, and ${unmarked > 1 ? "count" : "counts"} as
+          neither right nor wrong. Compare what you wrote with the book’s words below.</p>`
+      }
+      ${parts.length > 1 && html`<ul class="rows">${parts}</ul>`}
+      <p class="muted">These questions are now in your practice, and those that you missed come back first.</p>
+      <button class="primary" onClick=${onEnd}>Done</button>
+    </div>
+    ${questions.map((question, place) => html`<${Question} ...${question} place=${place} onCite=${onCite} />`)}
+  `;
 }

@@ -3,24 +3,30 @@
 import { api } from "../lib/api.js";
 import { count, relative } from "../lib/format.js";
 import { useAction, useLoad } from "../lib/hooks.js";
+import { remember } from "../lib/router.js";
 import { html, useState } from "../lib/view.js";
 import { Select } from "../ui/forms.js";
 import { Failure, Loaded, Notice } from "../ui/notices.js";
-import { Exam, Exams } from "./exam.js";
+import { Exam } from "./exam.js";
+import { Exams } from "./exams.js";
 import { KINDS } from "./exercise.js";
 import { Round } from "./round.js";
 import { ScopePicker } from "./scope.js";
 
-export function Practice({ book, scope, onCite }) {
+export function Practice({ book, scope, firstExamId, onCite }) {
   const [round, setRound] = useState(null);
-  const [exam, setExam] = useState(null);
+  const [examId, setExamId] = useState(firstExamId);
+  function openExam(id) {
+    setExamId(id);
+    remember({ exam: id });
+  }
   return html`<div class="panel practice">
     ${round && html`<${Round} ...${round} onCite=${onCite} onEnd=${() => setRound(null)} />`}
-    ${exam && html`<${Exam} exam=${exam} onCite=${onCite} onEnd=${() => setExam(null)} />`}
+    ${examId && html`<${Exam} id=${examId} onCite=${onCite} onEnd=${() => openExam(null)} />`}
     ${
-      !(round || exam) &&
+      !(round || examId) &&
       html`<${Start} book=${book} scope=${scope} onRound=${setRound} /><${Exams} book=${book}
-        onExam=${setExam} />`
+        onOpen=${openExam} />`
     }
   </div>`;
 }

@@ -11,9 +11,9 @@ import { Practice } from "./practice.js";
 const TABS = { ask: "Ask", practise: "Practise", study: "Study", history: "History" };
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
-export function Tutor({ book, scope, notes, conversationId, selection, onDropSelection, onCite }) {
+export function Tutor({ book, scope, notes, conversationId, examId, selection, onDropSelection, onCite }) {
   const conversation = useConversation(book.id, conversationId);
-  const [tab, setTab] = useState("ask");
+  const [tab, setTab] = useState(examId ? "practise" : "ask");
   const id = useId();
   useLayoutEffect(() => {
     if (selection) setTab("ask");
@@ -32,10 +32,10 @@ export function Tutor({ book, scope, notes, conversationId, selection, onDropSel
     focusTab("ask");
   }
   const panels = {
-    ask: html`<${Chat} conversation=${conversation} scope=${scope} hintsOnly=${book.guidance.hints_only}
-      onCite=${onCite}
+    ask: html`<${Chat} bookId=${book.id} conversation=${conversation} scope=${scope}
+      hintsOnly=${book.guidance.hints_only} onCite=${onCite}
       selection=${tab === "ask" ? selection : null} onDropSelection=${onDropSelection} />`,
-    practise: html`<${Practice} book=${book} scope=${scope} onCite=${onCite} />`,
+    practise: html`<${Practice} book=${book} scope=${scope} firstExamId=${examId} onCite=${onCite} />`,
     study:
       tab === "study" && html`<${Study} book=${book} notes=${notes} page=${scope.page} onCite=${onCite} />`,
     history:
