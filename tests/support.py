@@ -43,6 +43,9 @@ class Api(httpx.Client):
         return self.post(route, json=body).raise_for_status().json()
 
     def upload(self, content, name="book.pdf", **form):
+        """An admin's is shared with everyone unless the test says otherwise."""
+        if self.headers.get("Authorization") == f"Bearer {ADMIN_TOKEN}":
+            form.setdefault("restricted", False)
         return self.post("/v1/books", files={"file": (name, content)}, data=form)
 
     def settled(self, book_id):

@@ -15,7 +15,7 @@ from app.library.tables import Book, Stage
 
 
 class ClaimLostError(Exception):
-    """The stage has been taken by another worker or queued afresh, or the book is gone."""
+    """The stage has been taken by another worker or queued afresh, or the book is in the bin or gone."""
 
 
 class Claim:
@@ -54,5 +54,6 @@ class Claim:
 
     def _update(self, session: Session, values: dict[str, Any]) -> bool:
         row = (col(Stage.book_id) == self._stage.book_id, col(Stage.name) == self._stage.name)
-        statement = update(Stage).where(*row, col(Stage.claim) == self._token).values(values)
+        wanted = select(Book.id).where(Book.id == Stage.book_id, col(Book.hidden_by).is_(None)).exists()
+        statement = update(Stage).where(*row, col(Stage.claim) == self._token, wanted).values(values)
         return bool(session.exec(statement).rowcount)

@@ -116,7 +116,7 @@ class Ingest:
             while stage := self._runnable_stage(self._book(book_id), queue, self._any_book_is_unindexed):
                 if not self._attempt(stage):
                     break
-        if self._book(book_id) is None:
+        if not self._library.keeps(book_id):
             self._store.remove(book_id)  # whatever was written while it was being deleted
 
     def _runnable_stage(self, book: Book | None, queue: Queue, indexing: Callable[[], bool]) -> Stage | None:
@@ -137,6 +137,7 @@ class Ingest:
             col(Stage.state).in_(UNFINISHED),
             Stage.name != StageName.REFRAG,
             col(Stage.book_id).not_in(failed),
+            col(Stage.book_id).in_(select(Book.id)),  # and so not in the bin
         )
         with self._database.session() as session:
             return session.exec(unfinished.limit(1)).first() is not None

@@ -2,12 +2,12 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import ColumnElement, and_, or_, true
-from sqlmodel import col, delete, select
+from sqlmodel import Session, col, delete, select
 
 from app.access.tables import ClassBook, Member
 from app.accounts.tables import Reader, Restriction, Role, User
 from app.db import Database
-from app.errors import InvalidInputError
+from app.errors import ForbiddenError, InvalidInputError
 from app.library.tables import ESSENTIAL_STAGES, Book, Stage, StageState
 
 
@@ -43,15 +43,15 @@ class Access:
 
     def audience(self, book: Book) -> Audience:
         with self._database.session() as session:
-            readers = session.exec(select(Reader.user_id).where(Reader.book_id == book.id))
-            return Audience(
-                restricted=session.get(Restriction, book.id) is not None, user_ids=sorted(readers)
-            )
+            return _audience(session, book)
 
     def set_audience(self, book: Book, audience: Audience) -> None:
         with self._database.session(exclusive="audiences") as session:
             if unknown := set(audience.user_ids) - set(session.exec(select(User.id))):
                 raise InvalidInputError(f"There is no user with the id '{min(unknown)}'. List the users.")
+            owner = session.get(User, book.owner_id) if book.owner_id else None
+            if owner and owner.role == Role.LEARNER and _widens(audience, _audience(session, book)):
+                raise ForbiddenError("This is a learner's own book, and cannot be shared. Upload a copy.")
             for table in (Restriction, Reader):
                 session.exec(delete(table).where(col(table.book_id) == book.id))
             session.add_all(Reader(book_id=book.id, user_id=user_id) for user_id in set(audience.user_ids))
@@ -76,6 +76,15 @@ def visible_to(user: User) -> ColumnElement[bool]:
 
 def manages(user: User, book: Book) -> bool:
     return user.role == Role.ADMIN or book.owner_id == user.id
+
+
+def _audience(session: Session, book: Book) -> Audience:
+    readers = session.exec(select(Reader.user_id).where(Reader.book_id == book.id)).all()
+    return Audience(restricted=session.get(Restriction, book.id) is not None, user_ids=sorted(readers))
+
+
+def _widens(new: Audience, old: Audience) -> bool:
+    return old.restricted and not (new.restricted and set(new.user_ids) <= set(old.user_ids))
 
 
 def _could_not_be_read() -> ColumnElement[bool]:

@@ -6,9 +6,10 @@ from enum import StrEnum
 from sqlmodel import Field, SQLModel
 
 from app.db import new_id, now, text_enum
+from app.db.hiding import Hideable
 
 
-class Member(SQLModel, table=True):
+class Member(Hideable, table=True):
     __tablename__ = "members"
 
     class_id: str = Field(foreign_key="classes.id", ondelete="CASCADE", primary_key=True)
@@ -56,7 +57,7 @@ class RosteredAccount(SQLModel, table=True):
     listed_as: str
 
 
-class ClassBook(SQLModel, table=True):
+class ClassBook(Hideable, table=True):
     __tablename__ = "class_books"
 
     class_id: str = Field(foreign_key="classes.id", ondelete="CASCADE", primary_key=True)

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from pydantic import BaseModel, Field
-from sqlmodel import Session, col, func, select, update
+from sqlmodel import Session, col, delete, func, select
 
-from app.access.tables import ClassBook
 from app.accounts.tables import Restriction, Role, User
 from app.db import Database
 from app.errors import ForbiddenError, InvalidInputError, TooLargeError
@@ -24,8 +23,8 @@ class Upload:
     title: str | None = None
     password: str | None = None
     encoding: str | None = None
-    restricted: bool | None = None
-    """By default an admin's is open to all, and anyone else's is not."""
+    restricted: bool = True
+    """False opens it to everyone who has an account, even if the file is held already."""
 
 
 class Allowance(BaseModel):
@@ -57,16 +56,14 @@ class Uploads:
     def add(self, user: User, upload: Upload) -> tuple[Book, bool]:
         """As `Library.add`. An admin's book is the library's, and anyone else's is their own."""
         self.require_allowed(user)
-        if user.role == Role.LEARNER and upload.restricted is False:
+        if user.role == Role.LEARNER and not upload.restricted:
             raise InvalidInputError("A learner's own books are private. Leave `restricted` out.")
-        restricted = user.role != Role.ADMIN if upload.restricted is None else upload.restricted
 
         def admit(session: Session, book: Book) -> None:
             self._require_room(session, user, book)
-            if restricted:
-                session.add(Restriction(book_id=book.id))
+            session.add(Restriction(book_id=book.id))
 
-        return self._library.add(
+        book, queued = self._library.add(
             upload.file,
             upload.filename,
             upload.title,
@@ -75,15 +72,10 @@ class Uploads:
             owner_id=None if user.role == Role.ADMIN else user.id,
             admit=admit,
         )
-
-    def release(self, user: User) -> None:
-        """Before a user is removed. A learner's private books go, and any others become the library's."""
-        in_a_class = col(Book.id).in_(select(ClassBook.book_id))
-        private = self._library.books(col(Book.owner_id) == user.id, ~in_a_class)
-        for book in private if user.role == Role.LEARNER else ():
-            self._library.remove(book.id)
-        with self._database.session() as session:
-            session.exec(update(Book).where(col(Book.owner_id) == user.id).values(owner_id=None))
+        if not upload.restricted:
+            with self._database.session(exclusive="audiences") as session:
+                session.exec(delete(Restriction).where(col(Restriction.book_id) == book.id))
+        return book, queued
 
     def _quota_bytes(self, user: User) -> int | None:
         return int(self._settings.learner_upload_mb * MEGABYTE) if user.role == Role.LEARNER else None
@@ -94,9 +86,11 @@ class Uploads:
             left = max(0, quota - used + book.size_bytes)
             raise TooLargeError(
                 f"The file has {book.size_bytes / MEGABYTE:.1f} MB, and you have {left / MEGABYTE:.1f} MB "
-                f"left of {quota / MEGABYTE:g}. Delete one of your books first."
+                f"left of {quota / MEGABYTE:g}. Delete one of your books, and empty the bin."
             )
 
 
 def _used_bytes(session: Session, user: User) -> int:
-    return int(session.exec(select(func.sum(Book.size_bytes)).where(Book.owner_id == user.id)).one() or 0)
+    """A book in the bin still takes its room."""
+    query = select(func.sum(Book.size_bytes)).where(Book.owner_id == user.id)
+    return int(session.exec(query.execution_options(hidden_too=True)).one() or 0)

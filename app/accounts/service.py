@@ -85,11 +85,13 @@ class Accounts:
             (user := session.get_one(User, user.id)).role = role
         return user
 
-    def remove(self, id_or_name: str) -> None:
-        """All that is theirs goes with the user."""
-        user = self.find(id_or_name)
+    def require_removable(self, user: User) -> None:
         if user.name == ADMIN_NAME:
             raise ConflictError("The built-in admin cannot be removed. Replace its token instead.")
+
+    def remove(self, id_or_name: str) -> None:
+        """The rows that are theirs go with the user."""
+        self.require_removable(user := self.find(id_or_name))
         with self._database.session() as session:
             session.exec(delete(User).where(col(User.id) == user.id))
 

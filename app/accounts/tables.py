@@ -6,6 +6,7 @@ from sqlmodel import Field, SQLModel
 
 from app.accounts.names import folded
 from app.db import new_id, now, text_enum
+from app.db.hiding import Hideable
 
 
 class Role(StrEnum):
@@ -89,7 +90,7 @@ class Reader(SQLModel, table=True):
     user_id: str = Field(foreign_key="users.id", ondelete="CASCADE", primary_key=True, index=True)
 
 
-class Place(SQLModel, table=True):
+class Place(Hideable, table=True):
     """The page that a user last had open in a book."""
 
     __tablename__ = "places"

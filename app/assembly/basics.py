@@ -9,9 +9,12 @@ from app.accounts.rates import Rates
 from app.accounts.tables import User
 from app.assembly.core import Core
 from app.books.shelf import Shelf
+from app.classes.homework import Homework
 from app.classes.readings import Readings
+from app.classes.set_exercises import SetExercises
 from app.decoders.remote.counting import estimate_tokens
 from app.errors import BookwarmError
+from app.library.tables import Book
 from app.practice.deck import Deck
 from app.runtime.status import Status
 from app.sso.lti import Lti
@@ -35,6 +38,8 @@ class Basics:
         self.notes = Notes(core.database)
         self.deck = Deck(core.database)
         self.readings = Readings(core.database)
+        self.set_exercises = SetExercises(core.database)
+        self.homework = Homework(core.database)
         self.oidc = OpenIdConnect(core.settings, core.database)
         self.lti = Lti(core.settings, core.database)
 
@@ -50,9 +55,8 @@ class Basics:
     def held(self) -> list[HeldPrefix]:
         return []
 
-    def delete_book(self, book_id: str) -> None:
-        """The file, everything made from it, and the conversations about it. Request records stay."""
-        self.core.library.remove(book_id)
+    def delete_book(self, user: User, book: Book) -> None:
+        self.core.bin.put(user, book)
 
     def _require_tutor(self) -> None:
         pass

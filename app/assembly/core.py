@@ -9,6 +9,7 @@ from app.access.books import Access
 from app.access.uploads import Uploads
 from app.accounts.service import Accounts
 from app.accounts.sign_in import SignIn
+from app.bin.service import Bin
 from app.classes.books import ClassBooks
 from app.classes.roster import Roster
 from app.classes.service import Classes
@@ -19,6 +20,7 @@ from app.library.service import Library
 from app.library.shared_store import SharedStore
 from app.library.store import FileStore
 from app.privacy.personal import Personal
+from app.privacy.removal import Removal
 from app.recipes.service import Recipes
 from app.runtime.activity import Activity
 from app.runtime.disk import Disk
@@ -51,6 +53,10 @@ class Core:
         return Uploads(self.settings, self.database, self.library)
 
     @cached_property
+    def bin(self) -> Bin:
+        return Bin(self.database, self.library)
+
+    @cached_property
     def classes(self) -> Classes:
         return Classes(self.database)
 
@@ -62,10 +68,9 @@ class Core:
     def roster(self) -> Roster:
         return Roster(self.database)
 
-    def remove_user(self, id_or_name: str) -> None:
-        """With all that is theirs."""
-        self.uploads.release(self.accounts.find(id_or_name))
-        self.accounts.remove(id_or_name)
+    @cached_property
+    def removal(self) -> Removal:
+        return Removal(self.database, self.library, self.accounts, self.personal)
 
 
 def open_store(settings: Settings) -> FileStore:

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from opentelemetry.trace import TracerProvider
 
+from app.accounts.tables import User
 from app.assembly.basics import Basics
 from app.assembly.core import Core
 from app.assembly.decoders import open_decoders
@@ -18,6 +19,7 @@ from app.db.leadership import Leadership
 from app.decoders.protocol import Decoder
 from app.errors import BookwarmError, DecoderError
 from app.library.discards import Discards
+from app.library.tables import Book
 from app.practice.exams import Exams
 from app.practice.service import Practice
 from app.runtime.status import Status
@@ -116,12 +118,13 @@ class Services(Basics):
             self._hits.expire()
             if days := self.core.settings.telemetry_days:
                 self.telemetry.expire(now() - timedelta(days=days))
+            self.core.bin.expire()
             self.discards.expire()
 
-    def delete_book(self, book_id: str) -> None:
-        super().delete_book(book_id)
-        self.warmer.forget(book_id)
-        self.shelf.drop(book_id)
+    def delete_book(self, user: User, book: Book) -> None:
+        super().delete_book(user, book)
+        self.warmer.forget(book.id)
+        self.shelf.drop(book.id)
 
 
 @contextmanager

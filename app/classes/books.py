@@ -1,14 +1,14 @@
 """A class's books, and what its teachers have told the tutor about each."""
 
 from sqlalchemy.orm import lazyload
-from sqlmodel import col, delete, select
+from sqlmodel import col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from app.access.books import manages, visible_to
 from app.access.tables import ClassBook, Member
 from app.accounts.tables import Restriction, Role, User
 from app.classes.schemas import ClassBookView
-from app.classes.tables import Reading, SchoolClass
+from app.classes.tables import SchoolClass
 from app.db import Database, now
 from app.errors import ForbiddenError, NotFoundError, UnknownIdError
 from app.library.tables import Book
@@ -43,14 +43,11 @@ class ClassBooks:
             session.add(held)
         return _view(held, book)
 
-    def remove(self, school_class: SchoolClass, book_id: str) -> None:
-        """Its readings go too."""
+    def find(self, school_class: SchoolClass, book_id: str) -> ClassBook:
         with self._database.session() as session:
-            for table in (Reading, ClassBook):
-                its = (col(table.class_id) == school_class.id, col(table.book_id) == book_id)
-                removed = session.exec(delete(table).where(*its)).rowcount
-            if not removed:
-                raise not_in_class(book_id)
+            if held := session.get(ClassBook, (school_class.id, book_id)):
+                return held
+        raise not_in_class(book_id)
 
     def hints_only_ids(self, user_id: str) -> set[str]:
         with self._database.session() as session:

@@ -1,8 +1,9 @@
-"""What a teacher sets a class to read, with its exercises. Learners see a reading once it is published."""
+"""What a teacher sets a class to read. Learners see a reading once it is published."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from sqlalchemy.orm import lazyload
 from sqlmodel import Session, col, delete, func, select
 
 from app.access.books import visible_to
@@ -10,12 +11,12 @@ from app.access.tables import ClassBook
 from app.accounts.tables import User
 from app.books.spans import Span
 from app.classes.books import not_in_class
-from app.classes.schemas import ExerciseChange, NewReading, ReadingChange, ReadingView, SetExerciseView
+from app.classes.homework import HOMEWORK_LOCK, show_or_hide_copies
+from app.classes.schemas import NewReading, ReadingChange, ReadingView
 from app.classes.tables import Reading, ReadingDone, SchoolClass, SetExercise
 from app.db import Database
 from app.errors import InvalidInputError, UnknownIdError
 from app.library.tables import Book, Page
-from app.practice.schemas import Card
 from app.practice.tables import Exercise
 from app.tutor.schemas import Scope
 
@@ -27,7 +28,7 @@ class Readings:
         self._database = database
 
     def add(self, school_class: SchoolClass, new: NewReading, span: Span) -> Reading:
-        """`span` is that of its scope."""
+        """`span` is that of its scope. A draft that is just the same, and still empty, is not made twice."""
         reading = Reading(
             class_id=school_class.id,
             book_id=new.book_id,
@@ -38,10 +39,12 @@ class Readings:
             last_page=span.pages[-1],
             due_at=_in_utc(new.due_at),
         )
-        with self._database.session() as session:
+        same = select(Reading).filter_by(**reading.model_dump(exclude={"id", "created_at"}))
+        empty = ~select(SetExercise.id).where(SetExercise.reading_id == Reading.id).exists()
+        with self._database.session(exclusive=HOMEWORK_LOCK) as session:
             if session.get(ClassBook, (school_class.id, new.book_id)) is None:
                 raise not_in_class(new.book_id)
-            session.add(reading)
+            session.add(reading := session.exec(same.where(empty)).first() or reading)
         return reading
 
     def of(self, school_class: SchoolClass, user: User, *, drafts: bool) -> list[ReadingView]:
@@ -50,7 +53,7 @@ class Readings:
         query = query.order_by(col(Reading.due_at).nulls_last(), col(Reading.created_at))
         with self._database.session() as session:
             found = session.exec(query if drafts else query.where(col(Reading.published))).all()
-            return [_view(session, reading, user) for reading in found]
+            return _views(session, found, user)
 
     def find(self, school_class: SchoolClass, user: User, reading_id: str, *, drafts: bool) -> Reading:
         query = select(Reading).join(Book).where(Reading.id == reading_id, visible_to(user))
@@ -62,20 +65,18 @@ class Readings:
 
     def view(self, reading: Reading, user: User) -> ReadingView:
         with self._database.session() as session:
-            return _view(session, reading, user)
+            return _views(session, [reading], user)[0]
 
     def change(self, reading: Reading, change: ReadingChange) -> Reading:
         if "title" in (sent := change.model_dump(exclude_unset=True)) and not change.title:
             raise InvalidInputError("A reading needs a title.")
         if "due_at" in sent:
             sent["due_at"] = _in_utc(change.due_at)
-        with self._database.session() as session:
-            return session.get_one(Reading, reading.id).sqlmodel_update(sent)
-
-    def remove(self, reading: Reading) -> None:
-        """Learners keep the copies of its exercises that they have."""
-        with self._database.session() as session:
-            session.exec(delete(Reading).where(col(Reading.id) == reading.id))
+        with self._database.session(exclusive=HOMEWORK_LOCK) as session:
+            reading = session.get_one(Reading, reading.id).sqlmodel_update(sent)
+            if "published" in sent:
+                show_or_hide_copies(session, reading.id)
+        return reading
 
     def mark_done(self, reading: Reading, user: User, *, done: bool) -> None:
         with self._database.session(exclusive=f"done {user.id}") as session:
@@ -83,33 +84,6 @@ class Readings:
                 session.exec(delete(ReadingDone).filter_by(reading_id=reading.id, user_id=user.id))
             elif not session.get(ReadingDone, (reading.id, user.id)):
                 session.add(ReadingDone(reading_id=reading.id, user_id=user.id))
-
-    def exercises(self, reading: Reading, *, discarded_too: bool = False) -> list[SetExerciseView]:
-        """In the book's order."""
-        with self._database.session() as session:
-            found = session.exec(select(SetExercise).where(SetExercise.reading_id == reading.id)).all()
-        views = [
-            SetExerciseView(**each.model_dump()) for each in found if discarded_too or not each.discarded
-        ]
-        return sorted(views, key=lambda view: (view.citation.page, view.citation.start))
-
-    def add_exercises(self, reading: Reading, cards: Sequence[Card]) -> None:
-        with self._database.session() as session:
-            session.add_all(SetExercise(reading_id=reading.id, **card.model_dump()) for card in cards)
-
-    def change_exercise(self, reading: Reading, exercise_id: str, change: ExerciseChange) -> SetExerciseView:
-        """Learners' copies change with it, and keep their marks."""
-        with self._database.session() as session:
-            exercise = _exercise(session, reading, exercise_id)
-            _require_sound(change, exercise.kind)
-            for each in (exercise, *session.exec(select(Exercise).where(Exercise.set_id == exercise.id))):
-                each.sqlmodel_update(change.model_dump())
-        return SetExerciseView(**exercise.model_dump())
-
-    def discard_exercise(self, reading: Reading, exercise_id: str) -> None:
-        with self._database.session() as session:
-            _exercise(session, reading, exercise_id).discarded = True
-            session.exec(delete(Exercise).where(col(Exercise.set_id) == exercise_id))
 
 
 def scope_of(reading: Reading) -> Scope:
@@ -123,37 +97,30 @@ def _in_utc(due_at: datetime | None) -> datetime | None:
     return due_at and due_at.astimezone(UTC)
 
 
-def _exercise(session: Session, reading: Reading, exercise_id: str) -> SetExercise:
-    exercise = session.get(SetExercise, exercise_id)
-    if exercise is None or exercise.reading_id != reading.id or exercise.discarded:
-        raise UnknownIdError(f"The reading has no exercise with the id '{exercise_id}'. List its exercises.")
-    return exercise
-
-
-def _require_sound(change: ExerciseChange, kind: str) -> None:
-    """One of the book's own may go without an answer, and the learner then marks it."""
-    options = change.options
-    if not change.prompt or not (change.expected or kind == "book"):
-        raise InvalidInputError("An exercise needs a question and an answer.")
-    if (options or kind == "choice") and (len(options) < 2 or len({*options} - {""}) < len(options)):
-        raise InvalidInputError("A choice needs at least two options, all different.")
-    if options and change.expected and change.expected not in options:
-        raise InvalidInputError("The answer must be one of the options, written just as it is there.")
-
-
-def _view(session: Session, reading: Reading, user: User) -> ReadingView:
-    def label(page: int) -> str:
-        query = select(Page.label).where(Page.book_id == reading.book_id, Page.page == page)
-        return session.exec(query).first() or str(page)
-
-    its = select(SetExercise.id).where(SetExercise.reading_id == reading.id, ~col(SetExercise.discarded))
-    tried = (Exercise.user_id == user.id, col(Exercise.set_id).in_(its), Exercise.attempts > 0)
-    return ReadingView(
-        **reading.model_dump(),
-        book_title=session.get_one(Book, reading.book_id).title,
-        first_label=label(reading.first_page),
-        last_label=label(reading.last_page),
-        exercises=len(session.exec(its).all()),
-        done=session.get(ReadingDone, (reading.id, user.id)) is not None,
-        answered=session.exec(select(func.count()).select_from(Exercise).where(*tried)).one(),
+def _views(session: Session, readings: Sequence[Reading], user: User) -> list[ReadingView]:
+    ids, book_ids = [each.id for each in readings], {each.book_id for each in readings}
+    its = (col(SetExercise.reading_id).in_(ids), ~col(SetExercise.discarded))
+    counted = select(SetExercise.reading_id, func.count()).where(*its).group_by(SetExercise.reading_id)
+    tried = counted.join(Exercise, col(Exercise.set_id) == SetExercise.id)
+    exercises = dict(session.exec(counted).all())
+    answered = dict(session.exec(tried.where(Exercise.user_id == user.id, Exercise.attempts > 0)).all())
+    done = set(session.exec(select(ReadingDone.reading_id).where(ReadingDone.user_id == user.id)))
+    books = session.exec(select(Book).where(col(Book.id).in_(book_ids)).options(lazyload("*")))
+    titles = {book.id: book.title for book in books}
+    ends = {page for each in readings for page in (each.first_page, each.last_page)}
+    pages = select(Page.book_id, Page.page, Page.label).where(
+        col(Page.book_id).in_(book_ids), col(Page.page).in_(ends)
     )
+    labels = {(book_id, page): label for book_id, page, label in session.exec(pages)}
+    return [
+        ReadingView(
+            **each.model_dump(),
+            book_title=titles.get(each.book_id, ""),
+            first_label=labels.get((each.book_id, each.first_page), str(each.first_page)),
+            last_label=labels.get((each.book_id, each.last_page), str(each.last_page)),
+            exercises=exercises.get(each.id, 0),
+            done=each.id in done,
+            answered=answered.get(each.id, 0),
+        )
+        for each in readings
+    ]

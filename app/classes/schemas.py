@@ -120,6 +120,10 @@ class ExerciseChange(Request):
     prompt: _Text
     expected: _Text
     options: list[_Line] = Field([], max_length=8, description="For a choice. One of them is `expected`.")
+    keep_marks: bool | None = Field(
+        None,
+        description="By default, if the answer is the same and the question much the same.",
+    )
 
 
 class SetExerciseView(Card):

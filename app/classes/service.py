@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, delete, func, select
 
-from app.access.tables import Member, Offer, OfferState
+from app.access.tables import ClassBook, Member, Offer, OfferState
 from app.accounts import names
 from app.accounts.service import named
 from app.accounts.tables import Role, User
@@ -25,8 +25,13 @@ class Classes:
         self._database = database
 
     def create(self, teacher: User, name: str) -> SchoolClass:
-        with self._database.session() as session:
-            session.add(created := SchoolClass(name=names.checked(name), join_code=_new_code()))
+        """One of the same name that the teacher has, and that is still empty, is not made twice."""
+        name, others = names.checked(name), select(Member.class_id).where(Member.user_id != teacher.id)
+        own = select(SchoolClass).join(Member).where(Member.user_id == teacher.id, SchoolClass.name == name)
+        empty = (col(SchoolClass.id).not_in(others), col(SchoolClass.id).not_in(select(ClassBook.class_id)))
+        with self._database.session(exclusive=f"classes of {teacher.id}") as session:
+            twin = session.exec(own.where(*empty)).first()
+            session.add(created := twin or SchoolClass(name=name, join_code=_new_code()))
             session.flush()
             enrol(session, created, teacher, teaches=True)
         return created
@@ -65,11 +70,6 @@ class Classes:
             (held := session.get_one(SchoolClass, school_class.id)).name = names.checked(name)
         return held
 
-    def remove(self, school_class: SchoolClass) -> None:
-        """Its learners keep their accounts and their decks."""
-        with self._database.session() as session:
-            session.exec(delete(SchoolClass).where(col(SchoolClass.id) == school_class.id))
-
     def set_link(self, school_class: SchoolClass, *, is_open: bool) -> SchoolClass:
         """Any earlier link stops working."""
         with self._database.session() as session:
@@ -105,8 +105,13 @@ class Classes:
 
     def for_course(self, course: str, name: str, user: User, *, teaches: bool) -> SchoolClass:
         """The class of a learning platform's course, made when first needed, with the user in that role."""
-        with self._database.session(exclusive=MEMBERSHIP_LOCK) as session:
+        with self._database.session(exclusive=MEMBERSHIP_LOCK, hidden_too=True) as session:
             found = session.exec(select(SchoolClass).where(SchoolClass.course == course)).first()
+            if found and found.hidden_by:
+                raise ConflictError(
+                    "This course's class is in the bin. Its teacher or an admin can restore it there, or "
+                    "delete it for good to begin afresh."
+                )
             session.add(found := found or SchoolClass(name=names.checked(name), course=course))
             session.flush()
             enrol(session, found, user, teaches=teaches)

@@ -5,9 +5,10 @@ from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
 from app.db import new_id, now
+from app.db.hiding import Hideable
 
 
-class SchoolClass(SQLModel, table=True):
+class SchoolClass(Hideable, table=True):
     __tablename__ = "classes"
 
     id: str = Field(default_factory=new_id, primary_key=True)
@@ -19,7 +20,7 @@ class SchoolClass(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now)
 
 
-class Reading(SQLModel, table=True):
+class Reading(Hideable, table=True):
     """A part of a book that a class is to read and practise."""
 
     __tablename__ = "readings"
@@ -37,7 +38,7 @@ class Reading(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now)
 
 
-class SetExercise(SQLModel, table=True):
+class SetExercise(Hideable, table=True):
     """One of a reading's exercises. Each learner practises a copy of it."""
 
     __tablename__ = "set_exercises"

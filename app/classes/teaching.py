@@ -12,11 +12,12 @@ from app.classes.progress_schemas import Difficulty, Progress
 from app.classes.readings import Readings, scope_of
 from app.classes.schemas import MoreExercises, NewReading, SetExerciseView
 from app.classes.service import Classes
+from app.classes.set_exercises import SetExercises
 from app.classes.tables import Reading, SchoolClass
 from app.db import Database
 from app.errors import ConflictError
 from app.library.service import no_such_book
-from app.practice.schemas import ExerciseView, PracticeRequest
+from app.practice.schemas import PracticeRequest
 from app.practice.service import Practice
 from app.tutor.schemas import span_of
 
@@ -29,6 +30,7 @@ class Teaching:
         self._shelf = shelf
         self._practice = practice
         self.readings = Readings(database)
+        self._exercises = SetExercises(database)
 
     def set_reading(self, school_class: SchoolClass, teacher: User, new: NewReading) -> Reading:
         if not Access(self._database).may_see(teacher, new.book_id):
@@ -40,19 +42,12 @@ class Teaching:
         self, reading: Reading, teacher: User, more: MoreExercises
     ) -> list[SetExerciseView]:
         """Returns all that the reading then has."""
-        had = await asyncio.to_thread(self.readings.exercises, reading, discarded_too=True)
+        had = await asyncio.to_thread(self._exercises.of, reading, discarded_too=True)
         request = PracticeRequest(scope=scope_of(reading), count=more.count, kind=more.kind)
         if not (cards := await self._practice.write(teacher.id, reading.book_id, request, had)):
             raise ConflictError("These pages offer no more exercises of that kind. Try another kind.")
-        await asyncio.to_thread(self.readings.add_exercises, reading, cards)
-        return await asyncio.to_thread(self.readings.exercises, reading)
-
-    def practise(self, reading: Reading, learner: User) -> list[ExerciseView]:
-        """The learner's copies of its exercises, which are made when they are first asked for."""
-        cards = {exercise.id: exercise for exercise in self.readings.exercises(reading)}
-        return [
-            ExerciseView.of(copy) for copy in self._practice.deck.copies(learner.id, reading.book_id, cards)
-        ]
+        await asyncio.to_thread(self._exercises.add, reading, cards, had)
+        return await asyncio.to_thread(self._exercises.of, reading)
 
     def progress(self, school_class: SchoolClass, teacher: User) -> Progress:
         readings = self.readings.of(school_class, teacher, drafts=False)

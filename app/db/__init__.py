@@ -19,6 +19,7 @@ from sqlalchemy.orm.exc import StaleDataError
 from sqlmodel import Session, SQLModel, create_engine
 
 from app.db import permissions
+from app.db.hiding import leave_out_hidden
 from app.errors import StorageError, missing_extra
 from app.settings import Settings
 
@@ -121,12 +122,15 @@ class Database:
             command.upgrade(migrations(connection=session.connection()), revision)
 
     @contextmanager
-    def session(self, exclusive: str | None = None) -> Iterator[Session]:
+    def session(self, exclusive: str | None = None, *, hidden_too: bool = False) -> Iterator[Session]:
         """One transaction, committed if the block ends well. Loaded rows stay readable afterwards.
 
         Transactions with the same `exclusive` name take turns, whichever processes they are in.
+        Rows in the bin are found only with `hidden_too`, which a single statement can give as an option.
         """
         with Session(self.engine, expire_on_commit=False) as session, session.begin():
+            if not hidden_too:
+                event.listen(session, "do_orm_execute", leave_out_hidden)
             if exclusive and self.shared:
                 session.connection().execute(select(func.pg_advisory_xact_lock(lock_key(exclusive))))
             elif exclusive:

@@ -28,7 +28,7 @@ class Discards:
 
     def tidy(self) -> None:
         restored = select(Book.id).where(Book.id == Discard.book_id).exists()
-        with self._database.session() as session:
+        with self._database.session(hidden_too=True) as session:
             due = set(session.exec(select(Discard.book_id).where(Discard.due_at <= now(), ~restored)))
         self._done &= due
         # In another order each time, so that one that cannot be removed holds up no other for long.

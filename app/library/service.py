@@ -99,6 +99,11 @@ class Library:
             )
             try:
                 with self._database.session(exclusive="uploads") as session:
+                    # The same file in the bin is another book, with its own readers, and stays there.
+                    binned = update(Book).where(
+                        col(Book.sha256) == book.sha256, col(Book.hidden_by) == Book.id
+                    )
+                    session.exec(binned.values(sha256=col(Book.sha256) + " " + Book.id))
                     session.add(book)
                     session.flush()
                     admit(session, book)
@@ -132,6 +137,11 @@ class Library:
         with self._database.session() as session:
             return _book(session, book_id)
 
+    def keeps(self, book_id: str) -> bool:
+        """Whether its files are still wanted, as they are while it is in the bin."""
+        with self._database.session(hidden_too=True) as session:
+            return session.exec(select(Book.id).where(Book.id == book_id)).first() is not None
+
     def ready_since(self, moment: datetime) -> Sequence[str]:
         """The ids of books uploaded since `moment` that have no ingest left to do."""
         unfinished = select(Stage.book_id).where(col(Stage.state).in_(UNFINISHED))
@@ -163,15 +173,17 @@ class Library:
         self._request_job("ingest")
         return self.book(book_id)
 
-    def remove(self, book_id: str) -> None:
+    def remove(self, book_id: str, *, only_if_binned: bool = False) -> None:
+        """For good, with its files and all that belongs to it."""
+        which = [col(Book.id) == book_id, *[col(Book.hidden_by) == book_id] * only_if_binned]
         try:
-            self._remove_rows(book_id)
+            self._remove_rows(book_id, which)
         except OperationalError as error:
             if not is_disk_full(error):
                 raise
             # Deleting rows takes room too, which the book's own files may give.
             self._remove_files(book_id)
-            self._remove_rows(book_id)
+            self._remove_rows(book_id, which)
         self._remove_files(book_id)
 
     def outline(self, book_id: str) -> Sequence[Section]:
@@ -280,9 +292,9 @@ class Library:
                 self._remove_files(discard.book_id)
             raise
 
-    def _remove_rows(self, book_id: str) -> None:
+    def _remove_rows(self, book_id: str, which: Sequence[ColumnElement[bool]]) -> None:
         with self._database.session() as session:
-            if not session.exec(delete(Book).where(col(Book.id) == book_id)).rowcount:
+            if not session.exec(delete(Book).where(*which)).rowcount:
                 raise no_such_book(book_id)
             session.add(Discard(book_id=book_id))
 

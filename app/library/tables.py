@@ -7,6 +7,7 @@ from sqlalchemy import JSON, BigInteger, Integer
 from sqlmodel import Field, Relationship, SQLModel
 
 from app.db import new_id, now, text_enum
+from app.db.hiding import Hideable
 from app.library.kinds import ENGLISH, LOCKED, BookFormat, Verdict
 from app.library.reading.formats import without_suffix
 from app.library.rows import header_over
@@ -69,7 +70,7 @@ class Stage(SQLModel, table=True):
     """After an attempt that failed, the next does not begin before this."""
 
 
-class Book(SQLModel, table=True):
+class Book(Hideable, table=True):
     __tablename__ = "books"
 
     id: str = Field(default_factory=new_id, primary_key=True)

@@ -57,7 +57,7 @@ def _fill(folder: Path, core: Core) -> Copied:
             replace_rows(core.database, session.connection())
         for book in _books(copy):
             core.store.copy_to(book, files)
-            if not core.library.books(col(Book.id) == book.id):  # It was deleted meanwhile, files and all.
+            if not core.library.keeps(book.id):  # It was deleted meanwhile, files and all.
                 files.remove(book.id)
                 with copy.session() as session:
                     session.exec(delete(Book).where(col(Book.id) == book.id))
@@ -127,7 +127,7 @@ def _upgraded_copy(folder: Path, scratch_dir: Path) -> Iterator[Database]:
 
 def _require_empty(session: Session, core: Core) -> None:
     queries = (select(Book.id), select(User.id).where(User.name != ADMIN_NAME))
-    if any(session.exec(query.limit(1)).first() for query in queries):
+    if any(session.exec(query.limit(1).execution_options(hidden_too=True)).first() for query in queries):
         raise ConflictError(
             f"The library in {core.database.name} has books or learners, which would be lost. "
             "Set BOOKWARM_DATA_DIR or BOOKWARM_DATABASE_URL to an empty one."
@@ -149,7 +149,7 @@ def _has_its_file(book: Book, files: FileStore) -> bool:
 
 
 def _books(database: Database) -> Sequence[Book]:
-    with database.session() as session:
+    with database.session(hidden_too=True) as session:
         return session.exec(select(Book)).unique().all()
 
 

@@ -1,16 +1,16 @@
 """Stored exercises. Each is visible to the learner it was set for, and nobody else."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
-from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
 
 from app.db import Database
 from app.errors import ConflictError, NotFoundError, UnknownIdError
+from app.library.tables import Book
 from app.practice.marker import Marker, Source
 from app.practice.schedule import overrule, record_attempt
-from app.practice.schemas import Card, Feedback, Marking, Verdict
+from app.practice.schemas import Attempt, Card, Feedback, Marking, Verdict
 from app.practice.tables import Exercise
 
 Judge = Callable[[Exercise, str], Feedback]
@@ -48,38 +48,41 @@ class Deck:
             query = query.where(Exercise.book_id == book_id)
         if due_by:
             query = query.where(col(Exercise.due_at) <= due_by)
-        with self._database.session() as session:
+        with self._database.session(hidden_too=discarded_too) as session:
             return session.exec(
                 query.order_by(col(Exercise.due_at).nulls_last(), col(Exercise.created_at))
             ).all()
 
-    def add(self, exercises: Sequence[Exercise]) -> None:
-        try:
-            with self._database.session() as session:
-                session.add_all(exercises)
-        except IntegrityError as error:
-            raise NotFoundError("The book was deleted while the exercises were being written.") from error
-
-    def copies(self, user_id: str, book_id: str, cards: Mapping[str, Card]) -> list[Exercise]:
-        """Of a teacher's exercises, given by their ids. Those that the learner lacks are made."""
-        query = select(Exercise).where(Exercise.user_id == user_id, col(Exercise.set_id).in_(cards))
+    def add(self, exercises: Sequence[Exercise]) -> list[Exercise]:
+        """All are one learner's, on one book. One that the deck has just gained stands for its twin."""
+        if not exercises:
+            return []
+        user_id, book_id = exercises[0].user_id, exercises[0].book_id
+        own = select(Exercise).filter_by(user_id=user_id, book_id=book_id, set_id=None, discarded=False)
         with self._database.session(exclusive=f"deck {user_id}") as session:
-            held = {copy.set_id: copy for copy in session.exec(query)}
-            for set_id in cards.keys() - held.keys():
-                held[set_id] = exercise_of(cards[set_id], user_id, book_id).sqlmodel_update(
-                    {"set_id": set_id}
-                )
-                session.add(held[set_id])
-        return [held[set_id] for set_id in cards if not held[set_id].discarded]
+            if session.get(Book, book_id) is None:
+                raise NotFoundError("The book was deleted while the exercises were being written.")
+            held = {_idea_of(each): each for each in session.exec(own)}
+            session.add_all(added := [held.get(_idea_of(each), each) for each in exercises])
+        return added
+
+    def find(self, user_id: str, exercise_id: str) -> Exercise:
+        with self._database.session() as session:
+            return _owned(session, user_id, exercise_id)
 
     def mark(
-        self, user_id: str, exercise_id: str, reply: str, at: datetime, judge: Judge = _by_words
+        self, user_id: str, exercise_id: str, attempt: Attempt, at: datetime, judge: Judge = _by_words
     ) -> Marking:
-        with self._database.session() as session:
-            exercise = _owned(session, user_id, exercise_id)
-        feedback = judge(exercise, reply)  # outside any transaction, since it may run a model
+        """A reply that was sent twice is recorded once."""
+        exercise = self.find(user_id, exercise_id)
+        seen = exercise.attempts if attempt.attempts is None else attempt.attempts
+        feedback = judge(exercise, attempt.reply)  # outside any transaction, since it may run a model
         with self._database.session(exclusive=f"deck {user_id}") as session:
-            due_at = record_attempt(_owned(session, user_id, exercise_id), feedback.verdict, at)
+            exercise = _owned(session, user_id, exercise_id)
+            if exercise.due_at and exercise.attempts > seen and exercise.verdict == feedback.verdict:
+                due_at = exercise.due_at
+            else:
+                due_at = record_attempt(exercise, feedback.verdict, at)
         return Marking(**dict(feedback), due_at=due_at)
 
     def overrule(self, user_id: str, exercise_id: str, verdict: Verdict, at: datetime) -> Exercise:
@@ -89,9 +92,10 @@ class Deck:
             overrule(exercise, verdict, at)
         return exercise
 
-    def remove(self, user_id: str, exercise_id: str) -> None:
-        with self._database.session() as session:
-            _owned(session, user_id, exercise_id).discarded = True
+
+def _idea_of(exercise: Exercise) -> tuple[str, int, int]:
+    """Its wording is no guide, since a model may word one idea in two ways."""
+    return exercise.expected or exercise.prompt, exercise.citation["page"], exercise.citation["start"]
 
 
 def _owned(session: Session, user_id: str, exercise_id: str) -> Exercise:

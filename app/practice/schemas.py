@@ -49,10 +49,11 @@ class ExerciseView(BaseModel):
     attempts: int
     misses: int
     due_at: datetime | None = Field(description="Null until the first reply.")
+    homework: bool = Field(False, description="Whether a teacher has set it. If so, it cannot be discarded.")
 
     @classmethod
-    def of(cls, exercise: Exercise) -> Self:
-        return cls.model_validate(exercise.citation | exercise.model_dump())
+    def of(cls, exercise: Exercise, *, homework: bool = False) -> Self:
+        return cls.model_validate(exercise.citation | exercise.model_dump() | {"homework": homework})
 
 
 class PracticeSet(BaseModel):
@@ -62,6 +63,9 @@ class PracticeSet(BaseModel):
 
 class Attempt(Request):
     reply: Reply
+    attempts: int | None = Field(
+        None, ge=0, description="The exercise's `attempts` as last seen, so that a resent reply counts once."
+    )
 
 
 class Feedback(BaseModel):

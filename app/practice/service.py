@@ -12,7 +12,7 @@ from app.practice.blanks import Blank
 from app.practice.deck import Deck, card_of, exercise_of
 from app.practice.marker import Marker, Source, withheld
 from app.practice.questions import question_for
-from app.practice.schemas import Card, ExerciseView, Feedback, Marking, PracticeRequest, PracticeSet
+from app.practice.schemas import Attempt, Card, ExerciseView, Feedback, Marking, PracticeRequest, PracticeSet
 from app.practice.writing.cards import MIXED, Cards, cloze_of
 from app.retrieval.gathering import Gathering, Query
 from app.retrieval.search import PassageSearch
@@ -39,7 +39,7 @@ class Practice:
         had = await asyncio.to_thread(self.deck.of, user_id, book_id, discarded_too=True)
         cards = await self.write(user_id, book_id, request, [card_of(exercise) for exercise in had])
         exercises = [exercise_of(card, user_id, book_id) for card in cards]
-        await asyncio.to_thread(self.deck.add, exercises)
+        exercises = await asyncio.to_thread(self.deck.add, exercises)
         notes = []
         if len(exercises) < request.count:
             notes.append(
@@ -61,11 +61,11 @@ class Practice:
                     card.kind, card.prompt = "question", question
         return sorted(cards, key=lambda card: (card.citation.page, card.citation.start))
 
-    def mark(self, user_id: str, exercise_id: str, reply: str) -> Marking:
+    def mark(self, user_id: str, exercise_id: str, attempt: Attempt) -> Marking:
         return self.deck.mark(
             user_id,
             exercise_id,
-            reply,
+            attempt,
             now(),
             lambda exercise, reply: self.feedback(user_id, exercise.book_id, card_of(exercise), reply),
         )

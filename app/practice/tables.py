@@ -2,12 +2,13 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import JSON
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field
 
 from app.db import new_id, now
+from app.db.hiding import Hideable
 
 
-class Exercise(SQLModel, table=True):
+class Exercise(Hideable, table=True):
     """One learner's card."""
 
     __tablename__ = "exercises"
@@ -45,7 +46,7 @@ class Exercise(SQLModel, table=True):
         return self.set_id is None or self.attempts > 0
 
 
-class Exam(SQLModel, table=True):
+class Exam(Hideable, table=True):
     __tablename__ = "exams"
 
     id: str = Field(default_factory=new_id, primary_key=True)

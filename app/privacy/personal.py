@@ -17,11 +17,8 @@ from app.library.tables import Book, Page
 from app.practice.tables import Exam, Exercise
 from app.sso.tables import Identity
 from app.study.tables import Note
-from app.telemetry.tables import RequestRecord
+from app.telemetry.tables import NOBODY, RequestRecord
 from app.tutor.history.tables import Conversation, Turn
-
-NOBODY = ""
-"""The user of a request whose asker has been erased."""
 
 
 def last_read_by(user: User) -> ColumnElement[Any]:
@@ -59,7 +56,7 @@ class Personal:
     def export(self, user: User) -> dict[str, Any]:
         hints_only = ClassBooks(self._database).hints_only_ids(user.id)
         deck = select(Exercise).where(Exercise.user_id == user.id)
-        with self._database.session() as session:
+        with self._database.session(hidden_too=True) as session:
 
             def owned(table: Any) -> list[dict[str, Any]]:
                 return [

@@ -8,7 +8,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from app.db import driver_code
 from app.errors import BusyError, StorageError, UnreachableError
 
-DISK_FULL = "The server's disk is full. Free some space."
+DISK_FULL = "The server's disk is full. Free some space, or empty the bin."
 
 _POSTGRESQL_DISK_FULL = "53100"
 

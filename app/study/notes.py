@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby
 
 from pydantic import BaseModel, Field
-from sqlmodel import Session, col, delete, func, select
+from sqlmodel import Session, select
 
 from app.books.locating import occurrences
 from app.books.shelf import LoadedBook
@@ -42,14 +42,18 @@ class Notes:
         self._database = database
 
     def add(self, user_id: str, book: LoadedBook, new: NewNote) -> NoteView:
+        """The same note on the same words is kept once."""
         spans = _spans(sentences_selected(book, new.selection), new.selection.text, book.index.pages)
         citations = [Citation.of(span).model_dump() for span in spans]
         note = Note(user_id=user_id, book_id=book.id, citations=citations, text=storable(new.text).strip())
-        with self._database.session() as session:
-            held = select(func.count()).where(Note.user_id == user_id, Note.book_id == book.id)
-            if session.exec(held).one() >= _MOST_NOTES:
+        with self._database.session(exclusive=f"notes {user_id}") as session:
+            held = session.exec(select(Note).where(Note.user_id == user_id, Note.book_id == book.id)).all()
+            twin = next(
+                (each for each in held if (each.citations, each.text) == (citations, note.text)), None
+            )
+            if not twin and len(held) >= _MOST_NOTES:
                 raise ConflictError(f"You may keep {_MOST_NOTES:,} notes in a book. Delete one first.")
-            session.add(note)
+            session.add(note := twin or note)
         return NoteView(**note.model_dump())
 
     def of(self, user_id: str, book_id: str) -> list[NoteView]:
@@ -64,9 +68,9 @@ class Notes:
             (note := _owned(session, user_id, note_id)).text = storable(text).strip()
         return NoteView(**note.model_dump())
 
-    def remove(self, user_id: str, note_id: str) -> None:
+    def find(self, user_id: str, note_id: str) -> Note:
         with self._database.session() as session:
-            session.exec(delete(Note).where(col(Note.id) == _owned(session, user_id, note_id).id))
+            return _owned(session, user_id, note_id)
 
 
 def _spans(touched: Sequence[Sentence], words: str, pages: Sequence[Page]) -> list[Sentence]:

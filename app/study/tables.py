@@ -2,12 +2,13 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import JSON
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field
 
 from app.db import new_id, now
+from app.db.hiding import Hideable
 
 
-class Note(SQLModel, table=True):
+class Note(Hideable, table=True):
     """Words that a learner has highlighted, and whatever they wrote about them."""
 
     __tablename__ = "notes"

@@ -34,6 +34,8 @@ class Filters(Period):
     def conditions(self) -> list[ColumnElement[bool]]:
         equal = self.model_dump(include={"book_id", "user_id", "path", "outcome"}, exclude_none=True)
         conditions = [getattr(RequestRecord, name) == value for name, value in equal.items()]
+        if self.user_id is not None:  # as `RequestRecord.shown_user_id`
+            conditions.append(col(RequestRecord.found).is_not(False))
         if self.fallback is not None:
             conditions.append(FELL_BACK if self.fallback else ~FELL_BACK)
         if self.since:

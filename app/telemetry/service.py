@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import structlog
 from opentelemetry.trace import Tracer
-from sqlalchemy import tuple_
+from sqlalchemy import String, column, table, tuple_
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, col, delete, func, select
 
@@ -16,11 +16,12 @@ from app.telemetry import tallies
 from app.telemetry.filters import Filters
 from app.telemetry.metrics import Metrics
 from app.telemetry.summary import Summary, summarise
-from app.telemetry.tables import Outcome, Rating, RequestRecord
+from app.telemetry.tables import NOBODY, Outcome, Rating, RequestRecord
 from app.telemetry.tracing import trace_question
 
 log = structlog.get_logger()
 
+_USER_ID = table("users", column("id", String)).c.id
 _BATCH_ROWS = 1000
 # The rest is left for the next time.
 _LONGEST_EXPIRY_S = 5
@@ -42,6 +43,9 @@ class Telemetry:
         log.info("question", **record.model_dump(mode="json", include=shown, exclude_none=True))
         try:
             with self._database.session() as session:
+                # They may have been removed while the answer was being written.
+                if not session.exec(select(_USER_ID).where(record.user_id == _USER_ID)).first():
+                    record.user_id = NOBODY
                 session.add(record)
                 _tally(session, record)
         except SQLAlchemyError:

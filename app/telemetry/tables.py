@@ -19,6 +19,10 @@ class Outcome(StrEnum):
     ERROR = "error"
 
 
+NOBODY = ""
+"""The user of a request whose asker has been erased, or is not to be named."""
+
+
 class Rating(StrEnum):
     UP = "up"
     DOWN = "down"
@@ -64,6 +68,11 @@ class RequestRecord(SQLModel, table=True):
     first_decode_ms: float | None = None
     ttft_ms: float | None = None
     total_ms: float | None = None
+
+    @property
+    def shown_user_id(self) -> str:
+        """Admins read the words of a question that found no answer, so they are not told whose it was."""
+        return NOBODY if self.found is False else self.user_id
 
 
 class Tally(SQLModel, table=True):

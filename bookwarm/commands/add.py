@@ -10,7 +10,7 @@ from app.errors import BookwarmError
 from app.settings import Settings
 from bookwarm import Client
 from bookwarm.commands.connecting import connect
-from bookwarm.commands.options import BearerToken, Url
+from bookwarm.commands.options import BearerToken, Share, Url
 from bookwarm.sdk.calls import POLL_S
 from bookwarm.terminal import output, progress_bars, status
 
@@ -22,6 +22,7 @@ def add(
     url: Url = None,
     token: BearerToken = None,
     encoding: Annotated[str | None, typer.Option(help="Of a text file. By default it is detected.")] = None,
+    share: Share = False,
 ) -> None:
     """Add books in any format that can be read, wait until they are ready, and print their ids."""
     if title and len(files) > 1:
@@ -30,7 +31,9 @@ def add(
     with connect(Settings(), url, token) as client:
         for path in files:
             try:
-                book = ingest(client, path, title=title, password=password, encoding=encoding)
+                book = ingest(
+                    client, path, title=title, password=password, encoding=encoding, restricted=str(not share)
+                )
             except BookwarmError as error:
                 status.print(f"{path}: {error}", style="red")
                 failed = True

@@ -16,3 +16,7 @@ BearerToken = Annotated[
         envvar="BOOKWARM_TOKEN", help="Who to act as. On the server's own machine, the admin by default."
     ),
 ]
+Share = Annotated[
+    bool,
+    typer.Option("--share", help="Open the books to everyone with an account. By default they are private."),
+]

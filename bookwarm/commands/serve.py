@@ -8,12 +8,14 @@ from typing import Annotated
 import structlog
 import typer
 
+from app.access.uploads import Upload
 from app.accounts.service import ADMIN_NAME
 from app.assembly.core import Core, open_core
 from app.assembly.services import Services
 from app.errors import BookwarmError
 from app.settings import Settings
 from app.telemetry.logs import configure_logging
+from bookwarm.commands.options import Share
 from bookwarm.discovery import advertised
 from bookwarm.status_lines import StatusLines
 from bookwarm.terminal import output
@@ -30,6 +32,7 @@ def serve(
     host: Annotated[str, typer.Option(help="Use 0.0.0.0 to serve other machines.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
     worker: Annotated[bool, typer.Option(help="Ingest books in this process.")] = True,
+    share: Share = False,
 ) -> None:
     """Run the server."""
     from bookwarm import wiring
@@ -37,7 +40,7 @@ def serve(
     settings = Settings()
     configure_logging(settings.log_format)
     with wiring.bind(host, port) as listener:
-        new_token = _prepare_library(settings, files or [])
+        new_token = _prepare_library(settings, files or [], share=share)
         if new_token:
             output.print(f"Admin token, shown only this once: {new_token}", style="bold")
         url = wiring.url_of(listener)
@@ -74,13 +77,14 @@ def worker(
         _until_interrupted()
 
 
-def _prepare_library(settings: Settings, files: list[Path]) -> str | None:
+def _prepare_library(settings: Settings, files: list[Path], *, share: bool) -> str | None:
     """Returns the admin token, if one had to be made."""
     with open_core(settings) as core:
+        admin = core.accounts.find(ADMIN_NAME)
         for path in files:
             with path.open("rb") as file:
                 try:
-                    book, _ = core.library.add(file, path.name)
+                    book, _ = core.uploads.add(admin, Upload(file, path.name, restricted=not share))
                 except BookwarmError as error:
                     raise BookwarmError(f"{path}: {error}") from error
             log.info("book added", book_id=book.id, title=book.title)

@@ -121,7 +121,7 @@ def erase(name: str) -> None:
 def remove(name: str) -> None:
     """Remove a user with all that is theirs."""
     with open_core(Settings()) as core:
-        core.remove_user(name)
+        core.removal.remove(core.accounts.find(name))
 
 
 def _book(core: Core, name: str) -> Book:

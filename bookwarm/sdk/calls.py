@@ -44,7 +44,7 @@ class UploadOptions(TypedDict, total=False):
     encoding: str | None
     """Of a text file. By default it is detected."""
     restricted: bool | None
-    """By default, only an admin's upload is open to all."""
+    """False opens it to everyone with an account. By default it is private."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from app.db import Database, database_url, now
 from app.errors import StorageError
 from app.library.tables import StageName
 from app.practice.deck import Deck
+from app.practice.schemas import Attempt
 from tests import books
 from tests.conftest import both_databases, running
 from tests.support import Api
@@ -112,4 +113,4 @@ def test_the_accounts_and_decks_of_schema_0005_keep_their_meaning(settings):
         ]
         deck = Deck(core.database)
         assert [(exercise.verdict, exercise.options) for exercise in deck.of("1")] == [("right", [])]
-        assert deck.mark("1", "e", "yeast", now()).verdict == "right"
+        assert deck.mark("1", "e", Attempt(reply="yeast"), now()).verdict == "right"

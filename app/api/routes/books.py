@@ -11,6 +11,7 @@ from app.access.uploads import Upload
 from app.api.dependencies import App, Caller, ManagedBook
 from app.api.forms import file_in, form_of, text_in
 from app.api.schemas import BookView, HighlightView, PageSummary, PageView, RectangleView, SectionView
+from app.bin.losses import Losses
 from app.errors import InvalidInputError
 from app.library.kinds import BookFormat
 from app.library.tables import Book
@@ -33,9 +34,9 @@ _UPLOAD_FORM = form_of(
     title={"type": "string"},
     password={"type": "string"},
     encoding={"type": "string", "description": "Of a text file, such as windows-1250."},
-    restricted={"type": "boolean", "description": "By default, only an admin's upload is open to all."},
+    restricted={"type": "boolean", "description": "False opens it to everyone. By default it is private."},
 )
-_YES_OR_NO = {None: None, "true": True, "false": False}
+_YES_OR_NO = {None: True, "true": True, "false": False}
 
 
 @router.post(
@@ -93,9 +94,15 @@ def get_book(app: App, _: Caller, book_id: str) -> BookView:
 
 
 @router.delete("/{book_id}", status_code=HTTPStatus.NO_CONTENT)
-def delete_book(app: App, book: ManagedBook) -> None:
-    """Remove a book with its file, indexes, caches and conversations."""
-    app.delete_book(book.id)
+def delete_book(app: App, caller: Caller, book: ManagedBook) -> None:
+    """Put a book in the bin, with everyone's work on it."""
+    app.delete_book(caller, book)
+
+
+@router.get("/{book_id}/losses")
+def get_book_losses(app: App, caller: Caller, book: ManagedBook) -> Losses:
+    """Whose work would go with the book."""
+    return app.core.bin.losses(caller, book)
 
 
 @router.get("/{book_id}/outline")

@@ -2,9 +2,11 @@ from http import HTTPStatus
 
 from fastapi import APIRouter
 
+from app.access.tables import ClassBook
 from app.accounts.schemas import InvitationView
 from app.api.dependencies import Address, App, Attended, Caller, Taught, Teacher
 from app.api.routes import rosters
+from app.bin.losses import Losses
 from app.classes.schemas import ClassBookView, ClassName, ClassView, JoinCode, MemberView, NewTeacher
 from app.errors import ForbiddenError
 from app.tutor.guidance import Guidance
@@ -47,9 +49,15 @@ def rename_class(app: App, caller: Caller, school_class: Taught, new: ClassName)
 
 
 @router.delete("/{class_id}", status_code=HTTPStatus.NO_CONTENT)
-def delete_class(app: App, school_class: Taught) -> None:
-    """Remove a class and its readings. Its books and its learners' accounts stay."""
-    app.core.classes.remove(school_class)
+def delete_class(app: App, caller: Caller, school_class: Taught) -> None:
+    """Put a class and its readings in the bin. Its books and its learners' accounts stay."""
+    app.core.bin.put(caller, school_class)
+
+
+@router.get("/{class_id}/losses")
+def get_class_losses(app: App, caller: Caller, school_class: Taught) -> Losses:
+    """Whose work would go with the class."""
+    return app.core.bin.losses(caller, school_class)
 
 
 @router.post("/{class_id}/link")
@@ -106,11 +114,19 @@ def list_class_books(app: App, caller: Caller, school_class: Attended) -> list[C
 def put_class_book(
     app: App, caller: Caller, school_class: Taught, book_id: str, guidance: Guidance
 ) -> ClassBookView:
-    """Add a book to the class, or replace the tutor's instructions for it."""
-    return app.core.class_books.put(school_class, caller, app.core.library.book(book_id), guidance)
+    """Add a book to the class, or replace the tutor's instructions. One from the bin brings its readings."""
+    book = app.core.library.book(book_id)
+    app.core.bin.recall(caller, ClassBook(class_id=school_class.id, book_id=book.id))
+    return app.core.class_books.put(school_class, caller, book, guidance)
 
 
 @router.delete("/{class_id}/books/{book_id}", status_code=HTTPStatus.NO_CONTENT)
-def remove_class_book(app: App, school_class: Taught, book_id: str) -> None:
-    """Take a book and its readings out of the class."""
-    app.core.class_books.remove(school_class, book_id)
+def remove_class_book(app: App, caller: Caller, school_class: Taught, book_id: str) -> None:
+    """Take a book out of the class. Its readings go to the bin."""
+    app.core.bin.put(caller, app.core.class_books.find(school_class, book_id))
+
+
+@router.get("/{class_id}/books/{book_id}/losses")
+def get_class_book_losses(app: App, caller: Caller, school_class: Taught, book_id: str) -> Losses:
+    """Whose work would go if the book were taken out of the class."""
+    return app.core.bin.losses(caller, app.core.class_books.find(school_class, book_id))

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from app.api.dependencies import App, Asker, Caller
 from app.db import now
+from app.errors import ConflictError
 from app.practice.schemas import (
     Attempt,
     ExerciseView,
@@ -30,22 +31,26 @@ def list_exercises(
 ) -> list[ExerciseView]:
     """The caller's deck, the soonest due first. With `due`, only what is up for review now."""
     exercises = app.deck.of(caller.id, book_id, now() if due else None)
-    return [ExerciseView.of(exercise) for exercise in exercises]
+    set_ids = app.homework.set_ids(caller)
+    return [ExerciseView.of(exercise, homework=exercise.set_id in set_ids) for exercise in exercises]
 
 
 @router.post("/practice/{exercise_id}/attempts")
 def mark_attempt(app: App, caller: Caller, exercise_id: str, attempt: Attempt) -> Marking:
     """Mark a reply, show the quote, and schedule the next review."""
-    return app.practice.mark(caller.id, exercise_id, attempt.reply)
+    return app.practice.mark(caller.id, exercise_id, attempt)
 
 
 @router.put("/practice/{exercise_id}/verdict")
 def overrule_verdict(app: App, caller: Caller, exercise_id: str, own: OwnVerdict) -> ExerciseView:
     """Replace the verdict on the latest reply with the learner's own, and schedule the review again."""
-    return ExerciseView.of(app.deck.overrule(caller.id, exercise_id, own.verdict, now()))
+    exercise = app.deck.overrule(caller.id, exercise_id, own.verdict, now())
+    return ExerciseView.of(exercise, homework=exercise.set_id in app.homework.set_ids(caller))
 
 
 @router.delete("/practice/{exercise_id}", status_code=HTTPStatus.NO_CONTENT)
 def delete_exercise(app: App, caller: Caller, exercise_id: str) -> None:
-    """Take an exercise out of the caller's deck. It is not set again."""
-    app.deck.remove(caller.id, exercise_id)
+    """Put one of the caller's own exercises in the bin. It is not set again."""
+    if (exercise := app.deck.find(caller.id, exercise_id)).set_id in app.homework.set_ids(caller):
+        raise ConflictError("Your teacher set this exercise, so it cannot be discarded.")
+    app.core.bin.put(caller, exercise)

@@ -1,9 +1,11 @@
+from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Depends
 
 from app.api.dependencies import App, Asker, Attended, Caller, Taught
+from app.bin.losses import Losses
 from app.classes.schemas import (
     Done,
     ExerciseChange,
@@ -13,8 +15,9 @@ from app.classes.schemas import (
     ReadingView,
     SetExerciseView,
 )
+from app.classes.set_exercises import citation_for
 from app.classes.tables import Reading
-from app.practice.schemas import PracticeSet
+from app.practice.schemas import ExerciseView, PracticeSet
 
 router = APIRouter(prefix="/classes/{class_id}/readings", tags=["classes"])
 
@@ -57,15 +60,21 @@ def change_reading(app: App, caller: Caller, reading: _Managed, change: ReadingC
 
 
 @router.delete("/{reading_id}", status_code=HTTPStatus.NO_CONTENT)
-def delete_reading(app: App, reading: _Managed) -> None:
-    """Learners keep the exercises that they have begun."""
-    app.readings.remove(reading)
+def delete_reading(app: App, caller: Caller, reading: _Managed) -> None:
+    """Put it in the bin, with its exercises and learners' marks on them."""
+    app.core.bin.put(caller, reading)
+
+
+@router.get("/{reading_id}/losses")
+def get_reading_losses(app: App, caller: Caller, reading: _Managed) -> Losses:
+    """Whose work would go with the reading."""
+    return app.core.bin.losses(caller, reading)
 
 
 @router.get("/{reading_id}/exercises")
 def list_set_exercises(app: App, reading: _Managed) -> list[SetExerciseView]:
     """With their answers, in the book's order."""
-    return app.readings.exercises(reading)
+    return app.set_exercises.of(reading)
 
 
 @router.post("/{reading_id}/exercises", status_code=HTTPStatus.CREATED)
@@ -77,15 +86,25 @@ async def write_exercises(
 
 
 @router.put("/{reading_id}/exercises/{set_id}")
-def edit_exercise(app: App, reading: _Managed, set_id: str, change: ExerciseChange) -> SetExerciseView:
-    """Reword an exercise. Learners' copies change with it."""
-    return app.readings.change_exercise(reading, set_id, change)
+def edit_exercise(
+    app: App, caller: Caller, reading: _Managed, set_id: str, change: ExerciseChange
+) -> SetExerciseView:
+    """Learners' copies change with it. If it becomes another exercise, their marks go to the bin."""
+    return app.set_exercises.change(
+        reading, caller, set_id, change, partial(citation_for, app.shelf, reading)
+    )
 
 
 @router.delete("/{reading_id}/exercises/{set_id}", status_code=HTTPStatus.NO_CONTENT)
-def discard_exercise(app: App, reading: _Managed, set_id: str) -> None:
-    """It leaves learners' decks too, and is not written again."""
-    app.readings.discard_exercise(reading, set_id)
+def discard_exercise(app: App, caller: Caller, reading: _Managed, set_id: str) -> None:
+    """Put it in the bin, with learners' marks on it. It is not written again."""
+    app.core.bin.put(caller, app.set_exercises.find(reading, set_id))
+
+
+@router.get("/{reading_id}/exercises/{set_id}/losses")
+def get_exercise_losses(app: App, caller: Caller, reading: _Managed, set_id: str) -> Losses:
+    """Whose marks would go with the exercise."""
+    return app.core.bin.losses(caller, app.set_exercises.find(reading, set_id))
 
 
 @router.put("/{reading_id}/done", status_code=HTTPStatus.NO_CONTENT)
@@ -97,4 +116,5 @@ def mark_read(app: App, caller: Caller, reading: _Published, done: Done) -> None
 @router.post("/{reading_id}/practice")
 def practise_reading(app: App, caller: Caller, reading: _Published) -> PracticeSet:
     """The reading's exercises, which join the caller's deck the first time."""
-    return PracticeSet(exercises=app.teaching.practise(reading, caller), notes=[])
+    copies = app.homework.copies(reading, caller)
+    return PracticeSet(exercises=[ExerciseView.of(copy, homework=True) for copy in copies], notes=[])

@@ -77,8 +77,8 @@ def rewrite_note(app: App, caller: Caller, note_id: str, change: NoteText) -> No
 
 @router.delete("/notes/{note_id}", status_code=HTTPStatus.NO_CONTENT)
 def delete_note(app: App, caller: Caller, note_id: str) -> None:
-    """Remove a highlight and its note."""
-    app.notes.remove(caller.id, note_id)
+    """Put a highlight and its note in the bin."""
+    app.core.bin.put(caller, app.notes.find(caller.id, note_id))
 
 
 @router.get("/books/{book_id}/export.md", response_class=Response)

@@ -9,11 +9,11 @@ from app.api.dependencies import Admin, App
 from app.api.schemas import CacheView, RequestPage, RequestView
 from app.errors import UnknownIdError
 from app.library.tables import Book
+from app.privacy.unanswered import Unanswered, unanswered
 from app.telemetry.filters import Filters, Period
 from app.telemetry.spreadsheet import as_csv
 from app.telemetry.summary import Summary
 from app.telemetry.tables import PathName, RequestRecord
-from app.tutor.history.conversations import Unanswered
 
 router = APIRouter(prefix="/telemetry", tags=["telemetry"])
 
@@ -56,7 +56,7 @@ def get_request(app: App, _: Admin, answer_id: str) -> RequestView:
 @router.get("/unanswered")
 def list_unanswered(app: App, _: Admin, query: Annotated[PeriodOnPath, Query()]) -> list[Unanswered]:
     """The questions that were put to a whole book and not found in it, the most asked first."""
-    return app.conversations.unanswered(query.book_id, query.since, query.until, query.path)
+    return unanswered(app.core.database, query, query.path)
 
 
 @router.get("/titles")

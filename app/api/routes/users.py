@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from app.accounts.schemas import InvitationView, NewUser, UserChange, UserView, UserWithToken
 from app.accounts.tables import User
 from app.api.dependencies import Admin, App
+from app.privacy.removal import Departure
 
 router = APIRouter(tags=["users"])
 
@@ -53,8 +54,14 @@ def revoke_credentials(app: App, _: Admin, user_id: str) -> None:
 
 @router.delete("/users/{user_id}", status_code=HTTPStatus.NO_CONTENT)
 def delete_user(app: App, _: Admin, user_id: str) -> None:
-    """Remove a user with all that is theirs."""
-    app.core.remove_user(user_id)
+    """Remove a user for good, with all that is theirs alone."""
+    app.core.removal.remove(app.core.accounts.find(user_id))
+
+
+@router.get("/users/{user_id}/losses")
+def get_user_losses(app: App, _: Admin, user_id: str) -> Departure:
+    """What would become of a user's books and classes."""
+    return app.core.removal.preview(app.core.accounts.find(user_id))
 
 
 def _with_token(user: User, token: str) -> UserWithToken:

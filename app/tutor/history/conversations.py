@@ -5,23 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
-from pydantic import BaseModel
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, delete, func, select
 
 from app.db import Database, new_id
 from app.errors import ConflictError, NotFoundError, UnknownIdError
-from app.telemetry.tables import RequestRecord
 from app.tutor.history.tables import Conversation, Turn
-
-_MOST_UNANSWERED = 200
-
-
-class Unanswered(BaseModel):
-    book_id: str
-    question: str
-    count: int
-    last_asked_at: datetime
 
 
 class Conversations:
@@ -112,33 +101,6 @@ class Conversations:
                     )
                 )
         return new.id
-
-    def unanswered(
-        self, book_id: str | None, since: datetime | None, until: datetime | None, path: str | None = None
-    ) -> list[Unanswered]:
-        """Everyone's unanswered questions, the most asked first, but for those kept to a part of a book."""
-        count, last = func.count(), func.max(Turn.created_at)
-        query = (
-            select(Conversation.book_id, func.min(Turn.question), count, last)
-            .join(Turn)
-            .where(~col(Turn.found), col(Turn.scope)["title"].as_string().is_(None))
-        )
-        if book_id:
-            query = query.where(Conversation.book_id == book_id)
-        if path:
-            query = query.join(RequestRecord, col(RequestRecord.id) == Turn.id).where(
-                RequestRecord.path == path
-            )
-        if since:
-            query = query.where(Turn.created_at >= since)
-        if until:
-            query = query.where(Turn.created_at < until)
-        query = query.group_by(Conversation.book_id, func.lower(Turn.question)).order_by(
-            count.desc(), last.desc()
-        )
-        with self._database.session() as session:
-            rows = session.exec(query.limit(_MOST_UNANSWERED))
-            return [Unanswered(book_id=b, question=q, count=n, last_asked_at=at) for b, q, n, at in rows]
 
     def remove(self, user_id: str, conversation_id: str) -> None:
         with self._database.session() as session:

@@ -5,9 +5,10 @@ from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
 from app.db import now
+from app.db.hiding import Hideable
 
 
-class Conversation(SQLModel, table=True):
+class Conversation(Hideable, table=True):
     __tablename__ = "conversations"
 
     id: str = Field(primary_key=True)

@@ -3,6 +3,8 @@
 import { BooksPage } from "./admin/books.js";
 import { PeoplePage } from "./admin/people.js";
 import { forgetUploads } from "./admin/upload-queue.js";
+import { BinPage } from "./bin/bin.js";
+import { UndoBar } from "./bin/undo.js";
 import { ClassPage } from "./classes/class.js";
 import { ClassesPage } from "./classes/classes.js";
 import { EnrolPage } from "./classes/enrol.js";
@@ -25,6 +27,7 @@ import { Page, Shell } from "./ui/shell.js";
 const PAGES = {
   "": ShelfPage,
   account: AccountPage,
+  bin: BinPage,
   books: BooksPage,
   classes: ClassesPage,
   search: SearchPage,
@@ -66,14 +69,21 @@ export function App() {
   if (kind === "enrol") return html`<${EnrolPage} code=${id} user=${user} onSignIn=${session.set} />`;
   if (user === null) return html`<${SignInPage} onSignIn=${session.set} />`;
 
+  return html`
+    <${Current} user=${user} path=${path} query=${query} visit=${visit} onUser=${changeUser} />
+    <${UndoBar} key=${user.id} />
+  `;
+}
+
+function Current({ visit, ...props }) {
+  const { user, path, query } = props;
+  const [kind, id] = path.split("/");
   const key = `${user.id} ${visit}`;
   if (kind === "books" && id) return html`<${ReaderPage} key=${key} bookId=${id} query=${query} />`;
   const pages = user.role === "admin" ? { ...PAGES, ...ADMIN_PAGES } : PAGES;
   const otherwise = kind === "classes" ? ClassPage : NotFoundPage;
-  const Current = Object.hasOwn(pages, path) ? pages[path] : otherwise;
-  return html`<${Shell} user=${user} path=${path}>
-    <${Current} key=${key} user=${user} path=${path} query=${query} onUser=${changeUser} />
-  <//>`;
+  const Chosen = Object.hasOwn(pages, path) ? pages[path] : otherwise;
+  return html`<${Shell} user=${user} path=${path}><${Chosen} key=${key} ...${props} /><//>`;
 }
 
 function NotFoundPage() {

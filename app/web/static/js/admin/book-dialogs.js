@@ -1,3 +1,4 @@
+import { BinDialog } from "../bin/losses.js";
 import { api } from "../lib/api.js";
 import { quoted } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
@@ -30,10 +31,10 @@ export function EncodingDialog({ book, onClose }) {
   <//>`;
 }
 
-export function DeleteDialog({ book, onClose }) {
-  return html`<${FormDialog} title="Delete ${quoted(book.title)}?" submit="Delete book" danger
-    onClose=${onClose} onSubmit=${() => api.delete(`/books/${book.id}`)}>
-    <p>Its file goes for good, and so do everyone’s conversations and practice on it.</p>
+export function DeleteDialog({ book, onChange, onClose }) {
+  return html`<${BinDialog} title="Delete ${quoted(book.title)}?" submit="Delete book" onClose=${onClose}
+    address="/books/${book.id}" id=${book.id} name=${quoted(book.title)} onUndo=${onChange}>
+    <p>It leaves every shelf and class, with the readings, conversations, notes and practice on it.</p>
   <//>`;
 }
 

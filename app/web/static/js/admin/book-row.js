@@ -28,7 +28,7 @@ const STATE_ICONS = { done: "check", failed: "x" };
 export function BookRow({ book, role, open, onChange }) {
   const action = (icon, verb, dialog) =>
     html`<${IconButton} icon=${icon} label="${verb} ${book.title}" title=${verb}
-      onClick=${() => open(dialog, { book, role })} />`;
+      onClick=${() => open(dialog, { book, role, onChange })} />`;
   const title = html`<bdi>${book.title}</bdi>`;
   return html`<li class="card book-row">
     <${Cover} book=${book} />

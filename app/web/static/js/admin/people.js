@@ -1,5 +1,5 @@
 import { api } from "../lib/api.js";
-import { moment, quoted } from "../lib/format.js";
+import { listed, moment, quoted } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { inFull } from "../lib/router.js";
 import { html, useState } from "../lib/view.js";
@@ -51,7 +51,7 @@ function Person({ user, isMe, open }) {
     ${
       !isMe &&
       html`<span class="row-actions">
-      ${action("pencil", "Change role", RoleDialog)}
+      ${action("pencil", "Change name or role", ChangeDialog)}
       ${action("key-round", user.has_password ? "Reset password" : "New invitation", InviteDialog)}
       ${action("log-out", "Sign out everywhere", SignOutDialog)}
       ${action("trash-2", "Remove", RemoveDialog)}
@@ -97,10 +97,12 @@ function InviteDialog({ user, onClose }) {
   <//>`;
 }
 
-function RoleDialog({ user, onClose }) {
+function ChangeDialog({ user, onClose }) {
   const [role, setRole] = useState(user.role);
-  return html`<${FormDialog} title="The role of ${quoted(user.name)}" submit="Save" onClose=${onClose}
-    onSubmit=${() => api.patch(`/users/${user.id}`, { role })}>
+  return html`<${FormDialog} title="Change ${quoted(user.name)}" submit="Save" onClose=${onClose}
+    onSubmit=${({ name }) => api.patch(`/users/${user.id}`, { name, role })}>
+    <${Field} label="Name" name="name" maxlength="100" defaultValue=${user.name} autocomplete="off"
+      hint="If they have a password, they sign in with this name." />
     <${Choice} label="Role" options=${ROLES} value=${role} onChange=${setRole} />
     <small>A teacher has classes and books. An admin runs the server, and sees every book and class.</small>
   <//>`;
@@ -114,8 +116,18 @@ function SignOutDialog({ user, onClose }) {
 }
 
 function RemoveDialog({ user, onClose }) {
-  return html`<${FormDialog} title="Remove ${quoted(user.name)}?" submit="Remove" danger onClose=${onClose}
-    onSubmit=${() => api.delete(`/users/${user.id}`)}>
-    <p>Their account, conversations, practice and private books go for good.</p>
+  const address = `/users/${user.id}`;
+  const losses = useLoad(() => api.get(`${address}/losses`), []);
+  const about = (names, words) => names.length > 0 && html`<p>${words}: ${listed(names.map(quoted))}.</p>`;
+  return html`<${Dialog} title="Remove ${quoted(user.name)}?" onClose=${onClose}>
+    <${Loaded} from=${losses}>
+      ${({ books_deleted, books_kept, classes_left }) => html`<${Form} submit="Remove" danger
+        onSubmit=${() => api.delete(address).then(onClose)} onCancel=${onClose}>
+        <p>Their account, conversations, notes, practice and marks go for good, and not to the bin.</p>
+        ${about(books_deleted, "So do the books that only they have used")}
+        ${about(books_kept, "These books stay, as the library’s, with the readers that they have")}
+        ${about(classes_left, "These classes stay, with no teacher until you add one")}
+      <//>`}
+    <//>
   <//>`;
 }

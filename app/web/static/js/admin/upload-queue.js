@@ -20,9 +20,7 @@ const dismiss = (file) => set(uploads.filter((each) => each.file !== file));
 async function send(file) {
   if (!uploads.some((each) => each.file === file)) return;
   try {
-    // Nobody else sees a new book until its owner says who may.
-    const fields = { file, restricted: true };
-    const { body: book, status } = await sendFile("/books", fields, (share) => update(file, { share }));
+    const { body: book, status } = await sendFile("/books", { file }, (share) => update(file, { share }));
     if (status === 200)
       update(file, { tone: "info", outcome: `It is here already, as ${quoted(book.title)}.` });
     else dismiss(file);

@@ -1,5 +1,6 @@
 // A class's books, and what the tutor is told about each.
 
+import { BinDialog } from "../bin/losses.js";
 import { api } from "../lib/api.js";
 import { useBooks } from "../lib/books.js";
 import { quoted } from "../lib/format.js";
@@ -32,12 +33,14 @@ export function ClassBooks({ group }) {
   const books = useLoad(() => api.get(`${group.address}/books`), []);
   const [dialog, open] = useDialog(books.reload);
   const remove = ({ book_id, title }) =>
-    open(FormDialog, {
+    open(BinDialog, {
       title: `Take ${quoted(title)} out of the class?`,
       submit: "Take out",
-      danger: true,
-      children: html`<p>Its readings go with it. The book stays in the library.</p>`,
-      onSubmit: () => api.delete(`${group.address}/books/${book_id}`),
+      children: html`<p>The class’s readings in it go too. The book stays in the library.</p>`,
+      address: `${group.address}/books/${book_id}`,
+      id: `${group.id}.${book_id}`,
+      name: `The class’s use of ${quoted(title)}`,
+      onUndo: books.reload,
     });
   const row = (book) => html`<li key=${book.book_id}>
     <div>

@@ -1,5 +1,6 @@
 // One class. Its teacher has four views of it, and a learner one.
 
+import { BinDialog } from "../bin/losses.js";
 import { api } from "../lib/api.js";
 import { count, quoted } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
@@ -61,12 +62,18 @@ function Taught({ group, view, readingId }) {
       onSubmit: (named) => api.patch(group.address, named),
     });
   const remove = () =>
-    open(FormDialog, {
+    open(BinDialog, {
       title: `Delete ${quoted(group.name)}?`,
       submit: "Delete class",
-      danger: true,
-      children: html`<p>Its readings and progress go for good. Its books and its learners’ accounts stay.</p>`,
-      onSubmit: () => api.delete(group.address).then(() => location.assign("#/classes")),
+      children: html`<p>
+        Its readings and progress go. Its books stay, and its learners keep their accounts and the exercises
+        that they have answered.
+      </p>`,
+      address: group.address,
+      id: group.id,
+      name: quoted(group.name),
+      onDeleted: () => location.assign("#/classes"),
+      onUndo: () => location.assign(`#${group.address}`),
     });
   const actions = html`<span class="row-actions">
     <${IconButton} icon="pencil" label="Rename the class" onClick=${rename} />

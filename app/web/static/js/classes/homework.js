@@ -65,7 +65,7 @@ export function ReadingPractice({ group, readingId }) {
     ${({ exercises }) => {
       const untried = exercises.filter(({ attempts }) => !attempts);
       return html`<div class="practice">
-        <${Round} exercises=${untried.length ? untried : exercises} isSet
+        <${Round} exercises=${untried.length ? untried : exercises}
           onCite=${(citation) => location.assign(addressOf(exercises[0].book_id, citation))}
           onEnd=${() => location.assign(`#${group.address}`)} />
       </div>`;

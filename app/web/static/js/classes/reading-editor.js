@@ -1,8 +1,10 @@
 // A teacher has a reading's exercises written, reviews them, and publishes it.
 
+import { BinDialog } from "../bin/losses.js";
+import { moveToBin } from "../bin/undo.js";
 import { api } from "../lib/api.js";
 import { addressOf } from "../lib/books.js";
-import { quoted } from "../lib/format.js";
+import { count, quoted } from "../lib/format.js";
 import { useAction, useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { KINDS } from "../tutor/exercise.js";
@@ -13,6 +15,8 @@ import { IconButton } from "../ui/icon.js";
 import { Failure, Loaded } from "../ui/notices.js";
 import { Card } from "../ui/shell.js";
 import { Terms, factsOf, termsOf } from "./readings.js";
+
+const MARKS = { "": "Keep if it is only reworded", keep: "Keep", drop: "Do not keep" };
 
 export function ReadingEditor({ group, readingId }) {
   const address = `${group.address}/readings/${readingId}`;
@@ -41,12 +45,15 @@ function About({ group, address, reading, onChange }) {
       onSubmit: (fields) => api.patch(address, termsOf(fields)),
     });
   const remove = () =>
-    open(FormDialog, {
+    open(BinDialog, {
       title: `Delete ${quoted(reading.title)}?`,
       submit: "Delete reading",
-      danger: true,
-      children: html`<p>Its exercises and the class’s progress in it go for good.</p>`,
-      onSubmit: () => api.delete(address).then(() => location.assign(`#${group.address}`)),
+      children: html`<p>Its exercises leave the class’s practice and progress.</p>`,
+      address,
+      id: reading.id,
+      name: quoted(reading.title),
+      onDeleted: () => location.assign(`#${group.address}`),
+      onUndo: () => location.assign(`#${address}`),
     });
   const actions = html`<div class="buttons">
     <${IconButton} icon="pencil" label="Change the reading" onClick=${edit} />
@@ -66,6 +73,13 @@ function Exercises({ address, reading, exercises, onChange }) {
   const [dialog, open] = useDialog(onChange);
   const { busy, error, run } = useAction();
   const write = () => run(() => api.post(`${address}/exercises`, { kind }).then(onChange));
+  /** It asks first only if someone has answered it. */
+  async function discard(id) {
+    const thing = { address: `${address}/exercises/${id}`, id, name: "The exercise", onUndo: onChange };
+    const { people } = await api.get(`${thing.address}/losses`);
+    if (people) open(BinDialog, { ...thing, title: "Discard the exercise?", submit: "Discard" });
+    else await moveToBin(thing).then(onChange);
+  }
   const row = ({ id, prompt, expected, options, citation, kind }, place) => html`<li key=${id}>
     <div>
       <p class="typed" dir="auto">${prompt}</p>
@@ -77,13 +91,14 @@ function Exercises({ address, reading, exercises, onChange }) {
             : "No answer yet, so learners mark it themselves"
         }
         ${" · "}<a href=${addressOf(reading.book_id, citation)}>p. ${citation.label}</a>
+        ${expected && !citation.quote && " · no sentence of the reading holds this answer"}
       </small>
     </div>
     <span class="row-actions">
       <${IconButton} icon="pencil" label="Edit exercise ${place + 1}" title="Edit"
         onClick=${() => open(EditDialog, { address: `${address}/exercises/${id}`, prompt, expected, options, kind })} />
       <${IconButton} icon="trash-2" label="Discard exercise ${place + 1}" title="Discard"
-        onClick=${() => run(() => api.delete(`${address}/exercises/${id}`).then(onChange))} />
+        onClick=${() => run(() => discard(id))} />
     </span>
   </li>`;
   const actions = html`<div class="buttons">
@@ -103,8 +118,15 @@ function Exercises({ address, reading, exercises, onChange }) {
 }
 
 function EditDialog({ address, prompt, expected, options, kind, onClose }) {
-  const save = ({ options = "", ...rest }) =>
-    api.put(address, { ...rest, options: options.split("\n").filter((line) => line.trim()) });
+  const answered = useLoad(() => api.get(`${address}/losses`), []).value?.marks;
+  const [marks, setMarks] = useState("");
+  const save = ({ options = "", prompt, expected }) =>
+    api.put(address, {
+      prompt,
+      expected,
+      options: options.split("\n").filter((line) => line.trim()),
+      keep_marks: marks ? marks === "keep" : null,
+    });
   return html`<${FormDialog} title="Edit the exercise" submit="Save" onSubmit=${save} onClose=${onClose}>
     <${Field} label="Question" name="prompt" lines=${3} maxlength="2000" defaultValue=${prompt} />
     ${
@@ -114,5 +136,11 @@ function EditDialog({ address, prompt, expected, options, kind, onClose }) {
     }
     <${Field} label="Answer" name="expected" maxlength="2000" required=${kind !== "book"}
       defaultValue=${expected} />
+    ${
+      answered > 0 &&
+      html`<${Select} label="The ${count(answered, "mark")} that it has" options=${MARKS} value=${marks}
+          onChange=${setMarks} />
+        <small>Marks that are not kept go to the bin, and the class answers again.</small>`
+    }
   <//>`;
 }

@@ -26,6 +26,11 @@ export const bytes = known((amount) =>
 export const moment = (time) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+export const day = (time, timeZone) =>
+  new Date(time).toLocaleDateString(undefined, { dateStyle: "medium", timeZone });
+
+export const listed = (things) => new Intl.ListFormat("en-GB").format(things);
+
 /** As in "3 days ago" or "in 10 minutes". */
 export function relative(time) {
   const seconds = (new Date(time) - Date.now()) / 1000;

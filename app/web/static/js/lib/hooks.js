@@ -45,14 +45,19 @@ export function useLoad(load, dependencies, pollMs) {
 /** Runs what the user asked for, one at a time, and holds its error for display. */
 export function useAction() {
   const [state, setState] = useState({ busy: false, error: null });
+  // Not `state.busy`, which a second click in the same frame would not yet see.
+  const running = useRef(false);
   async function run(action) {
-    if (state.busy) return;
+    if (running.current) return;
+    running.current = true;
     setState({ busy: true, error: null });
     try {
       await action();
       setState({ busy: false, error: null });
     } catch (error) {
       setState({ busy: false, error });
+    } finally {
+      running.current = false;
     }
   }
   return { ...state, run };

@@ -1,3 +1,4 @@
+import { moveToBin } from "../bin/undo.js";
 import { api } from "../lib/api.js";
 import { useAction } from "../lib/hooks.js";
 import { html } from "../lib/view.js";
@@ -20,6 +21,8 @@ export function NoteDialog({ words, text, onSave, onClose }) {
 export function Notes({ notes, onCite }) {
   const [dialog, open] = useDialog(notes.reload);
   const { error, run } = useAction();
+  const remove = (id) =>
+    moveToBin({ address: `/notes/${id}`, id, name: "The note", onUndo: notes.reload }).then(notes.reload);
   const row = ({ id, citations, text }, place) => html`<li key=${id}>
     <div>
       <${Quotes} citations=${citations} onCite=${onCite} />
@@ -29,7 +32,7 @@ export function Notes({ notes, onCite }) {
       <${IconButton} icon="pencil" label="Edit note ${place + 1}" title="Edit"
         onClick=${() => open(NoteDialog, { words: citations[0].quote, text, onSave: (text) => api.patch(`/notes/${id}`, { text }) })} />
       <${IconButton} icon="trash-2" label="Delete note ${place + 1}" title="Delete"
-        onClick=${() => run(() => api.delete(`/notes/${id}`).then(notes.reload))} />
+        onClick=${() => run(() => remove(id))} />
     </span>
   </li>`;
   const none = html`<${Empty} icon="pencil" title="No highlights yet">

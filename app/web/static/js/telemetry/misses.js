@@ -1,7 +1,7 @@
 // Where the tutor did less than it meant to: another path than planned, or no answer in the book.
 
 import { api } from "../lib/api.js";
-import { number, sentence } from "../lib/format.js";
+import { day, number, sentence } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { html } from "../lib/view.js";
 import { PathName, Time } from "../ui/figures.js";
@@ -37,12 +37,12 @@ export function Unanswered({ filters: { book_id, since, path }, names }) {
   const row = ({ book_id, question, count, last_asked_at }) => html`<li>
     <div>
       <p class="asked"><bdi>${question}</bdi></p>
-      <small><bdi>${names.book(book_id)}</bdi> · <${Time} of=${last_asked_at} /></small>
+      <small><bdi>${names.book(book_id)}</bdi> · ${day(last_asked_at, "UTC")}</small>
     </div>
     ${count > 1 && html`<span class="tag">${number(count)} times</span>`}
   </li>`;
   return html`<${Card} title="Not in the book"
-    lead="Questions to a whole book that it could not answer, in learners’ own words. The table of requests shows who asked at these times.">
+    lead="Questions to a whole book that it could not answer, in learners’ own words. Nothing says who asked.">
     <${Loaded} from=${loaded}>
       ${(questions) =>
         questions.length

@@ -35,7 +35,7 @@ async function loadNames() {
   return {
     titles,
     book: (id) => titles[id] ?? (id ? "A deleted book" : "Several books"),
-    user: (id) => people[id] ?? "A removed user",
+    user: (id) => people[id] ?? "Not named",
   };
 }
 

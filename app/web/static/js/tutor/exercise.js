@@ -1,3 +1,4 @@
+import { moveToBin } from "../bin/undo.js";
 import { api } from "../lib/api.js";
 import { relative } from "../lib/format.js";
 import { useAction, useFocus } from "../lib/hooks.js";
@@ -19,13 +20,15 @@ const OWN_VERDICTS = { right: "You marked this right.", wrong: "You marked this 
 const MAX_REPLY_CHARS = 1000;
 
 /** `onNext` gets the verdict, or null if the exercise was discarded. */
-export function Exercise({ exercise, isSet, onCite, onNext }) {
+export function Exercise({ exercise, onCite, onNext }) {
   const [reply, setReply] = useState("");
   const [marking, setMarking] = useState(null);
   const { busy, error, run } = useAction();
   const address = `/practice/${exercise.id}`;
-  const attempt = (reply) => run(() => api.post(`${address}/attempts`, { reply }).then(setMarking));
-  const discard = () => run(() => api.delete(address).then(() => onNext(null)));
+  const attempt = (reply) =>
+    run(() => api.post(`${address}/attempts`, { reply, attempts: exercise.attempts }).then(setMarking));
+  const discard = () =>
+    run(() => moveToBin({ address, id: exercise.id, name: "The exercise" }).then(() => onNext(null)));
   async function overrule(verdict) {
     const { due_at } = await api.put(`${address}/verdict`, { verdict });
     setMarking({ ...marking, verdict, due_at, feedback: OWN_VERDICTS[verdict] });
@@ -57,7 +60,7 @@ export function Exercise({ exercise, isSet, onCite, onNext }) {
             <button type="button" onClick=${() => attempt("")}>I don’t know</button>
           `
       }
-      ${!isSet && html`<${IconButton} icon="trash-2" label="Discard this exercise" onClick=${discard} />`}
+      ${!exercise.homework && html`<${IconButton} icon="trash-2" label="Discard this exercise" onClick=${discard} />`}
     </div>
   </form>`;
 }

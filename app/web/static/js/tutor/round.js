@@ -4,8 +4,8 @@ import { Bar } from "../ui/figures.js";
 import { Empty, Notice } from "../ui/notices.js";
 import { Exercise } from "./exercise.js";
 
-/** Exercises, one after another. Those that a teacher has set offer no discarding. */
-export function Round({ exercises, notes = [], isSet, onCite, onEnd }) {
+/** Exercises, one after another. */
+export function Round({ exercises, notes = [], onCite, onEnd }) {
   // One for each exercise that is over. It is null for one that was discarded.
   const [verdicts, setVerdicts] = useState([]);
   const exercise = exercises[verdicts.length];
@@ -17,7 +17,7 @@ export function Round({ exercises, notes = [], isSet, onCite, onEnd }) {
       <button class="link" onClick=${onEnd}>Finish later</button>
     </header>
     ${!verdicts.length && notes.map((note) => html`<${Notice}><p>${note}</p><//>`)}
-    <${Exercise} key=${exercise.id} exercise=${exercise} isSet=${isSet} onCite=${onCite}
+    <${Exercise} key=${exercise.id} exercise=${exercise} onCite=${onCite}
       onNext=${(verdict) => setVerdicts([...verdicts, verdict])} />
   `;
 }

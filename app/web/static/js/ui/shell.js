@@ -23,6 +23,7 @@ export function Shell({ user, path, children }) {
       <nav aria-label="Pages">
         ${Object.entries(links).map(([target, text]) => html`<a ...${link(target)}>${text}</a>`)}
       </nav>
+      <a class="bin-link" ...${link("bin")} aria-label="Bin" title="Bin"><${Icon} name="trash-2" /></a>
       <a class="account-link" ...${link("account")}>
         <${Icon} name="user" /><span class="unseen">Account: </span><bdi>${user.name}</bdi>
       </a>
