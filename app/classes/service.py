@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 
-from sqlmodel import Session, col, delete, func, select
+from sqlmodel import Session, col, func, select
 
 from app.access.tables import ClassBook, Member, Offer, OfferState
 from app.accounts import names

@@ -14,6 +14,7 @@ from app.db import Database
 from app.db.hiding import BinEntry
 from app.errors import InvalidInputError, UnknownIdError
 from app.index.words import overlap
+from app.practice.deck import idea_of
 from app.practice.schemas import Card
 from app.practice.tables import Exercise
 from app.tutor.schemas import Citation, span_of
@@ -37,15 +38,14 @@ class SetExercises:
         with self._database.session() as session:
             return _exercise(session, reading, set_id)
 
-    def add(self, reading: Reading, cards: Sequence[Card], had: Sequence[SetExerciseView]) -> None:
-        """`had` is what the reading had when the cards were begun.
-
-        If it has gained any since, the same request was sent twice, and the first has been served.
-        """
-        with self._database.session(exclusive=HOMEWORK_LOCK, hidden_too=True) as session:
-            held = session.exec(select(SetExercise.id).where(SetExercise.reading_id == reading.id))
-            if set(held) <= {each.id for each in had}:
-                session.add_all(SetExercise(reading_id=reading.id, **card.model_dump()) for card in cards)
+    def add(self, reading: Reading, cards: Sequence[Card]) -> None:
+        """But for any that it has gained while they were being written."""
+        with self._database.session(exclusive=HOMEWORK_LOCK) as session:
+            held = set(
+                map(idea_of, session.exec(select(SetExercise).where(SetExercise.reading_id == reading.id)))
+            )
+            new = (SetExercise(reading_id=reading.id, **card.model_dump()) for card in cards)
+            session.add_all(each for each in new if idea_of(each) not in held)
 
     def change(
         self,

@@ -46,7 +46,7 @@ class Teaching:
         request = PracticeRequest(scope=scope_of(reading), count=more.count, kind=more.kind)
         if not (cards := await self._practice.write(teacher.id, reading.book_id, request, had)):
             raise ConflictError("These pages offer no more exercises of that kind. Try another kind.")
-        await asyncio.to_thread(self._exercises.add, reading, cards, had)
+        await asyncio.to_thread(self._exercises.add, reading, cards)
         return await asyncio.to_thread(self._exercises.of, reading)
 
     def progress(self, school_class: SchoolClass, teacher: User) -> Progress:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -22,6 +23,11 @@ def card_of(exercise: Exercise) -> Card:
 
 def exercise_of(card: Card, user_id: str, book_id: str) -> Exercise:
     return Exercise(user_id=user_id, book_id=book_id, **card.model_dump(include=set(Card.model_fields)))
+
+
+def idea_of(exercise: Any) -> tuple[str, int, int]:
+    """What a stored exercise asks about. Its wording is no guide, since a model may vary it."""
+    return exercise.expected or exercise.prompt, exercise.citation["page"], exercise.citation["start"]
 
 
 def _by_words(exercise: Exercise, reply: str) -> Feedback:
@@ -62,8 +68,8 @@ class Deck:
         with self._database.session(exclusive=f"deck {user_id}") as session:
             if session.get(Book, book_id) is None:
                 raise NotFoundError("The book was deleted while the exercises were being written.")
-            held = {_idea_of(each): each for each in session.exec(own)}
-            session.add_all(added := [held.get(_idea_of(each), each) for each in exercises])
+            held = {idea_of(each): each for each in session.exec(own)}
+            session.add_all(added := [held.get(idea_of(each), each) for each in exercises])
         return added
 
     def find(self, user_id: str, exercise_id: str) -> Exercise:
@@ -91,11 +97,6 @@ class Deck:
                 raise ConflictError("There is no verdict to change. Answer the exercise first.")
             overrule(exercise, verdict, at)
         return exercise
-
-
-def _idea_of(exercise: Exercise) -> tuple[str, int, int]:
-    """Its wording is no guide, since a model may word one idea in two ways."""
-    return exercise.expected or exercise.prompt, exercise.citation["page"], exercise.citation["start"]
 
 
 def _owned(session: Session, user_id: str, exercise_id: str) -> Exercise:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from datetime import datetime
 
 from sqlmodel import Session, col, select
 
@@ -31,6 +32,7 @@ class Exams:
         scopes = [Scope(section=id_) if id_ else None for id_ in dict.fromkeys(request.sections or [0])]
         if len(scopes) > request.count:
             raise InvalidInputError(f"{len(scopes)} parts need at least as many questions. Raise the count.")
+        asked_at = now()
         book = await asyncio.to_thread(self._shelf.get, book_id)
         discarded, last = await asyncio.to_thread(self._had, user_id, book_id)
         cards: list[Card] = []
@@ -55,8 +57,7 @@ class Exams:
             cards=[card.model_dump() for card in cards],
             questions=[question.model_dump() for question in questions],
         )
-        await asyncio.to_thread(self._add, exam)
-        return _view(exam)
+        return _view(await asyncio.to_thread(self._add, exam, asked_at))
 
     def of(self, user_id: str, book_id: str | None) -> list[ExamView]:
         """Newest first."""
@@ -111,9 +112,17 @@ class Exams:
             Card.model_validate(card) for card in last
         ]
 
-    def _add(self, exam: Exam) -> None:
-        with self._database.session() as session:
-            session.add(exam)
+    def _add(self, exam: Exam, asked_at: datetime) -> Exam:
+        """A request that was sent twice gets the exam that was set while it waited."""
+        query = select(Exam).filter_by(user_id=exam.user_id, book_id=exam.book_id)
+        with self._database.session(exclusive=f"deck {exam.user_id}") as session:
+            meanwhile = session.exec(query.where(Exam.created_at >= asked_at)).all()
+            session.add(exam := next((each for each in meanwhile if _parts(each) == _parts(exam)), exam))
+        return exam
+
+
+def _parts(exam: Exam) -> list[str]:
+    return [question["part"] for question in exam.questions]
 
 
 def _exams(session: Session, user_id: str, book_id: str | None) -> Sequence[Exam]:

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement
 from sqlmodel import col, delete, select, update
 
-from app.access.tables import Member
+from app.access.tables import Member, Offer
 from app.accounts.tables import Place, User
 from app.classes.books import ClassBooks
 from app.classes.tables import ReadingDone
@@ -76,6 +76,7 @@ class Personal:
                 "notes": owned(Note),
                 "identities": owned(Identity),
                 "classes": owned(Member),
+                "offers": owned(Offer),
                 "readings_done": owned(ReadingDone),
                 "places": owned(Place),
                 "requests": [_as_told(row) for row in owned(RequestRecord)],

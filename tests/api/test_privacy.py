@@ -54,7 +54,7 @@ def test_nothing_tells_an_admin_who_asked_an_unanswered_question(serve, monkeypa
     own_id, row = user_id(api, "Learner 1"), api.json(f"/v1/telemetry/requests/{unanswered['id']}")
     assert row["user_id"] == ""
     assert [each["id"] for each in api.records(user_id=own_id)] == [answered["id"]]
-    assert api.json("/v1/telemetry/summary", user_id=own_id)["requests"] == 1
+    assert api.json("/v1/telemetry/summary", user_id=own_id)["count"] == 1
     sheet = api.get("/v1/telemetry/requests.csv").text
     assert (sheet.count("Learner 1"), sheet.count(own_id)) == (1, 1)
 

@@ -245,4 +245,4 @@ def test_whatever_a_user_keeps_in_a_book_or_a_class_goes_to_the_bin_with_it():
         if "user_id" in table.c
         and {key.column.table.name for key in table.foreign_keys} & {"books", "classes"}
     }
-    assert personal - covered == {"offers", "readers"}, "these are only ever reached through their class or book"
+    assert personal - covered == {"offers", "readers"}, "these are reached only through their class or book"

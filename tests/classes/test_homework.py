@@ -7,8 +7,9 @@ from threading import Barrier
 
 import pytest
 
+from app.practice.service import Practice
 from tests.conftest import both_databases
-from tests.support import problem
+from tests.support import PATIENCE_S, problem
 
 REPLACEMENT = {"prompt": "Which gas does yeast give off?", "expected": "carbon dioxide"}
 
@@ -116,8 +117,16 @@ def test_homework_cannot_be_discarded_until_the_learner_has_left_the_class(schoo
 
 
 @both_databases
-def test_what_is_submitted_twice_at_once_is_made_once(school):
+def test_what_is_submitted_twice_at_once_is_made_once(school, monkeypatch):
     teacher, learner, book = school.teacher, school.learner, f"/v1/books/{school.book['id']}"
+
+    both_have_begun, choose = Barrier(2, timeout=PATIENCE_S), Practice._choose
+
+    def in_step(*arguments):
+        both_have_begun.wait()
+        return choose(*arguments)
+
+    monkeypatch.setattr(Practice, "_choose", in_step)
 
     def twice(client, route, **body):
         return together(*[partial(client.post, route, json=body)] * 2)[0].json()
@@ -131,13 +140,9 @@ def test_what_is_submitted_twice_at_once_is_made_once(school):
     assert len(learner.json(f"{book}/notes")) == 1
     assert learner.json("/v1/exams") == [exam]
 
-    # The later of two may begin after the earlier has ended, and is then a request for more.
     twice(learner, f"{book}/practice", count=2)
     twice(teacher, written := f"{school.address}/readings/{reading['id']}/exercises", count=2)
-    for prompts in (
-        [each["prompt"] for each in found] for found in (learner.json("/v1/practice"), teacher.json(written))
-    ):
-        assert len(prompts) == len(set(prompts)) >= 2
+    assert len(learner.json("/v1/practice")) == len(teacher.json(written)) == 2
 
     exercise, *_ = learner.json("/v1/practice")
     twice(learner, f"/v1/practice/{exercise['id']}/attempts", reply="", attempts=0)
