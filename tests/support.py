@@ -55,6 +55,10 @@ class Api(httpx.Client):
     def add(self, content, **form):
         return self.settled(self.upload(content, **form).raise_for_status().json()["id"])
 
+    def delete_for_good(self, book):
+        self.delete(f"/v1/books/{book['id']}").raise_for_status()
+        self.delete(f"/v1/bin/{book['id']}").raise_for_status()
+
     def open(self, book, **body):
         return self.post(f"/v1/books/{book['id']}/open", json=body).raise_for_status().json()
 

@@ -125,7 +125,7 @@ def test_deleting_a_book_removes_all_but_its_telemetry(api, small):
     without_book = api.services.decoder.cache_bytes
     api.warm(small)
 
-    assert api.delete(f"/v1/books/{small['id']}").status_code == 204
+    api.delete_for_good(small)
     assert api.json("/v1/books") == api.json("/v1/conversations") == stored_books(api) == []
     assert api.services.decoder.cache_bytes <= without_book
     assert len(api.records(book_id=small["id"])) == 1

@@ -62,7 +62,7 @@ def test_a_learner_s_books_are_private_and_within_a_quota(serve):
         problem(one.upload(primer.PDF, restricted="false"), 422)
         assert api.json("/v1/search", q="lighthouse")["hits"] == []
 
-        one.delete(f"/v1/books/{mine['id']}").raise_for_status()
+        one.delete_for_good(mine)
         api.delete("/v1/users/Learner 2")
         assert titles(api) == []
 

@@ -19,7 +19,9 @@ def test_a_first_start_shows_a_token_and_commands_find_the_server(terminal):
     assert server.url.startswith("http://127.0.0.1:")
     token = re.search(r"shown only this once: (\S+)", server.log())[1]
 
-    added = terminal.run("add", terminal.file("small.pdf", books.SMALL), "--title", "[bold]Lights :fire:")
+    added = terminal.run(
+        "add", terminal.file("small.pdf", books.SMALL), "--title", "[bold]Lights :fire:", "--share"
+    )
     assert "[bold]Lights :fire:  (3 pages" in added.stdout
     assert "100%" in added.stderr
     asked = terminal.run("ask", "lights", books.question(2), "--warm", "--max-tokens", "4").stdout
@@ -42,6 +44,14 @@ def test_a_first_start_shows_a_token_and_commands_find_the_server(terminal):
     assert {event["request_id"] for event in events if event["event"] == "question"} == request_ids
     assert books.island(2) not in server.log()
     assert learner not in server.log()
+
+
+@pytest.mark.parametrize("flag", [[], ["--share"]])
+def test_books_from_the_command_line_are_private_unless_shared(terminal, flag):
+    server = terminal.serve(terminal.file("first.pdf", books.MEDIUM), *flag)
+    terminal.run("add", terminal.file("small.pdf", books.SMALL), *flag)
+    with Api(server.url, terminal.run("users", "add", "ada").stdout.strip()) as learner:
+        assert len(learner.json("/v1/books")) == 2 * len(flag)
 
 
 def test_commands_work_without_a_server_and_one_bad_file_spoils_no_other(terminal):

@@ -7,7 +7,7 @@ from hashlib import sha256
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlmodel import SQLModel
+from sqlmodel import SQLModel, select
 
 from app.assembly.core import open_core
 from app.db import Database, database_url, now
@@ -15,6 +15,7 @@ from app.errors import StorageError
 from app.library.tables import StageName
 from app.practice.deck import Deck
 from app.practice.schemas import Attempt
+from app.telemetry.tables import RequestRecord
 from tests import books
 from tests.conftest import both_databases, running
 from tests.support import Api
@@ -114,3 +115,49 @@ def test_the_accounts_and_decks_of_schema_0005_keep_their_meaning(settings):
         deck = Deck(core.database)
         assert [(exercise.verdict, exercise.options) for exercise in deck.of("1")] == [("right", [])]
         assert deck.mark("1", "e", Attempt(reply="yeast"), now()).verdict == "right"
+
+
+@both_databases
+def test_copies_of_homework_from_schema_0008_are_brought_into_line(settings):
+    made, quote = (
+        "'2026-01-01 00:00:00'",
+        '{"page": 1, "label": "1", "quote": "Yeast.", "start": 0, "end": 6}',
+    )
+    sets = {"stale": "live", "discarded": "live", "withdrawn": "draft"}
+    with closing(Database(database_url(settings()))) as old:
+        settings().data_dir.mkdir()
+        old.upgrade("0008")
+        rows = [
+            f"users (id, name, role, created_at) VALUES ('u', 'Zoë', 'learner', {made})",
+            "books (id, sha256, filename, size_bytes, reading_warnings, created_at) "
+            f"VALUES ('b', 'digest', 'b.pdf', 9, '[]', {made})",
+            f"classes (id, name, created_at) VALUES ('c', 'Year 9', {made})",
+            "readings (id, class_id, book_id, title, note, first_page, last_page, published, created_at) "
+            f"VALUES ('live', 'c', 'b', '', '', 1, 1, true, {made}), "
+            f"('draft', 'c', 'b', '', '', 1, 1, false, {made})",
+            "requests (id, created_at, user_id, book_id, model, outcome) VALUES "
+            f"('1', {made}, 'u', 'b', 'm', 'ok'), ('2', {made}, 'removed', 'b', 'm', 'ok')",
+        ]
+        rows += [
+            "set_exercises (id, reading_id, kind, prompt, expected, options, citation, discarded, "
+            f"created_at) VALUES ('{name}', '{reading}', 'cloze', 'New', 'Yeast', '[]', '{quote}', "
+            f"false, {made})"
+            for name, reading in sets.items()
+        ]
+        rows += [
+            "exercises (id, set_id, discarded, user_id, book_id, kind, prompt, expected, citation, attempts, "
+            f"misses, created_at) VALUES ('{name}', '{name}', {name == 'discarded'}, 'u', 'b', 'cloze', "
+            f"'Old', 'Yeast', '{quote}', 0, 0, {made})"
+            for name in (*sets, "orphan")
+        ]
+        with old.engine.begin() as connection:
+            for row in rows:
+                connection.exec_driver_sql(f"INSERT INTO {row}")
+
+    with open_core(settings()) as core, core.database.session() as session:
+        assert {each.id: (each.prompt, each.set_id) for each in Deck(core.database).of("u")} == {
+            "stale": ("New", "stale"),
+            "discarded": ("New", "discarded"),
+            "orphan": ("Old", None),
+        }
+        assert sorted(session.exec(select(RequestRecord.user_id))) == ["", "u"]

@@ -90,12 +90,21 @@ def test_a_backup_is_of_one_moment_and_leaves_out_a_book_deleted_meanwhile(api, 
     def busy(store, book, other):
         api.upload(books.LARGE)
         api.delete(f"/v1/books/{doomed['id']}")
+        api.delete("/v1/bin")
         copy_to(store, book, other)
 
     monkeypatch.setattr(FileStore, "copy_to", busy)
     copied = back_up(core, tmp_path / "backup")
     assert (copied.books, copied.without_file) == (1, [])
     assert [folder.name for folder in (tmp_path / "backup" / "books").iterdir()] == [kept["id"]]
+
+
+def test_a_book_in_the_bin_can_be_brought_back_from_a_backup(api, small, serve, tmp_path):
+    api.delete(f"/v1/books/{small['id']}").raise_for_status()
+    back_up(api.services.core, tmp_path / "backup")
+    restored = serve(data_dir=tmp_path / "backup")
+    restored.post(f"/v1/bin/{small['id']}/restore").raise_for_status()
+    assert restored.get(f"/v1/books/{small['id']}/file").content == books.SMALL
 
 
 def test_a_backup_that_fails_can_be_tried_again(api, small, tmp_path, monkeypatch):

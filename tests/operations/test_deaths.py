@@ -43,7 +43,7 @@ def test_a_kill_at_any_moment_loses_nothing(cluster, settings, core, database):
     lines = {phase: cluster.trap.lines_in(phase) for phase in PHASES}
 
     for phase in (PHASES[moment % len(PHASES)] for moment in range(MOMENTS)):
-        alive["server"].api.delete(f"/v1/books/{book['id']}").raise_for_status()
+        alive["server"].api.delete_for_good(book)
         cluster.trap.set(phase, signal.SIGKILL, line=chance.randint(1, lines[phase]))
         accepted = None
         with suppress(httpx.TransportError):

@@ -62,7 +62,7 @@ def test_the_disk_fills_and_an_admin_signs_in_and_makes_room(small_disk, cluster
         session = browser.create("/v1/session", name=ADMIN_NAME, password=PASSWORD)
         during = api.ask(kept, books.question(2), conversation_id=before["conversation_id"])
         browser.headers["X-CSRF-Token"] = session["csrf_token"]
-        browser.delete(f"/v1/books/{bulky['id']}").raise_for_status()
+        browser.delete_for_good(bulky)
 
         eventually(lambda: api.get("/readyz").is_success)
         assert api.settled(unfinished["id"])["status"] == "ready"

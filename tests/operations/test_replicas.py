@@ -41,6 +41,7 @@ def test_a_book_uploaded_through_one_replica_is_answered_by_the_other(cluster, c
 
     one.delete(f"/v1/books/{book['id']}").raise_for_status()
     problem(other.try_ask(book, "Why?"), 404)
+    other.delete("/v1/bin").raise_for_status()
     assert not core.store.holds(core.store.source(book["id"]))
     eventually(lambda: not list(tmp_path.glob(f"*/books/{book['id']}")))
 

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import IntegrityError, NoResultFound
 from sqlmodel import Session, col, delete, func, select
 
 from app.db import Database, new_id
 from app.errors import ConflictError, NotFoundError, UnknownIdError
+from app.library.tables import Book
 from app.tutor.history.tables import Conversation, Turn
 
 
@@ -62,11 +63,12 @@ class Conversations:
     def append(self, user_id: str, book_id: str, turn: Turn, *, is_first: bool) -> None:
         try:
             with self._database.session() as session:
+                session.get_one(Book, book_id)  # No constraint notices one that is in the bin.
                 if is_first:
                     session.add(Conversation(id=turn.conversation_id, user_id=user_id, book_id=book_id))
                     session.flush()
                 session.add(turn)
-        except IntegrityError as error:
+        except (IntegrityError, NoResultFound) as error:
             raise NotFoundError(
                 "The book or the conversation was deleted while the answer was being written."
             ) from error
