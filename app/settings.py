@@ -227,11 +227,24 @@ class Settings(BaseSettings):
     oidc_scopes: str = Field("openid profile email", description="The scopes to ask for.")
     oidc_groups_claim: str = Field("groups", description="The claim that lists a person's groups or roles.")
     oidc_teacher_group: str | None = Field(
-        None, description="Its members become teachers at each sign-in, and other people learners."
+        None,
+        description="Its members become teachers at each sign-in, and other people learners. "
+        "Without allowed groups, they also need no invitation.",
     )
     oidc_allowed_groups: str | None = Field(
         None,
-        description="Only members of these groups, separated by commas, may sign in. Defaults to anyone.",
+        description="Groups, separated by commas, whose members need no invitation. "
+        "Anyone whom the provider puts outside them and the allowed domains is refused.",
+    )
+    oidc_allowed_domains: str | None = Field(
+        None,
+        description="Domains, separated by commas, whose people need no invitation. "
+        "It goes by a confirmed address, or by Google's `hd` claim.",
+    )
+    oidc_trust_email: bool = Field(
+        False,
+        description="Take an address as confirmed when the provider does not say, as with Entra ID. "
+        "Set it only if people cannot choose their own.",
     )
     lti_issuer: str | None = Field(None, description="An LTI 1.3 learning platform's issuer.")
     lti_client_id: str | None = Field(None, description="The client id that it gave Bookwarm.")

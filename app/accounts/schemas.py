@@ -1,8 +1,9 @@
 """Accounts, as clients send and see them."""
 
 from datetime import datetime
+from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from app.accounts.tables import Role
 
@@ -21,7 +22,14 @@ class NewUser(_Request):
 
 
 class UserChange(_Request):
-    role: Role
+    name: str | None = None
+    role: Role | None = None
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if self.name is None and self.role is None:
+            raise ValueError("give a `name`, a `role` or both")
+        return self
 
 
 class UserView(_View):

@@ -77,6 +77,16 @@ class Accounts:
         with self._database.session() as session:
             return session.exec(select(User).order_by(col(User.name_key))).all()
 
+    def rename(self, id_or_name: str, name: str) -> User:
+        """They sign in with the new name from then on."""
+        user, name = self.find(id_or_name), checked(name)
+        if user.name == ADMIN_NAME != name:
+            raise ConflictError("The built-in admin keeps its name. Add an admin with another.")
+        with self._database.session(exclusive="names") as session:
+            _require_free(session, name, user)
+            (user := session.get_one(User, user.id)).rename(name)
+        return user
+
     def set_role(self, id_or_name: str, role: Role) -> User:
         user = self.find(id_or_name)
         if user.name == ADMIN_NAME and role != Role.ADMIN:
@@ -144,20 +154,29 @@ def named(session: Session, name: str) -> User | None:
 def add_user(session: Session, name: str, role: Role, email: str | None = None) -> User:
     """The session must be `exclusive="names"`."""
     user = User(name=checked(name), role=role, email=email)
-    _built_in_admin(session)
-    if named(session, user.name):
-        raise ConflictError(f"A user named '{user.name}' already exists. Choose another name.")
+    _require_free(session, user.name)
     session.add(user)
     session.flush()
     return user
 
 
-def free_name(session: Session, name: str) -> str:
+def free_name(session: Session, name: str, user: User | None = None) -> str:
     """For someone who cannot be asked for another: the name itself, or else it and a number."""
-    _built_in_admin(session)
     name = one_line(name)
     offers = (f"{name[: MAX_NAME_CHARS - 6]} {n}" if n > 1 else name[:MAX_NAME_CHARS] for n in count(1))
-    return next(offer for offer in offers if not named(session, offer))
+    return next(offer for offer in offers if _is_free(session, offer, user))
+
+
+def _require_free(session: Session, name: str, user: User | None = None) -> None:
+    if not _is_free(session, name, user):
+        raise ConflictError(f"A user named '{name}' already exists. Choose another name.")
+
+
+def _is_free(session: Session, name: str, user: User | None) -> bool:
+    """A user's own name is free to them."""
+    _built_in_admin(session)
+    holder = named(session, name)
+    return holder is None or (user is not None and holder.id == user.id)
 
 
 def _api_tokens(session: Session, user: User) -> Sequence[Token]:

@@ -80,14 +80,13 @@ class SignIn:
         raise _spent()
 
     def accept(self, code: str, password: str, *, end_tokens: bool = False) -> BrowserSession:
-        user, password_hash = self.invited(code), passwords.hashed(password)
+        self.invited(code)  # before the work of hashing
+        password_hash = passwords.hashed(password)
         with self._database.session() as session:
-            # Of two who accept at once, only one deletes it.
-            if not session.exec(delete(Token).where(col(Token.digest) == tokens.digest(code))).rowcount:
-                raise _spent()
+            user = redeem(session, tokens.digest(code), password_hash)
             if end_tokens:
                 tokens.revoke(session, user)
-            return begin(session, _set_password(session, user, password_hash))
+            return begin(session, user)
 
     def change_password(self, user: User, current: str, new: str, kept: BrowserSession | None) -> None:
         if user.has_password and not passwords.matches(current, user.password_hash):
@@ -110,12 +109,21 @@ def invite(session: Session, user: User) -> Invitation:
     return Invitation(user, f"/#/join/{code}", expires_at)
 
 
+def redeem(session: Session, digest: str, password_hash: str | None = None) -> User:
+    """Use an invitation up. Any earlier password and sessions end, since they may be what was lost."""
+    user = tokens.holder_of_digest(session, digest, TokenKind.INVITATION)
+    # Of two who accept at once, only one deletes it.
+    if user is None or not session.exec(delete(Token).where(col(Token.digest) == digest)).rowcount:
+        raise _spent()
+    return _set_password(session, user, password_hash)
+
+
 def begin(session: Session, user: User, parent_digest: str | None = None) -> BrowserSession:
     fields = {"expires_at": now() + SESSION_LIFE, "parent_digest": parent_digest}
     return BrowserSession(user, tokens.issue(session, user, TokenKind.SESSION, **fields))
 
 
-def _set_password(session: Session, user: User, password_hash: str, kept_secret: str = "") -> User:
+def _set_password(session: Session, user: User, password_hash: str | None, kept_secret: str = "") -> User:
     user = session.get_one(User, user.id)
     user.password_hash = password_hash
     tokens.revoke(

@@ -42,6 +42,9 @@ class User(SQLModel, table=True):
     password_hash: str | None = Field(default=None, exclude=True, repr=False)
     created_at: datetime = Field(default_factory=now)
 
+    def rename(self, name: str) -> None:
+        self.name, self.name_key = name, folded(name)
+
     @property
     def has_password(self) -> bool:
         return self.password_hash is not None

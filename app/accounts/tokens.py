@@ -24,8 +24,12 @@ def issue(session: Session, user: User, kind: TokenKind = TokenKind.API, **field
 
 
 def holder(session: Session, secret: str, kind: TokenKind) -> User | None:
+    return holder_of_digest(session, digest(secret), kind)
+
+
+def holder_of_digest(session: Session, stored: str, kind: TokenKind) -> User | None:
     current = or_(col(Token.expires_at).is_(None), col(Token.expires_at) > now())
-    query = select(User).join(Token).where(Token.digest == digest(secret), Token.kind == kind, current)
+    query = select(User).join(Token).where(Token.digest == stored, Token.kind == kind, current)
     return session.exec(query).first()
 
 

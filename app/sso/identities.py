@@ -1,77 +1,99 @@
 """Find or make the account of someone whom the school's system vouches for."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Callable, Sequence
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select
 
 from app.accounts import tokens
-from app.accounts.service import add_user, free_name
-from app.accounts.sign_in import BrowserSession, begin
-from app.accounts.tables import Role, User
-from app.clean_text import one_line
+from app.accounts.service import ADMIN_NAME, add_user, free_name
+from app.accounts.tables import Role, Token, TokenKind, User
 from app.db import Database
-from app.errors import ConflictError
+from app.errors import ConflictError, ForbiddenError
+from app.sso.people import Arrival, Person
 from app.sso.tables import Identity
 
+Choice = Callable[[Session], User]
+"""Gives the account that someone has proved theirs, or has asked for, in the sign-in's transaction."""
 
-@dataclass(frozen=True)
-class Person:
-    issuer: str
-    subject: str
-    name: str
-    email: str | None
-    """Only one that the issuer has checked."""
 
-    @classmethod
-    def of(cls, claims: dict[str, Any], *, trust_email: bool) -> Self:
-        def claim(name: str) -> str:
-            return one_line(str(claims.get(name) or ""))
-
-        in_parts = f"{claim('given_name')} {claim('family_name')}".strip()
-        name = claim("name") or in_parts or claim("preferred_username") or claim("email") or "Learner"
-        return cls(claims["iss"], str(claims["sub"]), name, (claim("email").casefold() * trust_email) or None)
+class AddressInUseError(Exception):
+    """An account has the newcomer's address, and an address is not enough to be given it."""
 
 
 class Identities:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def account_of(self, person: Person, role: Role | None, linking: str | None = None) -> User:
-        """`role` replaces any but an admin's. `linking` is the id of a signed-in user who is this person."""
+    def account_of(self, arrival: Arrival, choice: Choice | None = None) -> User:
+        """Without a `choice`, it may raise `AddressInUseError`, and then changes nothing."""
+        person = arrival.person
         with self._database.session(exclusive="names") as session:
-            identity = session.get(Identity, (person.issuer, person.subject))
-            if identity and linking not in (None, identity.user_id):
-                raise ConflictError("That school account belongs to another account here. Sign in with it.")
-            if identity is None:
-                user_id = linking or _newcomer(session, person).id
+            chosen = choice(session) if choice else None
+            if identity := session.get(Identity, (person.issuer, person.subject)):
+                user = session.get_one(User, identity.user_id)
+                if chosen and chosen.id != user.id:
+                    raise ConflictError(
+                        "That school account belongs to another account here. Sign in with it."
+                    )
+                _follow_name(session, user, identity, person)
+            else:
+                user = chosen or _by_address(session, arrival) or new_account(session, arrival)
                 session.add(
-                    identity := Identity(issuer=person.issuer, subject=person.subject, user_id=user_id)
+                    Identity(issuer=person.issuer, subject=person.subject, user_id=user.id, name=person.name)
                 )
-            user = session.get_one(User, identity.user_id)
-            user.signs_in_elsewhere, user.email = True, person.email or user.email
-            if role and user.role != Role.ADMIN:
-                user.role = role
+            _follow_address(session, user, person)
+            user.signs_in_elsewhere = True
+            if arrival.role and user.role != Role.ADMIN:
+                user.role = arrival.role
         return user
 
-    def session_for(self, user: User) -> BrowserSession:
-        with self._database.session() as session:
-            return begin(session, user)
+    def unlink(self, user: User) -> None:
+        """Whoever was linked is signed out too. The account stays claimed, so no address gets it again."""
+        with self._database.session(exclusive="names") as session:
+            session.exec(delete(Identity).where(col(Identity.user_id) == user.id))
+            tokens.revoke(session, user)
 
 
-def _newcomer(session: Session, person: Person) -> User:
-    """An address finds a roster's unused account, or the one that the school's other system has made.
+def new_account(session: Session, arrival: Arrival) -> User:
+    if arrival.refusal:
+        raise ForbiddenError(arrival.refusal)
+    return add_user(session, free_name(session, arrival.person.label), Role.LEARNER)
 
-    It never finds one with a password: whoever chose that would keep a way in.
-    """
+
+def _by_address(session: Session, arrival: Arrival) -> User | None:
+    """An address claims only a learner's account that nobody has used, as a roster makes."""
+    person = arrival.person
+    if arrival.refusal and not person.trusted_email:
+        return None  # A stranger does not learn who has an account.
+    # One that this issuer knows under another id is someone else's.
     known_here = select(Identity.user_id).where(Identity.issuer == person.issuer)
-    query = select(User).where(
-        User.email == person.email,
-        User.role != Role.ADMIN,
-        col(User.password_hash).is_(None),
-        col(User.id).not_in(known_here),
-    )
-    user = session.exec(query).first() if person.email else None
-    if user and user.is_unclaimed:
-        tokens.revoke(session, user)  # the teacher may still hold its invitation
-    return user or add_user(session, free_name(session, person.name), Role.LEARNER, person.email)
+    query = select(User).where(User.email == person.email, col(User.id).not_in(known_here))
+    holders: Sequence[User] = session.exec(query).all() if person.email else []
+    for user in holders:
+        if person.trusted_email and user.is_unclaimed and not _has_token(session, user):
+            tokens.revoke(session, user)  # the teacher may still hold its invitation
+            return user
+    if holders:
+        raise AddressInUseError
+    return None
+
+
+def _has_token(session: Session, user: User) -> bool:
+    query = select(Token.digest).where(Token.user_id == user.id, Token.kind != TokenKind.INVITATION)
+    return session.exec(query).first() is not None
+
+
+def _follow_name(session: Session, user: User, identity: Identity, person: Person) -> None:
+    """Only when the issuer's has changed, so that an admin's choice lasts. A password goes with its name."""
+    if person.name and person.name != identity.name:
+        identity.name = person.name
+        if not user.has_password and user.name != ADMIN_NAME:
+            user.rename(free_name(session, person.name, user))
+
+
+def _follow_address(session: Session, user: User, person: Person) -> None:
+    """Rosters find people by it, so nobody takes on one that is in use, and a platform only fills a blank."""
+    email = person.trusted_email
+    if email and (person.email_trust == "confirmed" or not user.email):
+        in_use = session.exec(select(User.id).where(User.email == email)).first()
+        user.email = user.email if in_use else email

@@ -1,21 +1,21 @@
 """What an LTI 1.3 launch says, once its signature has been checked."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from app.accounts.tables import Role
 from app.errors import InvalidInputError
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 DEEP_LINKING_CLAIM = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 VERSION = "1.3.0"
 
-_MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
-# Only a role in the course counts: a teacher of the school may be a learner in this one.
-_TEACHING_ROLES = {
-    *(f"{prefix}{role}" for prefix in ("", f"{_MEMBERSHIP}#") for role in ("Instructor", "ContentDeveloper")),
-    f"{_MEMBERSHIP}/Instructor#TeachingAssistant",
-}
+# A role in the course: `membership#Role`, `membership/Role#SubRole`, or the bare name that LTI still allows.
+# No other counts, since a teacher or an admin of the school may be a learner in this course, or nothing.
+_COURSE_ROLE = re.compile(r"(?:http://purl\.imsglobal\.org/vocab/lis/v2/membership[#/])?(\w+)(?:#\w+)?")
+_TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 
 
 class _Claims(BaseModel):
@@ -59,8 +59,14 @@ class Launch(_Claims):
         return launch
 
     @property
-    def teaches(self) -> bool:
-        return not _TEACHING_ROLES.isdisjoint(self.roles)
+    def role(self) -> Role | None:
+        """None for a visitor, such as a parent, or the made-up learner of a teacher's preview."""
+        if self.course is None or _TEST_USER in self.roles:
+            return None
+        held = {found[1] for role in self.roles if (found := _COURSE_ROLE.fullmatch(role))}
+        if held & {"Instructor", "ContentDeveloper"}:
+            return Role.TEACHER
+        return Role.LEARNER if "Learner" in held else None
 
 
 def _malformed(claim: str) -> InvalidInputError:

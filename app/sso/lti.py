@@ -3,33 +3,38 @@
 import re
 import secrets
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urlencode
 
 from authlib.common.urls import add_params_to_uri
 
 from app.accounts.names import MAX_NAME_CHARS
 from app.accounts.service import Accounts
-from app.accounts.sign_in import BrowserSession
-from app.accounts.tables import Role, User
-from app.classes.service import Classes
-from app.classes.tables import SchoolClass
+from app.accounts.tables import Role
 from app.clean_text import one_line
 from app.db import Database
 from app.errors import ForbiddenError, InvalidInputError, NotFoundError, UnauthenticatedError
 from app.settings import Settings
 from app.sso import id_tokens
 from app.sso.deep_links import DeepLinks, Picker
+from app.sso.entrance import Entrance, Entry, Match, destination_of
 from app.sso.handshakes import Handshakes
-from app.sso.identities import Identities, Person
+from app.sso.identities import AddressInUseError
 from app.sso.launches import Launch
+from app.sso.people import Arrival, Enrolment, Person
+from app.sso.remote import refused
+
+_VISITOR = (
+    "Bookwarm opens for the teachers and learners of a course, and the platform says that you are neither. "
+    "If you are previewing the course as a student, leave the preview and try again."
+)
 
 
 class Lti:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._settings = settings
-        self._accounts, self._classes = Accounts(database), Classes(database)
+        self._accounts, self._entrance = Accounts(database), Entrance(database)
         self._logins, self._tickets = Handshakes(database, "lti"), Handshakes(database, "ticket")
-        self._identities = Identities(database)
         self.deep_links = DeepLinks(settings, database)
 
     def begin(self, request: Mapping[str, str], launch_url: str) -> tuple[str, str]:
@@ -55,8 +60,8 @@ class Lti:
         own = {"client_id": str(client_id), "redirect_uri": launch_url, "state": state, "nonce": nonce}
         return add_params_to_uri(settings.lti_auth_url, fixed | hints | own), state
 
-    def launch(self, state: str, id_token: str, launch_url: str) -> str | Picker:
-        """A ticket with which to `enter`, or for a deep linking request, what to choose from."""
+    def launch(self, state: str, id_token: str, launch_url: str) -> str | Picker | Match:
+        """A ticket with which to `enter`; for a deep linking request, what to choose from; or a question."""
         settings, nonce = self._settings, self._logins.take(state)["nonce"]
         claims = id_tokens.verified(
             id_token,
@@ -70,38 +75,53 @@ class Lti:
             raise UnauthenticatedError(
                 f"The deployment '{launch.deployment}' is not in BOOKWARM_LTI_DEPLOYMENTS."
             )
-        person = Person.of(claims, trust_email=True)
-        user = self._identities.account_of(person, Role.TEACHER if launch.teaches else None)
-        school_class = self._enrol(user, launch)
-        if launch.kind == "LtiDeepLinkingRequest":
-            if not (launch.teaches and school_class):
-                raise ForbiddenError("Only a teacher of the course may add links to it.")
+        picking, arrival = launch.kind == "LtiDeepLinkingRequest", self._arrival(claims, launch)
+        if picking and launch.role != Role.TEACHER:
+            raise ForbiddenError("Only a teacher of the course may add links to it.")
+        try:
+            user, school_class = self._entrance.admit(arrival)
+        except AddressInUseError:
+            return self._entrance.ask(arrival, state)
+        if picking and school_class:
             return self.deep_links.picker(launch, school_class, user, launch_url)
-        destination = _destination(launch, school_class)
+        destination = destination_of(arrival, school_class)
         return self._tickets.keep(user_id=user.id, name=user.name, state=state, destination=destination)
+
+    def refusal(self, state: str, error: str, description: str) -> UnauthenticatedError:
+        """What the platform posts in place of a launch. It is unsigned, so it needs a login under way."""
+        self._logins.take(state)
+        return refused("platform", error, description)
 
     def awaiting(self, ticket: str) -> tuple[str, str]:
         """Whose it is, and the state with which their launch began."""
         facts = self._tickets.peek(ticket)
         return facts["name"], facts["state"]
 
-    def enter(self, ticket: str) -> tuple[BrowserSession, str]:
-        """The session, and the page to open."""
+    def enter(self, ticket: str) -> Entry:
         facts = self._tickets.take(ticket)
-        return self._identities.session_for(self._accounts.find(facts["user_id"])), facts["destination"]
+        return self._entrance.open(self._accounts.find(facts["user_id"]), facts["destination"])
 
-    def _enrol(self, user: User, launch: Launch) -> SchoolClass | None:
-        """The platform's word on who teaches the course is the last."""
-        if (course := launch.course) is None:
-            return None
-        name = one_line(course.title or course.label or "")[:MAX_NAME_CHARS] or "Course"
-        key = one_line(f"{self._settings.lti_issuer} {launch.deployment} {course.id}")
-        return self._classes.for_course(key, name, user, teaches=launch.teaches)
+    def _arrival(self, claims: dict[str, Any], launch: Launch) -> Arrival:
+        """A visitor joins no class, and gets in only to an account that is linked already."""
+        course, teaches = launch.course, launch.role == Role.TEACHER
+        if not (course and launch.role):
+            return Arrival(person=Person.of(claims, "none"), role=None, refusal=_VISITOR)
+        return Arrival(
+            person=Person.of(claims, "platform"),
+            role=Role.TEACHER if teaches else None,
+            refusal=None,
+            enrolment=Enrolment(
+                course=one_line(f"{self._settings.lti_issuer} {launch.deployment} {course.id}"),
+                title=one_line(course.title or course.label or "")[:MAX_NAME_CHARS] or "Course",
+                teaches=teaches,
+            ),
+            destination=_linked_page(launch),
+        )
 
 
-def _destination(launch: Launch, school_class: SchoolClass | None) -> str:
+def _linked_page(launch: Launch) -> str:
     """A link only says where to go. What may be seen there is decided as for anyone."""
     book, page = (re.sub(r"\W", "", str(launch.custom.get(name) or "")) for name in ("book_id", "page"))
-    if book:
-        return f"books/{book}?{urlencode({'page': page})}" if page else f"books/{book}"
-    return f"classes/{school_class.id}" if school_class else ""
+    if not book:
+        return ""
+    return f"books/{book}?{urlencode({'page': page})}" if page else f"books/{book}"

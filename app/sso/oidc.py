@@ -1,21 +1,26 @@
 """OpenID Connect: the authorisation code flow, with PKCE."""
 
 import secrets
+from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
 from authlib.oauth2.rfc6749.parameters import prepare_grant_uri
 from authlib.oauth2.rfc7636 import create_s256_code_challenge
 
-from app.accounts.sign_in import BrowserSession
-from app.accounts.tables import Role
+from app.accounts.sign_in import redeem
+from app.accounts.tokens import digest
+from app.classes.service import Classes
 from app.db import Database
-from app.errors import ForbiddenError, NotFoundError, UnauthenticatedError
+from app.errors import NotFoundError, UnauthenticatedError
 from app.settings import Settings
 from app.sso import id_tokens
+from app.sso.admission import arrival_of
+from app.sso.entrance import Entrance, Entry, Match, own_account
 from app.sso.handshakes import Handshakes
-from app.sso.identities import Identities, Person
-from app.sso.remote import connected, fetched
+from app.sso.identities import AddressInUseError, Choice
+from app.sso.remote import connected, fetched, refused
 
 _NEEDED = ("issuer", "authorization_endpoint", "token_endpoint", "jwks_uri")
 
@@ -24,13 +29,23 @@ class OpenIdConnect:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._settings = settings
         self._handshakes = Handshakes(database, "oidc")
-        self._identities = Identities(database)
+        self._classes = Classes(database)
+        self.entrance = Entrance(database)
 
-    def begin(self, callback: str, destination: str, linking: str | None) -> tuple[str, str]:
-        """The provider's address, and the state, which the browser must be seen to hold when it returns."""
+    def begin(
+        self, callback: str, destination: str = "", linking: str | None = None, invitation: str | None = None
+    ) -> tuple[str, str]:
+        """The provider's address, and the state, which the browser must be seen to hold when it returns.
+
+        The person gets the account of the signed-in user whose id is `linking`, or that of the `invitation`.
+        """
         provider, nonce, verifier = self._provider(), secrets.token_urlsafe(), secrets.token_urlsafe(48)
         state = self._handshakes.keep(
-            nonce=nonce, verifier=verifier, destination=destination, linking=linking
+            nonce=nonce,
+            verifier=verifier,
+            destination=destination,
+            linking=linking,
+            invitation=invitation and digest(invitation),
         )
         url = prepare_grant_uri(
             provider["authorization_endpoint"],
@@ -45,20 +60,24 @@ class OpenIdConnect:
         )
         return url, state
 
-    def finish(self, callback: str, state: str, code: str) -> tuple[BrowserSession, str]:
-        """The session, and the destination that `begin` was given."""
+    def finish(self, callback: str, state: str, code: str) -> Entry | Match:
         provider, facts = self._provider(), self._handshakes.take(state)
-        claims = self._claims(provider, callback, code, facts)
-        settings = self._settings
-        groups = _listed(claims.get(settings.oidc_groups_claim))
-        if settings.oidc_allowed_groups and groups.isdisjoint(_listed(settings.oidc_allowed_groups)):
-            raise ForbiddenError("Your school account is in no group that may use Bookwarm. Ask your admin.")
-        role = Role.TEACHER if settings.oidc_teacher_group in groups else Role.LEARNER
-        person = Person.of(claims, trust_email=claims.get("email_verified") in (True, "true"))
-        user = self._identities.account_of(
-            person, role if settings.oidc_teacher_group else None, facts["linking"]
-        )
-        return self._identities.session_for(user), facts["destination"]
+        arrival = arrival_of(self._claims(provider, callback, code, facts), self._settings)
+        refusal = None if self._is_class_link(facts["destination"]) else arrival.refusal
+        arrival = arrival.model_copy(update={"destination": facts["destination"], "refusal": refusal})
+        try:
+            return self.entrance.enter(arrival, _choice(facts))
+        except AddressInUseError:
+            return self.entrance.ask(arrival, state)
+
+    def _is_class_link(self, page: str) -> bool:
+        """One that would let them make an account with a password."""
+        kind, _, code = page.partition("/")
+        if kind == "enrol" and self._settings.sign_up == "by_class_link":
+            with suppress(NotFoundError):
+                self._classes.behind(code)
+                return True
+        return False
 
     def _claims(
         self, provider: dict[str, Any], callback: str, code: str, facts: dict[str, Any]
@@ -97,8 +116,7 @@ class OpenIdConnect:
                 response.raise_for_status()
             granted = dict(response.json())
         if "error" in granted:
-            cause = f"{granted['error']}: {granted.get('error_description') or 'no reason given'}"
-            raise UnauthenticatedError(f"The provider refused the sign-in ({cause}). Tell your admin.")
+            raise refused("provider", granted["error"], granted.get("error_description"))
         return granted
 
     def _user_info(
@@ -124,8 +142,7 @@ class OpenIdConnect:
         return provider
 
 
-def _listed(claim: object) -> set[str]:
-    """Providers give a list, or one text with commas."""
-    return {
-        str(group).strip() for group in (claim if isinstance(claim, list) else str(claim or "").split(","))
-    }
+def _choice(facts: dict[str, Any]) -> Choice | None:
+    if invitation := facts.get("invitation"):
+        return partial(redeem, digest=invitation)
+    return own_account(facts["linking"]) if facts["linking"] else None

@@ -8,11 +8,13 @@ from typing import Any
 import httpx
 import structlog
 
-from app.errors import BusyError
+from app.clean_text import one_line
+from app.errors import BusyError, UnauthenticatedError
 
 log = structlog.get_logger()
 
 _TIMEOUT_S = 10
+_LONGEST_CAUSE_CHARS = 300
 
 
 @contextmanager
@@ -35,3 +37,10 @@ def connected() -> Iterator[httpx.Client]:
 def fetched(url: str) -> dict[str, Any]:
     with connected() as http:
         return dict(http.get(url, follow_redirects=True).raise_for_status().json())
+
+
+def refused(by: str, error: object, description: object) -> UnauthenticatedError:
+    """An OAuth error, in the words of the provider or the platform."""
+    cause = one_line(f"{error}: {description or 'no reason given'}")[:_LONGEST_CAUSE_CHARS]
+    log.warning("a sign-in was refused", by=by, cause=cause)
+    return UnauthenticatedError(f"The {by} refused the sign-in ({cause}). Try again, or tell your admin.")

@@ -13,6 +13,8 @@ class Identity(SQLModel, table=True):
     issuer: str = Field(primary_key=True)
     subject: str = Field(primary_key=True)
     user_id: str = Field(foreign_key="users.id", ondelete="CASCADE", index=True)
+    name: str | None = None
+    """As the issuer last sent it."""
 
 
 class Handshake(SQLModel, table=True):

@@ -11,6 +11,7 @@ from app.assembly.core import Core, open_core
 from app.errors import InvalidInputError, NotFoundError
 from app.library.tables import Book
 from app.settings import Settings
+from app.sso.identities import Identities
 from bookwarm.discovery import running_server
 from bookwarm.terminal import output, status
 
@@ -63,6 +64,20 @@ def role(name: str, role: Role) -> None:
     """Make a user a learner, a teacher or an admin."""
     with open_core(Settings()) as core:
         core.accounts.set_role(name, role)
+
+
+@users.command()
+def rename(name: str, new_name: str) -> None:
+    """Change a user's name, with which they also sign in."""
+    with open_core(Settings()) as core:
+        core.accounts.rename(name, new_name)
+
+
+@users.command()
+def unlink(name: str) -> None:
+    """Part a user from the school's provider and learning platform, and revoke their sessions and tokens."""
+    with open_core(Settings()) as core:
+        Identities(core.database).unlink(core.accounts.find(name))
 
 
 @users.command("list")

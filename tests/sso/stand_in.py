@@ -36,10 +36,12 @@ class School(BaseHTTPRequestHandler):
             self._send(f'<iframe title="Tool" src="{html.escape(asked["tool"])}"></iframe>', "text/html")
         elif asked.get("response_type") == "code":
             school.nonce, school.asked = asked["nonce"], asked
-            back = f"{asked['redirect_uri']}?{urlencode({'code': 'granted', 'state': asked['state']})}"
-            self._send("", status=302, Location=back)
+            fields = {"state": asked["state"]} | (school.error or {"code": "granted"})
+            self._send("", status=302, Location=f"{asked['redirect_uri']}?{urlencode(fields)}")
         elif asked.get("response_mode") == "form_post":
-            fields = {"state": asked["state"], "id_token": school.id_token(asked["nonce"])}
+            fields = {"state": asked["state"]} | (
+                school.error or {"id_token": school.id_token(asked["nonce"])}
+            )
             inputs = "".join(f'<input name="{name}" value="{value}">' for name, value in fields.items())
             form = f'<form method="post" action="{asked["redirect_uri"]}">{inputs}</form>'
             self._send(f"{form}<script>document.forms[0].submit()</script>", "text/html")
@@ -78,7 +80,8 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), School)
         # To a browser this is another site than 127.0.0.1, as a real platform is.
         self.url, self.claims, self.key = f"http://localhost:{self.server_port}", {}, KEY
-        self.metadata, self.refusal = {}, None
+        self.platform = "https://platform.example"
+        self.metadata, self.refusal, self.error = {}, None, None
 
     @property
     def settings(self):
@@ -86,7 +89,7 @@ class Server(ThreadingHTTPServer):
             "oidc_issuer": self.url,
             "oidc_client_id": CLIENT_ID,
             "oidc_client_secret": "shared-secret",
-            "lti_issuer": self.url,
+            "lti_issuer": self.platform,
             "lti_client_id": CLIENT_ID,
             "lti_deployments": "1, 2",
             "lti_auth_url": f"{self.url}/authorize",
@@ -96,7 +99,7 @@ class Server(ThreadingHTTPServer):
     @property
     def login(self):
         return "/v1/lti/login?" + urlencode(
-            {"iss": self.url, "login_hint": "someone", "target_link_uri": "/"}
+            {"iss": self.platform, "login_hint": "someone", "target_link_uri": "/"}
         )
 
     def id_token(self, nonce):
@@ -104,10 +107,12 @@ class Server(ThreadingHTTPServer):
         claims = {"iss": self.url, "aud": CLIENT_ID, "sub": "1", "iat": now, "exp": now + 60, "nonce": nonce}
         return jwt.encode({"alg": "RS256", "kid": "one"}, claims | self.claims, self.key)
 
-    def launching(self, name, role="membership#Learner", **more):
+    def launching(self, name, role="membership#Learner", email=None, **more):
         self.claims = {
+            "iss": self.platform,
             "sub": name,
             "name": name,
+            "email": email,
             f"{LTI}message_type": "LtiResourceLinkRequest",
             f"{LTI}version": "1.3.0",
             f"{LTI}deployment_id": "2",

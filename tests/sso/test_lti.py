@@ -3,23 +3,13 @@ from bs4 import BeautifulSoup
 from joserfc import jwt
 from joserfc.jwk import KeySet
 
-from tests.sso.stand_in import CLIENT_ID, DEEP, LTI
+from tests.sso.stand_in import CLIENT_ID, DEEP, LTI, ROLE
+from tests.sso.steps import launch, signed_launch, user_of
 from tests.support import problem
 
 
-def signed_launch(browser, school):
-    form = BeautifulSoup(browser.get(school.login, follow_redirects=True).text, "lxml")
-    return {field["name"]: field["value"] for field in form("input")}
-
-
-def launch(browser, school):
-    """Returns the last response before the pages."""
-    response = browser.post("/v1/lti/launch", data=signed_launch(browser, school))
-    return browser.send(response.next_request) if response.next_request else response
-
-
 def test_a_course_becomes_a_class_with_the_platform_s_roles(api, school, browser):
-    school.launching("Learner 1", "institution/person#Instructor")
+    school.launching("Learner 1", roles=[f"{ROLE}institution/person#Instructor", f"{ROLE}membership#Learner"])
     place = launch(browser, school).headers["Location"]
     assert browser.json("/v1/session")["user"]["role"] == "learner"
     school.launching("Teacher 1", "membership#Instructor", custom={"book_id": "abc", "page": "7"})
@@ -67,6 +57,8 @@ def test_a_launch_works_once_and_without_its_cookie_only_after_a_click_on_our_ow
 
 
 def test_a_deep_link_is_signed_with_the_published_key(api, school, browser, small):
+    school.launching("Learner 1")
+    launch(browser, school)
     school.linking("Learner 1", "membership#Learner")
     assert launch(browser, school).status_code == 403
     api.put(f"/v1/classes/{api.json('/v1/classes')[0]['id']}/books/{small['id']}", json={})
@@ -77,7 +69,57 @@ def test_a_deep_link_is_signed_with_the_published_key(api, school, browser, smal
     keys = api.json("/v1/lti/keys")
     assert "d" not in keys["keys"][0]
     claims = jwt.decode(form("button")[1]["value"], KeySet.import_key_set(keys)).claims
-    assert (claims["iss"], claims["aud"], claims[f"{DEEP}data"]) == (CLIENT_ID, school.url, "kept")
+    assert (claims["iss"], claims["aud"], claims[f"{DEEP}data"]) == (CLIENT_ID, school.platform, "kept")
     assert (claims[f"{LTI}message_type"], claims[f"{LTI}deployment_id"]) == ("LtiDeepLinkingResponse", "2")
     (item,) = claims[f"{DEEP}content_items"]
     assert (item["title"], item["custom"]) == ("Three Lighthouses", {"book_id": small["id"]})
+
+
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
+
+
+@pytest.mark.parametrize(
+    "roles",
+    [
+        [f"{ROLE}membership#Mentor", f"{ROLE}system/person#User"],
+        [f"{ROLE}membership/Mentor#Tutor"],
+        [f"{ROLE}membership#Learner", TEST_USER],
+        [f"{ROLE}institution/person#Administrator", f"{ROLE}institution/person#Instructor"],
+        [f"{ROLE}institution/person#Learner"],
+        [],
+    ],
+)
+def test_only_a_course_s_teachers_and_learners_get_an_account_or_a_place(api, school, browser, roles):
+    school.launching("Visitor", roles=roles)
+    refusal = launch(browser, school)
+    assert (refusal.status_code, "teachers and learners of a course" in refusal.text) == (403, True)
+    assert (len(api.json("/v1/users")), api.json("/v1/classes")) == (1, [])
+
+    school.launching("Visitor", "membership#Instructor", context={"id": "their own"})
+    launch(browser, school)
+    school.launching("Visitor", roles=roles)
+    assert launch(browser, school).headers["Location"] == "../../#/"
+    assert [each["name"] for each in api.json("/v1/classes")] == ["Course"]
+
+
+@pytest.mark.parametrize(
+    ("roles", "role"),
+    [
+        (["Instructor", f"{ROLE}system/person#Administrator"], "teacher"),
+        ([f"{ROLE}membership/Instructor#TeachingAssistant"], "teacher"),
+        ([f"{ROLE}membership/Instructor#Grader", f"{ROLE}membership#Learner"], "teacher"),
+        ([f"{ROLE}membership/Learner#Instructor"], "learner"),
+        ([f"{ROLE}membership#Mentor", "Learner"], "learner"),
+    ],
+)
+def test_a_role_counts_by_its_principal_part(school, browser, roles, role):
+    school.launching("Someone", roles=roles)
+    launch(browser, school)
+    assert (user_of(browser)["role"], len(browser.json("/v1/classes"))) == (role, 1)
+
+
+def test_a_platform_s_error_is_shown_as_its_own_but_only_for_a_launch_under_way(school, browser):
+    school.error = {"error": "login_required", "error_description": "Must be <b>signed in</b>"}
+    page = BeautifulSoup(launch(browser, school).text, "lxml").p.text
+    assert "refused the sign-in (login_required: Must be <b>signed in</b>)" in page
+    assert "login_required" not in browser.post("/v1/lti/launch", data=school.error).text

@@ -58,7 +58,7 @@ def provider(tmp_path):
             process.kill()
 
 
-def test_a_learner_signs_in_through_a_real_provider(provider, serve):
+def test_a_learner_of_the_school_s_domain_signs_in_through_a_real_provider(provider, serve):
     issuer = str(provider.base_url.join("/api/oidc"))
     api = serve(
         oidc_issuer=issuer,
@@ -66,6 +66,8 @@ def test_a_learner_signs_in_through_a_real_provider(provider, serve):
         oidc_client_secret="shared",
         oidc_scopes="openid",
         oidc_teacher_group="staff",
+        oidc_allowed_domains="school.example",
+        oidc_trust_email=True,
     )
     client = {
         "client_id": "bookwarm",

@@ -19,7 +19,7 @@ def school():
 @pytest.fixture
 def api(serve, school):
     with ThreadPoolExecutor(1) as elsewhere:
-        return elsewhere.submit(serve, **school.settings).result()
+        return elsewhere.submit(serve, **school.settings, oidc_allowed_groups="pupils").result()
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def in_the_course(visitor, school):
 
 
 def test_the_provider_brings_a_person_back_to_the_page_that_they_wanted(visitor, school):
-    school.claims = {"name": "Learner 1"}
+    school.claims = {"name": "Learner 1", "groups": ["pupils"]}
     visitor.go("classes")
     visitor.link("Sign in with your school account").click()
     visitor.sees("No classes yet")
@@ -58,3 +58,29 @@ def test_a_teacher_picks_a_link_inside_the_platform_s_frame(visitor, school):
     frame.get_by_role("button", name="Year 9 in Bookwarm").click()
     expect(frame.get_by_text("Link added")).to_be_visible()
     assert list(eventually(lambda: school.posted)) == ["JWT"]
+
+
+def test_an_invited_teacher_takes_the_account_through_the_provider(api, visitor, school):
+    visitor.page.goto(visitor.url + api.create("/v1/invitations", name="Tess", role="teacher")["link"])
+    expect(visitor.button("Use your school account")).to_be_visible()
+    visitor.audit()
+    visitor.button("Use your school account").click()
+    expect(visitor.link("Tess")).to_be_visible()
+
+
+def test_a_learner_who_came_by_the_provider_links_their_course_to_that_account(api, visitor, school):
+    school.claims = {"name": "Ada", "groups": ["pupils"], "email": "ada@s.example", "email_verified": True}
+    visitor.page.goto(f"{visitor.url}/v1/oidc/login")
+    expect(visitor.link("Ada")).to_be_visible()
+
+    school.launching("A. Lovelace", email="ada@s.example")
+    frame = in_the_course(visitor, school)
+    expect(frame.get_by_text("in a new window")).to_be_visible()
+    expect(frame.get_by_role("button", name="Link them")).to_have_count(0)
+
+    visitor.page.goto(visitor.url + school.login)
+    expect(visitor.button("Link them")).to_be_visible()
+    visitor.audit()
+    visitor.button("Link them").click()
+    expect(visitor.page.get_by_role("heading", name="Year 9")).to_be_visible()
+    assert [user["name"] for user in api.json("/v1/users")] == ["Ada", "admin"]

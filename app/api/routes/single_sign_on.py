@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Annotated, Any
 from urllib.parse import quote, urlsplit
@@ -11,13 +12,16 @@ from fastapi.responses import RedirectResponse
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
 
-from app.accounts.sign_in import BrowserSession
+from app.accounts.schemas import InvitationCode
+from app.accounts.tables import User
 from app.accounts.tokens import digest
-from app.api.dependencies import COOKIE, App, keep_in_cookie
+from app.api.dependencies import COOKIE, Address, App, keep_in_cookie
 from app.api.problems import problem_for
 from app.errors import BookwarmError, ForbiddenError, UnauthenticatedError
 from app.sso import handshakes
 from app.sso.deep_links import Picker
+from app.sso.entrance import Entry, Match
+from app.sso.remote import refused
 from app.web.serving import plain_page
 
 
@@ -41,6 +45,10 @@ class SignInOptions(BaseModel):
     provider: str | None = Field(description="What to call the OpenID Connect provider, if there is one.")
 
 
+class Detour(BaseModel):
+    url: str = Field(description="Where to send the browser, which must keep this reply's cookie.")
+
+
 router = APIRouter(tags=["sessions"])
 steps = APIRouter(route_class=_ForPeople, include_in_schema=False)
 
@@ -52,6 +60,18 @@ def get_sign_in_options(app: App) -> SignInOptions:
     """The ways in that there are besides a password."""
     settings = app.core.settings
     return SignInOptions(provider=settings.oidc_name if settings.oidc_issuer else None)
+
+
+@router.post("/invitations/provider")
+def accept_invitation_by_provider(
+    app: App, address: Address, request: Request, response: Response, invitation: InvitationCode
+) -> Detour:
+    """Begin to accept an invitation with the school's provider, in place of a password."""
+    with app.rates.guessing("", address):
+        app.core.sign_in.invited(invitation.code)
+    url, state = app.oidc.begin(_address(app, request, "oidc/callback"), invitation=invitation.code)
+    _keep_state(request, response, state)
+    return Detour(url=url)
 
 
 @router.get("/lti/keys")
@@ -70,14 +90,15 @@ def begin_oidc(
 
 
 @steps.get("/oidc/callback")
-def finish_oidc(app: App, request: Request, state: str = "", code: str = "", error: str = "") -> Response:
+def finish_oidc(
+    app: App, request: Request, state: str = "", code: str = "", error: str = "", error_description: str = ""
+) -> Response:
     if not _began_here(request, state):
-        raise UnauthenticatedError("This sign-in began in another browser, or has expired. Begin it again.")
+        raise _began_elsewhere()
     if error or not code:
-        raise UnauthenticatedError(
-            "Your school's sign-in service did not let you in. Try again, or ask your admin."
-        )
-    return _home(request, state, *app.oidc.finish(_address(app, request, "oidc/callback"), state, code))
+        raise refused("provider", error or "no code", error_description)
+    outcome = app.oidc.finish(_address(app, request, "oidc/callback"), state, code)
+    return _to_match(outcome) if isinstance(outcome, Match) else _home(request, state, outcome)
 
 
 @steps.api_route("/lti/login", methods=["GET", "POST"])
@@ -90,8 +111,19 @@ async def begin_lti(app: App, request: Request) -> Response:
 
 
 @steps.post("/lti/launch")
-def launch_lti(app: App, request: Request, state: _Posted = "", id_token: _Posted = "") -> Response:
+def launch_lti(
+    app: App,
+    request: Request,
+    state: _Posted = "",
+    id_token: _Posted = "",
+    error: _Posted = "",
+    error_description: _Posted = "",
+) -> Response:
+    if error:
+        raise app.lti.refusal(state, error, error_description)
     outcome = app.lti.launch(state, id_token, _address(app, request, "lti/launch"))
+    if isinstance(outcome, Match):
+        return _to_match(outcome)
     if isinstance(outcome, Picker):
         back = urlsplit(outcome.return_url)
         return plain_page("picker.html", posts_to=f"{back.scheme}://{back.netloc}", picker=outcome)
@@ -103,17 +135,58 @@ def launch_lti(app: App, request: Request, state: _Posted = "", id_token: _Poste
 def enter_lti(app: App, request: Request, ticket: str = "") -> Response:
     """In the platform's frame there is no cookie. The person is then shown whom they are about to become."""
     name, state = app.lti.awaiting(ticket)
-    if _began_here(request, state) and request.headers.get("sec-fetch-dest") != "iframe":
-        return _home(request, state, *app.lti.enter(ticket))
+    if _began_here(request, state):
+        return _home(request, state, app.lti.enter(ticket))
     return plain_page("enter.html", posts_to="'self'", name=name, ticket=ticket)
 
 
 @steps.post("/lti/enter")
 def confirm_lti(app: App, request: Request, ticket: _Posted = "") -> Response:
+    _require_own_page(app, request)
+    return _home(request, "", app.lti.enter(ticket))
+
+
+@steps.get("/sign-in/match")
+def show_match(app: App, request: Request, ticket: str = "") -> Response:
+    return _match_page(request, app.oidc.entrance.asked(ticket))
+
+
+@steps.post("/sign-in/match")
+def answer_match(
+    app: App, request: Request, ticket: _Posted = "", link: Annotated[bool, Form()] = False
+) -> Response:
+    _require_own_page(app, request)
+    match, own = app.oidc.entrance.asked(ticket), None
+    if link:
+        # Or someone could have their own launch linked, by sending the page to the account's owner.
+        if not _began_here(request, match.state):
+            raise _began_elsewhere()
+        if not ((own := _signed_in(app, request)) and match.may_link(own)):
+            return _match_page(request, match, not_signed_in=True)
+    return _home(request, match.state, app.oidc.entrance.answer(match, own))
+
+
+def _to_match(match: Match) -> Response:
+    return RedirectResponse(f"../sign-in/match?ticket={match.ticket}", HTTPStatus.SEE_OTHER)
+
+
+def _match_page(request: Request, match: Match, *, not_signed_in: bool = False) -> Response:
+    here = _began_here(request, match.state)
+    return plain_page(
+        "match.html", posts_to="'self'", match=match, began_here=here, not_signed_in=not_signed_in
+    )
+
+
+def _signed_in(app: App, request: Request) -> User | None:
+    with suppress(UnauthenticatedError):
+        return app.core.sign_in.resume(request.cookies.get(COOKIE, "")).user
+    return None
+
+
+def _require_own_page(app: App, request: Request) -> None:
     here = urlsplit(_address(app, request, ""))
     if request.headers.get("origin") != f"{here.scheme}://{here.netloc}":
-        raise ForbiddenError("This sign-in came from another site. Open Bookwarm from your course again.")
-    return _home(request, "", *app.lti.enter(ticket))
+        raise ForbiddenError("This sign-in came from another site. Begin it again.")
 
 
 def _address(app: App, request: Request, step: str) -> str:
@@ -126,19 +199,28 @@ def _state_cookie(state: str) -> str:
 
 
 def _began_here(request: Request, state: str) -> bool:
-    return request.cookies.get(_state_cookie(state)) == digest(state)
+    """In this browser, and in a window of its own."""
+    framed = request.headers.get("sec-fetch-dest") == "iframe"
+    return request.cookies.get(_state_cookie(state)) == digest(state) and not framed
+
+
+def _began_elsewhere() -> UnauthenticatedError:
+    return UnauthenticatedError("This sign-in began in another browser, or has expired. Begin it again.")
+
+
+def _keep_state(request: Request, response: Response, state: str) -> None:
+    life_s, secure = int(handshakes.LIFE.total_seconds()), request.url.scheme == "https"
+    response.set_cookie(_state_cookie(state), digest(state), life_s, httponly=True, secure=secure)
 
 
 def _away(request: Request, url: str, state: str) -> Response:
-    response = RedirectResponse(url, HTTPStatus.SEE_OTHER)
-    life_s, secure = int(handshakes.LIFE.total_seconds()), request.url.scheme == "https"
-    response.set_cookie(_state_cookie(state), digest(state), life_s, httponly=True, secure=secure)
+    _keep_state(request, response := RedirectResponse(url, HTTPStatus.SEE_OTHER), state)
     return response
 
 
-def _home(request: Request, state: str, session: BrowserSession, destination: str) -> Response:
+def _home(request: Request, state: str, entry: Entry) -> Response:
     """The destination follows a #, so it can only be one of this site's pages."""
-    response = RedirectResponse(f"../../#/{quote(destination, safe='/?=&')}", HTTPStatus.SEE_OTHER)
+    response = RedirectResponse(f"../../#/{quote(entry.destination, safe='/?=&')}", HTTPStatus.SEE_OTHER)
     response.delete_cookie(_state_cookie(state))
-    keep_in_cookie(session, request, response)
+    keep_in_cookie(entry.session, request, response)
     return response

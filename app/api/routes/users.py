@@ -30,8 +30,13 @@ def list_users(app: App, _: Admin) -> list[UserView]:
 
 @router.patch("/users/{user_id}")
 def change_role(app: App, _: Admin, user_id: str, change: UserChange) -> UserView:
-    """Make someone a learner, a teacher or an admin. It holds from their next request."""
-    return UserView.model_validate(app.core.accounts.set_role(user_id, change.role))
+    """Rename someone, or make them a learner, a teacher or an admin. It holds from their next request."""
+    user = app.core.accounts.find(user_id)
+    if change.name is not None:
+        user = app.core.accounts.rename(user.id, change.name)
+    if change.role:
+        user = app.core.accounts.set_role(user.id, change.role)
+    return UserView.model_validate(user)
 
 
 @router.post("/users/{user_id}/invitation", status_code=HTTPStatus.CREATED)

@@ -2,7 +2,7 @@
 
 import { acceptInvitation, api, signIn, url } from "../lib/api.js";
 import { count } from "../lib/format.js";
-import { useLoad, useTitle } from "../lib/hooks.js";
+import { useAction, useLoad, useTitle } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { Check, Field, Form, NewPassword } from "../ui/forms.js";
 import { Failure, Loading } from "../ui/notices.js";
@@ -16,9 +16,12 @@ export function Doorway({ title, children }) {
   </main>`;
 }
 
+/** What the school's OpenID Connect provider is called, if there is one. */
+const useProvider = () => useLoad(() => api.get("/sign-in"), []).value?.provider;
+
 export function SignInPage({ onSignIn }) {
   const [byToken, setByToken] = useState(false);
-  const provider = useLoad(() => api.get("/sign-in"), []).value?.provider;
+  const provider = useProvider();
   return html`<${Doorway} title="Sign in">
     ${
       provider &&
@@ -51,6 +54,18 @@ export function BrokenLink({ error }) {
   <//>`;
 }
 
+function JoinByProvider({ code }) {
+  const provider = useProvider();
+  const { busy, error, run } = useAction();
+  const leave = async () => location.assign((await api.post("/invitations/provider", { code })).url);
+  if (!provider) return null;
+  return html`<footer class="form">
+    <p>Or do without a password.</p>
+    <button type="button" aria-disabled=${busy} onClick=${() => run(leave)}>Use ${provider}</button>
+    <${Failure} error=${error} />
+  </footer>`;
+}
+
 export function JoinPage({ code, onSignIn }) {
   const { value: invited, error } = useLoad(() => api.post("/invitations/preview", { code }), [code]);
   async function join({ password, end_tokens }) {
@@ -70,7 +85,8 @@ export function JoinPage({ code, onSignIn }) {
             html`<${Check} name="end_tokens" label="Also end my ${count(invited.tokens, "API token")}"
               hint="Do so if someone else may have used your account." />`
           }
-        <//>`
+        <//>
+        <${JoinByProvider} code=${code} />`
         : html`<${Loading} />`
     }
   <//>`;
