@@ -11,6 +11,14 @@ from app.index.words import terms
 _WORD_OR_BREAK = re.compile(r"[^\W_]+|[.,;:!?()\n]")
 _ABBREVIATED = re.compile(r"((?:[\w-]+ ){1,6})\((?:or )?([A-Za-z]*[A-Z][A-Za-z]*[A-Z]\w*)\)")
 _MID_SENTENCE = re.compile(r"(?<=[a-z,;] )[^\W\d_][\w-]*")
+_LONGEST_ENDING_CHARS = 2
+SHORTEST_ROOT_CHARS = 5
+
+
+def are_akin(one: str, other: str) -> bool:
+    """Of two terms. The stemmer does not know foreign endings, as in mitochondrion and mitochondria."""
+    root = max(SHORTEST_ROOT_CHARS, max(len(one), len(other)) - _LONGEST_ENDING_CHARS)
+    return one == other or (one[:root] == other[:root] and one[:root].isalpha())
 
 
 def key_of(phrase: str) -> str:

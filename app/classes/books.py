@@ -7,6 +7,8 @@ from sqlmodel.sql.expression import SelectOfScalar
 from app.access.books import manages, visible_to
 from app.access.tables import ClassBook, Member
 from app.accounts.tables import Restriction, Role, User
+from app.books.keys import NO_KEYS, ClosedKeys
+from app.classes.keys import closed_keys
 from app.classes.schemas import ClassBookView
 from app.classes.tables import SchoolClass
 from app.db import Database, now
@@ -55,25 +57,39 @@ class ClassBooks:
                 each.book_id for each in session.exec(_learnt_by(user_id).where(col(ClassBook.hints_only)))
             }
 
+    def closed_keys(self, user_id: str) -> dict[str, ClosedKeys]:
+        """By book, for those that have any."""
+        hints_only = self.hints_only_ids(user_id)
+        with self._database.session() as session:
+            return closed_keys(session, user_id, _classes_of(user_id), hints_only)
+
     def guidance(self, user_id: str, book_id: str) -> Guidance:
-        """Of all the classes in which the user learns. Any one's hints-only holds; otherwise the latest."""
+        """Of all the classes in which the user learns, with the keys of their homework that are closed.
+
+        Any one's hints-only holds; otherwise the latest.
+        """
         query = _learnt_by(user_id).where(ClassBook.book_id == book_id)
         with self._database.session() as session:
             given = session.exec(query.order_by(col(ClassBook.updated_at).desc())).all()
+            hints_only = {each.book_id for each in given if each.hints_only}
+            keys = closed_keys(session, user_id, _classes_of(user_id), hints_only, book_id) if given else {}
         return Guidance(
             level=next((each.level for each in given if each.level), None),
             language=next((each.language for each in given if each.language), None),
-            hints_only=any(each.hints_only for each in given),
-        )
+            hints_only=bool(hints_only),
+        ).closing(keys.get(book_id, NO_KEYS))
 
 
 def not_in_class(book_id: str) -> NotFoundError:
     return UnknownIdError(f"The class has no book with the id '{book_id}'. Add it to the class first.")
 
 
+def _classes_of(learner_id: str) -> SelectOfScalar[str]:
+    return select(Member.class_id).where(Member.user_id == learner_id, ~col(Member.teaches))
+
+
 def _learnt_by(user_id: str) -> SelectOfScalar[ClassBook]:
-    classes = select(Member.class_id).where(Member.user_id == user_id, ~col(Member.teaches))
-    return select(ClassBook).where(col(ClassBook.class_id).in_(classes))
+    return select(ClassBook).where(col(ClassBook.class_id).in_(_classes_of(user_id)))
 
 
 def _view(held: ClassBook, book: Book) -> ClassBookView:

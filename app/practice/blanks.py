@@ -7,6 +7,7 @@ from itertools import islice
 from statistics import fmean
 
 from app.books.key_sentences import Topics, equal_parts, stands_alone
+from app.books.keys import NO_KEYS, ClosedKeys
 from app.clean_text import one_line
 from app.index.book_index import BookIndex, Sentence
 from app.index.words import terms
@@ -56,16 +57,24 @@ class Blank:
 
 
 def blanks(
-    index: BookIndex, sentences: Sequence[Sentence], count: int, used: Collection[str], titles: str = ""
+    index: BookIndex,
+    sentences: Sequence[Sentence],
+    count: int,
+    used: Collection[str],
+    titles: str = "",
+    keys: ClosedKeys = NO_KEYS,
 ) -> list[Blank]:
-    """Up to `count`, spread over the sentences and in their order, from none whose text is in `used`."""
+    """Up to `count`, spread over the sentences and in their order.
+
+    None is from a sentence whose text is in `used`, or that would give away one of the `keys`.
+    """
     offers = [_best_first(Topics(index, part, titles)) for part in equal_parts(sentences, count)]
     chosen: list[Blank] = []
     quoted, asked_for = set(used), set[str]()
     while offers and len(chosen) < count:
         offer = offers.pop(0)
         fresh = (b for b in offer if b.quote.text not in quoted and b.expected.casefold() not in asked_for)
-        if blank := next(fresh, None):
+        if blank := next((b for b in fresh if not keys.hides(b.quote)), None):
             chosen.append(blank)
             quoted.add(blank.quote.text)
             asked_for.add(blank.expected.casefold())

@@ -10,6 +10,7 @@ from app.decoders.protocol import Sampling
 from app.errors import ConflictError
 from app.practice.blanks import Blank
 from app.practice.deck import Deck, card_of, exercise_of
+from app.practice.held_back import without_keys
 from app.practice.marker import Marker, Source, withheld
 from app.practice.questions import question_for
 from app.practice.schemas import Attempt, Card, ExerciseView, Feedback, Marking, PracticeRequest, PracticeSet
@@ -45,6 +46,8 @@ class Practice:
             notes.append(
                 f"This scope offers {len(exercises)} of that kind that you have not had. Widen it for more."
             )
+            keys = (await asyncio.to_thread(self._core.class_books.guidance, user_id, book_id)).closed_keys
+            notes += [keys.note] if keys else []
         return PracticeSet(exercises=[ExerciseView.of(exercise) for exercise in exercises], notes=notes)
 
     async def write(
@@ -52,7 +55,7 @@ class Practice:
     ) -> list[Card]:
         """In the book's order. Nothing is stored."""
         with self._core.activity.answering(user_id):
-            plan, cards, blanks = await asyncio.to_thread(self._choose, book_id, request, had)
+            plan, cards, blanks = await asyncio.to_thread(self._choose, user_id, book_id, request, had)
             writer = Writer(plan, Sampling(max_tokens=1, temperature=0, learner=user_id))
             as_questions = request.kind != "cloze" and not plan.decoder.info.absent_because
             for blank in blanks:
@@ -67,11 +70,18 @@ class Practice:
             exercise_id,
             attempt,
             now(),
-            lambda exercise, reply: self.feedback(user_id, exercise.book_id, card_of(exercise), reply),
+            lambda exercise, reply: self.feedback(
+                user_id, exercise.book_id, card_of(exercise), reply, exercise.set_id
+            ),
         )
 
-    def feedback(self, user_id: str, book_id: str, card: Card, reply: str) -> Feedback:
-        """A learner who has lost the book keeps their exercises, and is shown no more of it."""
+    def feedback(
+        self, user_id: str, book_id: str, card: Card, reply: str, set_id: str | None = None
+    ) -> Feedback:
+        """`set_id` is that of the teacher's exercise that the card is, whose key this reply may open.
+
+        A learner who has lost the book keeps their exercises, and is shown no more of it.
+        """
         book = None
         with suppress(ConflictError):
             if self._core.access.may_see(self._core.accounts.find(user_id), book_id):
@@ -80,17 +90,22 @@ class Practice:
         feedback = self._marker.feedback(card, reply, source)
         if book and feedback.verdict == "unmarked":
             feedback.evidence = self._evidence(book, card)
-        return (
-            withheld(feedback) if self._core.class_books.guidance(user_id, book_id).hints_only else feedback
-        )
+        guidance = self._core.class_books.guidance(user_id, book_id)
+        if (keys := guidance.closed_keys.but(set_id)) and feedback.verdict == "wrong":
+            # Worded as for no reply, or whoever named a key's term would be told what it means.
+            feedback.feedback = self._marker.feedback(card, "", source).feedback
+        if guidance.hints_only and feedback.verdict != "right":
+            return withheld(feedback)
+        return without_keys(feedback, card, keys)
 
     def _choose(
-        self, book_id: str, request: PracticeRequest, had: Sequence[Card]
+        self, user_id: str, book_id: str, request: PracticeRequest, had: Sequence[Card]
     ) -> tuple[Plan, list[Card], list[Blank]]:
         book = self._shelf.get(book_id)
         # Each question is written from one sentence, so there is no book to wait for.
         plan = self._planner.bookless(book)
-        offer = Cards(book, span_of(book, request.scope), self._search.embedder, had)
+        keys = self._core.class_books.guidance(user_id, book_id).closed_keys
+        offer = Cards(book, span_of(book, request.scope), self._search.embedder, had, keys)
         cards = offer.on_main_ideas(MIXED if request.kind == "mixed" else [request.kind], request.count)
         lacking = 0 if request.kind in ("explain", "book") else request.count - len(cards)
         return plan, cards, offer.on_key_sentences(lacking)

@@ -62,10 +62,15 @@ def as_anki(book: LoadedBook, deck: Sequence[Exercise]) -> bytes:
 
 
 def as_markdown(
-    book: LoadedBook, notes: Sequence[NoteView], deck: Sequence[Exercise], guide: Sequence[GuidePart]
+    book: LoadedBook,
+    notes: Sequence[NoteView],
+    deck: Sequence[Exercise],
+    guide: Sequence[GuidePart],
+    held_back: str,
 ) -> str:
-    blocks = [f"# {_plain(book.title)}", *_notes(book, notes), *_exercises(book, deck), *_guide(guide)]
-    return "\n\n".join(blocks) + "\n"
+    """`held_back` is empty, or says what is left out."""
+    opening = filter(None, [f"# {_plain(book.title)}", _plain(held_back)])
+    return "\n\n".join([*opening, *_notes(book, notes), *_exercises(book, deck), *_guide(guide)]) + "\n"
 
 
 def _notes(book: LoadedBook, notes: Sequence[NoteView]) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """A study guide and a glossary, wholly in the book's words, so that nothing in them needs checking."""
 
-from itertools import islice
+from itertools import filterfalse, islice
 
 from pydantic import BaseModel, Field
 
 from app.books.glossary import Term
 from app.books.key_sentences import Topics, stands_alone
+from app.books.keys import ClosedKeys
 from app.books.layout import Kind
 from app.books.lexicon import key_of
 from app.books.shelf import LoadedBook
@@ -32,10 +33,10 @@ class GuidePart(BaseModel):
     terms: list[GlossaryEntry]
 
 
-def glossary_of(book: LoadedBook, span: Span) -> list[GlossaryEntry]:
+def glossary_of(book: LoadedBook, span: Span, keys: ClosedKeys) -> list[GlossaryEntry]:
     """By the alphabet. A glossary's own entry takes the place of a sentence's."""
     terms: dict[str, Term] = {}
-    for term in sorted(book.terms_in(span), key=lambda term: not term.listed):
+    for term in sorted(filterfalse(keys.hides_term, book.terms_in(span)), key=lambda term: not term.listed):
         terms.setdefault(key_of(term.name), term)
     return [
         GlossaryEntry(
@@ -48,8 +49,8 @@ def glossary_of(book: LoadedBook, span: Span) -> list[GlossaryEntry]:
     ]
 
 
-def guide_to(book: LoadedBook, span: Span) -> list[GuidePart]:
-    parts = (_part(book, each) for each in _divided(book, span.without_apparatus(book.contents)))
+def guide_to(book: LoadedBook, span: Span, keys: ClosedKeys) -> list[GuidePart]:
+    parts = (_part(book, each, keys) for each in _divided(book, span.without_apparatus(book.contents)))
     return [part for part in parts if part.points or part.terms]
 
 
@@ -71,15 +72,16 @@ def _divided(book: LoadedBook, span: Span) -> list[Span]:
     return [Span.of_pages(pages[n : n + _PAGES_A_PART]) for n in range(0, len(pages), _PAGES_A_PART)]
 
 
-def _part(book: LoadedBook, span: Span) -> GuidePart:
-    terms, layout = glossary_of(book, span), book.layout
+def _part(book: LoadedBook, span: Span, keys: ClosedKeys) -> GuidePart:
+    terms, layout = glossary_of(book, span, keys), book.layout
     defining = {
         n for t in book.terms_in(span) for n in layout.touching(t.quote.page, t.quote.start, t.quote.end)
     }
     pieces = (layout.pieces[n] for n in layout.of_span(span) if n not in defining)
     prose = [piece.quote for piece in pieces if piece.kind is Kind.PROSE and not piece.exercise]
     count = min(max(_POINTS[0], sum(len(quote.text) for quote in prose) // _CHARS_A_POINT), _POINTS[-1])
-    points = islice(filter(stands_alone, Topics(book.index, prose, span.title or "").key_sentences()), count)
+    telling = filter(stands_alone, Topics(book.index, prose, span.title or "").key_sentences())
+    points = islice(filterfalse(keys.hides, telling), count)
     first = book.index.pages[span.pages[0] - 1]
     return GuidePart(
         title=span.title or book.title,

@@ -163,3 +163,34 @@ class Finder:
     def _searchable(self, words: str) -> str:
         index = self._book.index
         return respelt(without_the_book(words), index) if index.language == ENGLISH else words
+
+
+class GuardedFinder(Finder):
+    """For a study aid. It finds nothing that would give away a key of the learner's homework."""
+
+    def find(self) -> Evidence:
+        return self._shown(self._own())
+
+    def searched(self, words: str, sub_queries: Sequence[str] = ()) -> Evidence:
+        return self._shown(super().searched(words, sub_queries), words)
+
+    def around(self, quotes: Sequence[Sentence]) -> Evidence:
+        return self._shown(super().around(quotes))
+
+    def key_sentences(self, span: Span) -> list[Sentence]:
+        return self._query.guidance.closed_keys.shown(super().key_sentences(span))
+
+    def _shown(self, evidence: Evidence, asked: str = "") -> Evidence:
+        keys, layout = self._query.guidance.closed_keys, self._book.layout
+
+        def shown(pieces: Sequence[int]) -> list[int]:
+            return [n for n in pieces if not keys.hides(layout.pieces[n].quote, asked)]
+
+        return replace(
+            evidence,
+            candidates=[Candidate(shown(pieces), share) for pieces, share in evidence.candidates],
+            quotes=keys.shown(evidence.quotes, asked),
+            passages={hit: own for hit, pieces in evidence.passages.items() if (own := shown(pieces))},
+            key_words="",
+            cell=None,
+        )

@@ -3,6 +3,7 @@ import sys
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.books.keys import NO_KEYS
 from app.books.lexicon import Lexicon
 from app.study.guide import glossary_of
 from benchmarks.glossary import made_up_texts
@@ -39,7 +40,7 @@ def work_of(call):
 def test_the_first_glossary_s_work_grows_with_the_book_and_no_faster():
     def work(pages):
         book = book_of("Made up", made_up_texts(pages))
-        counted = work_of(lambda: glossary_of(book, book.whole))
+        counted = work_of(lambda: glossary_of(book, book.whole, NO_KEYS))
         assert len(book.glossary) >= 5 * pages
         return counted
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from app.books.keys import NO_KEYS
 from app.books.spans import Span
 from app.practice.writing.cards import MIXED, Cards
 from tests import primer
@@ -15,9 +16,8 @@ class Letters:
 
 
 def cards(kinds, count=20, had=(), texts=primer.TEXTS):
-    return Cards(primer.loaded(texts), Span(range(1, len(texts) + 1)), Letters(), had).on_main_ideas(
-        kinds, count
-    )
+    offer = Cards(primer.loaded(texts), Span(range(1, len(texts) + 1)), Letters(), had, NO_KEYS)
+    return offer.on_main_ideas(kinds, count)
 
 
 def test_each_chapter_s_best_term_comes_before_any_s_second():

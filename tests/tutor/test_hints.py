@@ -34,7 +34,11 @@ def test_a_nudge_that_keeps_the_secret_is_passed_on_unless_it_only_repeats_the_q
 
 @pytest.mark.parametrize(
     ("fact", "passed_on"),
-    [("the first cider press in the valley dates from 1843.", True), ("the press was made of iron.", False)],
+    [
+        ("the first cider press in the valley dates from 1843.", True),
+        ("the press was made of iron.", False),
+        ("the name you're looking for is “Trevail.”", False),
+    ],
 )
 def test_a_fact_is_passed_on_only_if_the_book_bears_it_out(ask, script, fact, passed_on):
     script.says = f" {fact}"

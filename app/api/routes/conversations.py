@@ -5,6 +5,7 @@ from fastapi import APIRouter, Query
 
 from app.api.dependencies import App, Caller
 from app.api.schemas import ConversationView, RatingRequest, RequestView, Transcript, TurnView
+from app.tutor.history.held_back import as_shown
 
 router = APIRouter(tags=["conversations"])
 
@@ -25,9 +26,13 @@ def list_conversations(
 
 @router.get("/conversations/{conversation_id}")
 def get_conversation(app: App, caller: Caller, conversation_id: str) -> Transcript:
-    """One of the caller's conversations, with its turns in order."""
+    """One of the caller's conversations, with its turns in order.
+
+    A note stands in for a hint or a summary that would give away homework that has been set since.
+    """
     conversation, turns = app.conversations.read(caller.id, conversation_id)
-    views = {turn.id: TurnView.model_validate(turn) for turn in turns}
+    guidance = app.core.class_books.guidance(caller.id, conversation.book_id)
+    views = {turn.id: TurnView.model_validate(as_shown(turn, guidance)) for turn in turns}
     for request in map(RequestView.of, app.telemetry.find(views).values()):
         view = views[request.id]
         view.route, view.timings, view.rating = request.route, request.timings, request.rating

@@ -34,6 +34,7 @@ class LibraryQuestion(Question):
 
 class SearchResults(BaseModel):
     hits: list[Citation] = Field(description="Best first, one to a page. A hints-only book's have no quote.")
+    notes: list[str] = Field([], description="Says so if quotes are held back for the caller's homework.")
 
 
 @router.post("/ask", response_model=Answer, responses={200: {"content": {"text/event-stream": {}}}})
@@ -56,8 +57,13 @@ def search_library(
 ) -> SearchResults:
     """Find words in the text of the caller's books. No model is asked."""
     chosen = _chosen(app, caller, books, class_id)
-    unquoted = app.core.class_books.hints_only_ids(caller.id)
-    return SearchResults(hits=keywords.search(app.shelf, app.core.library, chosen, q, limit, unquoted))
+    unquoted, keys = (
+        app.core.class_books.hints_only_ids(caller.id),
+        app.core.class_books.closed_keys(caller.id),
+    )
+    hits = keywords.search(app.shelf, app.core.library, chosen, q, limit, unquoted, keys)
+    held_back = {hit.book_id for hit in hits if not hit.quote} - unquoted
+    return SearchResults(hits=hits, notes=list({keys[id_].note for id_ in keys if id_ in held_back}))
 
 
 def _chosen(app: App, caller: User, ids: list[str] | None, class_id: str | None) -> list[Book]:

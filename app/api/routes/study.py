@@ -1,20 +1,22 @@
+from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Response
 
-from app.accounts.tables import User
 from app.api.dependencies import App, Caller
 from app.books.shelf import LoadedBook
 from app.books.spans import Span
 from app.db import now
 from app.errors import ConflictError, ForbiddenError
+from app.practice.held_back import shows_answer
 from app.practice.tables import Exercise
 from app.study.export import as_anki, as_markdown
 from app.study.guide import GlossaryEntry, GuidePart, glossary_of, guide_to
 from app.study.mastery import Mastery, mastery_of
 from app.study.notes import NewNote, NoteText, NoteView
+from app.tutor.guidance import Guidance
 
 router = APIRouter(tags=["study"])
 
@@ -37,18 +39,30 @@ def _span(
 _Part = Annotated[Span, Depends(_span)]
 
 
+def _guidance(app: App, caller: Caller, book: _Book, response: Response) -> Guidance:
+    guidance = app.core.class_books.guidance(caller.id, book.id)
+    response.headers.update(_held_back(guidance))
+    return guidance
+
+
+_Guidance = Annotated[Guidance, Depends(_guidance)]
+
+
 @router.get("/books/{book_id}/glossary")
-def get_glossary(book: _Book, part: _Part) -> list[GlossaryEntry]:
-    """The terms that the book defines, by the alphabet, each with its page."""
-    return glossary_of(book, part)
+def get_glossary(book: _Book, part: _Part, guidance: _Guidance) -> list[GlossaryEntry]:
+    """The terms that the book defines, by the alphabet, each with its page.
+
+    Any that would give away the caller's homework are left out, and the header `X-Held-Back` says so.
+    """
+    return glossary_of(book, part, guidance.closed_keys)
 
 
 @router.get("/books/{book_id}/guide")
-def get_guide(app: App, caller: Caller, book: _Book, part: _Part) -> list[GuidePart]:
-    """Each section's key sentences and terms, with their pages."""
-    if _hints_only(app, caller, book):
+def get_guide(book: _Book, part: _Part, guidance: _Guidance) -> list[GuidePart]:
+    """Each section's key sentences and terms, with their pages. It holds back what the glossary does."""
+    if guidance.hints_only:
         raise ForbiddenError("Your teacher allows hints only for this book, so it has no study guide.")
-    return guide_to(book, part)
+    return guide_to(book, part, guidance.closed_keys)
 
 
 @router.get("/books/{book_id}/mastery")
@@ -82,30 +96,34 @@ def delete_note(app: App, caller: Caller, note_id: str) -> None:
 
 
 @router.get("/books/{book_id}/export.md", response_class=Response)
-def export_markdown(app: App, caller: Caller, book: _Book, part: _Part, guide: bool = False) -> Response:
+def export_markdown(
+    app: App, caller: Caller, book: _Book, part: _Part, guidance: _Guidance, guide: bool = False
+) -> Response:
     """The caller's notes and exercises, under their sections' titles. With `guide`, that of `section` too."""
-    parts = get_guide(app, caller, book, part) if guide else []
-    text = as_markdown(book, app.notes.of(caller.id, book.id), _with_answers(app, caller, book), parts)
-    return _download(text.encode(), f"{book.title}.md", "text/markdown; charset=utf-8")
+    parts, keys = get_guide(book, part, guidance) if guide else [], guidance.closed_keys
+    notes, deck = app.notes.of(caller.id, book.id), _with_answers(app.deck.of(caller.id, book.id), guidance)
+    text = as_markdown(book, notes, deck, parts, keys.note if keys else "")
+    return _download(text.encode(), f"{book.title}.md", "text/markdown; charset=utf-8", guidance)
 
 
 @router.get("/books/{book_id}/export.apkg", response_class=Response)
-def export_anki(app: App, caller: Caller, book: _Book) -> Response:
+def export_anki(app: App, caller: Caller, book: _Book, guidance: _Guidance) -> Response:
     """The caller's exercises as an Anki deck, each with its title, section and page."""
-    if not (deck := _with_answers(app, caller, book)):
-        raise ConflictError("You have no exercises to export from this book yet. Practise first.")
-    return _download(as_anki(book, deck), f"{book.title}.apkg", "application/octet-stream")
+    if not (deck := _with_answers(app.deck.of(caller.id, book.id), guidance)):
+        cure = keys.note if (keys := guidance.closed_keys) else "Practise first."
+        raise ConflictError(f"You have no exercises to export from this book yet. {cure}")
+    return _download(as_anki(book, deck), f"{book.title}.apkg", "application/octet-stream", guidance)
 
 
-def _hints_only(app: App, caller: User, book: LoadedBook) -> bool:
-    return app.core.class_books.guidance(caller.id, book.id).hints_only
+def _with_answers(deck: Sequence[Exercise], guidance: Guidance) -> list[Exercise]:
+    return [each for each in deck if each.expected and shows_answer(each, guidance)]
 
 
-def _with_answers(app: App, caller: User, book: LoadedBook) -> list[Exercise]:
-    hints_only, deck = _hints_only(app, caller, book), app.deck.of(caller.id, book.id)
-    return [each for each in deck if each.expected and each.may_show_answer(hints_only=hints_only)]
+def _held_back(guidance: Guidance) -> dict[str, str]:
+    """A header, since a list or a file has no field for a note."""
+    return {"X-Held-Back": keys.note} if (keys := guidance.closed_keys) else {}
 
 
-def _download(content: bytes, name: str, media_type: str) -> Response:
-    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
+def _download(content: bytes, name: str, media_type: str, guidance: Guidance) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(content, media_type=media_type, headers=headers | _held_back(guidance))

@@ -1,9 +1,10 @@
 """Choose a set of exercises that the learner has not had, and word each."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle
+from itertools import cycle, filterfalse
 
 from app.books.glossary import Term
+from app.books.keys import ClosedKeys
 from app.books.lexicon import key_of
 from app.books.locating import occurrences
 from app.books.shelf import LoadedBook
@@ -22,11 +23,14 @@ _FEWEST_TERMS_OF_A_TEXTBOOK = 20
 
 
 class Cards:
-    def __init__(self, book: LoadedBook, span: Span, embedder: Embedder, had: Sequence[Card]) -> None:
-        """Nothing is asked that has the quote or the answer of a card that was `had`."""
+    def __init__(
+        self, book: LoadedBook, span: Span, embedder: Embedder, had: Sequence[Card], keys: ClosedKeys
+    ) -> None:
+        """Nothing is asked that has the quote or the answer of a card that was `had`, or tells of a key."""
         self._book, self._span, self._embedder = book, span, book.index.embedder or embedder
         self._ideas = Ideas(book, span)
-        self._terms = self._ideas.terms()
+        self._keys = keys
+        self._terms = list(filterfalse(keys.hides_term, self._ideas.terms()))
         self._quoted = {card.citation.quote for card in had if card.kind != "book"}
         self._asked = {_subject(card) for card in had}
 
@@ -60,13 +64,15 @@ class Cards:
         used = self._quoted | {
             s.text for s in sentences if any(q in s.text or s.text in q for q in self._quoted)
         }
-        found = blanks(index, sentences, count, used, titles)
+        found = blanks(index, sentences, count, used, titles, self._keys)
         defined = {key_of(term.name) for term in self._book.glossary if term.listed}
         is_textbook = len(defined) >= _FEWEST_TERMS_OF_A_TEXTBOOK
         keys = ((blank, key_of(blank.expected)) for blank in found)
         return [blank for blank, key in keys if not is_textbook or key in defined - self._asked]
 
     def _take(self, card: Card) -> bool:
+        if self._keys.hides(card.citation.as_sentence()):
+            return False
         if is_new := card.citation.quote not in self._quoted and _subject(card) not in self._asked:
             self._asked.add(_subject(card))
             self._quoted |= {card.citation.quote} if card.kind != "book" else set()
@@ -79,8 +85,9 @@ class Cards:
         return (_asking_for(term, "question") for term in self._new_terms())
 
     def _choices(self) -> Iterator[Card]:
+        glossary = list(filterfalse(self._keys.hides_term, self._book.glossary))
         for term in self._new_terms():
-            if options := options_for(term, self._book.glossary, self._embedder):
+            if options := options_for(term, glossary, self._embedder):
                 yield _asking_for(term, "choice", options)
 
     def _gaps(self) -> Iterator[Card]:

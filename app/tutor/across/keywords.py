@@ -1,11 +1,12 @@
 """Keyword search over many books, as if they were one. It runs no model, and loads no book's text."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from app.books.keys import NO_KEYS, ClosedKeys
 from app.books.shelf import Shelf
 from app.index.book_index import Sentence
 from app.index.lexical import rarity_among
@@ -50,9 +51,18 @@ def matches(shelf: Shelf, books: Sequence[Book], query: str, each: int) -> list[
 
 
 def search(
-    shelf: Shelf, library: Library, books: Sequence[Book], query: str, limit: int, unquoted: Collection[str]
+    shelf: Shelf,
+    library: Library,
+    books: Sequence[Book],
+    query: str,
+    limit: int,
+    unquoted: Collection[str],
+    keys: Mapping[str, ClosedKeys],
 ) -> list[Citation]:
-    """The best sentence of each passage, one to a page. For the books in `unquoted`, only the page."""
+    """The best sentence of each passage, one to a page.
+
+    Only the page is given for the books in `unquoted`, and where it could give away one of the book's `keys`.
+    """
     found: dict[tuple[str, int], Citation] = {}
     for match in matches(shelf, books, query, _SPARE * limit):
         if len(found) == limit:
@@ -62,11 +72,9 @@ def search(
         passage, page = held
         spans = [s for s in text.sentences(page.text) if passage.start_offset <= s[0] < passage.end_offset]
         span = max(spans, key=lambda span: overlap(query, page.text[slice(*span)]), default=(0, 0))
-        quote = (
-            Sentence(page.page, 0, 0, page.label, "")
-            if match.book.id in unquoted
-            else Sentence.of(page, *span)
-        )
+        quote = Sentence.of(page, *span)
+        if match.book.id in unquoted or keys.get(match.book.id, NO_KEYS).hides_hit(quote, query):
+            quote = Sentence(page.page, 0, 0, page.label, "")
         named = {"book_id": match.book.id, "book_title": match.book.title}
         found.setdefault((match.book.id, page.page), Citation.of(quote).model_copy(update=named))
     return list(found.values())

@@ -2,12 +2,16 @@
 
 import asyncio
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from app.books.keys import NO_KEYS, ClosedKeys, Key
+from app.books.shelf import LoadedBook
+from app.books.spans import Span
 from app.clean_text import one_line
 from app.index.book_index import Sentence
-from app.index.words import overlap
+from app.index.words import overlap, terms
 from app.library import text
 from app.library.kinds import ENGLISH
 from app.retrieval.evidence import Context, Evidence
@@ -35,6 +39,7 @@ _NUDGES = (
 _RUNGS = len(_NUDGES) + 1
 _ANSWER_TOKENS = 24
 _NUDGE_TOKENS = 60
+_MOSTLY = 0.5
 _GAP = "[…]"
 _STILL_STUCK = re.compile(r"[^\n]{0,30}\b(?:hints?|clue|stuck|no idea)\b[^\n]{0,12}", re.IGNORECASE)
 
@@ -46,13 +51,32 @@ def hint_for(query: ParsedQuery, search: PassageSearch, checker: Checker) -> Rep
     elif query.follows is not None and not query.selected:
         question = rewritten(query.words, query.history)
         query = replace(query, words=question, follows=None)
-    evidence = Finder(search, replace(query, lent=())).find()
+    keys, finder = query.guidance.closed_keys, Finder(search, replace(query, lent=()))
+    key = keys.asked_by(query.choice.stem if query.choice else question)
+    if key and _stands_in(query.book, key):
+        evidence = replace(finder.around([key.quote]), quotes=[key.quote])
+    else:
+        evidence = finder.find()
     if not (evidence.confidence and evidence.quotes):
         return nothing_found(query)
     if query.selected and not query.has_subject:
         question = " ".join(quote.text for quote in query.selected)
     can_check = checker.has_model and query.book.index.language == ENGLISH
-    return Hint(question, rung, evidence, checker if can_check else None)
+    return Hint(question, rung, evidence, checker if can_check else None, keys, key)
+
+
+def _stands_in(book: LoadedBook, key: Key) -> bool:
+    """Whether its quote holds its answer, which a teacher's own may not, and is still the book's text."""
+    quote = key.quote
+    on_page = [page.text[quote.start : quote.end] for page in book.pages(range(quote.page, quote.page + 1))]
+    return on_page == [quote.text] and overlap(key.expected, quote.text) == 1
+
+
+def _entries_in(sentence: Sentence, book: LoadedBook) -> list[Sentence]:
+    """A glossary's entries that end in no stop run together as one sentence. Any other stays whole."""
+    span = Span(range(sentence.page, sentence.page + 1), None, sentence.start, sentence.end)
+    entries = [term.quote for term in book.terms_in(span) if term.listed]
+    return entries if len(entries) > 1 else [sentence]
 
 
 def rung_of(query: ParsedQuery) -> tuple[int, str]:
@@ -72,19 +96,22 @@ def rung_of(query: ParsedQuery) -> tuple[int, str]:
 
 @dataclass(frozen=True)
 class Hint:
-    """The tutor first finds the answer, by the extractor or else the decoder, so as to keep it secret."""
+    """The tutor first finds the answer, so as to keep it secret: in the homework, or else by a model."""
 
     question: str
     rung: int
     evidence: Evidence
     checker: Checker | None
     """With one, the fact in a hint is passed on only if the book bears it out."""
+    keys: ClosedKeys = NO_KEYS
+    key: Key | None = None
+    """The one of those whose question this is."""
     quotes = ()  # until the answer is known, any could give it away
 
     def first_request(self, plan: Plan) -> Request | None:
         context, choice = plan.context(self.evidence), self._choice
-        if self.evidence.key_words and not choice:
-            return self._nudge_request(self.evidence.key_words, context, plan)
+        if self.known_answer:
+            return self._nudge_request(self.known_answer, context, plan)
         if choice and plan.decoder.info.in_process:
             return rotations(choice, shown(context.excerpts))[0]
         return self._answer_request(context)
@@ -103,14 +130,21 @@ class Hint:
     def stated(self, answer: str, context: Context, nudge: str = "") -> Stated:
         """This rung's hint, given the answer that it must keep."""
         best, secret = self._hidden(answer, context)
-        lead = secret.lead(best) if self.rung else None
+        lead, gapped = secret.lead(best) if self.rung else None, secret.struck_from(best.text, _GAP)
+        if lead and self.keys.given_away_by(f"{nudge} {lead.text}", self._stem):
+            lead = None
         if self.rung < _RUNGS - 1:
             hint = f"{nudge} {where_to_look(best, lead)}".lstrip()
-        elif lead:
-            hint = f"Page {best.label} says: “{secret.struck_from(best.text, _GAP)}” What is missing?"
-        else:  # Too little of the sentence is left to go by.
-            hint = where_to_look(best, None)
+        elif lead and not self.keys.given_away_by(gapped, self._stem):
+            hint = f"Page {best.label} says: “{gapped}” What is missing?"
+        else:  # Too little of the sentence is left to go by, or it would tell too much.
+            hint = where_to_look(best, lead)
         return Stated(f"**Hint {self.rung + 1} of {_RUNGS}.** {hint}", Basis([lead] if lead else []))
+
+    @property
+    def known_answer(self) -> str:
+        """Empty if the decoder must be asked for it."""
+        return self.key.expected if self.key else "" if self._choice else self.evidence.key_words
 
     @property
     def _choice(self) -> MultipleChoice | None:
@@ -122,8 +156,8 @@ class Hint:
 
     async def _answer(self, context: Context, writer: Writer) -> str:
         choice = self._choice
-        if self.evidence.key_words and not choice:
-            return self.evidence.key_words
+        if self.known_answer:
+            return self.known_answer
         if choice and writer.plan.decoder.info.in_process:
             return choice.options[await likeliest(choice, shown(context.excerpts), writer)]
         return await writer.text(self._answer_request(context))
@@ -135,9 +169,19 @@ class Hint:
         """The sentence that holds the answer, and what of it may not be said."""
         sentences, stem = [*self.evidence.quotes, *context.sentences], self._stem
         best = max(sentences, key=lambda s: 2 * overlap(answer, s.text) + overlap(stem, s.text))
-        secret = Secret(answer, stem)
+        best = max(_entries_in(best, self.evidence.book), key=lambda entry: overlap(stem, entry.text))
         # If the sentence lacks it, the guess was wrong, and any of the sentence may be the answer.
-        return best, secret if secret.is_given_away_by(best.text) else Secret(f"{answer} {best.text}", stem)
+        secret = answer if Secret(answer, stem).is_given_away_by(best.text) else f"{answer} {best.text}"
+        return best, Secret(secret, stem, self._keys_terms([best, *self.evidence.quotes]))
+
+    def _keys_terms(self, sentences: Sequence[Sentence]) -> set[str]:
+        """The answers that are at stake in them, under any name. To rule out a wrong option tells too."""
+        at_stake = [self.key, *(key for each in sentences for key in self.keys.at_stake_in(each, self._stem))]
+        other_names, kept = self.evidence.book.lexicon.other_names, set[str]()
+        for key in filter(None, at_stake):
+            others = " ".join([*other_names(key.expected), *key.options])
+            kept |= key.answer | set(terms(others)).difference(terms(key.prompt))
+        return kept.difference(terms(self._stem))
 
     def _nudge_request(self, answer: str, context: Context, plan: Plan) -> Request | None:
         """The decoder sees the place with the answer struck out. The last rung needs none of its words."""
@@ -156,6 +200,12 @@ class Hint:
         if not text.ends_sentence(first) or _GAP in first or secret.is_given_away_by(first):
             return ""
         if own_terms(fact) <= own_terms(self._stem):
+            return ""
+        # Search may have missed what the question is about, and the decoder may know it all the same.
+        if self.keys.named_in(first, self._stem) or self.keys.given_away_by(first, self._stem):
+            return ""
+        # The checker lets "the term you want is …" pass, with any term, since it says nothing of the book's.
+        if self.rung and overlap(fact, " ".join(each.text for each in context.sentences)) <= _MOSTLY:
             return ""
         findings = self.checker.check(fact, context.sentences) if self.rung and self.checker else ()
         return first if all(finding.verdict == "supported" for finding in findings) else ""

@@ -1,18 +1,22 @@
 """Choose the kind of reply that a query calls for, and find its evidence."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from app.index.words import terms
 from app.library.kinds import ENGLISH
 from app.retrieval.confidence import Confidence
 from app.retrieval.search import PassageSearch
-from app.tutor.finder import Finder
+from app.tutor.finder import Finder, GuardedFinder
+from app.tutor.history.held_back import without_keys
 from app.tutor.history.kept_summaries import Summaries
 from app.tutor.query.follow_ups import asks_again, own_terms
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.shape import assumed_by
 from app.tutor.query.whereabouts import Asks
 from app.tutor.replies.explain import Explanation
+from app.tutor.replies.held_back import guarded
 from app.tutor.replies.hint import hint_for
 from app.tutor.replies.look_up import looked_up, read_off
 from app.tutor.replies.multiple_choice import Choice
@@ -28,6 +32,9 @@ from app.tutor.verify.review import Basis
 
 _MORE_SIMPLY = "Explain that more simply."
 _CONFUSION = ("The student is confused by the explanation.", "The student wants a simpler explanation.")
+_ASKS_FOR_TERMS = re.compile(
+    r"\b(?:glossary|vocabulary|definitions|(?:key|main|important|technical|defined) ?(?:terms|words))\b", re.I
+)
 _LIKELY = 0.6
 _LONGEST_REMARK_WORDS = 12
 
@@ -43,11 +50,11 @@ class Replies:
         """It runs the search models, and so blocks. It asks nothing of the decoder."""
         if stated := looked_up(query):
             return stated
-        finder, asked = Finder(self._search, query), query.whereabouts
+        finder, asked, keys = Finder(self._search, query), query.whereabouts, query.guidance.closed_keys
         if query.task == "summary":
-            return summary_for(query, self._summaries, self._runs)
+            return guarded(summary_for(query, self._summaries, self._runs), keys)
         if query.task == "quiz":
-            return quiz_for(query, finder)
+            return self._study_aid(quiz_for, query)
         if asked and asked.asks is Asks.WHERE and not query.choice:  # in words that the book does not use
             found = finder.searched(asked.subjects[0])
             return (
@@ -58,8 +65,19 @@ class Replies:
         if query.mode == "hint":
             return hint_for(query, self._search, self._checker)
         if answers_quiz(query):
-            return marking_for(query, finder)
+            return self._study_aid(marking_for, query, query.history[-1].answer)
+        if keys and _ASKS_FOR_TERMS.search(query.words):
+            return self._study_aid(self._answer, query)
         return self._answer(query, finder)
+
+    def _study_aid(
+        self, make: Callable[[ParsedQuery, Finder], Reply], query: ParsedQuery, asked: str = ""
+    ) -> Reply:
+        """A reply whose subject the tutor picks, and so must not pick from the keys of homework."""
+        if not (keys := query.guidance.closed_keys):
+            return make(query, Finder(self._search, query))
+        query = replace(query, history=[without_keys(turn, keys) for turn in query.history])
+        return guarded(make(query, GuardedFinder(self._search, query)), keys, asked)
 
     def _answer(self, query: ParsedQuery, finder: Finder) -> Reply:
         evidence = finder.find()

@@ -12,7 +12,7 @@ from app.tutor.query.shape import Shape, shape_of
 from app.tutor.query.whereabouts import Asks
 from app.tutor.replies.listing import listing
 from app.tutor.replies.place import counted
-from app.tutor.replies.reply import Stated, not_found
+from app.tutor.replies.reply import Stated, basis_without_keys, not_found
 from app.tutor.verify.review import Basis
 
 _MOST_PAGES_NAMED = 12
@@ -82,4 +82,5 @@ def _occurrences(sought: Sought, query: ParsedQuery) -> Stated | None:
     pages = ", ".join(labels[:_MOST_PAGES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
     in_body = sorted(found, key=lambda quote: quote.page not in query.book.contents.body)
     quotes = [] if query.guidance.hints_only else in_body[:_MOST_QUOTES]
-    return Stated(f"Yes. “{sought.words}” is on page{'s' * (len(labels) > 1)} {pages}.", Basis(quotes))
+    text = f"Yes. “{sought.words}” is on page{'s' * (len(labels) > 1)} {pages}."
+    return Stated(text, basis_without_keys(quotes, query))

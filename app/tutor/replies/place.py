@@ -8,13 +8,13 @@ from dataclasses import replace
 from itertools import groupby
 
 from app.books.concordance import Place, grouped, places_of
+from app.books.contents import Entry
 from app.index.book_index import Sentence
 from app.library.kinds import ENGLISH
 from app.retrieval.spelling import respelt
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.whereabouts import Asks, Whereabouts
-from app.tutor.replies.reply import Stated, not_found
-from app.tutor.verify.review import Basis
+from app.tutor.replies.reply import Stated, basis_without_keys, not_found
 
 _MOST_PLACES = 5
 _MOST_PAGES_NAMED = 3
@@ -44,7 +44,7 @@ def counted(asked: Whereabouts, query: ParsedQuery) -> Stated | None:
 def pointed_at(quote: Sentence, query: ParsedQuery) -> Stated:
     """The reply for where search found a subject that the book does not name in the learner's words."""
     piece = query.book.layout.pieces[query.book.layout.of_sentence(quote).start]
-    (place,) = places = grouped([piece], query.book.contents)
+    (place,) = places = _without_telling_titles(grouped([piece], query.book.contents), query)
     return _with_places(f"The best place that I found is {_at(place)}.", place, places, query)
 
 
@@ -52,10 +52,19 @@ def _mentioned(subject: str, query: ParsedQuery) -> tuple[str, list[Place]]:
     """The subject as the book spells it, and its places."""
     places = places_of(subject, query.book, query.span)
     if places or query.book.index.language != ENGLISH:
-        return subject, places
+        return subject, _without_telling_titles(places, query)
     mended = respelt(subject, query.book.index)
     places = places_of(mended, query.book, query.span)
-    return mended if places else subject, places
+    return mended if places else subject, _without_telling_titles(places, query)
+
+
+def _without_telling_titles(places: Sequence[Place], query: ParsedQuery) -> list[Place]:
+    """A section may be named after the very term that the learner's homework asks for."""
+
+    def shown(entry: Entry | None) -> Entry | None:
+        return None if entry and query.guidance.closed_keys.given_away_by(entry.name, query.words) else entry
+
+    return [replace(place, topic=shown(place.topic), chapter=shown(place.chapter)) for place in places]
 
 
 def _main(places: Sequence[Place], asked: Whereabouts) -> Place:
@@ -68,12 +77,12 @@ def _main(places: Sequence[Place], asked: Whereabouts) -> Place:
 
 def _with_places(lead: str, main: Place, places: Sequence[Place], query: ParsedQuery) -> Stated:
     """The weightiest others are listed in the book's order, so that one sees how the subject develops."""
-    hints = query.mode == "hint"
     others = sorted((place for place in places if place is not main), key=lambda place: -place.weight)
     shown = sorted(others[: _MOST_PLACES - 1], key=lambda place: place.begins)
+    basis = basis_without_keys([place.quote for place in (main, *shown) if query.mode != "hint"], query)
 
     def quoted(place: Place, before: str) -> str:
-        return f"{before}“{place.sentence.text}”" if place.sentence and not hints else ""
+        return f"{before}“{place.sentence.text}”" if place.sentence and place.sentence in basis.quotes else ""
 
     paragraphs = [lead + quoted(main, "\n\n")]
     if shown:
@@ -81,8 +90,7 @@ def _with_places(lead: str, main: Place, places: Sequence[Place], query: ParsedQ
         unnamed = len(others) - len(shown)
         paragraphs += ["It also comes up here:", "\n".join(lines)]
         paragraphs += [f"It is mentioned in {unnamed:,} more place{'s' * (unnamed > 1)}."] * bool(unnamed)
-    quotes = [] if hints else [place.quote for place in (main, *shown)]
-    return Stated("\n\n".join(paragraphs), Basis(quotes))
+    return Stated("\n\n".join(paragraphs), basis)
 
 
 def _compared(asked: Whereabouts, found: dict[str, list[Place]], query: ParsedQuery) -> Stated | None:
@@ -106,7 +114,7 @@ def _compared(asked: Whereabouts, found: dict[str, list[Place]], query: ParsedQu
     if choice := query.choice:
         verdict = f"{choice.lettered[list(found).index(order[0])]}\n\n{verdict}"
     quotes = [at[subject].quote for subject in order if query.mode != "hint"]
-    return Stated("\n".join([verdict, "", *lines]), Basis(quotes))
+    return Stated("\n".join([verdict, "", *lines]), basis_without_keys(quotes, query))
 
 
 def _at(place: Place, *, first_page: bool = False) -> str:

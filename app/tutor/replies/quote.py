@@ -7,6 +7,7 @@ from app.clean_text import one_line
 from app.retrieval.evidence import Evidence
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.replies.explain import Explanation
+from app.tutor.replies.held_back import Guarded
 from app.tutor.replies.hint import Hint
 from app.tutor.replies.multiple_choice import Choice
 from app.tutor.replies.quiz import Quiz
@@ -18,18 +19,20 @@ from app.tutor.verify.review import Basis
 _QUOTED_TOKENS = 200
 
 
-def quoted(reply: Reply, query: ParsedQuery, because: str) -> Stated:
+def quoted(reply: Reply, query: ParsedQuery, because: str) -> Reply:
     """What can be said in place of a reply, with a note of why. One that needs no decoder stays as it is."""
     match reply:
         case Stated():
             return reply
+        case Guarded():
+            return replace(reply, reply=quoted(reply.reply, query, because))
         case Explanation(evidence=evidence) | Choice(explanation=Explanation(evidence=evidence)):
             stated = _passages(evidence) if evidence.quotes else nothing_found(query)
         case Summary(parts=parts):
             lines = [_line(part) for part in parts]
             stated = Stated("\n".join(["These are the key sentences:", "", *lines]), Basis(reply.quotes))
         case Hint(evidence=evidence):
-            answer = evidence.key_words or evidence.quotes[0].text
+            answer = reply.known_answer or evidence.key_words or evidence.quotes[0].text
             stated = reply.stated(answer, evidence.packed(_QUOTED_TOKENS))
         case Quiz():
             stated = not_found("Open Practise for questions on this book. I mark your answers there.")

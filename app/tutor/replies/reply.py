@@ -47,6 +47,13 @@ class Stated:
         yield self.basis
 
 
+def basis_without_keys(quotes: Sequence[Sentence], query: ParsedQuery) -> Basis:
+    """For a look-up. It has a note if any of the quotes is held back for the learner's homework."""
+    keys = query.guidance.closed_keys
+    shown = keys.shown(quotes, query.words)
+    return Basis(shown, notes=[keys.note] * (len(shown) < len(quotes)))
+
+
 def not_found(text: str) -> Stated:
     return Stated(text, Basis(found=False))
 

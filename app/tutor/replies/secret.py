@@ -1,10 +1,11 @@
 """What a hint must not say. No decoder can be trusted to keep a secret, so its words are checked."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from app.books.lexicon import are_akin
 from app.clean_text import one_line
 from app.index.book_index import Sentence
 from app.index.words import terms
@@ -12,25 +13,30 @@ from app.library.text import CharRange
 
 _SHORTEST_LEAD_CHARS = 12
 _SHOWN_LEAD_CHARS = 90
-_SHORTEST_ROOT_CHARS = 5
-_LONGEST_ENDING_CHARS = 2
+_FEWEST_LEAD_TERMS = 2
+_MEASURE_WORDS = 3  # as in "40 square miles"
+_ASIDE = re.compile(r"\([^()]*\)")
+# It has whole brackets or none, and neither begins nor ends with a comma or a dash.
+_PHRASE = re.compile(rf"(?![\s,;:.–—-])(?:[^()]|{_ASIDE.pattern})+(?<![\s,;:–—-])")
 # Scripts that mark no words are taken a character at a time.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
 
 
 class Secret:
-    """The terms that an answer adds to its question."""
+    """The terms that an answer adds to its question, and any that must be kept `too`."""
 
-    def __init__(self, answer: str, question: str) -> None:
-        self._terms = set(terms(answer)) - set(terms(question)) or set(terms(answer))
+    def __init__(self, answer: str, question: str, too: Iterable[str] = ()) -> None:
+        self._terms = (set(terms(answer)) - set(terms(question)) or set(terms(answer))).union(too)
 
     def is_given_away_by(self, words: str) -> bool:
-        return any(_are_akin(term, secret) for term in terms(words) for secret in self._terms)
+        return any(are_akin(term, secret) for term in terms(words) for secret in self._terms)
 
     def lead(self, sentence: Sentence) -> Sentence | None:
-        """The longest run of the sentence that keeps the secret."""
+        """The longest phrase of the sentence that keeps the secret, and says enough to be looked for."""
         safe = (span for secret, span in self._runs(sentence.text) if not secret)
-        start, end = max(safe, key=lambda run: run[1] - run[0], default=(0, 0))
+        phrases = (found for span in safe for found in _PHRASE.finditer(sentence.text, *span))
+        telling = (found.span() for found in phrases if len(terms(found[0])) >= _FEWEST_LEAD_TERMS)
+        start, end = max(telling, key=lambda run: run[1] - run[0], default=(0, 0))
         if end - start < _SHORTEST_LEAD_CHARS:
             return None
         return replace(
@@ -48,8 +54,10 @@ class Secret:
         return " ".join(kept)
 
     def _runs(self, words: str) -> Iterator[tuple[bool, CharRange]]:
+        asides = [range(*aside.span()) for aside in _ASIDE.finditer(words) if self._is_secret_aside(aside)]
+
         def is_secret(word: re.Match[str]) -> bool:
-            return self.is_given_away_by(
+            return any(word.start() in aside for aside in asides) or self.is_given_away_by(
                 word[0] if len(word[0]) > 1 else words[word.start() : word.end() + 1]
             )
 
@@ -58,11 +66,11 @@ class Secret:
                 run = list(grouped)
                 yield secret, (run[0].start(), run[-1].end())
 
-
-def _are_akin(one: str, other: str) -> bool:
-    """The stemmer does not know foreign endings, as in mitochondrion and mitochondria."""
-    root = max(_SHORTEST_ROOT_CHARS, max(len(one), len(other)) - _LONGEST_ENDING_CHARS)
-    return one == other or (one[:root] == other[:root] and one[:root].isalpha())
+    def _is_secret_aside(self, aside: re.Match[str]) -> bool:
+        """Brackets go whole. Those after the secret say it again, by another name or in other units."""
+        before = aside.string[: aside.start()].split()
+        with_unit = any(map(str.isdigit, aside[0]))
+        return self.is_given_away_by(" ".join([*before[-_MEASURE_WORDS if with_unit else -1 :], aside[0]]))
 
 
 def where_to_look(sentence: Sentence, lead: Sentence | None) -> str:

@@ -10,6 +10,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from app.books.key_sentences import leading
+from app.books.keys import ClosedKeys
 from app.books.parts import Part, parts_of
 from app.clean_text import one_line
 from app.index.book_index import Sentence
@@ -18,7 +19,7 @@ from app.tutor.generation import Writer
 from app.tutor.history.kept_summaries import Summaries
 from app.tutor.prompts import BOOKLESS, Request
 from app.tutor.query.parser import ParsedQuery
-from app.tutor.replies.reply import Reply, Writing, not_found
+from app.tutor.replies.reply import Reply, Stated, Writing, not_found
 from app.tutor.replies.sharing import SharedRuns
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Citation
@@ -47,9 +48,13 @@ class Paragraph:
 
 def summary_for(query: ParsedQuery, kept: Summaries, runs: SharedRuns[str | Basis]) -> Reply:
     book, limit = query.book, query.question.max_tokens
-    if parts := parts_of(query.span, book.contents, book.index, limit and limit // _USUAL_PARAGRAPH_TOKENS):
-        return Summary(query, parts, kept, runs)
-    return not_found(f"{query.span.title or 'The book'} has no text that I can read.")
+    parts = parts_of(query.span, book.contents, book.index, limit and limit // _USUAL_PARAGRAPH_TOKENS)
+    if not parts:
+        return not_found(f"{query.span.title or 'The book'} has no text that I can read.")
+    keys = query.guidance.closed_keys
+    if shown := [own for part in parts if (own := _without_keys(part, keys))]:
+        return Summary(query, shown, kept, runs)
+    return Stated(keys.note)
 
 
 @dataclass(frozen=True)
@@ -154,6 +159,12 @@ async def _sentences(request: Request, writer: Writer) -> AsyncGenerator[str, No
                 held, begun = held[spans[-1][0] :], True
     if (rest := one_line(held)) and (text.ends_sentence(rest) or not begun):
         yield rest if text.ends_sentence(rest) else f"{rest}…"
+
+
+def _without_keys(part: Part, keys: ClosedKeys) -> Part | None:
+    """The next most telling sentences take the place of those that are held back."""
+    shown, count = keys.shown(part.cited + part.others), len(part.cited)
+    return Part(part.title, shown[:count], shown[count:]) if shown else None
 
 
 def _telling(part: Part, chars: float) -> list[Sentence]:

@@ -1,6 +1,6 @@
 // What a learner keeps of a book, and takes away from it.
 
-import { api, save, url } from "../lib/api.js";
+import { request, save, url } from "../lib/api.js";
 import { useAction, useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { chaptersOf } from "../reader/sections.js";
@@ -9,7 +9,7 @@ import { withScripts } from "../tutor/scripts.js";
 import { Bar } from "../ui/figures.js";
 import { Choice, Select } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
-import { Failure, Loaded } from "../ui/notices.js";
+import { Failure, Loaded, Notice } from "../ui/notices.js";
 import { Notes } from "./notes.js";
 
 const VIEWS = { notes: "Notes", guide: "Guide", glossary: "Glossary", mastery: "Mastery" };
@@ -46,13 +46,17 @@ export function Study({ book, notes, page, onCite }) {
 }
 
 function Fetched({ book, view, section, onCite }) {
-  const loaded = useLoad(() => api.get(`/books/${book.id}/${view}`, { section }), [view, section]);
+  const loaded = useLoad(async () => {
+    const response = await request("GET", url(`/books/${book.id}/${view}`, { section }));
+    return { rows: await response.json(), heldBack: response.headers.get("X-Held-Back") };
+  }, [view, section]);
   const View = { guide: Guide, glossary: Glossary, mastery: Mastery }[view];
   return html`<${Loaded} from=${loaded}>
-    ${(rows) =>
-      rows.length
-        ? html`<${View} rows=${rows} onCite=${onCite} />`
-        : html`<p class="nothing">This part offers nothing for a ${view}.</p>`}
+    ${({ rows, heldBack }) => html`
+      ${heldBack && html`<${Notice}><p>${heldBack}</p><//>`}
+      ${rows.length > 0 && html`<${View} rows=${rows} onCite=${onCite} />`}
+      ${!rows.length && !heldBack && html`<p class="nothing">This part offers nothing for a ${view}.</p>`}
+    `}
   <//>`;
 }
 
