@@ -1,17 +1,13 @@
 """The part of teaching that needs a book open: setting readings, writing their exercises, and progress."""
 
 import asyncio
-from contextlib import suppress
 
 from app.access.books import Access
 from app.accounts.tables import User
 from app.books.shelf import Shelf
-from app.classes import progress
-from app.classes.books import ClassBooks
-from app.classes.progress_schemas import Difficulty, Progress
+from app.classes.progress import ProgressReports
 from app.classes.readings import Readings, scope_of
 from app.classes.schemas import MoreExercises, NewReading, SetExerciseView
-from app.classes.service import Classes
 from app.classes.set_exercises import SetExercises
 from app.classes.tables import Reading, SchoolClass
 from app.db import Database
@@ -21,8 +17,6 @@ from app.practice.schemas import PracticeRequest
 from app.practice.service import Practice
 from app.tutor.schemas import span_of
 
-_MOST_SECTIONS = 20
-
 
 class Teaching:
     def __init__(self, database: Database, shelf: Shelf, practice: Practice) -> None:
@@ -31,6 +25,7 @@ class Teaching:
         self._practice = practice
         self.readings = Readings(database)
         self._exercises = SetExercises(database)
+        self.progress = ProgressReports(database, shelf)
 
     def set_reading(self, school_class: SchoolClass, teacher: User, new: NewReading) -> Reading:
         if not Access(self._database).may_see(teacher, new.book_id):
@@ -48,17 +43,3 @@ class Teaching:
             raise ConflictError("These pages offer no more exercises of that kind. Try another kind.")
         await asyncio.to_thread(self._exercises.add, reading, cards)
         return await asyncio.to_thread(self._exercises.of, reading)
-
-    def progress(self, school_class: SchoolClass, teacher: User) -> Progress:
-        readings = self.readings.of(school_class, teacher, drafts=False)
-        learners = [member for member in Classes(self._database).members(school_class) if not member.teaches]
-        sections: list[Difficulty] = []
-        for held in ClassBooks(self._database).of(school_class, teacher):
-            with suppress(ConflictError):  # nobody has asked a book that is still being read
-                book = self._shelf.get(held.book_id)
-                with self._database.session() as session:
-                    sections += progress.difficulties(session, school_class, book)
-        sections.sort(key=lambda each: (-each.learners_stuck, -each.misses, -each.questions, each.page))
-        with self._database.session() as session:
-            standings = progress.of_learners(session, learners, readings)
-        return Progress(readings=readings, learners=standings, sections=sections[:_MOST_SECTIONS])

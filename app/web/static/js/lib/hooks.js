@@ -7,6 +7,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "./view.js";
  * `reload` keeps the value on show, even if it fails. So does polling: `pollMs(value)` gives the wait
  * before the next load, or nothing to stop. A hidden tab does not poll, and so keeps no book warm.
  * One that failed is tried again when the network returns, or the tutor becomes ready.
+ * `load` is given a signal, which aborts when its value is no longer wanted.
  */
 export function useLoad(load, dependencies, pollMs) {
   const key = JSON.stringify(dependencies);
@@ -16,13 +17,13 @@ export function useLoad(load, dependencies, pollMs) {
   const current = result.key === key ? result : {};
 
   useEffect(() => {
-    let wanted = true;
-    load().then(
-      (value) => wanted && setResult({ key, value }),
-      (error) =>
-        wanted && setResult((last) => ({ key, value: last.key === key ? last.value : undefined, error })),
+    const loading = new AbortController();
+    const settle = (outcome) => loading.signal.aborted || setResult(outcome);
+    load(loading.signal).then(
+      (value) => settle({ key, value }),
+      (error) => settle((last) => ({ key, value: last.key === key ? last.value : undefined, error })),
     );
-    return () => (wanted = false);
+    return () => loading.abort();
   }, [key, round]);
 
   useEffect(() => {
