@@ -27,6 +27,7 @@ from models.encoders import TextEmbedder
 from models.hub import locate
 
 VERDICTS = ("right", "partly", "wrong")
+OUTCOMES = (*VERDICTS, "unmarked")
 
 
 def main() -> None:
@@ -54,8 +55,8 @@ def main() -> None:
             if arguments.show and verdict != label:
                 print(f"{label} marked {verdict}: {reply!r} for {card.expected!r}")
     for label in VERDICTS:
-        print(f"labelled {label}:", {verdict: counts[label, verdict] for verdict in VERDICTS})
-    agreed, wrong = sum(counts[v, v] for v in VERDICTS), sum(counts["wrong", v] for v in VERDICTS)
+        print(f"labelled {label}:", {verdict: counts[label, verdict] for verdict in OUTCOMES})
+    agreed, wrong = sum(counts[v, v] for v in VERDICTS), sum(counts["wrong", v] for v in OUTCOMES)
     print(
         f"agrees with {agreed} of {counts.total()}; {counts['wrong', 'right']} of {wrong} wrong called right"
     )

@@ -19,6 +19,7 @@ from app.index.book_index import Sentence
 from app.library import text
 from app.settings import Settings
 from app.tutor.verify.checker import Checker, open_checker
+from app.tutor.verify.unchecked import Unchecked
 from models.devices import pick_device
 
 
@@ -39,7 +40,8 @@ def measure(checker: Checker, file: Path) -> dict[str, float]:
             verdicts = {found.verdict for found in checker.check(sentence, shown)}
             group = "true" if kind == "true" else "corrupted"
             for name in {kind, group}:
-                marks[f"{name}_flagged"].append(bool(verdicts - {"supported"}))
+                marks[f"{name}_flagged"].append(bool(verdicts & {"beyond", "contradicted"}))
+            marks["unchecked"].append(not verdicts.isdisjoint(Unchecked))
             marks[f"{group}_called_contradicted"].append("contradicted" in verdicts)
     count = len(marks["true_flagged"]) + len(marks["corrupted_flagged"])
     figures = {name: round(fmean(values), 3) for name, values in sorted(marks.items())}
@@ -49,9 +51,10 @@ def measure(checker: Checker, file: Path) -> dict[str, float]:
 def main() -> None:
     settings = Settings()
     file = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("support_held_out.jsonl")
-    for name in dict.fromkeys([settings.checker, "off"]):
-        checker = open_checker(name, pick_device(settings.device), settings.precision)
-        print(json.dumps({"checker": name, **measure(checker, file)}))
+    checker = open_checker(settings.checker, pick_device(settings.device), settings.precision)
+    if not checker.has_model:
+        sys.exit(checker.helper.status.cause or "The checker is off. Unset BOOKWARM_CHECKER.")
+    print(json.dumps({"checker": settings.checker, **measure(checker, file)}))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from app.accounts.hits import SharedHits
 from app.accounts.rates import Rates
 from app.accounts.tables import User
 from app.assembly.core import Core
+from app.assembly.helper_report import while_starting
 from app.books.shelf import Shelf
 from app.classes.homework import Homework
 from app.classes.readings import Readings
@@ -16,6 +17,7 @@ from app.decoders.remote.counting import estimate_tokens
 from app.errors import BookwarmError
 from app.library.tables import Book
 from app.practice.deck import Deck
+from app.runtime.helper_models import HelperStatus
 from app.runtime.status import Status
 from app.sso.lti import Lti
 from app.sso.oidc import OpenIdConnect
@@ -76,6 +78,9 @@ class Standby(Basics):
             core.embedders,
             core.settings.pages_in_memory,
         )
+
+    def helper_models(self) -> list[HelperStatus]:
+        return while_starting(self.core, self.status)
 
     def __getattr__(self, _name: str) -> NoReturn:
         self._require_tutor()

@@ -10,6 +10,7 @@ from app.accounts.tables import User
 from app.assembly.basics import Basics
 from app.assembly.core import Core
 from app.assembly.decoders import open_decoders
+from app.assembly.helper_report import with_workers
 from app.assembly.small_models import SmallModels, load_small_models
 from app.books.shelf import Shelf
 from app.calibration.service import Calibrator
@@ -22,6 +23,7 @@ from app.library.discards import Discards
 from app.library.tables import Book
 from app.practice.exams import Exams
 from app.practice.service import Practice
+from app.runtime.helper_models import HelperStatus
 from app.runtime.status import Status
 from app.tutor.across.asking import AcrossBooks
 from app.tutor.history.kept_summaries import Summaries
@@ -86,12 +88,20 @@ class Services(Basics):
         self.metrics.gauge(
             "questions_in_flight", "Questions being answered.", lambda: core.activity.questions
         )
+        self.metrics.gauge(
+            "helper_models_down",
+            "This server's helper models that are missing or have failed.",
+            lambda: sum(status.cause is not None for status in small.statuses),
+        )
         self.metrics.gauge("leads_upkeep", "1 on the server that leads.", lambda: self.leadership.leads)
 
     @property
     def status(self) -> Status:
         absent_because = self.decoder.info.absent_because
         return Status(state="ready", message="The tutor is ready.", absent_because=absent_because)
+
+    def helper_models(self) -> list[HelperStatus]:
+        return with_workers(self.core, self.small.statuses)
 
     def keep_calibrated(self) -> None:
         for backend in self.backends.distinct:
@@ -133,7 +143,7 @@ def open_services(core: Core, tracing: TracerProvider) -> Iterator[Services]:
     small = load_small_models(core)
     with open_decoders(core) as (decoder, refrag_decoder):
         services = Services(core, decoder, refrag_decoder, small, tracing)
-        with closing(services.leadership):
+        with closing(services.leadership), small.retrying():
             yield services
 
 

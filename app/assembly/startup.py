@@ -52,7 +52,7 @@ class Startup:
         """
         settings, recipes = self._core.settings, self._core.recipes
         first = [settings.embedder] * search
-        # The tutor does without these two, so failing to get one stops nothing.
+        # The tutor does without these two, so failing to get one stops nothing. It is tried again later.
         optional = [name for name in (settings.extractor, settings.checker) if answers and name != "off"]
         rest = [settings.reranker] * answers + recipes.names_for_decoding()
         names = list(dict.fromkeys([*first, *optional, *rest]))

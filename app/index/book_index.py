@@ -7,12 +7,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-import py3langid
 from numpy.typing import NDArray
 
 from app.index.embedders import Embedder
+from app.index.foreign import is_foreign
 from app.index.lexical import LexicalIndex
-from app.index.words import terms
 from app.library import text
 from app.library.kinds import ENGLISH
 from app.library.notation import in_force
@@ -20,7 +19,6 @@ from app.library.rows import header_over, is_row, spelt_out
 from app.library.tables import Page, Passage
 
 _LISTING_WEIGHT = 0.2
-_MOSTLY_KNOWN = 0.5
 _OPENING_PRONOUN = re.compile(
     r"\W*(that|(\w+,? ){0,3}(he|she|it|they|this|these|his|her|their|its))\b", re.IGNORECASE
 )
@@ -111,15 +109,8 @@ class BookIndex:
         ]
 
     def is_foreign(self, words: str) -> bool:
-        """Whether a few words are in another language than the book.
-
-        The classifier alone takes slang and short questions for any language, so the book's words count too.
-        """
-        spoken = re.findall(r"[^\W\d_]{2,}", words)
-        # A word with no terms is one of English's commonest.
-        known = sum(all(term in self.lexical.vocabulary for term in terms(word)) for word in spoken)
-        is_unfamiliar = bool(spoken) and known <= _MOSTLY_KNOWN * len(spoken)
-        return is_unfamiliar and py3langid.classify(words)[0] != self.language
+        """Whether a few words are in another language than the book."""
+        return is_foreign(words, self.language, self.lexical.vocabulary.__contains__)
 
     def around(self, sentence: Sentence, pages: range) -> dict[int, Sentence]:
         """The sentences on a sentence's page and the two beside it, by how far they come after it."""

@@ -1,12 +1,12 @@
 """Load embedders when they are first needed, and once."""
 
-import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from app.runtime.helper_models import LOADING_TURN
 from models.hub import ModelFiles
 from models.precision import Precision
 
@@ -23,16 +23,15 @@ class Embedders:
         self._device = device
         self._precision = precision
         self._loaded: dict[str, TextEmbedder] = {}
-        self._lock = threading.Lock()
 
     def get(self, files: ModelFiles) -> "TextEmbedder":
         # Here, not at the top: these bring in torch.
         from models.devices import pick_device
         from models.encoders import TextEmbedder
 
-        with self._lock:
-            if files.fingerprint not in self._loaded:
-                self._loaded[files.fingerprint] = TextEmbedder(
-                    files, pick_device(self._device), self._precision
-                )
-            return self._loaded[files.fingerprint]
+        if files.fingerprint not in self._loaded:
+            with LOADING_TURN:
+                if files.fingerprint not in self._loaded:
+                    device = pick_device(self._device)
+                    self._loaded[files.fingerprint] = TextEmbedder(files, device, self._precision)
+        return self._loaded[files.fingerprint]

@@ -12,6 +12,8 @@ from app.library.notation import SUBSCRIPTS, SUPERSCRIPTS, lowered, raised
 _STOPWORDS = frozenset(STOPWORDS_EN) | {"what", "which", "who", "whom", "when", "where", "why", "how"}
 _STOPWORDS |= {"do", "does", "did", "were", "s"}
 
+_FEWEST_STATEMENT_WORDS = 4
+
 _IDEOGRAPHS = "\u3005\u3400-\u9fff\U00020000-\U0003ffff"
 # Kana, Thai, Lao, Burmese and Khmer mark no words either. Korean does, but joins its particles to them.
 _UNSPACED = f"{_IDEOGRAPHS}\u3040-\u30fa\u30fc-\u30ff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7a3"
@@ -66,6 +68,11 @@ def overlap(query: str, text: str) -> float:
     """The share of the query's terms that the text has too."""
     wanted = set(terms(query))
     return len(wanted.intersection(terms(text))) / (len(wanted) or 1)
+
+
+def is_statement(text: str) -> bool:
+    """Whether there are words enough for a sentence. A bare name or date can be neither true nor false."""
+    return len(text.split()) >= _FEWEST_STATEMENT_WORDS
 
 
 def in_one_notation(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Check what a library depends on, and say what to do. Nothing is migrated, downloaded or loaded."""
+"""Check what a library depends on, and say what to do. Nothing is migrated or downloaded."""
 
 import shutil
 import tempfile
@@ -20,11 +20,14 @@ from app.decoders.picking import pick_decoder
 from app.decoders.remote.service import Service
 from app.errors import BookwarmError, StorageError
 from app.library.bucket import Bucket
+from app.library.kinds import ENGLISH
 from app.library.pdf.tesseract import find_engine
 from app.library.tables import Book
+from app.runtime.helper_models import LOSSES, OFF, Role
 from app.settings import MEGABYTE, Settings
 from models.errors import ModelError
-from models.hub import is_on_disk, locate
+from models.hub import ModelFiles, is_on_disk, locate
+from models.precision import Precision
 
 Level = Literal["ok", "warning", "fault"]
 
@@ -32,6 +35,7 @@ _DECODER_PATIENCE_S = 5.0
 _LONGEST_QUEUE_WAIT = timedelta(minutes=2)
 _LEAST_FREE_MB = 200
 _OLDEST_POSTGRESQL = 14
+_DOWNLOADED = "The server downloads it, which needs the right name and the network."
 
 
 @dataclass(frozen=True)
@@ -135,6 +139,10 @@ def _books(settings: Settings, books: Sequence[Book]) -> Findings:
     overdue = [b for b in books if b.status == "queued" and now() - b.created_at > _LONGEST_QUEUE_WAIT]
     if overdue:
         yield "warning", f"Not yet begun: {_titles(overdue)}. Check that `bookwarm worker --queues cpu` runs."
+    foreign = [book for book in books if book.language != ENGLISH]
+    if foreign and not is_on_disk(name := settings.multilingual_embedder):
+        loss = LOSSES["multilingual_embedder"]
+        yield "warning", f"Not on disk: {name}, the embedder for {_titles(foreign)}. Without it: {loss}"
     store = open_store(settings)
     try:
         lost = [book for book in books if not store.holds(store.source(book.id, book.format))]
@@ -169,24 +177,43 @@ def _store(settings: Settings) -> Findings:
 
 
 def _models(settings: Settings) -> Findings:
-    names = {
-        settings.embedder,
-        settings.reranker,
-        settings.chunk_encoder,
-        settings.extractor,
-        settings.checker,
+    """Files that are all there may still not load, so each helper model is tried, on the CPU."""
+    # Here, not at the top: these bring in torch.
+    import torch
+
+    from models.encoders import CrossEncoder, Entailer, TextEmbedder
+    from models.extractor import AnswerExtractor
+
+    classes: dict[Role, Callable[[ModelFiles, torch.device, Precision], object]] = {
+        "checker": Entailer,
+        "extractor": AnswerExtractor,
+        "reranker": CrossEncoder,
+        "embedder": TextEmbedder,
+        "multilingual_embedder": TextEmbedder,
+        "chunk_encoder": TextEmbedder,
     }
-    names.discard("off")
+    for role, open_model in classes.items():
+        name, called = getattr(settings, role), role.replace("_", " ")
+        loss = f"Without it: {LOSSES[role]}"
+        if name == OFF:
+            yield "ok", f"The {called} is switched off. {loss}"
+        elif is_on_disk(name):
+            try:
+                open_model(locate(name), torch.device("cpu"), "float32")
+            except ModelError as error:
+                cure = f"Check BOOKWARM_{role.upper()}."
+                yield "fault", f"The {called} does not load. {str(error).rstrip('.')}. {cure} {loss}"
+            else:
+                yield "ok", f"The {called} {name} loads."
+        elif role == "multilingual_embedder":  # `_books` warns if a book is waiting for it.
+            yield "ok", f"The {called} is downloaded when a book needs it."
+        else:
+            yield "warning", f"Not on disk: {name}, the {called}. {_DOWNLOADED} {loss}"
     if not settings.llm_url and (pick := pick_decoder(settings)).model:
-        names.add(pick.name)
-    absent = {name for name in names if not is_on_disk(name)}
-    for name in names - absent:
-        locate(name)
-    if absent:
-        listed = ", ".join(sorted(absent))
-        yield "warning", f"Not on disk: {listed}. The first start downloads them, and needs the network."
-    else:
-        yield "ok", "All are on disk."
+        if is_on_disk(pick.name):
+            locate(pick.name)
+        else:
+            yield "warning", f"Not on disk: {pick.name}, the decoder. {_DOWNLOADED}"
 
 
 def _decoder(settings: Settings) -> Findings:

@@ -14,7 +14,7 @@ _LEAD = re.compile(
 _ENTAILED = 0.6
 _CONTRADICTED = 0.7
 # Of the answer's terms that the question does not give.
-_MOST, _SOME = 0.7, 0.3
+_SOME = 0.3
 
 
 @dataclass(frozen=True)
@@ -24,39 +24,32 @@ class Judged:
     """The book's words for what a reply that is partly right leaves out."""
 
 
-def judged(reply: str, expected: str, prompt: str, quote: str, checker: Checker | None) -> Judged:
-    """Without a checker, which must know the language, it compares terms."""
-    asked = stems_of(words_of(plain(prompt)))
-    said = stems_of([word for word in words_of(plain(reply)) if word.says_something]) - asked
-    if not said:
-        return Judged("wrong")
-
-    def share(words: str) -> float:
-        wanted = stems_of(words_of(plain(words))) - asked
-        return len(wanted & said) / len(wanted) if wanted else 0.0
-
-    points = _POINT_BREAK.split(expected)
-    if checker is None:
-        missing = [point for point in points if share(point) < _MOST]
-        return Judged("right") if share(expected) >= _MOST else _short_of(missing, share(expected) >= _SOME)
-
+def judged(reply: str, expected: str, prompt: str, quote: str, checker: Checker) -> Judged:
+    """All must be in English. Raises `UncheckedError`."""
     opening = _opening(prompt)
     claim = opening + _LEAD.sub("", reply)
     forwards, against = checker.chances(claim, opening + expected)
     if forwards >= _ENTAILED:
         return Judged("right")
+    asked = stems_of(words_of(plain(prompt)))
+    said = stems_of([word for word in words_of(plain(reply)) if word.says_something]) - asked
+    if not said:  # The book bears out whatever only repeats the question.
+        return Judged("wrong")
     borne_out, denied = checker.chances(f"{quote} {opening}{expected}.", claim)
     if max(against, denied) >= _CONTRADICTED:
         return Judged("wrong")
+    points = _POINT_BREAK.split(expected)
     made = [
         point
         for point in points
-        if len(points) > 1 and checker.entailment(claim, opening + point) >= _ENTAILED
+        if len(points) > 1 and checker.chances(claim, opening + point)[0] >= _ENTAILED
     ]
     missing = [point for point in points if point not in made]
-    if not missing or (borne_out >= _ENTAILED and not made and share(expected) >= _SOME):
+    wanted = stems_of(words_of(plain(expected))) - asked
+    is_to_the_point = bool(wanted) and len(wanted & said) >= _SOME * len(wanted)
+    if not missing or (borne_out >= _ENTAILED and not made and is_to_the_point):
         return Judged("right")
-    return _short_of(missing, bool(made) or borne_out >= _ENTAILED or share(expected) >= _MOST)
+    return Judged("partly", " … ".join(missing)) if made or borne_out >= _ENTAILED else Judged("wrong")
 
 
 def _opening(prompt: str) -> str:
@@ -65,7 +58,3 @@ def _opening(prompt: str) -> str:
         return f"{why[1]} because "
     term = re.fullmatch(r"Explain what “(.+)” means\.", prompt)
     return f"{term[1]} means " if term else f"{prompt} "
-
-
-def _short_of(missing: list[str], has_some: bool) -> Judged:
-    return Judged("partly", " … ".join(missing)) if has_some else Judged("wrong")

@@ -5,6 +5,7 @@ words or in others that mean the same, and must name nothing else in its place.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -21,6 +22,7 @@ _OPENS_A_DESCRIPTION = ("a", "an", "which", "who", "it", "it's", "its", "they", 
 _LONGEST_GUESS_WORDS = 3
 _LONGEST_ALTERNATIVE_WORDS = 5
 _MOST_STRAY_WORDS = 4
+_FEWEST_STATING_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,31 @@ def verdict_on(reply: str, expected: str, context: str) -> Verdict:
 
 def short_verdict(reply: str, key: Key) -> Verdict:
     return _Marking(key).of(plain(reply))
+
+
+def is_bare_key(reply: str, key: Key) -> bool:
+    """Whether it is the key as it is written, and no more. That can be told in any language."""
+    return _bare(reply) in map(_bare, (key.expected, *key.aliases))
+
+
+def is_bare_rival(reply: str, key: Key) -> bool:
+    """Whether it is only another whole number, or another of the book's terms. So can that."""
+    said, wanted = _bare(reply), _bare(key.expected)
+    if said.isdecimal() and wanted.isdecimal():
+        return int(said) != int(wanted)
+    return key_of(said) in key.rivals and stems_of(words_of(said)).isdisjoint(stems_of(words_of(wanted)))
+
+
+def states_something(expected: str) -> bool:
+    """Whether a key may be more than a name, so that a reply can have all its words and mean otherwise."""
+    words = words_of(plain(expected))
+    telling = [word for n, word in enumerate(words) if word.stems and not (n and word.has_capital)]
+    denies = len(words) > 1 and any(word.text in _DENIALS for word in words)
+    return denies or len(telling) >= _FEWEST_STATING_WORDS
+
+
+def _bare(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold().rstrip(" .。") or text
 
 
 class _Marking:

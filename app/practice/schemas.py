@@ -69,7 +69,8 @@ class Attempt(Request):
 
 
 class Feedback(BaseModel):
-    verdict: Verdict = Field(description="`unmarked` only for one of the book's own, which has no key.")
+    verdict: Verdict = Field(description="`unmarked` if there is no key, or the reply could not be checked.")
+    unmarked_because: str | None = Field(None, description="If it is `unmarked`: why, in plain words.")
     feedback: str
     expected: str = Field(description="Empty after a miss, as is the quote, if the book is hints-only.")
     citation: Citation

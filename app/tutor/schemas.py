@@ -209,6 +209,11 @@ class Statement(BaseModel):
     parts: list["Statement"] = Field(
         [], description="Its clauses, each in this same form, if the book supports some and not others."
     )
+    checked: bool = Field(
+        True,
+        description="False only in an answer that an earlier release stored, having compared nothing but "
+        "words. Its `supported`, `verdict` and `citations` are then not to be believed.",
+    )
 
 
 class Covered(BaseModel):
@@ -258,9 +263,12 @@ class Answer(BaseModel):
     found: bool = Field(description="False when the book holds no evidence for an answer.")
     citations: list[Citation] = Field(description="Best first.")
     sentences: list[Statement] = Field(
-        [], description="Empty for a reply that makes no claims, such as a hint."
+        [], description="Those that were checked. Empty for a reply that makes no claims, such as a hint."
     )
-    notes: list[str] = Field(description="Says so whenever text was left out or cut short.")
+    unchecked: bool = Field(
+        False, description="Whether it makes claims that could not be checked. A note says which, and why."
+    )
+    notes: list[str] = Field(description="Says so whenever text was left out, cut short or not checked.")
     cut_short: bool = Field(False, description="Whether it was stopped at its limit of tokens.")
     task: Task = "question"
     mode: Mode = "answer"

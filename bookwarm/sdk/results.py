@@ -91,8 +91,11 @@ class Answer(_Result):
     citations: list[Citation]
     """Best first."""
     sentences: list[Statement]
+    """Only those that were checked."""
+    unchecked: bool = False
+    """True if it makes claims that could not be checked against the book."""
     notes: list[str]
-    """Says so whenever text was left out or cut short."""
+    """Says so whenever text was left out, cut short or not checked."""
     route: Route
 
 

@@ -74,7 +74,7 @@ def test_a_stream_gives_route_evidence_tokens_and_the_same_answer(api, small):
     assert "".join(token["text"] for token in tokens) == done["answer"] != ""
     assert done["answer"] == api.ask(small, books.question(2))["answer"]
     assert done["usage"]["completion_tokens"] == 8
-    assert done["notes"] == ["The answer was cut short at max_tokens=8."]
+    assert done["notes"][0] == "The answer was cut short at max_tokens=8."
 
 
 def test_evidence_arrives_and_the_server_responds_while_the_model_is_busy(api, small, gate):

@@ -95,6 +95,11 @@ def test_a_checker_that_cannot_be_had_does_not_stop_the_start(serve, tmp_path):
         assert serve(checker="acme/absent").get("/readyz").is_success
 
 
+def test_the_helper_models_are_listed_during_the_download(early):
+    states = {each["role"]: each["state"] for each in early.json("/v1/telemetry/models")}
+    assert (states["checker"], states["reranker"]) == ("off", "loading")
+
+
 def test_a_command_waits_for_a_server_that_is_starting_and_shows_its_progress(early, capsys):
     settings, said = early.core.settings, []
 

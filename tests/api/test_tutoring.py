@@ -9,6 +9,7 @@ from app.db import now
 from app.decoders.embedded import EmbeddedDecoder
 from app.practice.blanks import BLANK
 from tests import books
+from tests.checkers import Credulous
 from tests.support import problem
 
 
@@ -73,6 +74,7 @@ def test_the_router_works_on_the_scope_that_the_question_names(api, book):
 
 
 def test_sentences_are_tied_to_their_quotes_and_stored_with_them(api, small, script):
+    api.services.small.checker.helper.model = Credulous()
     script.says = f"{books.fact(2)} Dragons guard the treasure."
     answer = api.ask(small, books.question(2))
     assert [(s["citations"], s["supported"]) for s in answer["sentences"]] == [([0], True), ([], False)]

@@ -62,6 +62,16 @@ def test_each_fault_is_named_with_its_cure(settings, place, s3, cluster, tmp_pat
     assert "'cuda:99' is not available" in cluster.run("doctor", status=1, device="cuda:99")
 
 
+def test_a_helper_model_that_will_not_load_is_named_with_what_learners_lose(settings, tiny):
+    absent, unfit = complaints(settings, checker="nobody/nothing", extractor=tiny["model"] + "/..")
+    assert absent.startswith("warning models: Not on disk: nobody/nothing, the checker.")
+    assert "Answers are not checked" in absent
+    assert "Check BOOKWARM_EXTRACTOR. Without it: Facts are quoted less exactly" in unfit
+    (whole_but_unfit,) = complaints(settings, checker=tiny["reranker"])
+    assert whole_but_unfit.startswith("fault models: The checker does not load.")
+    assert "no labels named entailment" in whole_but_unfit
+
+
 def test_a_read_only_folder_is_not_taken_for_a_damaged_database(settings, small_disk):
     with open_core(settings(data_dir=small_disk)):
         pass

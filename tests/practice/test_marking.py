@@ -1,11 +1,13 @@
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.practice.marker import Marker, Source
+from app.practice.marker import Marker, Source, withheld
 from app.practice.schedule import overrule, record_attempt
 from app.practice.schemas import Card
 from app.practice.tables import Exercise
@@ -15,6 +17,7 @@ from app.tutor.verify.checker import open_checker
 from models.encoders import TextEmbedder
 from models.hub import locate
 from tests import primer
+from tests.checkers import Broken, Credulous, checker_with
 
 BOOK = primer.loaded(
     [
@@ -25,6 +28,22 @@ BOOK = primer.loaded(
     ]
 )
 SOURCE = Source(BOOK.lexicon, BOOK.glossary)
+
+
+FASTER = "yeast works faster in heat"
+
+
+class Unlike:
+    """An embedder for which no two names mean the same."""
+
+    def embed(self, texts):
+        return np.eye(len(texts), dtype=np.float32)
+
+
+@pytest.fixture(scope="module")
+def marker():
+    settings, cpu = Settings(), torch.device("cpu")
+    return Marker(open_checker(settings.checker, cpu, "auto"), TextEmbedder(locate(settings.embedder), cpu))
 
 
 def card_for(expected, prompt=None, quote=None, kind="cloze", options=()):
@@ -53,15 +72,14 @@ def card_for(expected, prompt=None, quote=None, kind="cloze", options=()):
     ],
 )
 def test_a_short_answer(expected, right, wrong):
-    verdicts = {
-        reply: Marker().feedback(card_for(expected), reply, SOURCE).verdict for reply in right + wrong
-    }
+    marker = Marker(embedder=Unlike())
+    verdicts = {reply: marker.feedback(card_for(expected), reply, SOURCE).verdict for reply in right + wrong}
     assert verdicts == dict.fromkeys(right, "right") | dict.fromkeys(wrong, "wrong")
 
 
 @given(st.text(max_size=60), st.sampled_from(["cloze", "explain"]))
-def test_any_reply_gets_a_verdict_and_only_the_answer_is_right(reply, kind):
-    assert Marker().feedback(card_for("rainforest", kind=kind), reply, SOURCE).verdict in ("wrong", "partly")
+def test_any_reply_gets_feedback_and_only_the_answer_is_right(reply, kind):
+    assert Marker().feedback(card_for("rainforest", kind=kind), reply, SOURCE).verdict != "right"
 
 
 @given(st.text("abé91 ,.-/%&", min_size=1, max_size=20).filter(str.strip))
@@ -77,9 +95,7 @@ def test_an_option_is_chosen_by_its_words_or_its_letter():
 
 
 @pytest.mark.real_models
-def test_the_real_models_mark_by_meaning():
-    settings, cpu = Settings(), torch.device("cpu")
-    marker = Marker(open_checker(settings.checker, cpu, "auto"), TextEmbedder(locate(settings.embedder), cpu))
+def test_the_real_models_mark_by_meaning(marker):
     assert [marker.feedback(card_for("car"), reply, SOURCE).verdict for reply in ("automobile", "bus")] == [
         "right",
         "wrong",
@@ -102,6 +118,77 @@ def test_the_real_models_mark_by_meaning():
     )
     assert (whole.verdict, half.verdict, opposite.verdict) == ("right", "partly", "wrong")
     assert "You left out “they must stretch with each beat”" in half.feedback
+
+
+def yeast_card(kind="explain"):
+    return card_for(FASTER, "Explain why dough rises in a warm room.", f"Dough rises because {FASTER}.", kind)
+
+
+@pytest.mark.parametrize("kind", ["explain", "question"])
+@pytest.mark.parametrize(
+    ("checker", "because"),
+    [(checker_with(None), "switched off"), (checker_with(Broken()), "not working just now")],
+)
+def test_a_reply_that_needs_the_checker_is_unmarked_without_it(checker, because, kind):
+    card, marker = yeast_card(kind), Marker(checker, Unlike())
+    for reply in ("yeast does not work faster in heat", "heat works faster in yeast", "warmth speeds it up"):
+        feedback = marker.feedback(card, reply, SOURCE)
+        assert (feedback.verdict, feedback.expected) == ("unmarked", FASTER)
+        assert because in feedback.unmarked_because
+        assert feedback.feedback.startswith(feedback.unmarked_because)
+        assert FASTER in feedback.feedback
+    assert [marker.feedback(card, reply, SOURCE).verdict for reply in (f"{FASTER.title()}.", "")] == [
+        "right",
+        "wrong",
+    ]
+
+
+def test_under_hints_only_an_unmarked_reply_is_told_why_and_not_the_key():
+    feedback = withheld(Marker().feedback(yeast_card(), "warmth speeds it up", SOURCE))
+    assert "not marked, because the checker is switched off" in feedback.feedback
+    assert "faster" not in feedback.model_dump_json()
+
+
+def test_a_possible_synonym_is_not_called_wrong_for_want_of_the_checker():
+    class Alike:
+        def embed(self, texts):
+            return np.ones((len(texts), 1), np.float32)
+
+    marker = Marker(checker_with(None), Alike())
+    assert marker.feedback(card_for("car"), "automobile", SOURCE).verdict == "unmarked"
+
+
+@pytest.mark.parametrize(
+    ("expected", "verdicts"),
+    [
+        ("Hefe", {"hefe.": "right", "nicht Hefe": "unmarked", "Hefe oder Salz": "unmarked"}),
+        ("1843", {"1843": "right", "1834": "wrong", "vor 1843": "unmarked"}),
+    ],
+)
+@pytest.mark.parametrize("source", [replace(SOURCE, language="de"), Source()], ids=["held", "lost"])
+def test_in_another_language_only_what_has_one_reading_is_marked(expected, verdicts, source):
+    card = card_for(
+        expected, quote="Seit 1843 weiß jeder Bäcker in der Stadt, dass Hefe den Teig aufgehen lässt."
+    )
+    marker = Marker(checker_with(Credulous()), Unlike())
+    assert {reply: marker.feedback(card, reply, source).verdict for reply in verdicts} == verdicts
+
+
+@pytest.mark.real_models
+@pytest.mark.parametrize(
+    ("reply", "verdict"),
+    [
+        ("heat makes the yeast work more quickly", "right"),
+        ("yeast does not work faster in heat", "wrong"),
+        ("yeast hardly works faster in heat", "wrong"),
+        ("la levadura no trabaja más rápido con calor", "unmarked"),
+        (f"{FASTER} {'(at 21, 22, 23) ' * 55}is what I used to think, but it is false", "unmarked"),
+    ],
+    ids=["paraphrase", "denial", "all its words", "Spanish", "past the window"],
+)
+@pytest.mark.parametrize("kind", ["explain", "question"])
+def test_a_statement_is_marked_by_the_checker_or_not_at_all(marker, reply, verdict, kind):
+    assert marker.feedback(yeast_card(kind), reply, SOURCE).verdict == verdict
 
 
 def test_a_near_miss_comes_back_within_a_day_and_an_overruled_one_as_if_right():

@@ -3,14 +3,17 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.index.book_index import Sentence
 from app.settings import Settings
-from app.tutor.verify.checker import Checker, open_checker
+from app.tutor.verify.checker import open_checker
 from app.tutor.verify.claims import claims_of
 from app.tutor.verify.refusal import refuses
 from app.tutor.verify.review import tied
+from app.tutor.verify.unchecked import Unchecked
 from tests import textbook
 
 SOURCES = [piece.quote for piece in textbook.loaded().layout.pieces if not piece.exercise]
+OFF = open_checker("off", torch.device("cpu"), "auto")
 real = pytest.mark.real_models
 
 
@@ -95,16 +98,32 @@ def test_a_false_premise_is_met_with_the_sentence_against_it(checker):
     assert checker.contradicting("roots rot in clay soil", SOURCES) == []
 
 
-def test_a_model_that_cannot_be_loaded_leaves_the_comparison_of_words(tmp_path):
-    checker = open_checker(str(tmp_path), torch.device("cpu"), "auto")
-    findings = checker.check("Pears are stored in straw. Dragons guard the cellar.", SOURCES)
-    assert [found.verdict for found in findings] == ["supported", "beyond"]
+@real
+def test_what_lies_past_the_window_is_not_judged_by_what_comes_before_it(checker):
+    words = f"Pears are stored in straw, {'as in bins 17, 23 and 31, ' * 40}or so the old books wrongly say."
+    sources = [Sentence(1, 0, len(words), "1", words)]
+    assert [found.verdict for found in checker.check("Pears are stored in straw.", sources)] == [
+        Unchecked.TOO_LONG
+    ]
+    assert checker.contradicting("pears are never stored in straw", sources) == []
 
 
-def test_what_an_answer_rests_on_is_cited_before_what_was_only_offered():
+@real
+def test_a_few_words_in_a_false_order_are_not_supported(checker):
+    assert [found.verdict for found in checker.check("Water holds clay.", SOURCES)] == [Unchecked.TOO_SHORT]
+
+
+@given(st.lists(st.sampled_from(textbook.TEXTS[3].split()), max_size=30).map(" ".join))
+def test_without_a_model_no_arrangement_of_the_books_words_gets_a_verdict(answer):
+    assert tied(OFF.check(answer, SOURCES), answer, [])[1] == []
+    assert OFF.contradicting(answer, SOURCES) == []
+
+
+@real
+def test_what_an_answer_rests_on_is_cited_before_what_was_only_offered(checker):
     offered = SOURCES[:1]
     answer = "Dragons guard the cellar. Pears are stored in straw."
-    citations, statements = tied(Checker().check(answer, SOURCES), answer, offered)
+    citations, statements = tied(checker.check(answer, SOURCES), answer, offered)
     assert [citation.text for citation in citations] == [
         "Pears are stored in straw until they are soft.",
         offered[0].text,
@@ -126,4 +145,4 @@ def test_what_an_answer_rests_on_is_cited_before_what_was_only_offered():
     ],
 )
 def test_a_refusal_is_told_from_the_correction_of_a_premise(answer, refusal):
-    assert refuses(Checker().check(answer, SOURCES)) is refusal
+    assert refuses(OFF.check(answer, SOURCES)) is refusal

@@ -101,6 +101,30 @@ def test_a_quiz_question_withholds_its_answer_and_the_reply_gets_the_books(ask, 
     assert marked["citations"][0]["quote"] == script.says
 
 
+def test_a_decoder_that_calls_any_reply_right_is_not_asked_for_a_verdict(ask, script):
+    script.says = "When are pears picked?"
+    quiz = ask("Quiz me on pears")
+    script.says = lambda r: "That is right." if "in the snow" in r else "Pears are picked while still hard."
+    marked = ask("in the snow", quiz)
+    assert marked["answer"].startswith("Your answer is not marked")
+    assert marked["answer"].endswith("the book's:\n\nPears are picked while still hard.")
+    assert [s["verdict"] for s in marked["sentences"]] == ["supported"]
+
+
+def test_a_sentence_that_the_checker_cannot_read_is_named_and_the_rest_are_checked(ask, script):
+    spanish = "Las raíces se pudren porque la arcilla retiene el agua durante demasiado tiempo."
+    loam = "Apple trees grow best in loam, because loam drains well and still holds food."
+    script.says = f"Clay holds water for too long, so roots rot in it. {spanish} {loam}\n\nWater holds clay."
+    answer = ask(ROT)
+    assert [(s["text"][:5], s["verdict"]) for s in answer["sentences"]] == [
+        ("Clay ", "supported"),
+        ("Apple", "supported"),
+    ]
+    foreign, short = answer["notes"]
+    assert "only English: “Las raíces" in foreign
+    assert short.endswith("a whole sentence: “Water holds clay.”")
+
+
 @pytest.mark.parametrize(("tokens_a_second", "spared"), [(50, True), (5000, False)])
 def test_a_slow_decoder_that_holds_the_book_gets_a_facts_sentence_alone(
     api, ask, script, monkeypatch, tokens_a_second, spared

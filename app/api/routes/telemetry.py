@@ -10,6 +10,7 @@ from app.api.schemas import CacheView, RequestPage, RequestView
 from app.errors import UnknownIdError
 from app.library.tables import Book
 from app.privacy.unanswered import Unanswered, unanswered
+from app.runtime.helper_models import HelperStatus
 from app.telemetry.filters import Filters, Period
 from app.telemetry.spreadsheet import as_csv
 from app.telemetry.summary import Summary
@@ -69,6 +70,12 @@ def list_titles(app: App, _: Admin) -> dict[str, str]:
 def get_cache(app: App, _: Admin) -> CacheView:
     """What is warm now."""
     return CacheView(**dict(app.decoder.cache_use), books=app.held())
+
+
+@router.get("/models")
+def list_helper_models(app: App, _: Admin) -> list[HelperStatus]:
+    """The models beside the decoder: which are missing or have failed, why, and what learners lose."""
+    return app.helper_models()
 
 
 @router.get("/summary")

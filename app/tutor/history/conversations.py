@@ -4,12 +4,15 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy.exc import IntegrityError, NoResultFound
 from sqlmodel import Session, col, delete, func, select
 
 from app.db import Database, new_id
 from app.errors import ConflictError, NotFoundError, UnknownIdError
+from app.index.words import is_statement
+from app.library.kinds import ENGLISH
 from app.library.tables import Book
 from app.tutor.history.tables import Conversation, Turn
 
@@ -46,7 +49,11 @@ class Conversations:
         with self._database.session() as session:
             turns = session.exec(query).all()
             # Looked up last, so that one that was deleted meanwhile is not returned without its turns.
-            return _owned(session, user_id, conversation_id), turns
+            conversation = _owned(session, user_id, conversation_id)
+            language = session.exec(select(Book.language).where(Book.id == conversation.book_id)).first()
+        for turn in turns:
+            turn.sentences = [each | {"checked": _was_checked(each, language)} for each in turn.sentences]
+        return conversation, turns
 
     def history(self, user_id: str, book_id: str, conversation_id: str | None) -> Sequence[Turn]:
         if conversation_id is None:
@@ -108,6 +115,13 @@ class Conversations:
         with self._database.session() as session:
             conversation = _owned(session, user_id, conversation_id)
             session.exec(delete(Conversation).where(col(Conversation.id) == conversation.id))
+
+
+def _was_checked(stored: dict[str, Any], language: str | None) -> bool:
+    """A sentence with no `checked` is an earlier release's, which compared words where it had no model."""
+    if "checked" in stored:
+        return bool(stored["checked"])
+    return bool(stored.get("verdict")) and language == ENGLISH and is_statement(stored["text"])
 
 
 def _folded(text: str) -> str:

@@ -1,7 +1,8 @@
 """A question for which search finds nothing, though the decoder may: it holds the book or the conversation.
 
 The decoder may see what search missed, or it may answer from what it learnt elsewhere. So it first answers
-to itself, and goes on only if the book bears that out.
+to itself, and goes on only if the book bears that out. Where that cannot be checked, the book must at least
+have its words, which is a second search and no verdict.
 """
 
 import asyncio
@@ -49,12 +50,15 @@ class Probe:
         query, evidence = self.explanation.query, self.explanation.evidence
         sources = [*self._context(plan).sentences, *held_by(plan, query)]
         findings = self.checker.check(attempt, sources, language=query.book.index.language)
-        quotes = [quote for found in findings if found.verdict == "supported" for quote in found.quotes]
+        quotes = [quote for found in findings if found.draws_on_book for quote in found.quotes]
         if not quotes or disclaims(attempt):
             return nothing_found(query)
         if evidence.from_conversation:
             return replace(self.explanation, evidence=replace(evidence, confidence=Confidence.DOUBTFUL))
-        return Explanation(query, self.finder.around(quotes))
+        evidence = self.finder.around(quotes)
+        if not any(found.verdict == "supported" for found in findings):
+            evidence = replace(evidence, confidence=Confidence.DOUBTFUL)
+        return Explanation(query, evidence)
 
     def _context(self, plan: Plan) -> Context:
         evidence = self.explanation.evidence

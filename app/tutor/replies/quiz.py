@@ -1,6 +1,7 @@
 """One question for the learner, whose next message is taken for their answer."""
 
 import asyncio
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from app.books.key_sentences import stands_alone
@@ -10,18 +11,19 @@ from app.retrieval.confidence import Confidence
 from app.retrieval.evidence import Evidence
 from app.tutor.finder import Finder
 from app.tutor.generation import Writer
-from app.tutor.prompts import Request, shown
+from app.tutor.prompts import Request, asking, shown
 from app.tutor.query.intent import subject_of
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.rewriting import last_quotes
-from app.tutor.replies.explain import Explanation
+from app.tutor.replies.explain import STATE, Explanation
 from app.tutor.replies.reply import Reply, Writing, nothing_found
 from app.tutor.routing.budget import USUAL_EVIDENCE_TOKENS
 from app.tutor.routing.planner import Plan
 from app.tutor.verify.review import Basis
 
 _ASK = "Write one short quiz question that tests this fact, without giving its answer:"
-_MARK = "Tell me whether my answer is right, partly right or wrong. Then give the book's answer, briefly."
+# It ends with a colon, and so is not taken for a claim.
+_COMPARE = "Your answer is not marked, as a quiz in the chat has no key, so compare it with the book's:\n\n"
 _QUESTION_TOKENS = 64
 
 
@@ -47,7 +49,7 @@ def answers_quiz(query: ParsedQuery) -> bool:
 
 
 def marking_for(query: ParsedQuery, finder: Finder) -> Reply:
-    return _Marking(query, replace(finder.searched(query.history[-1].answer), confidence=Confidence.CLEAR))
+    return _Solution(query, replace(finder.searched(query.history[-1].answer), confidence=Confidence.CLEAR))
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,14 @@ class Quiz:
         yield Basis()
 
 
-class _Marking(Explanation):
+class _Solution(Explanation):
+    """The decoder never sees the learner's answer, since a small one calls nearly any answer right."""
+
     def worded(self, plan: Plan, request: Request) -> Request:
-        asked, reply = self.query.history[-1].answer, self.query.question.question
-        return replace(request, words=f"Quiz question: {asked}\nMy answer: {reply}\n\n{_MARK}")
+        return replace(request, words=asking(self.query.history[-1].answer, STATE), history=())
+
+    async def write(self, writer: Writer) -> Writing:
+        yield _COMPARE
+        async with aclosing(super().write(writer)) as writing:
+            async for item in writing:
+                yield item

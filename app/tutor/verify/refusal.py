@@ -28,4 +28,4 @@ def refuses(findings: Sequence[Finding]) -> bool:
     """
     if not findings or not disclaims(findings[0].claim.words):
         return False
-    return not any(found.verdict == "supported" for found in findings[1:])
+    return not any(found.draws_on_book for found in findings[1:])

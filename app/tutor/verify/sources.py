@@ -9,6 +9,7 @@ from app.index.words import terms
 
 _NOMINATED = 2
 _MOST_JOINED = 4
+_MOST_OF_IT = 0.6
 
 
 class Sources:
@@ -37,12 +38,18 @@ class Sources:
         """The sentences of a premise that each add something to a claim's support, the most first."""
         return [self.quotes[n] for n in self._cover(set(terms(claim)), premise)]
 
+    def resembling(self, claim: str) -> list[Sentence]:
+        """The few sentences that hold most of a claim's words, if any do. They may say the opposite."""
+        found = self.bearing_on(claim, self.quotes) if self.quotes else []
+        return found if found and self.share_held(claim, found) >= _MOST_OF_IT else []
+
     def share_held(self, claim: str, premise: Sequence[Sentence]) -> float:
         wanted = set(terms(claim))
         return len(wanted & set().union(*(self._terms[quote] for quote in premise))) / len(wanted)
 
     def _cover(self, wanted: set[str], among: Sequence[Sentence] = ()) -> list[int]:
-        rows = [n for n, quote in enumerate(self.quotes) if not among or quote in among]
+        allowed = set(among)
+        rows = [n for n, quote in enumerate(self.quotes) if not among or quote in allowed]
         chosen: list[int] = []
         while len(chosen) < _MOST_JOINED:
             best = self._ranked(wanted, rows)[0]

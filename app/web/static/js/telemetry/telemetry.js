@@ -11,6 +11,7 @@ import { Icon, IconButton } from "../ui/icon.js";
 import { Empty, Loaded } from "../ui/notices.js";
 import { Page } from "../ui/shell.js";
 import { Cache } from "./cache.js";
+import { HelperModels } from "./helper-models.js";
 import { Fallbacks, Unanswered } from "./misses.js";
 import { RequestDialog } from "./request-dialog.js";
 import { Requests } from "./requests.js";
@@ -70,6 +71,7 @@ export function TelemetryPage({ query }) {
       outcome=${outcome} onOutcome=${setOutcome} />`;
   return html`<${Page} title="Telemetry" lead="Which path each question took, how fast, and why."
     actions=${actions}>
+    <${HelperModels} />
     <div class="filters">
       ${select("period", "Period", PERIODS)}
       ${select("book", "Book", { "": "Every book", ...names.value?.titles })}

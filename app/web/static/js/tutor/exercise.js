@@ -90,10 +90,10 @@ export function Asked({ kind, prompt, options, reply, isOver, required, hasFocus
   `;
 }
 
-export function Feedback({ verdict, feedback, citation, evidence, onCite }) {
+export function Feedback({ verdict, feedback, expected, citation, evidence, onCite }) {
   return html`
     <${Notice} tone=${TONES[verdict]}><p dir="auto">${feedback}</p><//>
-    <${Quotes} citations=${evidence.length ? evidence : [citation]} onCite=${onCite} />
+    <${Quotes} citations=${evidence.length && !expected ? evidence : [citation]} onCite=${onCite} />
   `;
 }
 

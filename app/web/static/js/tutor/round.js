@@ -1,3 +1,4 @@
+import { count } from "../lib/format.js";
 import { useFocus } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { Bar } from "../ui/figures.js";
@@ -24,10 +25,13 @@ export function Round({ exercises, notes = [], onCite, onEnd }) {
 
 function Score({ verdicts, onEnd }) {
   const tally = (wanted) => verdicts.filter((verdict) => verdict === wanted).length;
-  const title = verdicts.length ? `${tally("right")} of ${verdicts.length} right` : "That was all";
+  const unmarked = tally("unmarked");
+  const marked = verdicts.length - unmarked;
+  const title = marked ? `${tally("right")} of ${marked} right` : "That was all";
   const partly = tally("partly") > 0 && `And ${tally("partly")} partly right. `;
+  const apart = unmarked > 0 && `${count(unmarked, "answer")} went unmarked. `;
   return html`<${Empty} icon="check" title=${title}>
-    <p>${partly}Exercises come back when it is time to review them.</p>
+    <p>${partly}${apart}Exercises come back when it is time to review them.</p>
     <button ref=${useFocus()} class="primary" onClick=${onEnd}>Done</button>
   <//>`;
 }

@@ -25,11 +25,13 @@ const DOUBTS = {
   },
 };
 const doubtOf = ({ supported, verdict }) => (supported ? null : DOUBTS[verdict ?? "beyond"]);
+const NEVER_CHECKED = "The sentences that have no mark were not checked against the book. Go by the quotes.";
 
 export function Turn({ turn, onCite, onRetry }) {
   const { question, selection, answer, citations, sentences = [], notes = [], mode, scope, state } = turn;
   const context = [mode !== "answer" && MODES[mode], scope?.title].filter(Boolean).join(" · ");
-  const claims = sentences.flatMap((each) => (each.parts?.length ? each.parts : [each]));
+  const checked = sentences.filter((each) => each.checked !== false);
+  const claims = checked.flatMap((each) => (each.parts?.length ? each.parts : [each]));
   const marks = claims.map((each) => ({
     end: each.end,
     mark: markFor(doubtOf(each), citations[each.citations[0]], onCite),
@@ -49,6 +51,7 @@ export function Turn({ turn, onCite, onRetry }) {
       html`<p class="pending"><span class="spinner" />${turn.searched ? "Writing" : "Searching the book"}…</p>`
     }
     ${doubts.map(({ icon, key }) => aside(icon, key))}
+    ${checked.length < sentences.length && aside("info", NEVER_CHECKED)}
     ${notes.map((note) => aside("info", note))}
     ${
       state === "stopped" &&

@@ -1,6 +1,7 @@
 // Says that the tutor is not ready yet, and tells the rest of the page when it is.
 
 import { api, tutorNews } from "../lib/api.js";
+import { useHelperModels } from "../lib/helper-models.js";
 import { useEvent, useLoad } from "../lib/hooks.js";
 import { html, useEffect, useState } from "../lib/view.js";
 import { Bar } from "./figures.js";
@@ -31,11 +32,25 @@ export function TutorStatus({ isAdmin }) {
   }, [starting]);
 
   const words = starting ? status.message : isAdmin && status?.absent_because;
-  if (!words) return null;
+  const helpers = isAdmin && status && !starting && html`<${HelpersDown} />`;
+  if (!words) return helpers;
   return html`<aside class="tutor-status" aria-label="The tutor’s status">
     <${Notice} tone=${status.state === "waiting" ? "warning" : "info"}>
       <p>${words} ${isAdmin && status.cause} ${starting && "You can read meanwhile."}</p>
       ${status.progress !== null && html`<${Bar} share=${status.progress} />`}
+    <//>
+  </aside>${helpers}`;
+}
+
+function HelpersDown() {
+  const down = useHelperModels().value?.filter(({ cause }) => cause);
+  if (!down?.length) return null;
+  return html`<aside class="tutor-status" aria-label="Helper models that are not working">
+    <${Notice} tone="warning">
+      <p>
+        ${down.map(({ title, loss }) => `The ${title} is not working. ${loss} `)}
+        <a href="#/admin/telemetry">See why</a>
+      </p>
     <//>
   </aside>`;
 }

@@ -1,32 +1,9 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from app.books.key_sentences import Topics, equal_parts
-from app.tutor.verify.overlap import supporters
 from tests import books
 from tests.indexes import index_of
-
-QUOTES = [
-    "The harbour wall was finished in 1811 by the engineer Ada Thorne.",
-    "A storm destroyed the old pier, and 1,200 barrels were lost.",
-]
-
-
-@pytest.mark.parametrize(
-    ("sentence", "cited"),
-    [
-        ("Ada Thorne finished it.", [0]),
-        ("They lost 1200 barrels.", [1]),
-        ("After a storm destroyed the pier, Ada Thorne finished the wall.", [0, 1]),
-        ("The engineer Ada Thorne finished the harbour wall in 1812.", []),
-        ("The engineer Ada Quill finished the harbour wall in 1811.", []),
-        ("The engineer Ada Thorne never finished it.", []),
-        ("The harbour wall was finished by convicts.", []),
-    ],
-)
-def test_a_sentence_is_tied_to_the_quotes_that_hold_what_it_adds(sentence, cited):
-    assert supporters(sentence, QUOTES, "Who finished the harbour wall?") == cited
 
 
 @given(st.integers(1, 4), st.integers(1, 90))
