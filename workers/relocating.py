@@ -1,12 +1,13 @@
 """When a book is read again, move what learners have saved to where its words now are."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from rapidfuzz import fuzz
 from sqlmodel import Session, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from app.books.locating import folded
 from app.classes.tables import Reading, SetExercise
@@ -23,22 +24,27 @@ _LONGEST_WORD = 20
 _WORD_START = re.compile(r"(?:(?<=\s)|^)[^\s\u3000-\u9fff]*\Z")
 _WORD_END = re.compile(r"[^\s\u3003-\u9fff]*")
 
+_Row = TypeVar("_Row")
 _Place = tuple[int, int, int]
 """A page, and a span of its text or of its letters."""
 
 
 def relocate_citations(session: Session, book_id: str, pages: Sequence[PageText]) -> None:
-    """`pages` are the new ones."""
+    """`pages` are the new ones. What is in the bin moves too, since it may come back."""
     moved = Relocator(pages).moved
-    for turn in session.exec(select(Turn).join(Conversation).where(Conversation.book_id == book_id)):
+
+    def every(query: SelectOfScalar[_Row]) -> Iterable[_Row]:
+        return session.exec(query.execution_options(hidden_too=True))
+
+    for turn in every(select(Turn).join(Conversation).where(Conversation.book_id == book_id)):
         turn.citations = [each if each.get("book_id") else moved(each) for each in turn.citations]
-    for note in session.exec(select(Note).where(Note.book_id == book_id)):
+    for note in every(select(Note).where(Note.book_id == book_id)):
         note.citations = [moved(citation) for citation in note.citations]
-    for exercise in session.exec(select(Exercise).where(Exercise.book_id == book_id)):
+    for exercise in every(select(Exercise).where(Exercise.book_id == book_id)):
         exercise.citation = moved(exercise.citation)
-    for original in session.exec(select(SetExercise).join(Reading).where(Reading.book_id == book_id)):
+    for original in every(select(SetExercise).join(Reading).where(Reading.book_id == book_id)):
         original.citation = moved(original.citation)
-    for exam in session.exec(select(Exam).where(Exam.book_id == book_id)):
+    for exam in every(select(Exam).where(Exam.book_id == book_id)):
         exam.cards = [card | {"citation": moved(card["citation"])} for card in exam.cards]
 
 

@@ -7,10 +7,12 @@ from sqlmodel import SQLModel, select, update
 from app.bin.belonging import under
 from app.db import now
 from app.db.hiding import BinEntry, Hideable
+from app.library.reading.document import PageText
 from app.practice.tables import Exercise
 from tests import books, primer
 from tests.conftest import both_databases
 from tests.support import eventually, problem
+from workers.relocating import relocate_citations
 
 NOTE = {"selection": {"text": "Kneading builds gluten"}, "text": "a private thought"}
 
@@ -227,6 +229,18 @@ def test_a_book_that_is_deleted_while_it_is_read_is_finished_once_restored(api):
     assert api.add(books.SMALL)["status"] == "ready"
     api.post(f"/v1/bin/{book['id']}/restore").raise_for_status()
     assert api.settled(book["id"])["status"] == "ready"
+
+
+def test_a_note_in_the_bin_follows_its_words_when_the_book_is_read_again(course):
+    course.delete("note")
+    pages = [PageText(label=str(n), text=f"A new heading\n{text}") for n, text in enumerate(primer.TEXTS, 1)]
+    with course.school.admin.services.core.database.session() as session:
+        relocate_citations(session, course.ids["book"], pages)
+    course.restore("note")
+    ((cited,),) = (
+        note["citations"] for note in course.school.learner.json(f"{course.addresses['book']}/notes")
+    )
+    assert pages[0].text[cited["start"] : cited["end"]].startswith(NOTE["selection"]["text"])
 
 
 def test_a_learner_s_binned_book_takes_their_room_until_the_bin_is_emptied(serve):
