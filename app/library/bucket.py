@@ -8,7 +8,7 @@ import fsspec
 import structlog
 from fsspec.implementations.local import LocalFileSystem
 
-from app.db import new_id
+from app.db import new_id, permissions
 from app.errors import StorageError, missing_extra
 from app.library.store import DRAFT, flush_to_disk
 from app.runtime.outages import is_disk_full
@@ -26,6 +26,8 @@ class Bucket:
         except ImportError as error:
             raise missing_extra("S3", "s3") from error
         self._is_folder = isinstance(self._files, LocalFileSystem)
+        if self._is_folder:
+            permissions.close_to_others(Path(self._at("books")))
 
     def holds(self, key: str) -> bool:
         """False only on the store's own word. The library's `isfile` takes any fault for an absence."""
@@ -44,6 +46,9 @@ class Bucket:
     def put(self, path: Path, key: str) -> None:
         with _reaching():
             if self._is_folder:
+                # Not before it is needed, or a disk that is not mounted would pass for an empty store.
+                Path(self._root).mkdir(parents=True, exist_ok=True)
+                permissions.make_private(Path(self._at("books")), is_folder=True)
                 with _drafting(Path(self._at(key))) as draft:
                     self._files.put_file(str(path), str(draft))
                     draft.chmod(path.stat().st_mode)

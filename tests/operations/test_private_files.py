@@ -104,3 +104,16 @@ def test_a_cache_folder_that_was_deleted_comes_back_private(tmp_path):
         disk.flush()
         assert disk.holds("book/prefix")
     assert exposed(tmp_path / "data") == []
+
+
+@pytest.mark.parametrize(("mode", "closed_to"), [(None, 0o077), (0o755, 0o077), (0o2775, 0o007)])
+def test_a_store_in_a_folder_is_private_but_for_a_group_that_shares_it(settings, tmp_path, mode, closed_to):
+    store = made(tmp_path / "store", mode) if mode else tmp_path / "store"
+    with running(settings(store_url=str(store))) as api:
+        api.add(books.SMALL)
+    assert exposed(store, closed_to) == []
+    assert bool(exposed(store, 0o070)) == (mode == 0o2775)
+
+    as_an_older_release_left_it(store)
+    with open_core(settings(store_url=str(store))):
+        assert exposed(store, closed_to) == []
