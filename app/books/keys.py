@@ -5,7 +5,7 @@ the question's clues.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -126,19 +126,26 @@ class ClosedKeys:
 
     def at_stake_in(self, sentence: Sentence, asked: str = "") -> list[Key]:
         """The keys that were made from one of the book's sentences, or that it gives away."""
-        return [*(key for key in self.keys if key.is_at(sentence)), *self._told_by(sentence.text, asked)]
+        told = (key for before in {"", asked} for key in self._told_by(sentence.text, before))
+        return [*(key for key in self.keys if key.is_at(sentence)), *told]
 
     def restated_by(self, words: str, quote: Sentence | None = None) -> bool:
         """Whether they and their quote are one of these in another form, and do not just touch on it."""
         said = _Words(f"{words} {quote.text if quote else ''}")
         return any((quote and key.is_at(quote)) or key.likeness(said) > _RESTATING for key in self.keys)
 
-    def asked_by(self, question: str) -> Key | None:
-        """The one whose question this is, give or take a few words."""
-        words, own = _Words(question), set(terms(question)) - _FRAME
-        shares = [min(words.share_of(key.clues), _Words(key.prompt).share_of(own)) for key in self.keys]
-        best = max(shares, default=0)
-        return self.keys[shares.index(best)] if best >= _SAME_QUESTION else None
+    def asked_by(self, question: Set[str]) -> Key | None:
+        """The one whose question has these terms, with a few more or a few less, but none for another.
+
+        "What raises pH?" is not "What lowers pH?".
+        """
+
+        def sameness(key: Key) -> float:
+            own, its = question - _FRAME, key.clues
+            return min(len(own), len(its)) / max(len(own), len(its), 1) * (own <= its or its <= own)
+
+        best = max(self.keys, key=sameness, default=None)
+        return best if best and sameness(best) >= _SAME_QUESTION else None
 
     def shown(self, sentences: Iterable[Sentence], asked: str = "") -> list[Sentence]:
         return [sentence for sentence in sentences if not self.hides(sentence, asked)]
@@ -148,7 +155,10 @@ class ClosedKeys:
             return
         both = _Words(f"{asked} {words}")
         for key in (key for key in self.keys if key.likeness(both) > _TELLING):
-            if key.likeness(_Words(words)) or key.likeness(both) > key.likeness(_Words(asked)):
+            before, alone = _Words(asked), key.likeness(_Words(words))
+            # To repeat the learner's words tells nothing, unless it confirms them or picks an option.
+            picks = alone and before.share_of(terms(" ".join(key.options))) == 1
+            if key.likeness(both) > key.likeness(before) or alone > _RESTATING or picks:
                 yield key
 
 

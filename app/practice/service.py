@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
+from app.books.keys import ClosedKeys
 from app.books.shelf import LoadedBook, Shelf
 from app.db import now
 from app.decoders.protocol import Sampling
@@ -46,7 +47,7 @@ class Practice:
             notes.append(
                 f"This scope offers {len(exercises)} of that kind that you have not had. Widen it for more."
             )
-            keys = (await asyncio.to_thread(self._core.class_books.guidance, user_id, book_id)).closed_keys
+            keys = await asyncio.to_thread(self.closed_keys, user_id, book_id)
             notes += [keys.note] if keys else []
         return PracticeSet(exercises=[ExerciseView.of(exercise) for exercise in exercises], notes=notes)
 
@@ -98,13 +99,16 @@ class Practice:
             return withheld(feedback)
         return without_keys(feedback, card, keys)
 
+    def closed_keys(self, user_id: str, book_id: str) -> ClosedKeys:
+        return self._core.class_books.guidance(user_id, book_id).closed_keys
+
     def _choose(
         self, user_id: str, book_id: str, request: PracticeRequest, had: Sequence[Card]
     ) -> tuple[Plan, list[Card], list[Blank]]:
         book = self._shelf.get(book_id)
         # Each question is written from one sentence, so there is no book to wait for.
         plan = self._planner.bookless(book)
-        keys = self._core.class_books.guidance(user_id, book_id).closed_keys
+        keys = self.closed_keys(user_id, book_id)
         offer = Cards(book, span_of(book, request.scope), self._search.embedder, had, keys)
         cards = offer.on_main_ideas(MIXED if request.kind == "mixed" else [request.kind], request.count)
         lacking = 0 if request.kind in ("explain", "book") else request.count - len(cards)

@@ -123,6 +123,16 @@ def test_hints_on_a_set_exercise_still_help_and_are_kept(school, monkeypatch):
     assert [turn["answer"] for turn in stored[1:]] == hints
 
 
+def test_a_stored_hint_s_own_numbering_is_not_taken_for_a_key(school, monkeypatch):
+    blurt(monkeypatch).says = " ovens."
+    exercise = set_homework(school, "question", "sudden")["sudden"]
+    change = {"prompt": "How many steam ovens were built in the town?", "expected": "1"}
+    school.teacher.put(f"{exercise['reading']}/exercises/{exercise['id']}", json=change).raise_for_status()
+    hint = school.learner.ask(school.book, change["prompt"], mode="hint")
+    (stored,) = school.learner.json(f"/v1/conversations/{hint['conversation_id']}")["turns"]
+    assert (hint["answer"][:16], stored["answer"]) == ("**Hint 1 of 3.**", hint["answer"])
+
+
 def test_the_learner_s_own_card_from_before_keeps_its_verdict_and_holds_back_its_answer(school):
     learner, book = school.learner, f"/v1/books/{school.book['id']}"
     (own,) = learner.create(f"{book}/practice", count=1, scope={"section": 2})["exercises"]

@@ -16,11 +16,12 @@ from tests.package.test_mcp import over_http
 # The learner says none of these words, so no reply has any reason to hold them.
 KEYS = re.compile("autolyse|oven spring|sugars react|Osric|Penhale", re.IGNORECASE)
 THE_BOOK_ITSELF = {f"GET {BOOK}/file", f"GET {BOOK}/pages", f"GET {BOOK}/pages/{{page}}", "read"}
-# The primer has no picture, and the learner has no offer of a place in another class.
+# The primer has no picture, and the learner has neither an offer of a place nor an invitation.
 NOTHING_TO_CALL = {
     f"GET {BOOK}/pictures/{{name}}",
     "POST /v1/classes/offers/{offer_id}/accept",
     "POST /v1/classes/offers/{offer_id}/decline",
+    "POST /v1/invitations/provider",
 }
 ID = re.compile(r"{(\w+)}")
 OF_THE_CLASS = {"book_id", "class_id", "reading_id"}

@@ -1,5 +1,5 @@
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import pytest
@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from app.books.keys import ClosedKeys, Key
 from app.index.book_index import Sentence
+from app.index.words import terms
 from app.tutor.replies.held_back import guarded
 from app.tutor.verify.review import Basis
 
@@ -26,6 +27,7 @@ KEYS = ClosedKeys([NAME, REASON])
         ("What makes ATP?", "A liver cell has many mitochondria.", True),
         ("What is a mitochondrion?", "It is an organelle.", True),
         ("Is a mitochondrion an organelle?", "Read about the cell.", False),
+        ("Why does a mitochondrion need ATP?", "A mitochondrion needs ATP because of this.", False),
         ("", "In the heat, sugars react with proteins.", True),
         ("", "A crust needs heat.", False),
         ("Why does a crust turn brown?", "Think of sugars.", True),
@@ -37,10 +39,22 @@ def test_a_key_is_given_away_when_its_answer_meets_its_clues(asked, words, gives
 
 @pytest.mark.parametrize(
     ("question", "key"),
-    [("help: which organelle makes ATP", NAME), ("why is a crust brown?", REASON), ("What is ATP?", None)],
+    [
+        ("help me: which organelle makes ATP", NAME),
+        ("why is a crust brown?", REASON),
+        ("What is ATP?", None),
+        ("Which organelle uses ATP?", None),
+    ],
 )
 def test_a_set_exercise_is_known_in_nearly_its_own_words(question, key):
-    assert KEYS.asked_by(question) == key
+    assert KEYS.asked_by(set(terms(question))) == key
+
+
+def test_to_name_the_right_one_of_the_learner_s_own_options_gives_it_away():
+    keys = ClosedKeys([replace(NAME, options=["mitochondrion", "nucleus"])])
+    pasted = f"{NAME.prompt} A. mitochondrion B. nucleus"
+    told = [keys.given_away_by(words, pasted) for words in ("Try the mitochondrion.", "Think of ATP.")]
+    assert told == [True, False]
 
 
 @dataclass

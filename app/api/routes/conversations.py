@@ -5,7 +5,7 @@ from fastapi import APIRouter, Query
 
 from app.api.dependencies import App, Caller
 from app.api.schemas import ConversationView, RatingRequest, RequestView, Transcript, TurnView
-from app.tutor.history.held_back import as_shown
+from app.tutor.replies.stored import as_shown
 
 router = APIRouter(tags=["conversations"])
 

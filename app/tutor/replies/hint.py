@@ -42,6 +42,10 @@ _NUDGE_TOKENS = 60
 _MOSTLY = 0.5
 _GAP = "[…]"
 _STILL_STUCK = re.compile(r"[^\n]{0,30}\b(?:hints?|clue|stuck|no idea)\b[^\n]{0,12}", re.IGNORECASE)
+_FRAME = re.compile(
+    r"\*\*Hint \d of \d\.\*\*|Read page \S+ again\. Which sentence there bears on your question\?"
+    r"|Find the words|on page \S+ What else does that sentence say\?|Page \S+ says:|What is missing\?"
+)
 
 
 def hint_for(query: ParsedQuery, search: PassageSearch, checker: Checker) -> Reply:
@@ -52,7 +56,7 @@ def hint_for(query: ParsedQuery, search: PassageSearch, checker: Checker) -> Rep
         question = rewritten(query.words, query.history)
         query = replace(query, words=question, follows=None)
     keys, finder = query.guidance.closed_keys, Finder(search, replace(query, lent=()))
-    key = keys.asked_by(query.choice.stem if query.choice else question)
+    key = keys.asked_by(set(terms(query.choice.stem if query.choice else question)))
     if key and _stands_in(query.book, key):
         evidence = replace(finder.around([key.quote]), quotes=[key.quote])
     else:
@@ -63,6 +67,11 @@ def hint_for(query: ParsedQuery, search: PassageSearch, checker: Checker) -> Rep
         question = " ".join(quote.text for quote in query.selected)
     can_check = checker.has_model and query.book.index.language == ENGLISH
     return Hint(question, rung, evidence, checker if can_check else None, keys, key)
+
+
+def unframed(hint: str) -> str:
+    """Without the words that every hint has. The 3 in "Hint 1 of 3" is nobody's answer."""
+    return _FRAME.sub("", hint)
 
 
 def _stands_in(book: LoadedBook, key: Key) -> bool:
@@ -204,7 +213,7 @@ class Hint:
         # Search may have missed what the question is about, and the decoder may know it all the same.
         if self.keys.named_in(first, self._stem) or self.keys.given_away_by(first, self._stem):
             return ""
-        # The checker lets "the term you want is …" pass, with any term, since it says nothing of the book's.
+        # The checker may pass "the term you want is …" with any term, so the words must be the book's too.
         if self.rung and overlap(fact, " ".join(each.text for each in context.sentences)) <= _MOSTLY:
             return ""
         findings = self.checker.check(fact, context.sentences) if self.rung and self.checker else ()

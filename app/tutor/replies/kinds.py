@@ -9,7 +9,6 @@ from app.library.kinds import ENGLISH
 from app.retrieval.confidence import Confidence
 from app.retrieval.search import PassageSearch
 from app.tutor.finder import Finder, GuardedFinder
-from app.tutor.history.held_back import without_keys
 from app.tutor.history.kept_summaries import Summaries
 from app.tutor.query.follow_ups import asks_again, own_terms
 from app.tutor.query.parser import ParsedQuery
@@ -25,6 +24,7 @@ from app.tutor.replies.probe import Probe
 from app.tutor.replies.quiz import answers_quiz, marking_for, quiz_for
 from app.tutor.replies.reply import Reply, nothing_found
 from app.tutor.replies.sharing import SharedRuns
+from app.tutor.replies.stored import without_keys
 from app.tutor.replies.summarise import summary_for
 from app.tutor.routing.budget import USUAL_EVIDENCE_TOKENS
 from app.tutor.verify.checker import Checker

@@ -4,6 +4,7 @@ from app.books.keys import ClosedKeys
 from app.library import text
 from app.tutor.guidance import Guidance
 from app.tutor.history.tables import Turn
+from app.tutor.replies.hint import unframed
 from app.tutor.schemas import Citation
 
 
@@ -24,7 +25,8 @@ def _gives_away(turn: Turn, keys: ClosedKeys) -> bool:
     """A hint may cite a part of a key's own sentence."""
     asked = turn.question if turn.subject is None else turn.subject
     quotes = [Citation.model_validate(cited).as_sentence() for cited in turn.citations]
-    said = [turn.answer[start:end] for start, end in text.sentences(turn.answer)]
+    answer = unframed(turn.answer) if turn.mode == "hint" else turn.answer
+    said = [answer[start:end] for start, end in text.sentences(answer)]
     if any(keys.given_away_by(words, asked) for words in (*said, *(quote.text for quote in quotes))):
         return True
     return turn.mode != "hint" and any(keys.hides(quote) for quote in quotes if not quote.book_id)
