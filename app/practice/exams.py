@@ -69,8 +69,11 @@ class Exams:
             return _view(_owned(session, user_id, exam_id))
 
     def save(self, user_id: str, exam_id: str, number: int, sent: ExamReply) -> None:
-        """It changes nothing if a later reply to that question has been saved."""
-        with self._database.session(exclusive=f"deck {user_id}") as session:
+        """It changes nothing if a later reply to that question has been saved.
+
+        One that was held up is taken even while the book is in the bin, since it is not sent again.
+        """
+        with self._database.session(exclusive=f"deck {user_id}", hidden_too=True) as session:
             exam = _unfinished(session, user_id, exam_id)
             questions = _view(exam).questions
             if not 1 <= number <= len(questions):

@@ -45,20 +45,26 @@ class Marker:
         self._embedder = embedder
 
     def feedback(self, card: Card, reply: str, source: Source) -> Feedback:
-        reply, label = one_line(reply), card.citation.label
+        reply = one_line(reply)
+        # Only a teacher's own answer can be without a quote.
+        whose, where = (
+            ("the book's", f", on page {card.citation.label}")
+            if card.citation.quote
+            else ("your teacher's", "")
+        )
         if not card.expected:
             return _unmarked(card, "the book gives no answer to mark it against", "what the book says.")
         try:
             result = self._judged(card, reply, source)
         except UncheckedError as error:
-            return _unmarked(card, error.because, f"the book's: “{card.expected}”, on page {label}.")
+            return _unmarked(card, error.because, f"{whose}: “{card.expected}”{where}.")
         words = {
             "right": "Right.",
-            "partly": f"Partly right. You left out “{result.missing}”, on page {label}."
+            "partly": f"Partly right. You left out “{result.missing}”{where}."
             if result.missing
-            else f"Nearly. The book's words are “{card.expected}”, on page {label}.",
+            else f"Nearly. {whose.capitalize()} words are “{card.expected}”{where}.",
             "wrong": _mistaken(card, reply, source)
-            + f"The book's answer is “{card.expected}”, on page {label}.",
+            + f"{whose.capitalize()} answer is “{card.expected}”{where}.",
         }[result.verdict]
         return Feedback(
             verdict=result.verdict, feedback=words, expected=card.expected, citation=card.citation

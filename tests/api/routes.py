@@ -35,13 +35,16 @@ RULES = {
     "GET /openapi.json": ANYONE,
     "GET /healthz": ANYONE,
     "GET /readyz": ANYONE,
-    "GET /metrics": ANYONE,
+    "GET /metrics": ADMIN,
     "GET /v1/status": SIGNED_IN,
     "POST /v1/session": (401,) * 5,
     "GET /v1/session": (401,) * 5,
     "DELETE /v1/session": ANYONE,
     "POST /v1/invitations/preview": (404,) * 5,
     "POST /v1/invitations/accept": (404,) * 5,
+    "POST /v1/invitations/provider": (404,) * 5,
+    "GET /v1/sign-in/match": (401,) * 5,
+    "POST /v1/sign-in/match": (403,) * 5,
     "POST /v1/classes/preview": (404,) * 5,
     "POST /v1/classes/sign-up": (404,) * 5,
     "POST /v1/classes/join": (401, 404, 404, 404, 404),
@@ -97,6 +100,8 @@ RULES = {
     "POST /v1/practice/{exercise_id}/attempts": OWNER,
     "PUT /v1/practice/{exercise_id}/verdict": OWNER,
     "GET /v1/exams": SIGNED_IN,
+    "GET /v1/exams/{exam_id}": OWNER,
+    "PUT /v1/exams/{exam_id}/replies/{number}": OWNER,
     "POST /v1/exams/{exam_id}/replies": OWNER,
     "PATCH /v1/notes/{note_id}": OWNER,
     "GET /v1/classes": SIGNED_IN,
@@ -107,6 +112,13 @@ RULES = {
     f"DELETE {CLASS}/link": TEACHER,
     f"GET {CLASS}/members": TEACHER,
     f"POST {CLASS}/roster": TEACHER,
+    f"POST {CLASS}/roster/preview": TEACHER,
+    f"GET {CLASS}/offers": TEACHER,
+    f"POST {CLASS}/offers/{{offer_id}}/renew": TEACHER,
+    f"DELETE {CLASS}/offers/{{offer_id}}": TEACHER,
+    "GET /v1/classes/offers": SIGNED_IN,
+    "POST /v1/classes/offers/{offer_id}/accept": OWNER,
+    "POST /v1/classes/offers/{offer_id}/decline": OWNER,
     f"POST {CLASS}/teachers": TEACHER,
     f"POST {CLASS}/members/{{user_id}}/invitation": TEACHER,
     f"GET {CLASS}/books": MEMBER,
@@ -166,12 +178,15 @@ RULES = {
     f"DELETE {READING}": TEACHER,
     f"DELETE {CLASS}/members/{{user_id}}": TEACHER,
     f"DELETE {CLASS}/books/{{book_id}}": TEACHER,
+    f"POST {CLASS}/leave": (401, 404, 404, OK, 409),
     f"DELETE {CLASS}": TEACHER,
     f"DELETE {BOOK}": (401, 404, 404, 404, OK),
 }
 BODIES = {
     "POST /v1/session": {"name": "owner", "password": "a wrong guess"},
     "POST /v1/invitations/preview": {"code": "a guess"},
+    "POST /v1/invitations/provider": {"code": "a guess"},
+    "PUT /v1/exams/{exam_id}/replies/{number}": {"reply": ""},
     "POST /v1/invitations/accept": {"code": "a guess", "password": "long enough"},
     f"POST {BOOK}/ask": QUESTION,
     f"POST {BOOK}/draft": QUESTION,
@@ -196,7 +211,18 @@ BODIES = {
     f"PUT {READING}/exercises/{{set_id}}": {"prompt": "How tall?", "expected": "21"},
     f"PUT {READING}/done": {"done": True},
 }
-FILES = {"POST /v1/books": {"file": ("tract.txt", "A short tract.")}, f"POST {CLASS}/roster": ROSTER}
+FILES = {
+    "POST /v1/books": {"file": ("tract.txt", "A short tract.")},
+    f"POST {CLASS}/roster": ROSTER,
+    f"POST {CLASS}/roster/preview": ROSTER,
+}
+# These use up what they name, so each has one of its own.
+OWN_IDS = {
+    "POST /v1/classes/offers/{offer_id}/accept": {"offer_id": "accepted_id"},
+    "POST /v1/classes/offers/{offer_id}/decline": {"offer_id": "declined_id"},
+    f"POST {CLASS}/leave": {"class_id": "left_id"},
+    "DELETE /v1/bin/{entry_id}": {"entry_id": "purged_id"},
+}
 QUERIES = {
     f"GET {BOOK}/pages/{{page}}/highlight": {"start": 0, "end": 5},
     "GET /v1/search": {"q": "lighthouse"},
@@ -212,7 +238,28 @@ def things_of(owner, teacher, api):
     reading_id = teacher.create(f"{of_class}/readings", book_id=book["id"])["id"]
     teacher.patch(f"{of_class}/readings/{reading_id}", json={"published": True})
     answer = owner.ask(book, books.question(1))
+
+    def offered(name, to):
+        """The id of an offer of a place in that class."""
+        class_id = teacher.create("/v1/classes", name=name)["id"] if name else created["id"]
+        roster = {"file": ("roster.csv", f"Name\n{to}")}
+        return teacher.post(f"/v1/classes/{class_id}/roster", files=roster).json()[0]["id"]
+
+    def binned(text):
+        note_id = owner.create(f"{of_book}/notes", **NOTE, text=text)["id"]
+        owner.delete(f"/v1/notes/{note_id}").raise_for_status()
+        return note_id
+
+    left = teacher.create("/v1/classes", name="Year 8")
+    owner.create("/v1/classes/join", code=left["join_link"].rpartition("/")[2])
     return {
+        "left_id": left["id"],
+        "offer_id": offered(None, api.create("/v1/users", name="outsider")["name"]),
+        "accepted_id": offered("Year 10", "owner"),
+        "declined_id": offered("Year 11", "owner"),
+        "entry_id": binned("to restore"),
+        "purged_id": binned("to purge"),
+        "number": 1,
         "book_id": book["id"],
         "model": book["id"],
         "page": 1,
@@ -234,6 +281,7 @@ def things_of(owner, teacher, api):
 
 def call(client, route, ids, **options):
     method, path = route.split()
+    ids = ids | {name: ids[own] for name, own in OWN_IDS.get(route, {}).items()}
     body = json.loads(json.dumps(BODIES.get(route, {})).replace("<book_id>", ids["book_id"]))
     sent = {"files": FILES[route]} if route in FILES else {"json": body}
     return client.request(method, path.format(**ids), params=QUERIES.get(route), **sent, **options)

@@ -41,6 +41,7 @@ def test_schemathesis_finds_no_server_error(api, small, tmp_path):
         "conversation_id": answer["conversation_id"],
         "exercise_id": api.post(f"/v1/books/{small['id']}/practice").json()["exercises"][0]["id"],
         "user_id": api.post("/v1/users", json={"name": "Learner 1"}).json()["id"],
+        "number": 1,
         "class_id": (class_id := api.create("/v1/classes", name="Year 9")["id"]),
         "exam_id": api.create(f"/v1/books/{small['id']}/exams", count=1)["id"],
     }

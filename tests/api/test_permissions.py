@@ -15,7 +15,7 @@ def test_each_route_admits_just_whom_it_should(api):
         clients = {name: stack.enter_context(api.learner(name, role)) for name, role in roles.items()}
         clients["stranger"] = stack.enter_context(Api(api.base_url, None))
         ids = things_of(clients["owner"], clients["teacher"], api)
-        private = [id_ for name, id_ in ids.items() if name != "page"]
+        private = [id_ for name, id_ in ids.items() if name not in ("page", "number")]
 
         def outcome(caller, route):
             response = call(clients[caller], route, ids)

@@ -231,6 +231,15 @@ def test_a_book_that_is_deleted_while_it_is_read_is_finished_once_restored(api):
     assert api.settled(book["id"])["status"] == "ready"
 
 
+def test_an_exam_answer_that_arrives_while_its_book_is_in_the_bin_is_kept(course):
+    learner = course.school.learner
+    (exam,) = learner.json("/v1/exams")
+    course.delete("book")
+    learner.put(f"/v1/exams/{exam['id']}/replies/1", json={"reply": "late"}).raise_for_status()
+    course.restore("book")
+    assert learner.json(f"/v1/exams/{exam['id']}")["questions"][0]["reply"] == "late"
+
+
 def test_a_note_in_the_bin_follows_its_words_when_the_book_is_read_again(course):
     course.delete("note")
     pages = [PageText(label=str(n), text=f"A new heading\n{text}") for n, text in enumerate(primer.TEXTS, 1)]

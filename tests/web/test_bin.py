@@ -83,3 +83,12 @@ def test_two_clicks_in_one_frame_send_one_request(course, visit):
     with teacher.page.expect_response(lambda response: response.request.method == "POST"):
         teacher.button("Write five").evaluate("button => { button.click(); button.click(); }")
     assert len(sent) == 1
+
+
+def test_a_half_typed_homework_answer_outlasts_a_reload_and_offers_no_discarding(course, visit):
+    learner = visit()
+    learner.sign_in(token_of(course.school.learner), route=course.reading.removeprefix("/v1/"))
+    learner.page.get_by_placeholder("Your answer").fill("half an ans")
+    learner.page.reload()
+    expect(learner.page.get_by_placeholder("Your answer")).to_have_value("half an ans")
+    expect(learner.button("Discard this exercise")).to_have_count(0)

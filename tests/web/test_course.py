@@ -117,6 +117,7 @@ def test_a_learner_highlights_sits_an_exam_and_takes_it_all_away(api, read):
     learner.choose(answer_to(learner.page.locator("legend").inner_text()))
     learner.audit()
     learner.button("Hand in").click()
+    learner.button("Hand in anyway").click()
     learner.sees("You scored 1 of 3")
     learner.audit()
 

@@ -3,6 +3,7 @@ import { quoted } from "../lib/format.js";
 import { useAction, useLoad } from "../lib/hooks.js";
 import { usePreference } from "../lib/preferences.js";
 import { THEMES, applyTheme } from "../lib/theme.js";
+import { forgetUnfinished } from "../lib/unfinished.js";
 import { html, useState } from "../lib/view.js";
 import { FormDialog, useDialog } from "../ui/dialog.js";
 import { Time } from "../ui/figures.js";
@@ -109,9 +110,9 @@ function Data() {
       title: "Erase your data?",
       submit: "Erase everything",
       danger: true,
-      children: html`<p>Your conversations, practice, notes and reading places go for good, and with them
+      children: html`<p>Your conversations, practice, notes and reading places go for good, from the bin too, and with them
         the progress that your teachers see. Your account stays.</p>`,
-      onSubmit: () => api.delete("/me/data").then(() => setErased(true)),
+      onSubmit: () => api.delete("/me/data").then(forgetUnfinished).then(() => setErased(true)),
     });
   return html`<${Card} title="Your data"
     lead="Only you can read your conversations and notes. Each class says what its teachers see. Admins see when you asked and how the answer went, and, with no name beside them, the questions that a book could not answer.">

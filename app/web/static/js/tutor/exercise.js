@@ -2,6 +2,7 @@ import { moveToBin } from "../bin/undo.js";
 import { api } from "../lib/api.js";
 import { relative } from "../lib/format.js";
 import { useAction, useFocus } from "../lib/hooks.js";
+import { useUnfinished } from "../lib/unfinished.js";
 import { html, useId, useState } from "../lib/view.js";
 import { IconButton } from "../ui/icon.js";
 import { Failure, Notice } from "../ui/notices.js";
@@ -21,12 +22,17 @@ const MAX_REPLY_CHARS = 1000;
 
 /** `onNext` gets the verdict, or null if the exercise was discarded. */
 export function Exercise({ exercise, onCite, onNext }) {
-  const [reply, setReply] = useState("");
+  const [typed, setTyped] = useUnfinished(`reply ${exercise.id}`, "");
   const [marking, setMarking] = useState(null);
   const { busy, error, run } = useAction();
   const address = `/practice/${exercise.id}`;
+  const reply = marking?.reply ?? typed;
   const attempt = (reply) =>
-    run(() => api.post(`${address}/attempts`, { reply, attempts: exercise.attempts }).then(setMarking));
+    run(async () => {
+      const marked = await api.post(`${address}/attempts`, { reply, attempts: exercise.attempts });
+      setMarking({ ...marked, reply });
+      setTyped("");
+    });
   const discard = () =>
     run(() => moveToBin({ address, id: exercise.id, name: "The exercise" }).then(() => onNext(null)));
   async function overrule(verdict) {
@@ -42,7 +48,7 @@ export function Exercise({ exercise, onCite, onNext }) {
   const isUnmarked = marking?.verdict === "unmarked";
   const mayDispute = isUnmarked || (marking?.verdict !== "right" && reply && !exercise.options.length);
   return html`<form class="card exercise" onSubmit=${check}>
-    <${Asked} ...${exercise} reply=${reply} isOver=${Boolean(marking)} required hasFocus onReply=${setReply} />
+    <${Asked} ...${exercise} reply=${reply} isOver=${Boolean(marking)} required hasFocus onReply=${setTyped} />
     <${Failure} error=${error} />
     <div role="status">
       ${marking && html`<${Feedback} ...${marking} onCite=${onCite} />`}
