@@ -95,14 +95,3 @@ class TokenView(_View):
 
 class TokenWithSecret(TokenView):
     token: str = Field(description="Shown only this once.")
-
-
-class NewPlace(_Request):
-    page: int
-
-
-class PlaceView(_View):
-    book_id: str
-    page: int
-    label: str | None = Field(None, description="The number printed on the page.")
-    updated_at: datetime

@@ -5,9 +5,10 @@ from typing import Any
 from pydantic import BaseModel
 
 from app.access.books import Audience
-from app.accounts.schemas import Acceptance, Credentials, NewPlace, NewToken, NewUser, PasswordChange
+from app.accounts.schemas import Acceptance, Credentials, NewToken, NewUser, PasswordChange
 from app.api.chat.request import ChatRequest
 from app.practice.schemas import Attempt, PracticeRequest
+from app.privacy.schemas import NewPlace
 from app.tutor.schemas import Answer, Opening, OpenRequest, Question
 
 _ID = "5f0c2a9e7b3d4c1a8e6f9b2d4a7c1e30"

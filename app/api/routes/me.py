@@ -2,19 +2,13 @@ from http import HTTPStatus
 from typing import Any
 
 from fastapi import APIRouter, Response
-from pydantic import Field
 
 from app.access.uploads import Allowance
-from app.accounts.schemas import NewPlace, NewToken, PasswordChange, PlaceView, TokenView, TokenWithSecret
+from app.accounts.schemas import NewToken, PasswordChange, TokenView, TokenWithSecret
 from app.api.dependencies import Address, App, Browser, Caller
-from app.db import now
-from app.runtime.clock import MadeAt
+from app.privacy.schemas import NewPlace, PlaceView
 
 router = APIRouter(tags=["account"])
-
-
-class PlaceReached(NewPlace):
-    at: MadeAt = Field(default_factory=now)
 
 
 @router.put("/me/password", status_code=HTTPStatus.NO_CONTENT)
@@ -73,6 +67,6 @@ def list_places(app: App, caller: Caller) -> list[PlaceView]:
 
 
 @router.put("/books/{book_id}/place", status_code=HTTPStatus.NO_CONTENT)
-def keep_place(app: App, caller: Caller, book_id: str, place: PlaceReached) -> None:
+def keep_place(app: App, caller: Caller, book_id: str, place: NewPlace) -> None:
     """Remember the page that the caller has read to."""
     app.core.personal.keep_place(caller, app.core.library.book(book_id), place.page, place.at)
