@@ -38,6 +38,7 @@ def lead_of(words, answer, question="How much?"):
         ("Of it, 5,000 hectares (12,000 acres) are under old vines.", "5,000", "are under old vines."),
         ("It is rye (also sold as black flour) that sours.", "black", None),
         ("Rye makes the darkest loaves, spelt the lightest.", "spelt", "Rye makes the darkest loaves"),
+        ("In a spelt loaf, the crumb is close; rye's is not.", "spelt", "the crumb is close"),
         ("Barley is, as it were, the malt.", "barley malt", None),
     ],
 )

@@ -16,8 +16,9 @@ _SHOWN_LEAD_CHARS = 90
 _FEWEST_LEAD_TERMS = 2
 _MEASURE_WORDS = 3  # as in "40 square miles"
 _ASIDE = re.compile(r"\([^()]*\)")
-# It has whole brackets or none, and neither begins nor ends with a comma or a dash.
-_PHRASE = re.compile(rf"(?![\s,;:.–—-])(?:[^()]|{_ASIDE.pattern})+(?<![\s,;:–—-])")
+# It has whole brackets or none, and neither begins nor ends with a comma or a dash. The last word of an
+# earlier clause is left off.
+_PHRASE = re.compile(rf"(?:[^\s()]+[,:] )?((?![\s,:.–—-])(?:[^();]|{_ASIDE.pattern})+(?<![\s,:–—-]))")
 # Scripts that mark no words are taken a character at a time.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
 
@@ -35,7 +36,7 @@ class Secret:
         """The longest phrase of the sentence that keeps the secret, and says enough to be looked for."""
         safe = (span for secret, span in self._runs(sentence.text) if not secret)
         phrases = (found for span in safe for found in _PHRASE.finditer(sentence.text, *span))
-        telling = (found.span() for found in phrases if len(terms(found[0])) >= _FEWEST_LEAD_TERMS)
+        telling = (found.span(1) for found in phrases if len(terms(found[1])) >= _FEWEST_LEAD_TERMS)
         start, end = max(telling, key=lambda run: run[1] - run[0], default=(0, 0))
         if end - start < _SHORTEST_LEAD_CHARS:
             return None
