@@ -94,7 +94,7 @@ class Settings(BaseSettings):
     checker: str = Field(
         "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
         description="Tests each sentence of an answer against the book: an entailment model, "
-        "or `off` to compare words only.",
+        "or `off` to give no verdicts.",
     )
     chunk_encoder: str = Field(
         "sentence-transformers/all-MiniLM-L6-v2", description="Encodes chunks for the `refrag` path."

@@ -118,6 +118,11 @@ class Entailer(_Encoder):
             raise ModelError(f"{files.name} has no labels named entailment and contradiction.")
         self._columns = [int(columns["entailment"]), int(columns["contradiction"])]
 
+    def fits(self, premise: str, claim: str) -> bool:
+        """`infer` cuts a pair that does not, and so may never see the word that decides."""
+        with self._tokenizer_lock:
+            return len(self._tokenizer(premise, claim, verbose=False)["input_ids"]) <= self._max_tokens
+
     def infer(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
         """For each premise and claim, the chances of entailment and of contradiction, [pairs, 2]."""
         return self._run(pairs, lambda output, _: output.logits.softmax(dim=-1)[:, self._columns])

@@ -27,8 +27,8 @@ class Server:
 
     def forget_searches(self) -> None:
         """Or one way of asking a question would gain by the way before it."""
-        search = self.services.small.search
-        for model in filter(None, (search.reranker, search.extractor)):
+        small = self.services.small
+        for model in filter(None, (small.reranker.model, small.extractor.model)):
             vars(model)["_remembered"].cache_clear()
 
 

@@ -158,6 +158,7 @@ RULES = {
     "GET /v1/telemetry/summary": ADMIN,
     "GET /v1/telemetry/unanswered": ADMIN,
     "GET /v1/telemetry/titles": ADMIN,
+    "GET /v1/telemetry/models": ADMIN,
     "GET /v1/telemetry/cache": ADMIN,
     "GET /v1/calibration": SIGNED_IN,
     "POST /v1/calibration": ADMIN,

@@ -102,7 +102,7 @@ def test_a_silent_cut_is_told_and_not_repeated(start, bookwarm_on):
     server.model.limit, server.model.cuts_to = 3000, 0.5
     assert "only part of the prompt" in api.ask(book, books.question(1))["notes"][0]
     again = api.ask(book, books.question(1))
-    assert (again["route"]["path"], again["notes"]) == ("retrieval", [])
+    assert (again["route"]["path"], "only part" in str(again["notes"])) == ("retrieval", False)
 
     api.services.backends.text.keep_current(idle=False)
     assert api.json("/v1/calibration")["ceiling_tokens"] < 1500

@@ -11,7 +11,7 @@ from app.library import notation
 from app.library.boxes import highlight
 from app.library.pdf.fonts import speller_for
 from app.library.text import sentences
-from app.tutor.verify.overlap import figures
+from app.tutor.verify.figures import figures
 from tests.library.typesetting import UNICODE, Text, column, edited, epub, line_of, rule, typeset
 
 IN_HTML = {

@@ -191,9 +191,9 @@ class Checker:
 
 def open_checker(name: str, device: "torch.device", precision: Precision) -> Checker:
     """One whose model cannot be loaded gives no verdicts, which is better than giving no answers."""
-    from models.entailer import WindowedEntailer  # brings in torch
+    from models.encoders import Entailer  # brings in torch
 
-    helper = HelperModel[Entailer]("checker", name, lambda files: WindowedEntailer(files, device, precision))
+    helper = HelperModel[Entailer]("checker", name, lambda files: Entailer(files, device, precision))
     helper.try_loading()
     return Checker(helper)
 
