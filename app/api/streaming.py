@@ -65,7 +65,7 @@ class AnswerResponse(Response):
         work = asyncio.create_task(
             self._send_stream(send) if self._stream else self._send_last(scope, receive, send)
         )
-        watch = asyncio.create_task(_until_disconnect(receive))
+        watch = asyncio.create_task(until_disconnect(receive))
         try:
             while True:
                 done, _ = await asyncio.wait(
@@ -105,11 +105,6 @@ class AnswerResponse(Response):
     async def _send_event(self, send: Send, event: Event | Problem) -> None:
         for name, data in self._wire.streamed(event):
             await _send_body(send, format_sse_event(event=name, data_str=data))
-
-
-async def _until_disconnect(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
 
 
 async def _send_body(send: Send, body: bytes) -> None:

@@ -12,8 +12,9 @@ from app.tutor.schemas import Request, Scope
 
 TEACHERS_SEE = (
     "Teachers see your name, which readings you have marked as read, and your marks on the exercises that "
-    "they set. For the class as a whole, they see how many questions and missed exercises fall on each "
-    "section of its books. They never see your questions, your typed answers, your notes or your own books."
+    "they set, including whether you were right at the first try or marked yourself. For the class as a "
+    "whole, they see the marks and the number of questions for each section of its books. They never see "
+    "your questions, your typed answers, your notes or your own books."
 )
 
 _Line = Annotated[str, Field(max_length=200), AfterValidator(one_line)]

@@ -28,7 +28,7 @@ def test_from_a_draft_to_the_class_s_progress(school):
         + learner.get(f"/v1/books/{school.book['id']}/export.md").text
     )
     assert learner.create(f"/v1/practice/{mine[0]['id']}/attempts", reply="Levain")["verdict"] == "right"
-    learner.create(f"/v1/practice/{mine[1]['id']}/attempts", reply="a private guess that is far from the mark")
+    learner.create(f"/v1/practice/{mine[1]['id']}/attempts", reply="a private guess, and far from the mark")
     learner.put(f"{address}/done", json={"done": True})
     learner.ask(school.book, "Why does dough rise in a warm room, privately?")
 

@@ -86,7 +86,9 @@ def test_from_an_empty_class_to_a_learner_s_progress(api, visit, screen):
     expect(learner.link("Practise: 2 of 2 done")).to_be_visible()
 
     view(teacher, "Progress")
-    expect(teacher.page.get_by_role("row", name="Learner 1")).to_contain_text("Read1 of 2 right")
+    expect(teacher.page.get_by_role("row", name="Learner 1")).to_contain_text(
+        "Read1 right first time, 1 missed"
+    )
     teacher.sees("1 of 2 stuck")
     teacher.audit()
 
