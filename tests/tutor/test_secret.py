@@ -39,6 +39,7 @@ def lead_of(words, answer, question="How much?"):
         ("It is rye (also sold as black flour) that sours.", "black", None),
         ("Rye makes the darkest loaves, spelt the lightest.", "spelt", "Rye makes the darkest loaves"),
         ("In a spelt loaf, the crumb is close; rye's is not.", "spelt", "the crumb is close"),
+        ("Loaves are baked from rye or spelt.", "spelt", "Loaves are baked from rye"),
         ("Barley is, as it were, the malt.", "barley malt", None),
     ],
 )

@@ -16,9 +16,11 @@ _SHOWN_LEAD_CHARS = 90
 _FEWEST_LEAD_TERMS = 2
 _MEASURE_WORDS = 3  # as in "40 square miles"
 _ASIDE = re.compile(r"\([^()]*\)")
-# It has whole brackets or none, and neither begins nor ends with a comma or a dash. The last word of an
-# earlier clause is left off.
-_PHRASE = re.compile(rf"(?:[^\s()]+[,:] )?((?![\s,:.–—-])(?:[^();]|{_ASIDE.pattern})+(?<![\s,:–—-]))")
+_PHRASE = re.compile(
+    r"(?:[^\s()]+[,:] )?"  # The last word of an earlier clause is left off.
+    rf"((?![\s,:.–—-])(?:[^();]|{_ASIDE.pattern})+)"  # It has whole brackets or none,
+    r"(?<![\s,:–—-])(?<! and)(?<! or)(?!\w)"  # and does not end on what joins it to the next.
+)
 # Scripts that mark no words are taken a character at a time.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
 
