@@ -27,6 +27,10 @@ class Span:
         return cls(range(first.page, last.page + 1), title)
 
     @classmethod
+    def of_sentence(cls, sentence: Sentence) -> "Span":
+        return cls(range(sentence.page, sentence.page + 1), None, sentence.start, sentence.end)
+
+    @classmethod
     def of_entry(cls, contents: Contents, entry: Entry) -> "Span":
         section, following = entry.section, contents.after(entry)
         shares_page = following and following.section.first_page == section.last_page

@@ -178,18 +178,20 @@ class GuardedFinder(Finder):
         return self._shown(super().around(quotes))
 
     def key_sentences(self, span: Span) -> list[Sentence]:
-        return self._query.guidance.closed_keys.shown(super().key_sentences(span))
+        return [sentence for sentence in super().key_sentences(span) if self._may_show(sentence)]
+
+    def _may_show(self, sentence: Sentence, asked: str = "") -> bool:
+        keys, defined = self._query.guidance.closed_keys, self._book.terms_in(Span.of_sentence(sentence))
+        return not (keys.hides(sentence, asked) or any(map(keys.hides_term, defined)))
 
     def _shown(self, evidence: Evidence, asked: str = "") -> Evidence:
-        keys, layout = self._query.guidance.closed_keys, self._book.layout
-
         def shown(pieces: Sequence[int]) -> list[int]:
-            return [n for n in pieces if not keys.hides(layout.pieces[n].quote, asked)]
+            return [n for n in pieces if self._may_show(self._book.layout.pieces[n].quote, asked)]
 
         return replace(
             evidence,
             candidates=[Candidate(shown(pieces), share) for pieces, share in evidence.candidates],
-            quotes=keys.shown(evidence.quotes, asked),
+            quotes=[quote for quote in evidence.quotes if self._may_show(quote, asked)],
             passages={hit: own for hit, pieces in evidence.passages.items() if (own := shown(pieces))},
             key_words="",
             cell=None,

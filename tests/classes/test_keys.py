@@ -53,6 +53,14 @@ def test_what_is_missing_does_not_single_out_the_right_option(school):
         assert ({hit["quote"] for hit in found["hits"]}, HELD_BACK in found["notes"][0]) == ({""}, True)
 
 
+def test_a_list_of_terms_in_the_chat_is_written_from_none_of_the_options(school, monkeypatch):
+    script = blurt(monkeypatch)
+    options = set_homework(school, "choice", "holes")["holes"]["options"]
+    listed = school.learner.ask(school.book, "List the glossary: flour, water, wheat, loaf and dough")
+    assert (HELD_BACK in listed["notes"][0], "Glossary" in script.requests[-1]) == (True, True)
+    assert [option for option in options if f"{option}:" in str([listed, script.requests])] == []
+
+
 def test_a_sentence_is_held_back_for_joining_an_answer_to_its_clues_and_not_for_the_word(school):
     set_homework(school, "question", "protein")
     guide = school.learner.json(f"/v1/books/{school.book['id']}/guide")

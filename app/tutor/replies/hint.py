@@ -83,8 +83,7 @@ def _stands_in(book: LoadedBook, key: Key) -> bool:
 
 def _entries_in(sentence: Sentence, book: LoadedBook) -> list[Sentence]:
     """A glossary's entries that end in no stop run together as one sentence. Any other stays whole."""
-    span = Span(range(sentence.page, sentence.page + 1), None, sentence.start, sentence.end)
-    entries = [term.quote for term in book.terms_in(span) if term.listed]
+    entries = [term.quote for term in book.terms_in(Span.of_sentence(sentence)) if term.listed]
     return entries if len(entries) > 1 else [sentence]
 
 

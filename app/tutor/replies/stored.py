@@ -18,7 +18,8 @@ def without_keys(turn: Turn, keys: ClosedKeys) -> Turn:
     """The turn itself, or a copy with a note for its answer. What is stored does not change."""
     if not (keys and _gives_away(turn, keys)):
         return turn
-    return Turn(**turn.model_dump() | {"answer": keys.note, "citations": [], "sentences": [], "notes": []})
+    kept = turn.model_dump(exclude={"answer", "citations", "sentences", "notes"})
+    return Turn(**kept, answer=keys.note, citations=[])
 
 
 def _gives_away(turn: Turn, keys: ClosedKeys) -> bool:
