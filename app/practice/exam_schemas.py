@@ -37,6 +37,7 @@ class ExamView(BaseModel):
         None, description="How many replies were marked: the most that `score` could be."
     )
     unmarked: int | None = Field(None, description="How many could not be checked, and so count neither way.")
+    notes: list[str] = Field([], description="Says so while the caller's homework holds anything back.")
     created_at: datetime
     finished_at: datetime | None
 

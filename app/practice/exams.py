@@ -12,6 +12,7 @@ from app.db import Database, now
 from app.errors import ConflictError, InvalidInputError, UnknownIdError
 from app.practice.deck import card_of, exercise_of
 from app.practice.exam_schemas import ExamQuestion, ExamReply, ExamRequest, ExamView
+from app.practice.held_back import questions_shown
 from app.practice.schedule import record_attempt
 from app.practice.schemas import Card, Feedback, PracticeRequest
 from app.practice.service import Practice
@@ -50,23 +51,27 @@ class Exams:
             cards += own
             questions += [ExamQuestion(**card.model_dump(), part=part) for card in own]
         if not cards:
-            raise ConflictError("Those parts have too little text to ask about. Choose others.")
+            keys = await asyncio.to_thread(self._practice.closed_keys, user_id, book_id)
+            why = f" {keys.note}" if keys else ""
+            raise ConflictError(f"Those parts have too little text to ask about.{why} Choose others.")
         exam = Exam(
             user_id=user_id,
             book_id=book_id,
             cards=[card.model_dump() for card in cards],
             questions=[question.model_dump() for question in questions],
         )
-        return _view(await asyncio.to_thread(self._add, exam, asked_at))
+        return await asyncio.to_thread(lambda: self._shown(self._add(exam, asked_at)))
 
     def of(self, user_id: str, book_id: str | None) -> list[ExamView]:
         """Newest first."""
         with self._database.session() as session:
-            return [_view(exam) for exam in _exams(session, user_id, book_id)]
+            exams = _exams(session, user_id, book_id)
+        return [self._shown(exam) for exam in exams]
 
     def get(self, user_id: str, exam_id: str) -> ExamView:
         with self._database.session() as session:
-            return _view(_owned(session, user_id, exam_id))
+            exam = _owned(session, user_id, exam_id)
+        return self._shown(exam)
 
     def save(self, user_id: str, exam_id: str, number: int, sent: ExamReply) -> None:
         """It changes nothing if a later reply to that question has been saved.
@@ -105,6 +110,11 @@ class Exams:
                 if _replies(exam, sent) == replies:
                     _finish(session, exam, replies, marks)
                     return _view(exam)
+
+    def _shown(self, exam: Exam) -> ExamView:
+        keys = self._practice.closed_keys(exam.user_id, exam.book_id)
+        questions = [ExamQuestion.model_validate(each) for each in questions_shown(exam, keys)]
+        return _view(exam).model_copy(update={"questions": questions, "notes": [keys.note] if keys else []})
 
     def _had(self, user_id: str, book_id: str) -> tuple[list[Card], list[Card]]:
         """What the learner has discarded, and their last exam's questions."""

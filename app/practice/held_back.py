@@ -1,9 +1,11 @@
 """Keep the keys of homework out of what is shown of any other exercise."""
 
+from typing import Any
+
 from app.books.keys import ClosedKeys
 from app.practice.deck import card_of
 from app.practice.schemas import Card, Feedback
-from app.practice.tables import Exercise
+from app.practice.tables import Exam, Exercise
 from app.tutor.guidance import Guidance
 from app.tutor.schemas import Citation
 
@@ -28,6 +30,16 @@ def without_keys(feedback: Feedback, card: Card, keys: ClosedKeys) -> Feedback:
     if evidence == feedback.evidence:
         return feedback
     return feedback.model_copy(update={"feedback": f"{feedback.feedback} {keys.note}", "evidence": evidence})
+
+
+def questions_shown(exam: Exam, keys: ClosedKeys) -> list[dict[str, Any]]:
+    """It may have been marked before the homework was set."""
+
+    def shown(question: dict[str, Any], card: dict[str, Any]) -> dict[str, Any]:
+        marking = without_keys(Feedback.model_validate(question["marking"]), Card.model_validate(card), keys)
+        return question | {"marking": marking.model_dump()}
+
+    return list(map(shown, exam.questions, exam.cards)) if keys and exam.finished_at else exam.questions
 
 
 def _restates_key(card: Card, keys: ClosedKeys) -> bool:

@@ -1,5 +1,6 @@
 """What Bookwarm keeps about one person: their places in books, and all of it to take away or erase."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -14,11 +15,14 @@ from app.classes.tables import ReadingDone
 from app.db import Database, now
 from app.errors import InvalidInputError, without_address
 from app.library.tables import Book, Page
+from app.practice.held_back import questions_shown, shows_answer
 from app.practice.tables import Exam, Exercise
 from app.sso.tables import Identity
 from app.study.tables import Note
 from app.telemetry.tables import NOBODY, RequestRecord
+from app.tutor.guidance import Guidance
 from app.tutor.history.tables import Conversation, Turn
+from app.tutor.replies.stored import as_shown
 
 
 def last_read_by(user: User) -> ColumnElement[Any]:
@@ -54,7 +58,11 @@ class Personal:
                 session.merge(Place(user_id=user.id, book_id=book.id, page=page, updated_at=at))
 
     def export(self, user: User) -> dict[str, Any]:
-        hints_only = ClassBooks(self._database).hints_only_ids(user.id)
+        """An answer that a teacher withholds is not the learner's data."""
+        class_books = ClassBooks(self._database)
+        guided = class_books.hints_only_ids(user.id) | class_books.closed_keys(user.id).keys()
+        guidance = defaultdict(Guidance, {id_: class_books.guidance(user.id, id_) for id_ in guided})
+        exams = select(Exam).where(Exam.user_id == user.id)
         deck = select(Exercise).where(Exercise.user_id == user.id)
         with self._database.session(hidden_too=True) as session:
 
@@ -66,13 +74,14 @@ class Personal:
             conversations: dict[str, Any] = {row["id"]: row | {"turns": []} for row in owned(Conversation)}
             turns = select(Turn).where(col(Turn.conversation_id).in_(conversations))
             for turn in session.exec(turns.order_by(col(Turn.created_at))):
-                conversations[turn.conversation_id]["turns"].append(turn.model_dump())
+                held = conversations[turn.conversation_id]
+                held["turns"].append(as_shown(turn, guidance[held["book_id"]]).model_dump())
             return {
                 "exported_at": now(),
                 "user": user.model_dump(),
                 "conversations": list(conversations.values()),
-                "exercises": [_as_shown(each, hints_only) for each in session.exec(deck)],
-                "exams": owned(Exam),
+                "exercises": [_exercise(each, guidance[each.book_id]) for each in session.exec(deck)],
+                "exams": [_exam(each, guidance[each.book_id]) for each in session.exec(exams)],
                 "notes": owned(Note),
                 "identities": owned(Identity),
                 "classes": owned(Member),
@@ -92,10 +101,12 @@ class Personal:
             )
 
 
-def _as_shown(exercise: Exercise, hints_only: set[str]) -> dict[str, Any]:
-    """An answer that a teacher withholds is not the learner's data."""
-    shown = exercise.may_show_answer(hints_only=exercise.book_id in hints_only)
-    return exercise.model_dump(exclude=None if shown else {"expected", "citation"})
+def _exercise(exercise: Exercise, guidance: Guidance) -> dict[str, Any]:
+    return exercise.model_dump(exclude=None if shows_answer(exercise, guidance) else {"expected", "citation"})
+
+
+def _exam(exam: Exam, guidance: Guidance) -> dict[str, Any]:
+    return exam.model_dump() | {"questions": questions_shown(exam, guidance.closed_keys)}
 
 
 def _as_told(request: dict[str, Any]) -> dict[str, Any]:

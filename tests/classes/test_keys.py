@@ -155,6 +155,24 @@ def test_the_learner_s_own_card_from_before_keeps_its_verdict_and_holds_back_its
     assert learner.create(f"/v1/practice/{own['id']}/attempts", reply="")["expected"] == "oven spring"
 
 
+def test_what_was_marked_or_said_before_the_homework_was_set_is_held_back_wherever_it_is_kept(
+    school, monkeypatch
+):
+    blurt(monkeypatch)
+    learner, book = school.learner, f"/v1/books/{school.book['id']}"
+    learner.ask(school.book, "Summarise the book", max_tokens=200)
+    address = f"/v1/exams/{learner.create(f'{book}/exams', count=3, sections=[2])['id']}"
+    marked = learner.create(f"{address}/replies")
+    exercise = set_homework(school, "explain", "a crust turns")["a crust turns"]
+    kept = (address, "/v1/exams", "/v1/me/export")
+    assert [route for route in kept if "sugars react" in learner.get(route).text] == []
+    assert HELD_BACK in learner.create(f"{book}/exams", count=1)["notes"][0]
+
+    answer(learner, exercise, "")
+    assert learner.json(address) == marked
+    assert all("sugars react" in learner.get(route).text for route in kept)
+
+
 def test_the_marking_of_one_exercise_does_not_tell_another_s_key(school):
     learner, book = school.learner, f"/v1/books/{school.book['id']}"
     set_ = set_homework(school, "question", "holes", "protein")

@@ -34,6 +34,7 @@ export function Exam({ id, onCite, onEnd }) {
       <button class="link" onClick=${onEnd}>Leave</button>
     </header>
     <${Failure} error=${error} onRetry=${reload} />
+    ${exam?.notes.map((note) => html`<${Notice}><p>${note}</p><//>`)}
     ${exam ? html`<${Paper} exam=${exam} onLoad=${set} />` : !error && html`<${Loading} />`}
   `;
 }
