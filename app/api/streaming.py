@@ -9,6 +9,7 @@ from fastapi.responses import Response
 from fastapi.sse import KEEPALIVE_COMMENT, format_sse_event
 from starlette.types import Receive, Scope, Send
 
+from app.api.abandonment import until_disconnect
 from app.api.problems import Problem, problem_for
 from app.tutor.schemas import Answer, Event, Evidence, Route, Token
 

@@ -191,9 +191,9 @@ class Checker:
 
 def open_checker(name: str, device: "torch.device", precision: Precision) -> Checker:
     """One whose model cannot be loaded gives no verdicts, which is better than giving no answers."""
-    from models.encoders import Entailer  # brings in torch
+    from models import encoders  # brings in torch
 
-    helper = HelperModel[Entailer]("checker", name, lambda files: Entailer(files, device, precision))
+    helper = HelperModel[Entailer]("checker", name, lambda files: encoders.Entailer(files, device, precision))
     helper.try_loading()
     return Checker(helper)
 

@@ -12,7 +12,7 @@ import { withScripts } from "../tutor/scripts.js";
 import { Turn } from "../tutor/turn.js";
 import { Select } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
-import { Empty, Loaded } from "../ui/notices.js";
+import { Empty, Loaded, Notice } from "../ui/notices.js";
 import { Page } from "../ui/shell.js";
 
 export function SearchPage({ query }) {
@@ -60,7 +60,8 @@ function Hits({ sought, classId }) {
       <p class="excerpt" dir="auto">${withScripts(hit.quote)}</p>
     </div>
   </li>`;
-  return html`<${Loaded} from=${found}>
+  return html`${found.value?.notes.map((note) => html`<${Notice}><p>${note}</p><//>`)}
+  <${Loaded} from=${found}>
     ${({ hits }) =>
       hits.length
         ? html`<ul class="card rows people" aria-label="Pages found">${hits.map(row)}</ul>`
