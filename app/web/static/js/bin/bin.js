@@ -16,7 +16,8 @@ const KINDS = {
   exercise: "Exercise",
   note: "Note",
 };
-const FOR_GOOD = "All the work that went into the bin with it goes too, whoever did it. This cannot be undone.";
+const FOR_GOOD =
+  "All the work that went into the bin with it goes too, whoever did it. This cannot be undone.";
 
 export function BinPage() {
   const loaded = useLoad(() => api.get("/bin"), []);

@@ -27,7 +27,9 @@ export function BinDialog({ title, submit, onDeleted, onClose, children, ...thin
 }
 
 function Losses({ people, classes, ...amounts }) {
-  const work = Object.entries(WORK).flatMap(([kind, name]) => (amounts[kind] ? count(amounts[kind], name) : []));
+  const work = Object.entries(WORK).flatMap(([kind, name]) =>
+    amounts[kind] ? count(amounts[kind], name) : [],
+  );
   const whose = count(people, "other person", "other people");
   const others = classes.filter(({ yours }) => !yours);
   return html`

@@ -112,7 +112,11 @@ function Data() {
       danger: true,
       children: html`<p>Your conversations, practice, notes and reading places go for good, from the bin too, and with them
         the progress that your teachers see. Your account stays.</p>`,
-      onSubmit: () => api.delete("/me/data").then(forgetUnfinished).then(() => setErased(true)),
+      onSubmit: () =>
+        api
+          .delete("/me/data")
+          .then(forgetUnfinished)
+          .then(() => setErased(true)),
     });
   return html`<${Card} title="Your data"
     lead="Only you can read your conversations and notes. Each class says what its teachers see. Admins see when you asked and how the answer went, and, with no name beside them, the questions that a book could not answer.">
