@@ -23,6 +23,7 @@ def upgrade() -> None:
     )
     for table in _HIDEABLE.split():
         op.add_column(table, sa.Column("hidden_by", sa.String()))
+    op.create_index("ix_requests_unanswered", "requests", ["found", "user_id", "book_id"])
     _mend_copies()
     op.execute(
         "UPDATE requests SET user_id = '' WHERE user_id != '' AND user_id NOT IN (SELECT id FROM users)"

@@ -36,6 +36,8 @@ class User(SQLModel, table=True):
     """The name as it is compared. Accounts from before names were folded may share one."""
     email: str | None = Field(default=None, index=True)
     """In lower case. It serves only to match a roster's rows and a provider's people to accounts."""
+    email_confirmed: bool = False
+    """By the school's provider. A roster or a learning platform gives whatever someone typed."""
     role: Role = Field(sa_type=text_enum(Role))
     signs_in_elsewhere: bool = False
     """Whether the school's provider or learning platform vouches for them."""

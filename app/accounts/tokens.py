@@ -33,6 +33,12 @@ def holder_of_digest(session: Session, stored: str, kind: TokenKind) -> User | N
     return session.exec(query).first()
 
 
+def has_any(session: Session, user: User) -> bool:
+    """An API token or a session. An invitation does not show that anyone has used the account."""
+    query = select(Token.digest).where(Token.user_id == user.id, Token.kind != TokenKind.INVITATION)
+    return session.exec(query).first() is not None
+
+
 def revoke(session: Session, user: User, *conditions: ColumnElement[bool]) -> int:
     """Returns how many. The configured admin token is spared, since only its setting can change it."""
     statement = delete(Token).where(col(Token.user_id) == user.id, ~col(Token.transient), *conditions)

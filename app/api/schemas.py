@@ -137,7 +137,7 @@ class RequestView(_View):
     id: str
     created_at: datetime
     request_id: str | None
-    user_id: str = Field(description="Empty if `found` is false, or the user's data has been erased.")
+    user_id: str = Field(description="Empty beside an unanswered question, and after an erasure.")
     book_id: str
     model: str
     outcome: Outcome
@@ -154,7 +154,7 @@ class RequestView(_View):
 
     @classmethod
     def of(cls, record: RequestRecord) -> "RequestView":
-        flat = record.model_dump() | {"user_id": record.shown_user_id}
+        flat = record.model_dump()
         return cls.model_validate(
             flat | {"route": flat if record.path else None, "usage": flat, "timings": flat}
         )

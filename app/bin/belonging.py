@@ -78,7 +78,8 @@ def derive(session: Session, kind: Kind, thing_id: str) -> None:
     """After its entry has been added or dropped."""
     session.flush()
     for table, belongs in under(kind, thing_id).items():
-        own = [_own_entry(table)] if table in TABLES.values() else []
+        # A learner's exercise is only marked as discarded, so that a teacher does not lose its mark.
+        own = [_own_entry(table)] if table in TABLES.values() and table is not Exercise else []
         statement = update(table).where(belongs).values(hidden_by=_first_of(*own, *_inherited(table)))
         session.exec(statement.execution_options(synchronize_session=False))
 

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, false, union
 from sqlmodel import Session, col, func, select
 
 from app.access.tables import Member
-from app.accounts.tables import User
+from app.accounts.tables import Role, User
 from app.bin.belonging import Kind, under
 from app.classes.tables import Reading, ReadingDone, SchoolClass
 from app.practice.tables import Exam, Exercise
@@ -38,7 +38,7 @@ def losses(session: Session, kind: Kind, thing_id: str, user: User) -> Losses:
     taken = under(kind, thing_id)
     readings = taken.get(Reading, false())
     conditions: dict[Any, ColumnElement[bool]] = {
-        Exercise: taken.get(Exercise, false()) & (col(Exercise.attempts) > 0),
+        Exercise: taken.get(Exercise, false()) & (col(Exercise.attempts) > 0) & ~col(Exercise.discarded),
         ReadingDone: col(ReadingDone.reading_id).in_(select(Reading.id).where(readings)),
         **{table: taken.get(table, false()) for table in (Note, Conversation, Exam)},
     }
@@ -71,6 +71,7 @@ def _classes(session: Session, readings: ColumnElement[bool], user: User) -> lis
         query.group_by(col(SchoolClass.id)).order_by(SchoolClass.name)
     ).all():
         teaching = select(User.id, User.name).join(Member).where(Member.class_id == class_id, Member.teaches)
+        teaching = teaching.where(User.role != Role.LEARNER)  # One who is a learner again teaches nothing.
         teachers = dict(session.exec(teaching.order_by(User.name)).all())
         found.append(
             LosingClass(

@@ -10,7 +10,7 @@ from app.bin import listing
 from app.bin.belonging import TABLES, Kind, Thing, derive, id_of, kind_of, under
 from app.bin.listing import KEPT_FOR, Binned
 from app.bin.losses import Losses, losses
-from app.classes.homework import HOMEWORK_LOCK, copy_hidden_by
+from app.classes.homework import HOMEWORK_LOCK, outlives_its_class
 from app.db import Database, now
 from app.db.hiding import BinEntry
 from app.errors import ConflictError, UnknownIdError
@@ -27,7 +27,8 @@ class Bin:
         self._library = library
 
     def losses(self, user: User, thing: Thing) -> Losses:
-        with self._database.session() as session:
+        """What is withdrawn, or in the bin already, counts too, since it would go for good with the thing."""
+        with self._database.session(hidden_too=True) as session:
             return losses(session, kind_of(thing), id_of(thing), user)
 
     def put(self, user: User, thing: Thing) -> None:
@@ -96,10 +97,10 @@ def _require_no_other_teacher(session: Session, user: User, book_id: str) -> Non
     if user.role != Role.ADMIN and (
         others := [each for each in losses(session, "book", book_id, user).classes if not each.yours]
     ):
-        name, teachers = others[0].name, " or ".join(others[0].teachers) or "an admin"
+        name, teachers = others[0].name, " or ".join(others[0].teachers) or "its teacher"
         raise ConflictError(
             f"The class “{name}” has readings in this book, and would lose its marks. "
-            f"Ask {teachers} to take the book out of the class, and to empty the bin."
+            f"Ask {teachers} to take the book out of the class and empty the bin, or an admin to delete it."
         )
 
 
@@ -107,8 +108,6 @@ def _settle(session: Session, kind: Kind, thing_id: str, *, binned: bool) -> Non
     if kind in _REMEMBERED:
         table = TABLES[kind]
         session.exec(update(table).where(table.id == thing_id).values(discarded=binned))
-    if kind == "exercise":  # It was homework once. Should it be set again, the learner gets a new copy.
-        session.exec(update(Exercise).where(col(Exercise.id) == thing_id).values(set_id=None))
     derive(session, kind, thing_id)
 
 
@@ -116,8 +115,8 @@ def _delete_rows(session: Session, kind: Kind, thing_id: str) -> None:
     rows = under(kind, thing_id)
     if kind in _REMEMBERED:
         del rows[TABLES[kind]]
-    if kind == "class":  # What learners have answered and still see becomes their own.
-        kept = update(Exercise).where(rows[Exercise], copy_hidden_by().is_(None))
+    if kind == "class":
+        kept = update(Exercise).where(rows[Exercise], outlives_its_class())
         session.exec(kept.values(set_id=None).execution_options(synchronize_session=False))
     for table, belongs in reversed(rows.items()):
         session.exec(delete(table).where(belongs).execution_options(synchronize_session=False))

@@ -1,7 +1,7 @@
 """A class's books, and what its teachers have told the tutor about each."""
 
 from sqlalchemy.orm import lazyload
-from sqlmodel import col, select
+from sqlmodel import col, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
 from app.access.books import manages, visible_to
@@ -10,7 +10,7 @@ from app.accounts.tables import Restriction, Role, User
 from app.books.keys import NO_KEYS, ClosedKeys
 from app.classes.keys import closed_keys
 from app.classes.schemas import ClassBookView
-from app.classes.tables import SchoolClass
+from app.classes.tables import Reading, SchoolClass
 from app.db import Database, now
 from app.errors import ForbiddenError, NotFoundError, UnknownIdError
 from app.library.tables import Book
@@ -44,6 +44,14 @@ class ClassBooks:
             held.shared |= manages(teacher, book)
             session.add(held)
         return _view(held, book)
+
+    def keep_for_readings(self, book: Book) -> None:
+        """Before a teacher restricts an open book: a class that has readings in it does not lose it."""
+        classes = select(Reading.class_id).where(Reading.book_id == book.id)
+        its = (col(ClassBook.book_id) == book.id, col(ClassBook.class_id).in_(classes))
+        with self._database.session() as session:
+            if session.get(Restriction, book.id) is None:
+                session.exec(update(ClassBook).where(*its).values(shared=True))
 
     def find(self, school_class: SchoolClass, book_id: str) -> ClassBook:
         with self._database.session() as session:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, case
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, delete, select, update
 
 from app.access.tables import Member
 from app.accounts.tables import User
 from app.classes.tables import Reading, SetExercise
 from app.db import Database
+from app.db.hiding import BinEntry
 from app.practice.deck import exercise_of
 from app.practice.schemas import Card
 from app.practice.tables import Exercise
@@ -25,13 +26,19 @@ class Homework:
         self._database = database
 
     def copies(self, reading: Reading, learner: User) -> list[Exercise]:
-        """In the book's order. Those that the learner lacks are made."""
+        """In the book's order.
+
+        Those that the learner lacks are made, and any that they discarded come back.
+        """
         with self._database.session() as session:
             pairs = _with_copies(session, reading, learner)
-        if not all(copy for _, copy in pairs):
+        if not all(copy and not copy.discarded for _, copy in pairs):
             with self._database.session(exclusive=HOMEWORK_LOCK) as session:
                 pairs = [
-                    (original, copy or _copy(session, original, reading, learner))
+                    (
+                        original,
+                        _revived(session, copy) if copy else _copy(session, original, reading, learner),
+                    )
                     for original, copy in _with_copies(session, reading, learner)
                 ]
         return [copy for _, copy in pairs if copy]
@@ -60,6 +67,14 @@ def copy_hidden_by() -> ColumnElement[Any]:
     return query.correlate(Exercise).scalar_subquery()
 
 
+def outlives_its_class() -> ColumnElement[bool]:
+    """For an `Exercise` of a class in the bin: whether it is to become the learner's own."""
+    # Its original may be hidden by the book's entry, which comes before the class's.
+    live = select(SetExercise.id).join(Reading).where(col(Reading.published), ~col(SetExercise.discarded))
+    live = live.where(col(SetExercise.hidden_by).in_([Reading.class_id, Reading.book_id]))
+    return and_(col(Exercise.attempts) > 0, col(Exercise.set_id).in_(live))
+
+
 def show_or_hide_copies(session: Session, reading_id: str) -> None:
     """After the reading was published or withdrawn. The session must hold `HOMEWORK_LOCK`."""
     session.flush()
@@ -77,6 +92,13 @@ def _with_copies(
     own = (Exercise.user_id == learner.id, col(Exercise.set_id).in_([each.id for each in originals]))
     copies = {copy.set_id: copy for copy in session.exec(select(Exercise).where(*own))}
     return [(original, copies.get(original.id)) for original in originals]
+
+
+def _revived(session: Session, copy: Exercise) -> Exercise:
+    """It can have been discarded only while the learner was out of the class, or the class in the bin."""
+    copy.discarded = False
+    session.exec(delete(BinEntry).where(col(BinEntry.id) == copy.id))
+    return copy
 
 
 def _copy(session: Session, original: SetExercise, reading: Reading, learner: User) -> Exercise:

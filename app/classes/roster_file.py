@@ -35,8 +35,11 @@ _LABEL = re.compile(
     "points(?:possible)?|manualposting|muted|date|teststudent|studenttest"
     r"|(?:class|overall|grand|sub)?(?:average|total)s?(?:\d+.*)?"
 )
-_NOTE = re.compile(r"^[#\d]|:|\b\d{4}\b|(?:\S+ ){6}")
+_NOTE = re.compile(r"^[#\d]|:|\b\d{4}\b|^(?:\S+ ){6}")
 _ADDRESS = re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+")
+_MAILBOX = re.compile(rf'"?([^<>"]*)"? ?<({_ADDRESS.pattern})>[,;]?')
+# Room for a full class, and a gradebook's columns.
+_MOST_ROWS, _MOST_COLUMNS = 2000, 2000
 _WORKBOOK_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
 
@@ -86,11 +89,17 @@ def read_roster(content: bytes, choices: RosterChoices) -> RosterFile:
     sheet = _tidied(read_sheet(text, _headings_known))
     if not (sheet.headings or sheet.rows):
         raise InvalidInputError("The roster is empty. List one learner in each row.")
+    widths = (len(row.cells) for row in (sheet.headings, *sheet.rows) if row)
+    if len(sheet.rows) > _MOST_ROWS or max(widths) > _MOST_COLUMNS:
+        raise InvalidInputError(
+            f"A roster may have {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns. List one class in it."
+        )
     found, available = _found(sheet), _available(sheet)
     columns = choices.columns or _suggested(sheet, found)
     if (last := max(column or 0 for _, column in columns)) > len(available):
         raise InvalidInputError(f"The roster has no column {last}. Choose from 1 to {len(available)}.")
-    rows = [_listed(row, columns, found) for row in sheet.rows] if columns != Columns() else []
+    spare = _spare_columns(sheet)
+    rows = [_listed(row, columns, found, spare) for row in sheet.rows] if columns != Columns() else []
     if choices.skip_rows is None:
         rows = list(_sifted(sheet, rows, found))
     else:
@@ -170,11 +179,19 @@ def _available(sheet: Sheet) -> list[Column]:
     ]
 
 
-def _listed(row: Row, columns: Columns, found: dict[str, int]) -> Listed:
+def _spare_columns(sheet: Sheet) -> dict[int, int]:
+    """By index, the column that stands in for a blank one, as a legal name does for a preferred one."""
+    headed = _columns_headed(sheet.headings.cells if sheet.headings else [])
+    return {places[0]: places[1] for kind in ("first_name", "last_name") if (places := headed[kind])[1:]}
+
+
+def _listed(row: Row, columns: Columns, found: dict[str, int], spare: dict[int, int]) -> Listed:
     whole, first, last, address = (
-        row.cell(column - 1) if column else ""
+        row.cell(column - 1) or row.cell(spare.get(column - 1)) if column else ""
         for column in (columns.name, columns.first_name, columns.last_name, columns.email)
     )
+    if mailbox := _MAILBOX.fullmatch(whole):  # as an email program lists people
+        whole, address = mailbox[1].strip(), address or mailbox[2]
     part, login = first or last, row.cell(found.get("login"))
     if (first and last) or not whole:
         name = f"{first} {last}".strip()

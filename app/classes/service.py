@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlmodel import Session, col, func, select
 
 from app.access.tables import ClassBook, Member, Offer, OfferState
-from app.accounts import names
+from app.accounts import names, tokens
 from app.accounts.service import named
 from app.accounts.tables import Role, User
 from app.classes.schemas import ClassView, MemberView
@@ -103,20 +103,21 @@ class Classes:
                     "Check the name, or ask an admin to make them a teacher."
                 )
 
-    def for_course(self, course: str, name: str, user: User, *, teaches: bool) -> SchoolClass:
-        """The class of a learning platform's course, made when first needed, with the user in that role."""
+    def for_course(self, course: str, name: str, user: User, *, teaches: bool) -> SchoolClass | None:
+        """The class of a learning platform's course, made when first needed, with the user in that role.
+
+        None while it is in the bin. A teacher of the course still joins it, and so can restore it.
+        """
         with self._database.session(exclusive=MEMBERSHIP_LOCK, hidden_too=True) as session:
             found = session.exec(select(SchoolClass).where(SchoolClass.course == course)).first()
-            if found and found.hidden_by:
-                raise ConflictError(
-                    "This course's class is in the bin. Its teacher or an admin can restore it there, or "
-                    "delete it for good to begin afresh."
-                )
+            if found and found.hidden_by and not teaches:
+                return None
             session.add(found := found or SchoolClass(name=names.checked(name), course=course))
             session.flush()
             enrol(session, found, user, teaches=teaches)
-            session.get_one(Member, (found.id, user.id)).teaches = teaches
-        return found
+            member = session.get_one(Member, (found.id, user.id))
+            member.teaches, member.hidden_by = teaches, found.hidden_by
+        return None if found.hidden_by else found
 
     def teacher_names(self, school_class: SchoolClass) -> list[str]:
         with self._database.session() as session:
@@ -130,7 +131,9 @@ class Classes:
                     id=user.id,
                     name=user.name,
                     teaches=member.teaches,
-                    may_be_invited=member.made_here and user.is_unclaimed,
+                    may_be_invited=member.made_here
+                    and user.is_unclaimed
+                    and not tokens.has_any(session, user),
                     joined_at=member.joined_at,
                     left_at=member.left_at,
                 )

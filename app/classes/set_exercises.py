@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, delete, select, update
 
 from app.accounts.tables import User
 from app.books.shelf import Shelf
@@ -83,15 +83,19 @@ def citation_for(shelf: Shelf, reading: Reading, change: ExerciseChange) -> Cita
 
 def _is_reworded(exercise: SetExercise, change: ExerciseChange) -> bool:
     """One of the book's own stays the same exercise when it is first given an answer."""
+    answers = {each.casefold().rstrip(". ") for each in (exercise.expected, change.expected)}
     prompts = (exercise.prompt, change.prompt)
     alike = (
         exercise.prompt == change.prompt or max(overlap(*prompts), overlap(*prompts[::-1])) >= _SAME_QUESTION
     )
-    return alike and (not exercise.expected or exercise.expected.casefold() == change.expected.casefold())
+    return alike and (not exercise.expected or len(answers) == 1)
 
 
 def _set_aside(session: Session, exercise: SetExercise, teacher: User) -> None:
-    """Puts it in the bin as it stands, under a new id, with every copy, if anyone has answered it."""
+    """Puts it in the bin as it stands, under a new id, with every copy, if anyone has answered it.
+
+    Either way no copy stays, so that a reply to the old question is not taken for one to the new.
+    """
     copies = col(Exercise.set_id) == exercise.id
     answered = select(Exercise.id).where(copies, Exercise.attempts > 0).execution_options(hidden_too=True)
     if session.exec(answered.limit(1)).first():
@@ -100,6 +104,8 @@ def _set_aside(session: Session, exercise: SetExercise, teacher: User) -> None:
         session.add_all([former, BinEntry(id=former.id, kind="set_exercise", deleted_by=teacher.id)])
         session.exec(update(Exercise).where(copies).values(set_id=former.id))
         show_or_hide_copies(session, exercise.reading_id)
+    else:
+        session.exec(delete(Exercise).where(copies))
 
 
 def _exercise(session: Session, reading: Reading, set_id: str) -> SetExercise:

@@ -5,13 +5,15 @@ the two, they must be signed in to it.
 """
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 
+from app.accounts import tokens
 from app.accounts.sign_in import BrowserSession, begin
-from app.accounts.tables import User
+from app.accounts.tables import Token, User
 from app.classes.service import Classes
 from app.classes.tables import SchoolClass
-from app.db import Database
+from app.db import Database, now
 from app.sso.handshakes import Handshakes
 from app.sso.identities import Choice, Identities, new_account
 from app.sso.people import Arrival
@@ -31,10 +33,7 @@ class Match:
     arrival: Arrival
     state: str
     """That with which their sign-in began."""
-
-    def may_link(self, user: User) -> bool:
-        """Not to just any account, which the last person at a shared computer may have left open."""
-        return user.email == self.arrival.person.email
+    asked_at: datetime
 
 
 class Entrance:
@@ -59,11 +58,23 @@ class Entrance:
             return Entry(begin(session, user), destination)
 
     def ask(self, arrival: Arrival, state: str) -> Match:
-        return Match(self._matches.keep(arrival=arrival.model_dump(mode="json"), state=state), arrival, state)
+        facts = {"arrival": arrival.model_dump(mode="json"), "state": state, "asked_at": now().isoformat()}
+        return self.asked(self._matches.keep(**facts))
 
     def asked(self, ticket: str) -> Match:
         facts = self._matches.peek(ticket)
-        return Match(ticket, Arrival.model_validate(facts["arrival"]), facts["state"])
+        arrival, asked_at = (
+            Arrival.model_validate(facts["arrival"]),
+            datetime.fromisoformat(facts["asked_at"]),
+        )
+        return Match(ticket, arrival, facts["state"], asked_at)
+
+    def may_link(self, match: Match, browser: BrowserSession) -> bool:
+        """Only to one that they have signed in to since. The last person may have left their own open."""
+        with self._database.session() as session:
+            token = session.get(Token, tokens.digest(browser.secret))
+        is_fresh = token is not None and token.created_at >= match.asked_at
+        return is_fresh and browser.user.email == match.arrival.person.email
 
     def answer(self, match: Match, own: User | None) -> Entry:
         """Link the account that they have shown to be their `own`, or else make another."""
@@ -77,4 +88,6 @@ def own_account(user_id: str) -> Choice:
 
 
 def destination_of(arrival: Arrival, school_class: SchoolClass | None) -> str:
+    if arrival.enrolment and not school_class:  # It is in the bin.
+        return "bin" if arrival.enrolment.teaches else ""
     return arrival.destination or (f"classes/{school_class.id}" if school_class else "")

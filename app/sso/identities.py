@@ -6,7 +6,7 @@ from sqlmodel import Session, col, delete, select
 
 from app.accounts import tokens
 from app.accounts.service import ADMIN_NAME, add_user, free_name
-from app.accounts.tables import Role, Token, TokenKind, User
+from app.accounts.tables import Role, User
 from app.db import Database
 from app.errors import ConflictError, ForbiddenError
 from app.sso.people import Arrival, Person
@@ -70,17 +70,12 @@ def _by_address(session: Session, arrival: Arrival) -> User | None:
     query = select(User).where(User.email == person.email, col(User.id).not_in(known_here))
     holders: Sequence[User] = session.exec(query).all() if person.email else []
     for user in holders:
-        if person.trusted_email and user.is_unclaimed and not _has_token(session, user):
+        if person.trusted_email and user.is_unclaimed and not tokens.has_any(session, user):
             tokens.revoke(session, user)  # the teacher may still hold its invitation
             return user
     if holders:
         raise AddressInUseError
     return None
-
-
-def _has_token(session: Session, user: User) -> bool:
-    query = select(Token.digest).where(Token.user_id == user.id, Token.kind != TokenKind.INVITATION)
-    return session.exec(query).first() is not None
 
 
 def _follow_name(session: Session, user: User, identity: Identity, person: Person) -> None:
@@ -92,8 +87,13 @@ def _follow_name(session: Session, user: User, identity: Identity, person: Perso
 
 
 def _follow_address(session: Session, user: User, person: Person) -> None:
-    """Rosters find people by it, so nobody takes on one that is in use, and a platform only fills a blank."""
-    email = person.trusted_email
-    if email and (person.email_trust == "confirmed" or not user.email):
-        in_use = session.exec(select(User.id).where(User.email == email)).first()
-        user.email = user.email if in_use else email
+    """Rosters find people by it, so only one account has it. A confirmed claim displaces any other."""
+    email, is_confirmed = person.trusted_email, person.email_trust == "confirmed"
+    if not email or (user.email and not is_confirmed):
+        return
+    others = session.exec(select(User).where(User.email == email, User.id != user.id)).all()
+    if others and not (is_confirmed and not any(other.email_confirmed for other in others)):
+        return
+    for other in others:
+        other.email = None
+    user.email, user.email_confirmed = email, is_confirmed

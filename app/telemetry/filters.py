@@ -3,12 +3,25 @@
 from datetime import UTC, datetime
 
 from pydantic import BaseModel, Field, field_validator
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, exists, false, func
+from sqlalchemy.orm import aliased
 from sqlmodel import col
 
 from app.telemetry.tables import Outcome, PathName, RequestRecord
 
 FELL_BACK = col(RequestRecord.path).is_distinct_from(RequestRecord.preferred_path)
+
+_OTHER = aliased(RequestRecord)
+UNNAMED = exists().where(
+    col(_OTHER.found) == false(),
+    col(_OTHER.user_id) == RequestRecord.user_id,
+    col(_OTHER.book_id) == RequestRecord.book_id,
+    func.date(_OTHER.created_at) == func.date(RequestRecord.created_at),
+)
+"""Admins read the words of a question that found no answer, so they are not told whose it was.
+
+Nor are they told of that user's other questions to the book that day, which stand right beside it.
+"""
 
 
 class Period(BaseModel):
@@ -34,8 +47,8 @@ class Filters(Period):
     def conditions(self) -> list[ColumnElement[bool]]:
         equal = self.model_dump(include={"book_id", "user_id", "path", "outcome"}, exclude_none=True)
         conditions = [getattr(RequestRecord, name) == value for name, value in equal.items()]
-        if self.user_id is not None:  # as `RequestRecord.shown_user_id`
-            conditions.append(col(RequestRecord.found).is_not(False))
+        if self.user_id is not None:
+            conditions.append(~UNNAMED)
         if self.fallback is not None:
             conditions.append(FELL_BACK if self.fallback else ~FELL_BACK)
         if self.since:

@@ -9,11 +9,12 @@ from opentelemetry.trace import Tracer
 from sqlalchemy import String, column, table, tuple_
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session, col, delete, func, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from app.db import Database
 from app.errors import BookwarmError, UnknownIdError
 from app.telemetry import tallies
-from app.telemetry.filters import Filters
+from app.telemetry.filters import UNNAMED, Filters
 from app.telemetry.metrics import Metrics
 from app.telemetry.summary import Summary, summarise
 from app.telemetry.tables import NOBODY, Outcome, Rating, RequestRecord
@@ -65,7 +66,7 @@ class Telemetry:
         )
         with self._database.session() as session:
             total = tallies.total(tallies.count(session, filters))
-            return session.exec(page.limit(limit).offset(offset)).all(), total
+            return _as_shown(session, page.limit(limit).offset(offset)), total
 
     def batches(self, filters: Filters) -> Iterator[Sequence[RequestRecord]]:
         """All that match, newest first. No transaction stays open between batches."""
@@ -74,16 +75,15 @@ class Telemetry:
         query = rest = query.order_by(col(RequestRecord.created_at).desc(), col(RequestRecord.id).desc())
         while True:
             with self._database.session() as session:
-                if not (records := session.exec(rest).all()):
+                if not (records := _as_shown(session, rest)):
                     return
             yield records
             rest = query.where(key < (records[-1].created_at, records[-1].id))
 
     def find(self, ids: Collection[str]) -> dict[str, RequestRecord]:
         with self._database.session() as session:
-            return {
-                r.id: r for r in session.exec(select(RequestRecord).where(col(RequestRecord.id).in_(ids)))
-            }
+            found = _as_shown(session, select(RequestRecord).where(col(RequestRecord.id).in_(ids)))
+        return {record.id: record for record in found}
 
     def rate(self, user_id: str, answer_id: str, rating: Rating | None) -> None:
         with self._database.session(exclusive="ratings") as session:
@@ -109,6 +109,17 @@ class Telemetry:
                 tallies.add(session, tallies.hour_of(oldest), created_at < end, -1)
                 tallies.drop_empty(session, end)
                 session.exec(delete(RequestRecord).where(created_at < end))
+
+
+def _as_shown(session: Session, query: SelectOfScalar[RequestRecord]) -> Sequence[RequestRecord]:
+    """Without the users who are not to be named."""
+    records = session.exec(query).all()
+    these = col(RequestRecord.id).in_([record.id for record in records])
+    unnamed = set(session.exec(select(RequestRecord.id).where(these, UNNAMED)))
+    session.expunge_all()
+    for record in records:
+        record.user_id = NOBODY if record.id in unnamed else record.user_id
+    return records
 
 
 def _tally(session: Session, record: RequestRecord, sign: int = 1) -> None:

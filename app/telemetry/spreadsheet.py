@@ -15,8 +15,8 @@ def as_csv(batches: Iterable[Iterable[RequestRecord]], names: Mapping[str, str])
     """`names` are of books and users, by id. One that is gone has none."""
 
     def cells(record: RequestRecord) -> list[object]:
-        row = record.model_dump(mode="json") | {"user_id": record.shown_user_id}
-        return [*(row[name] for name in _COLUMNS), names.get(record.book_id), names.get(row["user_id"])]
+        row = record.model_dump(mode="json")
+        return [*(row[name] for name in _COLUMNS), names.get(record.book_id), names.get(record.user_id)]
 
     yield _BYTE_ORDER_MARK + _lines([[*_COLUMNS, "book_title", "user_name"]])
     for records in batches:

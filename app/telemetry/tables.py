@@ -32,8 +32,10 @@ class RequestRecord(SQLModel, table=True):
     """One question's way through the system, without its words. It outlives its book and its user."""
 
     __tablename__ = "requests"
-    # It holds all that the percentiles read.
-    __table_args__ = (Index(None, "path", "cache_hit", "created_at", "ttft_ms"),)
+    __table_args__ = (
+        Index(None, "path", "cache_hit", "created_at", "ttft_ms"),  # It holds all that the percentiles read.
+        Index("ix_requests_unanswered", "found", "user_id", "book_id"),
+    )
 
     id: str = Field(default_factory=new_id, primary_key=True)
     created_at: datetime = Field(default_factory=now, index=True)
@@ -68,11 +70,6 @@ class RequestRecord(SQLModel, table=True):
     first_decode_ms: float | None = None
     ttft_ms: float | None = None
     total_ms: float | None = None
-
-    @property
-    def shown_user_id(self) -> str:
-        """Admins read the words of a question that found no answer, so they are not told whose it was."""
-        return NOBODY if self.found is False else self.user_id
 
 
 class Tally(SQLModel, table=True):

@@ -45,14 +45,15 @@ def test_nothing_tells_an_admin_who_asked_an_unanswered_question(serve, monkeypa
     api = serve(learner_upload_mb=1)
     book = api.add(books.SMALL)
     with api.learner("Learner 1") as learner:
-        answered = learner.ask(book, books.question(1))
+        answered = learner.ask(api.add(books.MEDIUM), books.question(1))
+        beside = learner.ask(book, books.question(1))
         monkeypatch.setattr("app.retrieval.search.PassageSearch.hits", lambda *_, **__: [])
         unanswered = learner.ask(book, OUTSIDE)
         assert (answered["found"], unanswered["found"]) == (True, False)
         assert not learner.ask(learner.add(primer.PDF), OUTSIDE)["found"]
         assert learner.put(f"/v1/answers/{unanswered['id']}/rating", json={"rating": "down"}).is_success
     own_id, row = user_id(api, "Learner 1"), api.json(f"/v1/telemetry/requests/{unanswered['id']}")
-    assert row["user_id"] == ""
+    assert row["user_id"] == api.json(f"/v1/telemetry/requests/{beside['id']}")["user_id"] == ""
     assert [each["id"] for each in api.records(user_id=own_id)] == [answered["id"]]
     assert api.json("/v1/telemetry/summary", user_id=own_id)["count"] == 1
     sheet = api.get("/v1/telemetry/requests.csv").text

@@ -140,9 +140,12 @@ def test_the_losses_say_whose_work_goes(course):
     assert losses("book") == [1, 1, 1, 1, 1, 1]
     assert losses("class") == losses("class_book") == losses("reading") == [1, 1, 0, 0, 0, 1]
     assert losses("set_exercise") == [1, 1, 0, 0, 0, 0]
-    course.delete("set_exercise")
-    course.delete("note")
-    assert losses("book") == [1, 0, 0, 1, 1, 1]
+    course.school.teacher.patch(course.reading, json={"published": False})
+    assert losses("set_exercise") == [1, 1, 0, 0, 0, 0]
+    course.delete("reading")
+    assert losses("class") == [1, 1, 0, 0, 0, 1], "it would take what is in the bin with it"
+    course.purge("reading")
+    assert losses("class") == [0] * 6
 
 
 def test_a_teacher_cannot_delete_a_book_from_under_a_colleague_s_class(school):
@@ -156,6 +159,7 @@ def test_a_teacher_cannot_delete_a_book_from_under_a_colleague_s_class(school):
         ]
         assert "Ask Teacher 1" in problem(owner.delete(address), 409)
         school.teacher.delete(f"{school.address}/books/{book['id']}")
+        owner.put(f"{address}/access", json={"restricted": True}).raise_for_status()
         problem(owner.delete(address), 409)  # The readings can still be restored.
         school.teacher.delete("/v1/bin")
         assert owner.delete(address).status_code == 204
@@ -180,6 +184,42 @@ def test_learners_keep_the_homework_that_they_answered_in_a_deleted_class(course
     assert course.deck() == {course.copy["id"], course.ids["exercise"]}
     course.purge("class")
     assert course.school.learner.delete(f"/v1/practice/{course.copy['id']}").status_code == 204
+
+
+def test_learners_keep_it_though_the_class_goes_for_good_while_its_book_is_in_the_bin(course):
+    for step in (course.delete, course.purge):
+        step("class").raise_for_status()
+        course.delete("book")
+    course.restore("book")
+    assert course.copy["id"] in course.deck()
+
+
+def test_homework_that_is_discarded_while_its_class_is_in_the_bin_keeps_its_mark(course):
+    before, learner = course.seen(), course.school.learner
+    course.delete("class")
+    learner.delete(f"/v1/practice/{course.copy['id']}").raise_for_status()
+    learner.delete("/v1/bin")
+    course.restore("class")
+    assert course.seen()[7] == before[7]
+    learner.create(f"{course.reading}/practice")
+    assert course.seen() == before
+
+
+def test_a_teacher_who_is_made_a_learner_cannot_delete_their_book_from_under_the_class(course):
+    course.school.admin.patch("/v1/users/Teacher 1", json={"role": "learner"}).raise_for_status()
+    assert "Year 9" in problem(course.delete("book"), 409)
+
+
+def test_a_class_with_readings_keeps_a_book_that_its_owner_restricts(school):
+    with school.admin.learner("Teacher 2", "teacher") as owner, school.admin.learner("Learner 2") as outsider:
+        book = owner.add(books.SMALL, restricted=False)
+        school.teacher.put(f"{school.address}/books/{book['id']}", json={}).raise_for_status()
+        reading = school.teacher.create(f"{school.address}/readings", book_id=book["id"])
+        owner.put(f"/v1/books/{book['id']}/access", json={"restricted": True}).raise_for_status()
+        assert (school.teacher.json(f"{school.address}/readings"), outsider.json("/v1/books")) == (
+            [reading],
+            [],
+        )
 
 
 def test_the_bin_empties_itself_after_thirty_days(course):

@@ -58,8 +58,11 @@ def test_no_copy_keeps_an_exercise_that_was_changed_while_the_class_opened_it(sc
             partial(school.teacher.delete, f"{address}/exercises/{discarded['id']}"),
             *opening[15:],
         )
-        decks = [sorted(each["prompt"] for each in learner.json("/v1/practice")) for learner in learners]
-    assert decks == [sorted([REPLACEMENT["prompt"], kept["prompt"]])] * 30
+        wanted = sorted([REPLACEMENT["prompt"], kept["prompt"]])
+        held = {each["prompt"] for learner in learners for each in learner.json("/v1/practice")}
+        assert held <= set(wanted)
+        reopened = [reply.json()["exercises"] for reply in together(*opening)]
+    assert [sorted(each["prompt"] for each in copies) for copies in reopened] == [wanted] * 30
 
 
 @both_databases
@@ -91,9 +94,19 @@ def test_an_answer_that_the_reading_does_not_hold_is_given_no_quote_and_no_page(
 )
 def test_rewording_keeps_the_marks_and_the_teacher_may_say_otherwise(school, prompt, keep_marks, kept):
     _, exercise, first = answered(school)
-    change = {"prompt": prompt.format(first["prompt"]), "expected": first["expected"].upper()}
+    change = {"prompt": prompt.format(first["prompt"]), "expected": f"{first['expected'].upper()}."}
     school.teacher.put(exercise, json=change | {"keep_marks": keep_marks}).raise_for_status()
     assert right(school) == kept
+
+
+def test_a_reply_to_a_question_that_has_been_replaced_is_not_marked_against_the_new_one(school):
+    address, (first, *_) = published(school)
+    on_screen = school.learner.create(f"{address}/practice")["exercises"][0]
+    school.teacher.put(f"{address}/exercises/{first['id']}", json=REPLACEMENT).raise_for_status()
+    problem(
+        school.learner.post(f"/v1/practice/{on_screen['id']}/attempts", json={"reply": first["expected"]}),
+        404,
+    )
 
 
 def test_a_withdrawn_reading_leaves_the_decks_and_comes_back_with_its_marks(school):

@@ -112,3 +112,11 @@ def test_a_teacher_cannot_widen_the_audience_of_a_book_that_is_not_theirs(school
 
     school.admin.put(address, json={}).raise_for_status()
     assert school.learner.get(f"/v1/books/{small['id']}").is_success
+
+
+def test_a_roster_s_account_that_is_used_by_token_gets_no_new_link(school):
+    (made,) = school.teacher.post(
+        f"{school.address}/roster", files={"file": ("9a.csv", "Name\nBo Wu")}
+    ).json()
+    school.admin.create(f"/v1/users/{made['id']}/token")
+    problem(school.teacher.post(f"{school.address}/members/{made['id']}/invitation"), 403)

@@ -166,3 +166,25 @@ def test_other_ordinary_lists(text, listed):
 def test_a_doubtful_roster_is_refused_with_its_cause(text, cause):
     with pytest.raises(InvalidInputError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Legal Forename,Preferred Forename,Legal Surname\nBo,,Wu\nAnabela,Ana,Silva", [None, None]),
+        ("Bo Wu <bo@s.example>\nAna Silva <Ana@s.example>", ["bo@s.example", "ana@s.example"]),
+    ],
+)
+def test_a_blank_preferred_name_and_a_list_from_an_email_give_whole_names(text, wanted):
+    learners = read_roster(text.encode(), RosterChoices()).learners
+    assert [(each.name, each.email) for each in learners] == list(
+        zip(["Bo Wu", "Ana Silva"], wanted, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    "text", ["Name\n" + "Bo Wu\n" * 2001, "Name," * 2001 + "\nBo Wu"], ids=["rows", "columns"]
+)
+def test_a_table_too_large_for_a_class_is_refused(text):
+    with pytest.raises(InvalidInputError, match="2,000"):
+        read_roster(text.encode(), RosterChoices())

@@ -85,10 +85,44 @@ def test_someone_who_came_by_a_course_links_the_provider_though_no_group_names_t
     asked = sign_in(browser)
     assert "separate account" not in asked.text
     assert answer(browser, asked, link=False).status_code == 403
-    assert answer(browser, sign_in(browser), link=True).status_code == 303
+    asked, at_provider = sign_in(browser), school.claims
+    school.launching("Ada", email="ada@s.example")
+    launch(browser, school)
+    assert answer(browser, asked, link=True).status_code == 303
     browser.cookies.clear()
+    school.claims = at_provider
     sign_in(browser)
     assert user_of(browser) == first
+
+
+def test_an_address_typed_on_the_platform_gets_neither_its_owner_s_sign_in_nor_their_rosters(
+    school, browser, other
+):
+    school.launching("Mallory", email="tess@s.example")
+    launch(browser, school)
+    other.cookies = browser.cookies  # Mallory's session is left open on a shared computer.
+    school.claims = {"sub": "tess", "name": "Tess", "email": "tess@s.example"} | CONFIRMED
+    asked = sign_in(browser)
+    assert "not signed in to that account" in answer(browser, asked, link=True).text
+    answer(browser, asked, link=False)
+    assert [each.json("/v1/me/export")["user"]["email"] for each in (browser, other)] == [
+        "tess@s.example",
+        None,
+    ]
+
+
+def test_a_teacher_whose_course_s_class_is_in_the_bin_is_let_in_to_restore_it(school, browser, other):
+    school.launching("Tess", "membership#Instructor")
+    launch(browser, school)
+    (own,) = browser.json("/v1/classes")
+    headers = {"X-CSRF-Token": browser.json("/v1/session")["csrf_token"]}
+    browser.delete(f"/v1/classes/{own['id']}", headers=headers).raise_for_status()
+    school.launching("Ada")
+    launch(other, school)
+    assert (user_of(other)["name"], other.json("/v1/classes")) == ("Ada", [])
+    school.launching("Ms Okoro", "membership#Instructor")
+    assert launch(other, school).headers["Location"].endswith("#/bin")
+    assert [each["id"] for each in other.json("/v1/bin")] == [own["id"]]
 
 
 def test_an_address_claims_only_a_learner_s_account_that_nobody_has_used(api, school, browser):

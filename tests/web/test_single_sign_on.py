@@ -73,6 +73,7 @@ def test_a_learner_who_came_by_the_provider_links_their_course_to_that_account(a
     visitor.page.goto(f"{visitor.url}/v1/oidc/login")
     expect(visitor.link("Ada")).to_be_visible()
 
+    at_provider = school.claims
     school.launching("A. Lovelace", email="ada@s.example")
     frame = in_the_course(visitor, school)
     expect(frame.get_by_text("in a new window")).to_be_visible()
@@ -81,6 +82,8 @@ def test_a_learner_who_came_by_the_provider_links_their_course_to_that_account(a
     visitor.page.goto(visitor.url + school.login)
     expect(visitor.button("Link them")).to_be_visible()
     visitor.audit()
+    school.claims = at_provider
+    visitor.page.context.new_page().goto(f"{visitor.url}/v1/oidc/login")
     visitor.button("Link them").click()
     expect(visitor.page.get_by_role("heading", name="Year 9")).to_be_visible()
     assert [user["name"] for user in api.json("/v1/users")] == ["Ada", "admin"]

@@ -2,6 +2,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.access.books import Audience
+from app.accounts.tables import Role
 from app.api.dependencies import Admin, App, ManagedBook, Teacher
 from app.api.schemas import BookView
 from app.tutor.schemas import OpenRequest, Route
@@ -49,7 +50,9 @@ def get_access(app: App, _: Teacher, book: ManagedBook) -> Audience:
 
 
 @router.put("/access")
-def set_access(app: App, _: Teacher, book: ManagedBook, audience: Audience) -> Audience:
-    """Restrict a book to chosen learners, or open it to all."""
+def set_access(app: App, caller: Teacher, book: ManagedBook, audience: Audience) -> Audience:
+    """Restrict a book to chosen learners, or open it to all. Only an admin takes it from a class."""
+    if audience.restricted and caller.role != Role.ADMIN:
+        app.core.class_books.keep_for_readings(book)
     app.core.access.set_audience(book, audience)
     return app.core.access.audience(book)

@@ -13,7 +13,7 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
 
 from app.accounts.schemas import InvitationCode
-from app.accounts.tables import User
+from app.accounts.sign_in import BrowserSession
 from app.accounts.tokens import digest
 from app.api.dependencies import COOKIE, Address, App, keep_in_cookie
 from app.api.problems import problem_for
@@ -161,8 +161,9 @@ def answer_match(
         # Or someone could have their own launch linked, by sending the page to the account's owner.
         if not _began_here(request, match.state):
             raise _began_elsewhere()
-        if not ((own := _signed_in(app, request)) and match.may_link(own)):
+        if not ((browser := _signed_in(app, request)) and app.oidc.entrance.may_link(match, browser)):
             return _match_page(request, match, not_signed_in=True)
+        own = browser.user
     return _home(request, match.state, app.oidc.entrance.answer(match, own))
 
 
@@ -177,9 +178,9 @@ def _match_page(request: Request, match: Match, *, not_signed_in: bool = False) 
     )
 
 
-def _signed_in(app: App, request: Request) -> User | None:
+def _signed_in(app: App, request: Request) -> BrowserSession | None:
     with suppress(UnauthenticatedError):
-        return app.core.sign_in.resume(request.cookies.get(COOKIE, "")).user
+        return app.core.sign_in.resume(request.cookies.get(COOKIE, ""))
     return None
 
 

@@ -1,13 +1,15 @@
 import { BinDialog } from "../bin/losses.js";
 import { api } from "../lib/api.js";
-import { quoted } from "../lib/format.js";
+import { listed, quoted } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { Dialog, FormDialog } from "../ui/dialog.js";
 import { Check, Choice, Field, Form } from "../ui/forms.js";
-import { Loaded } from "../ui/notices.js";
+import { Loaded, Notice } from "../ui/notices.js";
 
 const AUDIENCES = { everyone: "Every learner", chosen: "Chosen learners" };
+const ADMIN_RESTRICTS =
+  "A class that added it itself loses sight of it, and of its marks, until you add the book to that class.";
 
 export function RenameDialog({ book, onClose }) {
   return html`<${FormDialog} title="Rename the book" submit="Rename" onClose=${onClose}
@@ -42,19 +44,25 @@ export function DeleteDialog({ book, onChange, onClose }) {
 export function AccessDialog({ book, role, onClose }) {
   const address = `/books/${book.id}/access`;
   const loaded = useLoad(
-    () => Promise.all([api.get(address), role === "admin" ? api.get("/users") : null]),
+    () =>
+      Promise.all([
+        api.get(address),
+        role === "admin" ? api.get("/users") : null,
+        api.get(`/books/${book.id}/losses`),
+      ]),
     [],
   );
   return html`<${Dialog} title="Who reads ${quoted(book.title)}" onClose=${onClose}>
     <${Loaded} from=${loaded}>
-      ${([access, users]) => html`<${AccessForm} access=${access}
+      ${([access, users, { classes }]) => html`<${AccessForm} access=${access}
+        others=${classes.filter(({ yours }) => !yours).map(({ name }) => quoted(name))}
         learners=${users?.filter(({ role }) => role !== "admin")}
         onSave=${(changed) => api.put(address, changed).then(onClose)} onCancel=${onClose} />`}
     <//>
   <//>`;
 }
 
-function AccessForm({ access, learners, onSave, onCancel }) {
+function AccessForm({ access, others, learners, onSave, onCancel }) {
   const [restricted, setRestricted] = useState(access.restricted);
   const save = (_, form) =>
     onSave({ restricted, user_ids: learners ? new FormData(form).getAll("learner") : access.user_ids });
@@ -69,6 +77,15 @@ function AccessForm({ access, learners, onSave, onCancel }) {
       )}
       ${!learners?.length && html`<p class="muted">There are no learners yet.</p>`}
     </div>
+    ${
+      restricted &&
+      !access.restricted &&
+      others.length > 0 &&
+      html`<${Notice} tone="warning"><p>
+        It has readings in ${listed(others)}.${" "}
+        ${learners ? ADMIN_RESTRICTS : "They keep it, unless an admin takes it out."}
+      </p><//>`
+    }
     <small>Admins can read every book. So can a class to which you add this one.</small>
   <//>`;
 }

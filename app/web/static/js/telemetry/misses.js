@@ -42,7 +42,7 @@ export function Unanswered({ filters: { book_id, since, path }, names }) {
     ${count > 1 && html`<span class="tag">${number(count)} times</span>`}
   </li>`;
   return html`<${Card} title="Not in the book"
-    lead="Questions to a whole book that it could not answer, in learners’ own words. Nothing says who asked.">
+    lead="Questions to a whole book that it could not answer, in learners’ own words. The table of requests does not name who asked.">
     <${Loaded} from=${loaded}>
       ${(questions) =>
         questions.length
