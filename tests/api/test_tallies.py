@@ -21,12 +21,13 @@ def telemetry(api):
     return api.services.telemetry
 
 
-def test_totals_are_those_of_the_rows_for_any_filter_and_after_ratings_and_expiry(telemetry):
+def test_totals_are_those_of_the_rows_for_any_filter_and_after_ratings_and_expiry(api, telemetry):
+    user_id = api.create("/v1/users", name="Learner 1")["id"]
     chance, paths = random.Random(0), ["whole_book", "retrieval", None]
     for _ in range(150):
         record = RequestRecord(
             created_at=moment(chance),
-            user_id="u",
+            user_id=user_id,
             book_id=chance.choice("ab"),
             model="m",
             outcome=chance.choice(list(Outcome)),
@@ -37,7 +38,7 @@ def test_totals_are_those_of_the_rows_for_any_filter_and_after_ratings_and_expir
         )
         telemetry.record(record)
         for _ in range(2 * (record.outcome == Outcome.OK)):
-            telemetry.rate("u", record.id, chance.choice(["up", "down", None]))
+            telemetry.rate(user_id, record.id, chance.choice(["up", "down", None]))
     telemetry.expire(START + timedelta(minutes=90))
     assert min(r.created_at for r in telemetry.requests(Filters(), 1000, 0)[0]).hour == 22
 

@@ -114,17 +114,19 @@ def test_a_worker_that_comes_back_late_changes_nothing(cluster, serve, tmp_path,
 
 
 def freeze_before_a_heartbeat_is_committed():
-    beat = JobManager.update_heartbeat
+    beat, working = JobManager.update_heartbeat, threading.Event()
 
     async def freeze(_connection):
         os.kill(os.getpid(), signal.SIGSTOP)
 
     async def last_beat(*arguments):
-        psycopg.AsyncConnection.commit = freeze
+        # Not sooner, or it might freeze while it holds the stage's row, which only a timeout frees.
+        if working.is_set():
+            psycopg.AsyncConnection.commit = freeze
         await beat(*arguments)
 
     JobManager.update_heartbeat = last_beat
-    Stages.run = lambda *_: threading.Event().wait()
+    Stages.run = lambda *_: working.set() or threading.Event().wait()
 
 
 @deployed_as(SCHOOL_ON_A_FOLDER)

@@ -4,7 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from tests import books
-from tests.support import Api, problem
+from tests.support import Api, eventually, problem
 from tests.web.browsing import PASSWORD
 
 DROP = """files => {
@@ -112,6 +112,8 @@ def test_the_api_reference_works_offline_as_whoever_is_signed_in(visit):
     admin.sign_in()
     admin.page.goto(f"{admin.url}/docs")
     operation = admin.page.locator(".opblock-delete", has=admin.page.locator("[data-path='/v1/me/data']"))
+    # Swagger UI draws a long list only as it is scrolled.
+    eventually(lambda: operation.count() or admin.page.mouse.wheel(0, 300), patience_s=30)
     operation.locator(".opblock-summary-control").click()
     admin.button("Try it out").click()
     admin.button("Execute").click()
@@ -129,7 +131,7 @@ def test_inviting_another_does_not_keep_the_admin_role_and_a_role_can_be_changed
     admin.field("Name").fill("Learner 1")
     admin.button("Create link").click()
     admin.button("Done").click()
-    admin.button("Change role: Admin 2").click()
+    admin.button("Change name or role: Admin 2").click()
     admin.choose("Teacher")
     admin.button("Save").click()
     admin.sees("Teacher ·")
