@@ -37,7 +37,7 @@ class Homework:
                 pairs = [
                     (
                         original,
-                        _revived(session, copy) if copy else _copy(session, original, reading, learner),
+                        _revived(session, copy) if copy else add_copy(session, original, reading, learner.id),
                     )
                     for original, copy in _with_copies(session, reading, learner)
                 ]
@@ -49,6 +49,14 @@ class Homework:
         query = select(SetExercise.id).join(Reading).where(col(Reading.class_id).in_(classes))
         with self._database.session() as session:
             return set(session.exec(query))
+
+
+def add_copy(session: Session, original: SetExercise, reading: Reading, user_id: str) -> Exercise:
+    """The session must hold `HOMEWORK_LOCK`."""
+    copy = exercise_of(Card.model_validate(original.model_dump()), user_id, reading.book_id)
+    copy.set_id = original.id
+    session.add(copy)
+    return copy
 
 
 def place_in_book(exercise: SetExercise) -> tuple[int, int, str]:
@@ -98,11 +106,4 @@ def _revived(session: Session, copy: Exercise) -> Exercise:
     """It can have been discarded only while the learner was out of the class, or the class in the bin."""
     copy.discarded = False
     session.exec(delete(BinEntry).where(col(BinEntry.id) == copy.id))
-    return copy
-
-
-def _copy(session: Session, original: SetExercise, reading: Reading, learner: User) -> Exercise:
-    copy = exercise_of(Card.model_validate(original.model_dump()), learner.id, reading.book_id)
-    copy.set_id = original.id
-    session.add(copy)
     return copy

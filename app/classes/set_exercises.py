@@ -6,7 +6,7 @@ from sqlmodel import Session, col, delete, select, update
 
 from app.accounts.tables import User
 from app.books.shelf import Shelf
-from app.classes.homework import HOMEWORK_LOCK, place_in_book, show_or_hide_copies
+from app.classes.homework import HOMEWORK_LOCK, add_copy, place_in_book, show_or_hide_copies
 from app.classes.readings import scope_of
 from app.classes.schemas import ExerciseChange, SetExerciseView
 from app.classes.tables import Reading, SetExercise
@@ -61,12 +61,16 @@ class SetExercises:
             exercise = _exercise(session, reading, set_id)
             _require_sound(change, exercise.kind)
             values, is_same = change.model_dump(exclude={"keep_marks"}), _is_reworded(exercise, change)
+            copies, holders = col(Exercise.set_id) == set_id, list[str]()
             if not (is_same if change.keep_marks is None else change.keep_marks):
+                holders += session.exec(select(Exercise.user_id).where(copies))
                 _set_aside(session, exercise, teacher)
             if not is_same:
                 values["citation"] = citation
             exercise.sqlmodel_update(values)
-            session.exec(update(Exercise).where(col(Exercise.set_id) == set_id).values(values))
+            session.exec(update(Exercise).where(copies).values(values))
+            for user_id in holders:
+                add_copy(session, exercise, reading, user_id)
         return SetExerciseView(**exercise.model_dump())
 
 

@@ -58,11 +58,8 @@ def test_no_copy_keeps_an_exercise_that_was_changed_while_the_class_opened_it(sc
             partial(school.teacher.delete, f"{address}/exercises/{discarded['id']}"),
             *opening[15:],
         )
-        wanted = sorted([REPLACEMENT["prompt"], kept["prompt"]])
-        held = {each["prompt"] for learner in learners for each in learner.json("/v1/practice")}
-        assert held <= set(wanted)
-        reopened = [reply.json()["exercises"] for reply in together(*opening)]
-    assert [sorted(each["prompt"] for each in copies) for copies in reopened] == [wanted] * 30
+        decks = [sorted(each["prompt"] for each in learner.json("/v1/practice")) for learner in learners]
+    assert decks == [sorted([REPLACEMENT["prompt"], kept["prompt"]])] * 30
 
 
 @both_databases
