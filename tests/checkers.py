@@ -1,11 +1,11 @@
 """Entailment models whose judgement is known."""
 
 import numpy as np
-from transformers import AutoModelForSequenceClassification, BertConfig
+from transformers import AutoModelForSequenceClassification
 
 from app.runtime.helper_models import HelperModel
 from app.tutor.verify.checker import Checker
-from tests.tiny_models import tokenizer
+from tests.tiny_models import bert_config, tokenizer
 
 
 class Credulous:
@@ -32,14 +32,7 @@ def checker_with(entailer):
 def save_credulous(folder):
     """As `Credulous`, but a real model that can be downloaded and loaded."""
     words = tokenizer()
-    config = BertConfig(
-        vocab_size=len(words),
-        hidden_size=16,
-        intermediate_size=32,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        id2label={0: "entailment", 1: "contradiction"},
-    )
+    config = bert_config(words, id2label={0: "entailment", 1: "contradiction"})
     model = AutoModelForSequenceClassification.from_config(config)
     model.classifier.bias.data[0] = 10
     model.save_pretrained(folder)

@@ -121,16 +121,20 @@ def save_literate_decoder(folder):
     return folder
 
 
-def save_encoder(folder, *, scoring=False, seed=0):
-    words = tokenizer()
-    config = BertConfig(
+def bert_config(words, **labels):
+    return BertConfig(
         vocab_size=len(words),
         hidden_size=16,
         intermediate_size=32,
         num_hidden_layers=1,
         num_attention_heads=2,
-        num_labels=1,
+        **labels,
     )
+
+
+def save_encoder(folder, *, scoring=False, seed=0):
+    words = tokenizer()
+    config = bert_config(words, num_labels=1)
     torch.manual_seed(seed)
     (AutoModelForSequenceClassification if scoring else AutoModel).from_config(config).save_pretrained(folder)
     words.save_pretrained(folder)

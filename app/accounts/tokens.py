@@ -33,10 +33,10 @@ def holder_of_digest(session: Session, stored: str, kind: TokenKind) -> User | N
     return session.exec(query).first()
 
 
-def has_any(session: Session, user: User) -> bool:
-    """An API token or a session. An invitation does not show that anyone has used the account."""
+def is_unused(session: Session, user: User) -> bool:
+    """Whether the account is unclaimed, and has no API token or session. An invitation is no use of it."""
     query = select(Token.digest).where(Token.user_id == user.id, Token.kind != TokenKind.INVITATION)
-    return session.exec(query).first() is not None
+    return user.is_unclaimed and session.exec(query).first() is None
 
 
 def revoke(session: Session, user: User, *conditions: ColumnElement[bool]) -> int:

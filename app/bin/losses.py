@@ -50,7 +50,7 @@ def losses(session: Session, kind: Kind, thing_id: str, user: User) -> Losses:
     def count(query: Any) -> int:
         return session.exec(select(func.count()).select_from(query.subquery())).one()
 
-    classes = _classes(session, readings, user)
+    classes = losing_classes(session, readings, user)
     return Losses(
         people=count(union(*owners.values())),
         marks=count(owners[Exercise]),
@@ -62,7 +62,7 @@ def losses(session: Session, kind: Kind, thing_id: str, user: User) -> Losses:
     )
 
 
-def _classes(session: Session, readings: ColumnElement[bool], user: User) -> list[LosingClass]:
+def losing_classes(session: Session, readings: ColumnElement[bool], user: User) -> list[LosingClass]:
     query = (
         select(SchoolClass.id, SchoolClass.name, func.count(col(Reading.id))).join(Reading).where(readings)
     )

@@ -9,8 +9,9 @@ from app.accounts.tables import Role, User
 from app.bin import listing
 from app.bin.belonging import TABLES, Kind, Thing, derive, id_of, kind_of, under
 from app.bin.listing import KEPT_FOR, Binned
-from app.bin.losses import Losses, losses
+from app.bin.losses import Losses, losing_classes, losses
 from app.classes.homework import HOMEWORK_LOCK, outlives_its_class
+from app.classes.tables import Reading
 from app.db import Database, now
 from app.db.hiding import BinEntry
 from app.errors import ConflictError, UnknownIdError
@@ -94,9 +95,10 @@ class Bin:
 
 def _require_no_other_teacher(session: Session, user: User, book_id: str) -> None:
     """The book's owner would be the only one to hear of it, and the marks are not theirs to give up."""
-    if user.role != Role.ADMIN and (
-        others := [each for each in losses(session, "book", book_id, user).classes if not each.yours]
-    ):
+    if user.role == Role.ADMIN:
+        return
+    classes = losing_classes(session, under("book", book_id)[Reading], user)
+    if others := [each for each in classes if not each.yours]:
         name, teachers = others[0].name, " or ".join(others[0].teachers) or "its teacher"
         raise ConflictError(
             f"The class “{name}” has readings in this book, and would lose its marks. "

@@ -69,7 +69,7 @@ class ClassBooks:
         """By book, for those that have any."""
         hints_only = self.hints_only_ids(user_id)
         with self._database.session() as session:
-            return closed_keys(session, user_id, _classes_of(user_id), hints_only)
+            return closed_keys(session, user_id, classes_of(user_id), hints_only)
 
     def guidance(self, user_id: str, book_id: str) -> Guidance:
         """Of all the classes in which the user learns, with the keys of their homework that are closed.
@@ -80,7 +80,7 @@ class ClassBooks:
         with self._database.session() as session:
             given = session.exec(query.order_by(col(ClassBook.updated_at).desc())).all()
             hints_only = {each.book_id for each in given if each.hints_only}
-            keys = closed_keys(session, user_id, _classes_of(user_id), hints_only, book_id) if given else {}
+            keys = closed_keys(session, user_id, classes_of(user_id), hints_only, book_id) if given else {}
         return Guidance(
             level=next((each.level for each in given if each.level), None),
             language=next((each.language for each in given if each.language), None),
@@ -92,12 +92,12 @@ def not_in_class(book_id: str) -> NotFoundError:
     return UnknownIdError(f"The class has no book with the id '{book_id}'. Add it to the class first.")
 
 
-def _classes_of(learner_id: str) -> SelectOfScalar[str]:
+def classes_of(learner_id: str) -> SelectOfScalar[str]:
     return select(Member.class_id).where(Member.user_id == learner_id, ~col(Member.teaches))
 
 
 def _learnt_by(user_id: str) -> SelectOfScalar[ClassBook]:
-    return select(ClassBook).where(col(ClassBook.class_id).in_(_classes_of(user_id)))
+    return select(ClassBook).where(col(ClassBook.class_id).in_(classes_of(user_id)))
 
 
 def _view(held: ClassBook, book: Book) -> ClassBookView:

@@ -6,8 +6,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, and_, case
 from sqlmodel import Session, col, delete, select, update
 
-from app.access.tables import Member
 from app.accounts.tables import User
+from app.classes.books import classes_of
 from app.classes.tables import Reading, SetExercise
 from app.db import Database
 from app.db.hiding import BinEntry
@@ -32,21 +32,17 @@ class Homework:
         """
         with self._database.session() as session:
             pairs = _with_copies(session, reading, learner)
-        if not all(copy and not copy.discarded for _, copy in pairs):
-            with self._database.session(exclusive=HOMEWORK_LOCK) as session:
-                pairs = [
-                    (
-                        original,
-                        _revived(session, copy) if copy else add_copy(session, original, reading, learner.id),
-                    )
-                    for original, copy in _with_copies(session, reading, learner)
-                ]
-        return [copy for _, copy in pairs if copy]
+        if len(held := [copy for _, copy in pairs if copy and not copy.discarded]) == len(pairs):
+            return held
+        with self._database.session(exclusive=HOMEWORK_LOCK) as session:
+            return [
+                _revived(session, copy) if copy else add_copy(session, original, reading, learner.id)
+                for original, copy in _with_copies(session, reading, learner)
+            ]
 
     def set_ids(self, user: User) -> set[str]:
         """Of the exercises that are set in the classes where the user learns."""
-        classes = select(Member.class_id).where(Member.user_id == user.id, ~col(Member.teaches))
-        query = select(SetExercise.id).join(Reading).where(col(Reading.class_id).in_(classes))
+        query = select(SetExercise.id).join(Reading).where(col(Reading.class_id).in_(classes_of(user.id)))
         with self._database.session() as session:
             return set(session.exec(query))
 

@@ -11,7 +11,8 @@ from sqlmodel import Session, col, select
 from app.access.tables import Member, Offer, OfferState, RosteredAccount
 from app.accounts.names import folded
 from app.accounts.service import named
-from app.accounts.tables import Role, Token, TokenKind, User
+from app.accounts.tables import Role, User
+from app.accounts.tokens import is_unused
 from app.classes.roster_file import Listed
 from app.classes.roster_schemas import Status
 from app.classes.tables import SchoolClass
@@ -70,9 +71,9 @@ class Matcher:
             .join(RosteredAccount, col(RosteredAccount.user_id) == User.id)
             .where(RosteredAccount.teacher_id == self._teacher.id, RosteredAccount.listed_as == listed.key)
             .where(col(User.id).not_in(select(Member.user_id).join(SchoolClass)))
-            .where(col(User.id).not_in(select(Token.user_id).where(Token.kind != TokenKind.INVITATION)))
         )
-        user = next((user for user in self._session.exec(query).all() if user.is_unclaimed), None)
+        made = self._session.exec(query).all()
+        user = next((user for user in made if is_unused(self._session, user)), None)
         return Match(Status.NEW, user) if user else None
 
     def _by_address(self, email: str) -> Match:

@@ -10,7 +10,8 @@ from app.classes.books import ClassBooks
 from app.classes.difficulties import difficulties
 from app.classes.progress_schemas import Difficulty, Progress, ProgressQuery
 from app.classes.readings import Readings
-from app.classes.standings import learner_count, standings
+from app.classes.service import learner_count
+from app.classes.standings import standings
 from app.classes.tables import SchoolClass
 from app.db import Database, Transaction
 from app.db.interruptible import read_interruptibly
@@ -36,7 +37,7 @@ class ProgressReports:
         readings = Readings(self._database).of(school_class, teacher, drafts=False)
         ids = [reading.id for reading in readings]
         with transaction() as session:
-            count = learner_count(session, school_class.id)
+            count = learner_count(session, school_class)
             learners = standings(session, school_class.id, ids, query.limit, query.offset)
         sections = self._sections(school_class, teacher, ids, transaction) if query.sections else ()
         worst = sorted(sections, key=_worst_first)[: query.sections]

@@ -131,9 +131,7 @@ class Classes:
                     id=user.id,
                     name=user.name,
                     teaches=member.teaches,
-                    may_be_invited=member.made_here
-                    and user.is_unclaimed
-                    and not tokens.has_any(session, user),
+                    may_be_invited=member.made_here and tokens.is_unused(session, user),
                     joined_at=member.joined_at,
                     left_at=member.left_at,
                 )
@@ -170,7 +168,7 @@ def enrol(
     """The user's offers from the class are spent, whichever way they come in."""
     if member := session.get(Member, (school_class.id, user.id)):
         member.teaches |= teaches
-    elif not teaches and _learner_count(session, school_class) >= MOST_LEARNERS:
+    elif not teaches and learner_count(session, school_class) >= MOST_LEARNERS:
         raise ConflictError(f"A class may have {MOST_LEARNERS:,} learners, and this one is full.")
     else:
         member = Member(class_id=school_class.id, user_id=user.id, teaches=teaches, made_here=made_here)
@@ -216,7 +214,7 @@ def teacher_names(session: Session, school_class: SchoolClass) -> list[str]:
     return list(session.exec(query.order_by(col(User.name_key))))
 
 
-def _learner_count(session: Session, school_class: SchoolClass) -> int:
+def learner_count(session: Session, school_class: SchoolClass) -> int:
     query = select(func.count()).where(Member.class_id == school_class.id, ~col(Member.teaches))
     return session.exec(query).one()
 
@@ -228,6 +226,6 @@ def _view(session: Session, school_class: SchoolClass, user: User) -> ClassView:
         name=school_class.name,
         teaches=teaches,
         teachers=teacher_names(session, school_class),
-        learners=_learner_count(session, school_class),
+        learners=learner_count(session, school_class),
         join_link=f"/#/enrol/{code}" if teaches and code else None,
     )

@@ -82,7 +82,7 @@ def citation_for(shelf: Shelf, reading: Reading, change: ExerciseChange) -> Cita
     if best := max(holding, key=lambda each: overlap(change.prompt, each.text), default=None):
         return Citation.of(best)
     first = book.index.pages[reading.first_page - 1]
-    return Citation(page=first.page, label=first.label, quote="", start=0, end=0)
+    return Citation.of_page(first.page, first.label)
 
 
 def _is_reworded(exercise: SetExercise, change: ExerciseChange) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlmodel import Session, col
 
 from app.access.tables import Member
@@ -13,11 +13,6 @@ from app.classes.tables import ReadingDone, SetExercise
 from app.practice.tables import Exercise
 
 _BATCH_LEARNERS = 100
-
-
-def learner_count(session: Session, class_id: str) -> int:
-    query = select(func.count(col(Member.user_id))).where(col(Member.class_id) == class_id)
-    return session.scalars(query.where(~col(Member.teaches))).one()
 
 
 def standings(

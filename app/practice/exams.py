@@ -6,6 +6,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
+from app.books.keys import ClosedKeys
 from app.books.shelf import Shelf
 from app.clean_text import storable
 from app.db import Database, now
@@ -66,7 +67,8 @@ class Exams:
         """Newest first."""
         with self._database.session() as session:
             exams = _exams(session, user_id, book_id)
-        return [self._shown(exam) for exam in exams]
+        keys = {id_: self._practice.closed_keys(user_id, id_) for id_ in {exam.book_id for exam in exams}}
+        return [_view_without(exam, keys[exam.book_id]) for exam in exams]
 
     def get(self, user_id: str, exam_id: str) -> ExamView:
         with self._database.session() as session:
@@ -112,9 +114,7 @@ class Exams:
                     return _view(exam)
 
     def _shown(self, exam: Exam) -> ExamView:
-        keys = self._practice.closed_keys(exam.user_id, exam.book_id)
-        questions = [ExamQuestion.model_validate(each) for each in questions_shown(exam, keys)]
-        return _view(exam).model_copy(update={"questions": questions, "notes": [keys.note] if keys else []})
+        return _view_without(exam, self._practice.closed_keys(exam.user_id, exam.book_id))
 
     def _had(self, user_id: str, book_id: str) -> tuple[list[Card], list[Card]]:
         """What the learner has discarded, and their last exam's questions."""
@@ -192,3 +192,8 @@ def _view(exam: Exam) -> ExamView:
         view.unmarked = verdicts.count("unmarked")
         view.out_of = len(verdicts) - view.unmarked
     return view
+
+
+def _view_without(exam: Exam, keys: ClosedKeys) -> ExamView:
+    questions = [ExamQuestion.model_validate(each) for each in questions_shown(exam, keys)]
+    return _view(exam).model_copy(update={"questions": questions, "notes": [keys.note] if keys else []})

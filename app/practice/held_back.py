@@ -21,7 +21,7 @@ def shows_answer(exercise: Exercise, guidance: Guidance) -> bool:
 def without_keys(feedback: Feedback, card: Card, keys: ClosedKeys) -> Feedback:
     """The verdict always stays."""
     if _restates_key(card, keys) or keys.restated_by(feedback.feedback):
-        place = Citation(page=card.citation.page, label=card.citation.label, quote="", start=0, end=0)
+        place = Citation.of_page(card.citation.page, card.citation.label)
         words = f"{feedback.unmarked_because or _VERDICTS[feedback.verdict]} {keys.note}"
         return feedback.model_copy(
             update={"feedback": words, "expected": "", "citation": place, "evidence": []}

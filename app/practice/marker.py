@@ -174,7 +174,7 @@ def _is_english(card: Card, reply: str, source: Source) -> bool:
 
 
 def _place_of(citation: Citation) -> Citation:
-    return Citation(page=citation.page, label=citation.label, quote="", start=0, end=0)
+    return Citation.of_page(citation.page, citation.label)
 
 
 def _chosen(card: Card, reply: str) -> str | None:

@@ -70,7 +70,7 @@ def _by_address(session: Session, arrival: Arrival) -> User | None:
     query = select(User).where(User.email == person.email, col(User.id).not_in(known_here))
     holders: Sequence[User] = session.exec(query).all() if person.email else []
     for user in holders:
-        if person.trusted_email and user.is_unclaimed and not tokens.has_any(session, user):
+        if person.trusted_email and tokens.is_unused(session, user):
             tokens.revoke(session, user)  # the teacher may still hold its invitation
             return user
     if holders:

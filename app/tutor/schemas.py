@@ -189,6 +189,11 @@ class Citation(BaseModel):
             book_id=quote.book_id or None,
         )
 
+    @classmethod
+    def of_page(cls, page: int, label: str) -> Self:
+        """It says where to look, and quotes nothing."""
+        return cls(page=page, label=label, quote="", start=0, end=0)
+
     def as_sentence(self) -> Sentence:
         return Sentence(self.page, self.start, self.end, self.label, self.quote, book_id=self.book_id or "")
 
