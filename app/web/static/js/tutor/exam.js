@@ -1,7 +1,7 @@
 // A mock exam: all its questions at once, each answer saved as it is given, and no marks until it is handed in.
 
 import { api } from "../lib/api.js";
-import { count } from "../lib/format.js";
+import { count, listed } from "../lib/format.js";
 import { useAction, useFocus, useLoad } from "../lib/hooks.js";
 import { deliver, saveSoon, unsentUnder, useOutbox } from "../lib/outbox.js";
 import { html, useState } from "../lib/view.js";
@@ -11,7 +11,6 @@ import { Asked, Feedback } from "./exercise.js";
 
 const CHANGED_ELSEWHERE =
   "Some answers were changed in another tab or on another device. Look them over, then hand in again.";
-const inWords = new Intl.ListFormat("en-GB");
 
 const pathOf = (id) => `/exams/${encodeURIComponent(id)}`;
 const replyPath = (id, place) => `${pathOf(id)}/replies/${place + 1}`;
@@ -102,8 +101,7 @@ function Question({ place, marking, onCite, ...asked }) {
 }
 
 function BlanksDialog({ blanks, onConfirm, onClose }) {
-  const which =
-    blanks.length > 1 ? `Questions ${inWords.format(blanks.map(String))} have` : `Question ${blanks} has`;
+  const which = blanks.length > 1 ? `Questions ${listed(blanks.map(String))} have` : `Question ${blanks} has`;
   return html`<${FormDialog} title="Hand in with ${count(blanks.length, "blank")}?" submit="Hand in anyway"
     onSubmit=${async () => void onConfirm()} onClose=${onClose}>
     <p>${which} no answer. You cannot change your answers once you have handed them in.</p>
