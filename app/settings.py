@@ -105,11 +105,12 @@ class Settings(BaseSettings):
     )
     precision: Precision = Field(
         "auto",
-        description="The models' arithmetic. `auto` is int8 on a CPU that gains by it, and else `half`, "
-        "which is 16 bits where the hardware has them. `float32` is the slow reference.",
+        description="The models' arithmetic. `auto` is `int8` on a CPU that gains by it, with six-bit "
+        "weights for the thorough model, and else `half`, which is 16 bits where the hardware has them. "
+        "`float32` is the slow reference.",
     )
     kv_disk_mb: float = Field(
-        8192, ge=0, description="Disk for warmed books, which are then loaded and not read again. 0 is none."
+        8192, ge=0, description="Disk for the KV of books, which are then not read again. 0 is none."
     )
     kv_cache_mb: float | None = Field(
         None,

@@ -8,10 +8,12 @@ class Listed:
     hub_name: str
     download_gb: float
     parameters: float
+    narrow: bool = False
+    """Whether it was measured to lose little with weights of six bits."""
 
 
 QUICK = Listed("ibm-granite/granite-4.0-350m", 0.7, 0.35e9)
-THOROUGH = Listed("HuggingFaceTB/SmolLM3-3B", 6.2, 3.08e9)
+THOROUGH = Listed("HuggingFaceTB/SmolLM3-3B", 6.2, 3.08e9, narrow=True)
 LISTED = {"quick": QUICK, "thorough": THOROUGH}
 
 

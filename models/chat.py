@@ -6,7 +6,9 @@ has no control tokens. So no book or question can end a turn or start one.
 
 import json
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 from jinja2 import TemplateError
 from tokenizers import Tokenizer
@@ -15,13 +17,22 @@ from transformers import AutoTokenizer
 
 from models.errors import ModelError
 from models.hub import ModelFiles
-from models.messages import Message, Segment, Vectors, token_ids
+from models.messages import Cut, Message, Part, Segment, token_ids
 
 _SLOT = "\ue000{}\ue001"
 _SLOT_PATTERN = "\ue000(\\d+)\ue001"
 _BOUNDARY = "\ue002"
 # Some templates print today's date, which would turn every cached prefix cold at midnight.
 _FIXED_DATE = "{% macro strftime_now(format) %}2025-01-01{% endmacro %}"
+_RUNS_KEPT = 64
+
+
+class CutIds(list[int]):
+    """The segment that a `Cut` becomes: some of its run's tokens, from number `first`."""
+
+    def __init__(self, cut: Cut, first: int, ids: Sequence[int]) -> None:
+        super().__init__(ids)
+        self.run, self.first = cut.run, first
 
 
 class ChatTokenizer:
@@ -45,6 +56,7 @@ class ChatTokenizer:
         self._plain = Tokenizer.from_str(json.dumps(spec))
         longest_first = sorted(self._control_ids, key=len, reverse=True)
         self._control = re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})")
+        self._encode_run = lru_cache(_RUNS_KEPT)(partial(self._plain.encode, add_special_tokens=False))
         self._keeps_system_first = self._template_keeps_system_first()
 
     @property
@@ -80,27 +92,26 @@ class ChatTokenizer:
         return self._fill(frame, contents)
 
     def count_history(self, prefix: Sequence[Message], turns: Sequence[Message]) -> int:
-        """How many of the suffix's first tokens come before the last part of its last turn."""
+        """How many of the suffix's first tokens the next request will begin with too."""
+        return self._count_before(prefix, turns, turns[-1].repeated_parts)
+
+    def count_background(self, prefix: Sequence[Message], turns: Sequence[Message]) -> int:
+        """How many of the suffix's first tokens are past turns, and the excerpts that open the last."""
+        return self._count_before(prefix, turns, turns[-1].quoted_parts)
+
+    def _count_before(self, prefix: Sequence[Message], turns: Sequence[Message], parts: int) -> int:
         *earlier, last = turns
-        if not earlier and len(last.parts) < 2:
+        if not (earlier or parts):
             return 0
         one, other = (
-            token_ids(self.encode_suffix(prefix, [*earlier, Message.of("user", *last.parts[:-1], words)]))
+            token_ids(self.encode_suffix(prefix, [*earlier, Message.of("user", *last.parts[:parts], words)]))
             for words in "AB"
         )
         return next(n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
 
-    def count_background(self, prefix: Sequence[Message], turns: Sequence[Message]) -> int:
-        """How many of the suffix's first tokens are past turns, and the excerpts that open the last."""
-        *earlier, last = turns
-        excerpts = str(last.parts[0])[: last.quoted_chars]
-        return self.count_history(prefix, [*earlier, Message.of(last.role, excerpts, "")])
-
-    def _frame(
-        self, prefix: Sequence[Message], turns: Sequence[Message]
-    ) -> tuple[str, str, list[str | Vectors]]:
+    def _frame(self, prefix: Sequence[Message], turns: Sequence[Message]) -> tuple[str, str, list[Part]]:
         """Render with placeholders. Returns the text on each side of the boundary, and their values."""
-        contents: list[str | Vectors] = []
+        contents: list[Part] = []
         chat: list[dict[str, str]] = []
         for index, message in enumerate([*prefix, *turns]):
             slots = "".join(_SLOT.format(len(contents) + n) for n in range(len(message.parts)))
@@ -112,7 +123,7 @@ class ChatTokenizer:
         before, _, after = self._render(chat).partition(_BOUNDARY)
         return before, after, contents
 
-    def _fill(self, frame: str, contents: list[str | Vectors]) -> list[Segment]:
+    def _fill(self, frame: str, contents: list[Part]) -> list[Segment]:
         segments: list[Segment] = []
         ids: list[int] = []
         for run in self._control.split(frame):
@@ -126,10 +137,17 @@ class ChatTokenizer:
                 if isinstance(part, str):
                     text += part
                 else:
-                    segments += [ids + self.encode(text), part]
+                    segments += [ids + self.encode(text), self._cut(part) if isinstance(part, Cut) else part]
                     ids, text = [], ""
             ids += self.encode(text)
         return [segment for segment in [*segments, ids] if len(segment)]
+
+    def _cut(self, cut: Cut) -> CutIds:
+        """Every token that touches it, as the whole run is tokenised."""
+        run = self._encode_run(cut.run.text)
+        spans = run.offsets
+        first = bisect_right(spans, cut.start, key=lambda span: span[1])
+        return CutIds(cut, first, run.ids[first : bisect_left(spans, cut.end, key=lambda span: span[0])])
 
     def _render(self, chat: list[dict[str, str]]) -> str:
         return str(

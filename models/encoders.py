@@ -18,7 +18,7 @@ from models.hub import ModelFiles
 from models.int8.encoder import use_int8
 from models.int8.library import Kernels, native_kernels
 from models.linear import use_fastest_linear
-from models.precision import Precision
+from models.precision import INTEGER_PRECISIONS, Precision
 from models.threads import briefly_computing
 
 _MAX_TOKENS = 320
@@ -39,7 +39,11 @@ class _Encoder:
                 self._model = model.to(device)
         except Exception as error:
             raise ModelError(f"The model {files.name} cannot be loaded: {error}") from error
-        if precision == "auto" and device.type == "cpu" and isinstance(kernels := native_kernels(), Kernels):
+        if (
+            precision in INTEGER_PRECISIONS
+            and device.type == "cpu"
+            and isinstance(kernels := native_kernels(), Kernels)
+        ):
             use_int8(self._model, kernels, first_token_only=model_class is AutoModelForSequenceClassification)
             return_freed_memory()
         else:

@@ -1,6 +1,7 @@
-"""Chat messages whose content may be text or ready-made input vectors."""
+"""Chat messages whose content may be text, ready-made input vectors, or cuts of text that was read before."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -22,14 +23,43 @@ class Vectors:
 
 
 @dataclass(frozen=True)
+class Run:
+    """A stretch of a book that a decoder reads straight through, so as to keep its KV."""
+
+    owner: str
+    """What it is forgotten with."""
+    text: str
+    opening: tuple["Message", ...]
+    """What it is read behind."""
+    lora: Path | None = None
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Some of a run's text, whose KV a decoder may take from its store and need not read."""
+
+    run: Run
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        return self.run.text[self.start : self.end]
+
+
+Part = str | Vectors | Cut
+
+
+@dataclass(frozen=True)
 class Message:
     role: Role
-    parts: tuple[str | Vectors, ...]
-    quoted_chars: int = field(default=0, compare=False, repr=False)
-    """How much of its first part is excerpts, which make sense without the book that precedes them."""
+    parts: tuple[Part, ...]
+    quoted_parts: int = field(default=0, compare=False, repr=False)
+    """How many of its first parts are excerpts, which make sense without the book that precedes them."""
+    repeated_parts: int = field(default=0, compare=False, repr=False)
+    """How many of its first parts the next request will begin with too."""
 
     @classmethod
-    def of(cls, role: Role, *parts: str | Vectors) -> "Message":
+    def of(cls, role: Role, *parts: Part) -> "Message":
         return cls(role, parts)
 
 

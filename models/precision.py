@@ -2,4 +2,6 @@
 
 from typing import Literal
 
-Precision = Literal["auto", "half", "float32"]
+Precision = Literal["auto", "int8", "half", "float32"]
+INTEGER_PRECISIONS = ("auto", "int8")
+"""On a CPU. `auto` also gives a listed model six-bit weights, if it was measured to bear them."""

@@ -13,7 +13,7 @@ import torch
 
 from models.devices import decoder_dtype
 from models.int8.library import Kernels, native_kernels
-from models.precision import Precision
+from models.precision import INTEGER_PRECISIONS, Precision
 
 _CGROUPS = Path("/sys/fs/cgroup")
 _OWN_CGROUP = Path("/proc/self/cgroup")
@@ -65,7 +65,7 @@ def default_kv_budget(
 
 
 def _loaded_bytes(parameters: float, device: torch.device, precision: Precision) -> float:
-    if precision == "auto" and device.type == "cpu" and isinstance(native_kernels(), Kernels):
+    if precision in INTEGER_PRECISIONS and device.type == "cpu" and isinstance(native_kernels(), Kernels):
         return parameters + _BESIDE_INT8_WEIGHTS_BYTES
     dtype = torch.float32 if precision == "float32" else decoder_dtype(device)
     return parameters * dtype.itemsize + _BESIDE_FLOAT_WEIGHTS_BYTES

@@ -131,7 +131,7 @@ def gate(monkeypatch):
     gate, run = Gate(), Runner.run
 
     def gated(runner, pieces):
-        gate.enter(sum(piece.tokens for piece in pieces))
+        gate.enter(sum(piece.rows for piece in pieces))
         return run(runner, pieces)
 
     monkeypatch.setattr(Runner, "run", gated)

@@ -37,12 +37,13 @@ class Scheduler:
             job_defaults={"max_instances": 1, "coalesce": True, "misfire_grace_time": None},
             timezone=UTC,
         )
-        self._ingest: Ingest | None = None
+        self._stops: list[Callable[[], None]] = []  # of the jobs that can take long
         self._requeue_stale: Callable[[], None] = lambda: None
 
     def add_ingest(self, core: Core, ingest: Ingest, queues: Sequence[Queue]) -> None:
         """The sweep finds new uploads, and resumes stages that stalled or are to be tried again."""
-        self._ingest, drain = ingest, ingest.drain
+        self._stops.append(ingest.stop)
+        drain = ingest.drain
         if core.database.shared:
             from workers.job_queue import JobQueue  # It needs the `postgres` extra.
 
@@ -67,6 +68,10 @@ class Scheduler:
         settings, warmer = services.core.settings, services.warmer
         interval_s = min(_UPKEEP_S, settings.idle_book_s / 2)
         self._every(_NEW_BOOKS_S, "warm_new_books", warmer.warm_new_books)
+        if store := services.decoder.store:
+            self._stops.append(services.storer.stop)
+            self._every(_NEW_BOOKS_S, "store_books", services.storer.drain)
+            self._every(_UPKEEP_S, "trim_kv", store.trim)
         self._every(interval_s, "keep_warm", warmer.keep_warm)
         self._every(interval_s, "expire_idle", warmer.expire_idle)
         self._every(_DECODER_CHECK_S, "calibration", services.keep_calibrated, at_once=False)
@@ -86,8 +91,8 @@ class Scheduler:
         self._scheduler.start()
 
     def close(self) -> None:
-        if self._ingest:
-            self._ingest.stop()
+        for stop in self._stops:
+            stop()
         if self._scheduler.running:
             self._scheduler.shutdown(wait=True)
 

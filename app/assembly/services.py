@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 
 from opentelemetry.trace import TracerProvider
 
@@ -10,6 +11,7 @@ from app.accounts.tables import User
 from app.assembly.basics import Basics
 from app.assembly.core import Core
 from app.assembly.decoders import open_decoders
+from app.assembly.foresight import foreseen
 from app.assembly.helper_report import with_workers
 from app.assembly.small_models import SmallModels, load_small_models
 from app.books.shelf import Shelf
@@ -34,6 +36,7 @@ from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Planner
 from app.tutor.steps import Steps
 from app.tutor.warming.open_books import OpenBooks
+from app.tutor.warming.storing import Storer
 from app.tutor.warming.warmer import HeldPrefix, Warmer
 
 _SMALLEST_QUESTION_TOKENS = 256
@@ -72,7 +75,8 @@ class Services(Basics):
         replies = Replies(small.search, small.checker, Summaries(core.database))
         self.steps = Steps(self.shelf, self.conversations, core.class_books, replies, planner, self.backends)
         open_books = OpenBooks(core.database, core.settings.idle_book_s)
-        self.warmer = Warmer(core.settings, core.library, self.steps, open_books)
+        self.storer = Storer(decoder, self.shelf, partial(foreseen, core))
+        self.warmer = Warmer(core.settings, core.library, self.steps, open_books, self.storer)
         self.discards = Discards(core.database, core.store.remove, self.warmer.forget, self.shelf.drop)
         self.tutor = Tutor(core, self.steps, self.warmer, small.checker, self.telemetry)
         self.across = AcrossBooks(
@@ -84,7 +88,7 @@ class Services(Basics):
 
         self.metrics.gauge("ceiling_tokens", "The longest prompt and reply.", lambda: text.ceiling_tokens)
         self.metrics.gauge("kv_cache_bytes", "Memory set aside for KV.", lambda: decoder.cache_bytes or 0)
-        self.metrics.gauge("kv_disk_bytes", "Saved prefixes.", lambda: decoder.cache_use.disk_bytes or 0)
+        self.metrics.gauge("kv_disk_bytes", "KV on disk.", lambda: decoder.cache_use.disk_bytes or 0)
         self.metrics.gauge(
             "questions_in_flight", "Questions being answered.", lambda: core.activity.questions
         )

@@ -16,6 +16,7 @@ from app.books.contents import Contents
 from app.books.glossary import Term, terms_of
 from app.books.layout import Layout
 from app.books.lexicon import Lexicon
+from app.books.runs import Runs
 from app.books.spans import Span
 from app.errors import InvalidInputError, NotFoundError
 from app.index.book_index import BookIndex
@@ -51,6 +52,10 @@ class LoadedBook:
     @cached_property
     def chars_per_token(self) -> float:
         return max(1, sum(len(page.text) for page in self.index.pages)) / max(1, sum(self.page_tokens))
+
+    @cached_property
+    def runs(self) -> Runs:
+        return Runs(self.layout, self.chars_per_token)
 
     @cached_property
     def lexicon(self) -> Lexicon:

@@ -16,6 +16,7 @@ class AbsentDecoder:
     alive = True
     cache_bytes = None
     cache_use = CacheUse()
+    store = None
     token_scale = 1.0
 
     def __init__(self, because: str) -> None:
@@ -36,7 +37,7 @@ class AbsentDecoder:
 
     def count_prompt(self, prefix: Prefix, turns: Sequence[Message]) -> int:
         parts = (part for message in (*prefix.messages, *turns) for part in message.parts)
-        return sum(estimate_tokens(part) if isinstance(part, str) else len(part) for part in parts)
+        return sum(estimate_tokens(str(part)) for part in parts)
 
     def cache_state(self, prefix: Prefix) -> CacheState:
         """Every prefix is warm, since there is nothing to wait for."""

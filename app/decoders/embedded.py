@@ -4,12 +4,13 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import torch
 
 from app.decoders.protocol import CacheState, CacheUse, DecoderInfo, Meter, Prefix, Sampling
+from app.decoders.store import EmbeddedStore
 from app.decoders.thinking import ThinkingFilter
 from app.errors import DecoderError, PromptTooLongError
 from app.runtime.activity import Activity
@@ -18,17 +19,12 @@ from models.chat import ChatTokenizer
 from models.devices import pick_device
 from models.engine.disk import DiskTier
 from models.engine.engine import Engine
-from models.engine.jobs import (
-    EncodedPrefix,
-    Finished,
-    Generation,
-    GenerationEvent,
-    SpeculativePrefill,
-    Started,
-)
+from models.engine.generation import Finished, Generation, GenerationEvent, SpeculativePrefill, Started
+from models.engine.jobs import EncodedPrefix
 from models.engine.loading import load_runner
 from models.engine.prefix_cache import Claim
 from models.engine.runner import Runner
+from models.engine.store import FORMAT, RunStore
 from models.errors import ModelError
 from models.hub import ModelFiles, count_parameters
 from models.messages import Message, positions
@@ -48,14 +44,18 @@ class EmbeddedDecoder:
             budget = default_kv_budget(
                 count_parameters(files), runner.device, settings.precision, full_window
             )
-        made_by = f"{files.fingerprint} {runner.kv_format}"
-        disk = DiskTier(settings.data_dir / "kv", int(settings.kv_disk_mb * MEGABYTE), made_by)
+        disk_for = partial(DiskTier, settings.data_dir / "kv", int(settings.kv_disk_mb * MEGABYTE))
+        disk = disk_for(f"{files.fingerprint} {runner.kv_format}")
         self._engine = Engine(
             runner, budget.total_bytes, disk, lambda: activity.questions > 0, budget.branch_bytes
         )
         end_id = self._tokenizer.end_token_id
         self._stop_ids = runner.stop_ids if end_id is None else runner.stop_ids | {end_id}
         self._encode = lru_cache(maxsize=64)(self._encode_prefix)
+        self.store: EmbeddedStore | None = None
+        if runner.record_shape and disk.budget_bytes:
+            runs = RunStore(disk_for(f"{files.fingerprint} {FORMAT}"), runner.record_shape)
+            self.store = EmbeddedStore(self._engine, runs, self._tokenizer, self._encode)
         ceiling = self._engine.ceiling_tokens
         self.info = DecoderInfo(
             model=files.name,
@@ -141,14 +141,14 @@ class EmbeddedDecoder:
         try:
             while meter.finish_reason is None:
                 match await events.get():
-                    case Started(cached_tokens, queue_s, prefill_s, log_probs):
+                    case Started(cached_tokens, queue_s, prefill_s, log_probs, spliced_tokens):
                         meter.cached_tokens, meter.cache_hit = (
                             cached_tokens,
-                            cached_tokens >= job.prefix.tokens,
+                            cached_tokens - spliced_tokens >= job.prefix.tokens,
                         )
                         meter.queue_s, meter.prefill_s, meter.reading_s = queue_s, prefill_s, prefill_s
                         meter.completion_tokens, prefilled_at = 0, time.perf_counter()
-                        meter.log_probs = log_probs
+                        meter.log_probs, meter.spliced_tokens = log_probs, spliced_tokens
                     case int(token):
                         meter.completion_tokens = (meter.completion_tokens or 0) + 1
                         if text := thinking.feed(detokenize(token)):
@@ -165,6 +165,8 @@ class EmbeddedDecoder:
 
     def close(self) -> None:
         self._engine.close()
+        if self.store:
+            self.store.close()
 
     def _encode_prefix(self, prefix: Prefix) -> EncodedPrefix:
         segments = self._tokenizer.encode_prefix(prefix.messages)
@@ -193,6 +195,7 @@ class EmbeddedDecoder:
             history_tokens=self._tokenizer.count_history(prefix.messages, turns),
             watched=[self._tokenizer.encode(word)[-1] for word in sampling.watched],
             background_tokens=self._tokenizer.count_background(prefix.messages, turns) if prefix.frame else 0,
+            stored=self.store.stored_in(suffix) if self.store else (),
         )
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from app.errors import DecoderError
 from app.settings import Settings
 from models.catalogue import LISTED, THOROUGH, hub_name
+from models.precision import INTEGER_PRECISIONS
 
 if TYPE_CHECKING:
     import torch
@@ -75,7 +76,6 @@ def _shortfall(device: "torch.device", settings: Settings) -> str | None:
 def _without_int8(settings: Settings) -> str:
     from models.int8.library import native_kernels
 
-    cause = (
-        f"BOOKWARM_PRECISION is {settings.precision}" if settings.precision != "auto" else native_kernels()
-    )
+    allowed = settings.precision in INTEGER_PRECISIONS
+    cause = native_kernels() if allowed else f"BOOKWARM_PRECISION is {settings.precision}"
     return f" It would need far less in int8, which is off because {cause}." if isinstance(cause, str) else ""

@@ -1,7 +1,7 @@
 """All that the tutor asks of a language model."""
 
 import hashlib
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,10 +10,12 @@ from typing import Literal, Protocol
 from pydantic import BaseModel
 
 from app.errors import PromptTooLongError
-from models.messages import Message
+from models.messages import Message, Run
 
 FinishReason = Literal["stop", "length"]
 
+SHARED_OWNER = "retrieval"
+"""Of a prefix that holds no book."""
 PROBE_OWNER = "probe"
 """Begins the owner of a prefix that is sent only to measure the decoder."""
 
@@ -90,6 +92,8 @@ class Meter:
 
     prompt_tokens: int | None = None
     cached_tokens: int | None = None
+    spliced_tokens: int | None = None
+    """Those of the cached ones whose KV came from a stored run, or from an earlier reply."""
     completion_tokens: int | None = None
     queue_s: float | None = None
     prefill_s: float | None = None
@@ -129,6 +133,24 @@ class DecoderInfo:
     """Set if there is no language model: why not and what to do, in sentences that a learner may see."""
 
 
+class KvStore(Protocol):
+    """The runs of books whose KV a decoder has on disk. Safe to call from any thread."""
+
+    def holds(self, run: Run) -> bool: ...
+
+    def can_take(self, run: Run, sparing: Collection[str] | None) -> bool:
+        """Whether it fits the decoder, and the disk with no loss to these owners. With None, to anybody."""
+
+    def read(self, run: Run, given_up: Callable[[], bool]) -> bool:
+        """Have it read, in time that nothing else wants. Waits, and returns whether it was stored."""
+
+    def mark_used(self, owner: str) -> None:
+        """So that its runs are the last to be evicted."""
+
+    def trim(self) -> None:
+        """Evict whatever the disk can no longer spare."""
+
+
 class Decoder(Protocol):
     """Safe to call from any thread. Only `generate` and `refresh` wait for the model."""
 
@@ -144,6 +166,10 @@ class Decoder(Protocol):
 
     @property
     def cache_use(self) -> CacheUse: ...
+
+    @property
+    def store(self) -> KvStore | None:
+        """None if it reads every excerpt afresh. Only a decoder that has one may be sent a `Cut`."""
 
     @property
     def token_scale(self) -> float:

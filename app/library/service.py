@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 from sqlalchemy import ColumnElement
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 from sqlmodel import Session, col, delete, func, select, update
+from sqlmodel.sql.expression import SelectOfScalar
 
 from app.clean_text import one_line
 from app.db import Database, new_id, now
@@ -144,10 +145,12 @@ class Library:
 
     def ready_since(self, moment: datetime) -> Sequence[str]:
         """The ids of books uploaded since `moment` that have no ingest left to do."""
-        unfinished = select(Stage.book_id).where(col(Stage.state).in_(UNFINISHED))
-        query = select(Book.id).where(Book.created_at >= moment, col(Book.id).not_in(unfinished))
         with self._database.session() as session:
-            return session.exec(query).all()
+            return session.exec(_ingested().where(Book.created_at >= moment)).all()
+
+    def newest_ready(self, count: int) -> Sequence[str]:
+        with self._database.session() as session:
+            return session.exec(_ingested().order_by(col(Book.created_at).desc()).limit(count)).all()
 
     def rename(self, book_id: str, title: str | None) -> Book:
         """An empty title brings back the file's own."""
@@ -323,6 +326,11 @@ def too_large(settings: Settings) -> TooLargeError:
 
 def no_such_book(book_id: str) -> NotFoundError:
     return UnknownIdError(f"There is no book with the id '{book_id}'. GET /v1/books lists the books.")
+
+
+def _ingested() -> SelectOfScalar[str]:
+    unfinished = select(Stage.book_id).where(col(Stage.state).in_(UNFINISHED))
+    return select(Book.id).where(col(Book.id).not_in(unfinished))
 
 
 def require_answerable(book: Book) -> None:

@@ -27,7 +27,7 @@ from app.runtime.helper_models import LOSSES, OFF, Role
 from app.settings import MEGABYTE, Settings
 from models.errors import ModelError
 from models.hub import ModelFiles, is_on_disk, locate
-from models.precision import Precision
+from models.precision import INTEGER_PRECISIONS, Precision
 
 Level = Literal["ok", "warning", "fault"]
 
@@ -240,7 +240,11 @@ def _embedded_decoder(settings: Settings) -> Findings:
         yield "warning", f"{fault} Until then, {device} is used."
     if pick.model is None:
         yield "warning", pick.why
-    elif device.type == "cpu" and settings.precision == "auto" and isinstance(why := native_kernels(), str):
+    elif (
+        device.type == "cpu"
+        and settings.precision in INTEGER_PRECISIONS
+        and isinstance(why := native_kernels(), str)
+    ):
         yield "warning", f"{pick.name} will run several times more slowly, because {why}."
     else:
         yield "ok", f"{pick.name} runs in the server, on {device}. {pick.why}"

@@ -10,12 +10,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from app.books.layout import Layout
+from app.books.runs import heading
 from app.books.shelf import LoadedBook
 from app.books.spans import Span
 from app.index.book_index import Sentence
 from app.retrieval.cells import Cell
 from app.retrieval.confidence import Confidence
 from app.retrieval.search import Hit
+from models.messages import Cut
 
 PINNED = math.inf
 """The share of a candidate that is read whatever it costs."""
@@ -35,6 +37,13 @@ class Excerpt:
     """The printed number of the page on which it begins."""
     title: str
     text: str
+    pieces: Sequence[int] = field(default=(), compare=False)
+    """What it is made of, if the book's runs have it just as it is."""
+    cuts: Sequence[Cut | str] = field(default=(), compare=False, repr=False)
+    """The same words as cuts of those runs, for a decoder that keeps their KV."""
+
+    def __str__(self) -> str:
+        return heading(self.label, self.title) + self.text
 
 
 @dataclass(frozen=True)
@@ -79,6 +88,8 @@ class Evidence:
     compared: Sequence[Span] = ()
     """Parts of the book that each make one excerpt."""
     lent: Sequence[Lent] = ()
+    withholds: bool = False
+    """Whether sentences are being kept from the decoder. Their neighbours' stored KV would tell of them."""
 
     def packed(self, budget_tokens: int) -> Context:
         """Take each candidate that fits, in order. The first is always taken."""
@@ -111,10 +122,8 @@ class Evidence:
 
 def excerpt_of(layout: Layout, pieces: Sequence[int], title: str | None = None) -> Excerpt:
     """`pieces` rise. The title is by default that of the section in which they begin."""
-    first = pieces[0]
-    return Excerpt(
-        layout.pieces[first].quote.label, title or layout.title_over(first), layout.text_of(pieces)
-    )
+    label, own_title = layout.pieces[pieces[0]].quote.label, layout.title_over(pieces[0])
+    return Excerpt(label, title or own_title, layout.text_of(pieces), () if title else pieces)
 
 
 def _by_section(layout: Layout, pieces: Sequence[int]) -> Iterator[Excerpt]:

@@ -43,6 +43,8 @@ class _Controlled(Steps):
         if scale := question.evidence_scale:
             tokens = min(int(scale * plan.budget.evidence_tokens), plan.budget.most_evidence_tokens)
             plan = replace(plan, budget=replace(plan.budget, evidence_tokens=tokens))
+        if question.afresh:
+            plan = replace(plan, splices=False)
         explanation = reply.explanation if isinstance(reply, Choice) else reply
         if question.refrag.layout == "in_place" and isinstance(explanation, Explanation):
             return _expanded_in_place(plan, explanation.evidence)

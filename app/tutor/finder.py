@@ -195,4 +195,5 @@ class GuardedFinder(Finder):
             passages={hit: own for hit, pieces in evidence.passages.items() if (own := shown(pieces))},
             key_words="",
             cell=None,
+            withholds=True,
         )

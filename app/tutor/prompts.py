@@ -8,13 +8,16 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
-from app.decoders.protocol import Prefix
+from app.books.runs import LEAD_IN
+from app.books.shelf import LoadedBook
+from app.decoders.protocol import SHARED_OWNER, Prefix
 from app.library.tables import Page
 from app.retrieval.evidence import Excerpt
-from models.messages import Message, Vectors
+from models.messages import Cut, Message, Run, Vectors
 from models.refrag.card import Source
 
 _INSTRUCTIONS = (
@@ -42,7 +45,7 @@ def whole_book(pages: Sequence[Page]) -> tuple[Message, ...]:
     return opening("".join(f"\n[Page {page.label}]\n{page.text}\n" for page in pages if page.text))
 
 
-BOOKLESS = Prefix("retrieval", opening())
+BOOKLESS = Prefix(SHARED_OWNER, opening())
 """The retrieval path's prefix, which serves every book."""
 FRAME = opening(Vectors("gap", np.zeros((1, 1), dtype=np.float16)))
 """The opening, with one vector where the book goes."""
@@ -56,7 +59,7 @@ class Request:
     """One thing that is asked of the decoder."""
 
     words: str
-    excerpts: Sequence[str] = ()
+    excerpts: Sequence[Excerpt | str] = ()
     """The first is put nearest to the words, and is the last to be cut."""
     history: Sequence[tuple[str, str]] = ()
     """Earlier questions with their answers, oldest first."""
@@ -66,8 +69,8 @@ class Request:
     """None for the answer's own limit."""
     watched: tuple[str, ...] = ()
     """Words whose chances of coming first are wanted."""
-    reuses_excerpts: bool = False
-    """Whether other requests will bring the same excerpts, so that the decoder should keep them."""
+    repeated: str | None = None
+    """If other requests will bring the same excerpts, how their words begin. The decoder keeps that much."""
 
 
 @dataclass(frozen=True)
@@ -79,8 +82,16 @@ class Suffix:
     """For the learner: what did not fit."""
 
 
-def shown(excerpts: Sequence[Excerpt]) -> list[str]:
-    return [f"[Page {e.label}{f', {e.title}' if e.title else ''}]\n{e.text}" for e in excerpts]
+def runs_of(book: LoadedBook, lora: Path | None) -> list[Run]:
+    """What a decoder reads ahead of any question, so that it need not read the excerpts of each."""
+    return [Run(book.id, text, BOOKLESS.messages, lora) for text in book.runs.texts]
+
+
+def with_cuts(excerpt: Excerpt, book: LoadedBook, runs: Sequence[Run]) -> Excerpt:
+    places = book.runs.places(excerpt.pieces) or ()
+    return replace(
+        excerpt, cuts=[p if isinstance(p, str) else Cut(runs[p.run], p.start, p.end) for p in places]
+    )
 
 
 def asking(question: str, task: str) -> str:
@@ -94,10 +105,26 @@ def noting(label: str, words: str) -> str:
 
 def messages(request: Request) -> list[Message]:
     past = [(Message.of("user", asked), Message.of("assistant", said)) for asked, said in request.history]
-    excerpts = "\n\n".join(reversed(request.excerpts))
-    quoted = f"Excerpts from the book:\n\n{excerpts}\n\n" if excerpts else ""
-    parts = (quoted, request.words) if request.reuses_excerpts else (quoted + request.words,)
-    return [*(message for turn in past for message in turn), Message("user", parts, len(quoted))]
+    quoted = _quoted(request.excerpts[::-1])
+    parts, repeated = [*quoted, request.words], 0
+    if request.repeated is not None:
+        parts[-1:], repeated = [request.repeated, request.words.removeprefix(request.repeated)], len(parts)
+    return [
+        *(message for turn in past for message in turn),
+        Message("user", tuple(parts), len(quoted), repeated),
+    ]
+
+
+def _quoted(excerpts: Sequence[Excerpt | str]) -> list[str | Cut]:
+    parts: list[str | Cut] = []
+    for excerpt in excerpts:
+        parts += [
+            *(excerpt.cuts if isinstance(excerpt, Excerpt) and excerpt.cuts else [str(excerpt)]),
+            "\n\n",
+        ]
+    if not parts:
+        return []
+    return [Cut(parts[0].run, 0, len(LEAD_IN)) if isinstance(parts[0], Cut) else LEAD_IN, *parts]
 
 
 def suffix_for(
@@ -115,10 +142,10 @@ def suffix_for(
     while (recent or excerpts) and not fits(turns()):
         if recent:
             recent.pop(0)
-        elif len(excerpts) > 1 or len(excerpts[0]) < 2:
+        elif len(excerpts) > 1 or len(str(excerpts[0])) < 2:
             excerpts.pop()
         else:
-            excerpts[0] = _shortened(excerpts[0])
+            excerpts[0] = _shortened(str(excerpts[0]))
 
     notes, count = [], len(request.history)
     if left_out := count - len(recent):

@@ -78,6 +78,11 @@ class OpenRequest(Request):
     scope: Scope | None = None
     path: PathName | None = Field(None, description="Forces a path. One that cannot serve is a 409.")
     refrag: RefragOptions = RefragOptions()
+    page: _Position | None = Field(
+        None,
+        description='The page on screen, by position in the file, for "this page" and "this chapter". '
+        "The book's KV is stored from there outwards.",
+    )
 
     @model_validator(mode="after")
     def _options_need_their_path(self) -> Self:
@@ -106,9 +111,6 @@ class Question(OpenRequest):
     task: Task | None = Field(None, description="By default, it is read from the question's wording.")
     mode: Mode = Field("answer", description="`explain` uses plain words; `hint` withholds the answer.")
     selection: Selected | None = None
-    page: _Position | None = Field(
-        None, description='The page on screen, by position in the file, for "this page" and "this chapter".'
-    )
     conversation_id: str | None = Field(None, max_length=64)
     max_tokens: int | None = Field(None, ge=1, le=4096, description="By default, the tutor sets the length.")
     temperature: float = Field(0.0, ge=0, le=2)
@@ -126,6 +128,9 @@ class Question(OpenRequest):
         False,
         description="For admins, as a control: the decoder says where a subject comes up, and how often.",
     )
+    afresh: bool = Field(
+        False, description="For admins, as a control: the decoder reads the evidence, and splices none of it."
+    )
 
     @model_validator(mode="after")
     def _control_needs_its_path(self) -> Self:
@@ -135,10 +140,8 @@ class Question(OpenRequest):
 
     @property
     def controls(self) -> list[str]:
-        return [
-            *super().controls,
-            *(name for name in ("without_book", "evidence_scale", "without_counting") if getattr(self, name)),
-        ]
+        own = ("without_book", "evidence_scale", "without_counting", "afresh")
+        return [*super().controls, *(name for name in own if getattr(self, name))]
 
     @field_validator("question")
     @classmethod
@@ -157,6 +160,11 @@ class Opening(BaseModel):
     progress: float
     seconds_left: float | None = Field(None, description="While warming: by the calibration, if nobody asks.")
     error: str | None = None
+    stored: float = Field(
+        0.0,
+        description="From 0 to 1: the share of the book whose KV is kept. Questions need not wait for it.",
+    )
+    storing: bool = Field(False, description="Whether `stored` is going to grow.")
 
 
 class Drafted(BaseModel):

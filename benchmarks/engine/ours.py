@@ -19,9 +19,9 @@ from transformers import AutoModelForCausalLM
 
 from benchmarks.engine.workload import ANSWER_TOKENS, LEARNERS, Workload
 from models.engine.disk import DiskTier
-from models.engine.drafting import Drafter
 from models.engine.engine import Engine
-from models.engine.jobs import EncodedPrefix, Finished, Generation, GenerationEvent, Started
+from models.engine.generation import Finished, Generation, GenerationEvent, Started
+from models.engine.jobs import EncodedPrefix
 from models.engine.prefix_cache import Claim
 from models.engine.runner import Piece, Runner
 from models.hub import ModelFiles
@@ -139,7 +139,7 @@ def decoding(engine: Engine, book: EncodedPrefix, questions: list[list[int]]) ->
         return sum(len(each) - 1 for each in times) / sum(each[-1] - each[0] for each in times)
 
     yield "decode", tokens_per_s()
-    with patch.object(Drafter, "draft", lambda *_: []):
+    with patch.object(engine.runner, "free_rows", 1):
         yield "undrafted", tokens_per_s()
 
 

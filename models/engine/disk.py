@@ -1,19 +1,22 @@
-"""Prefixes that have been read, kept on disk so that they need never be read again.
+"""KV that has been read, kept on disk so that it need never be read again.
 
-A file is a state's bytes and then a checksum of its name and those bytes. It appears whole or not at all.
-Nothing that goes wrong here is an error to the caller: the prefix is then simply computed.
+A file is rows of bytes, each followed by a checksum of itself, its place and the file's name, so that some
+rows can be loaded without the rest. It appears whole or not at all. Nothing that goes wrong here is an error
+to the caller: what is missing is then simply computed.
 """
 
 import hashlib
 import os
+import shutil
 import threading
 import time
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import structlog
 from torch import Tensor
 from xxhash import xxh3_128
@@ -22,9 +25,11 @@ from models.memory import mapped_bytes
 
 log = structlog.get_logger()
 
-_CHECKSUM_BYTES = 16
+CHECKSUM_BYTES = 16
 _READ_BYTES = 1 << 20  # small enough to be checked while it is still in the processor's cache
 _ABANDONED_DRAFT_S = 3600
+# Left free on the disk, whatever the budget: so many bytes, or this share of a small one.
+_SPARE_BYTES, _SPARE_SHARE = 2 << 30, 0.2
 
 
 class DiskTier:
@@ -38,7 +43,7 @@ class DiskTier:
         self._writer = ThreadPoolExecutor(1, "kv-save")
         self._lock = threading.Lock()
         self._unsaved: set[str] = set()
-        self._writer.submit(self._make_room, 0)
+        self.trim()
 
     @property
     def used_bytes(self) -> int:
@@ -52,11 +57,38 @@ class DiskTier:
             os.utime(self._path(key))
 
     def load(self, key: str) -> Future[Tensor | None]:
-        """What was saved, or None if it has gone or is damaged."""
-        return self._readers.submit(self._read, self._path(key))
+        """What was saved as one row, or None if it has gone or is damaged."""
+        return self._readers.submit(self._read_whole, self._path(key))
+
+    def load_rows(
+        self, key: str, rows: range, row_bytes: int, then: Callable[[Tensor], Tensor]
+    ) -> Future[Tensor | None]:
+        """As `load`. `then` is given the [rows, row_bytes], on the thread that has read them."""
+
+        def load() -> Tensor | None:
+            self.mark_used(key)
+            found = self._read(self._path(key), rows, row_bytes)
+            return None if found is None else then(found)
+
+        return self._readers.submit(load)
+
+    def has_room(self, size_bytes: int, sparing: Collection[str] | None) -> bool:
+        """Whether so much can be saved and no file of these owners lost. With None, no file at all."""
+        files, names = self._files(), tuple(map(_digest, sparing or ()))
+        spared = (status.st_size for path, status in files if sparing is None or path.name.startswith(names))
+        return sum(spared) + size_bytes <= self._limit(files)
+
+    def mark_all_used(self, owner: str) -> None:
+        for path in self._folder.glob(f"{_digest(owner)}-*.kv"):
+            with suppress(OSError):
+                os.utime(path)
+
+    def trim(self) -> None:
+        """Give way to whatever else has been filling the disk."""
+        self._writer.submit(self._make_room, 0)
 
     def save(self, key: str, dump: Callable[[], Tensor]) -> None:
-        """`dump` is called later, on another thread."""
+        """`dump` is called later, on another thread. It gives uint8 [rows, bytes], or [bytes] for one row."""
         if self.budget_bytes:
             with self._lock:
                 self._unsaved.add(key)
@@ -90,40 +122,53 @@ class DiskTier:
     def _path(self, key: str) -> Path:
         return self._folder / f"{_digest(key.rpartition('/')[0])}-{_digest(f'{self._made_by} {key}')}.kv"
 
-    def _read(self, path: Path) -> Tensor | None:
+    def _read_whole(self, path: Path) -> Tensor | None:
+        with suppress(OSError):
+            found = self._read(path, range(1), max(0, path.stat().st_size - CHECKSUM_BYTES))
+            return None if found is None else found[0]
+        return None
+
+    def _read(self, path: Path, rows: range, row_bytes: int) -> Tensor | None:
         try:
             with path.open("rb", buffering=0) as file:
-                dumped = mapped_bytes(max(0, os.fstat(file.fileno()).st_size - _CHECKSUM_BYTES))
-                view, checksum = dumped.numpy().data, xxh3_128(path.name.encode())
-                while count := file.readinto(view[:_READ_BYTES]):
-                    checksum.update(view[:count])
-                    view = view[count:]
-                if file.read() == checksum.digest():
-                    return dumped
-            log.warning("a saved prefix is damaged, and will be made again", file=path.name)
+                found = mapped_bytes(len(rows) * row_bytes).view(len(rows), row_bytes)
+                file.seek(rows.start * (row_bytes + CHECKSUM_BYTES))
+                for number, row in zip(rows, found.numpy(), strict=True):
+                    view, checksum = row.data, xxh3_128(path.name.encode(), seed=number)
+                    while count := file.readinto(view[:_READ_BYTES]):
+                        checksum.update(view[:count])
+                        view = view[count:]
+                    if file.read(CHECKSUM_BYTES) != checksum.digest():
+                        break
+                else:
+                    return found
+            log.warning("saved KV is damaged, and will be made again", file=path.name)
             path.unlink(missing_ok=True)
+        except FileNotFoundError:
+            pass
         except OSError as error:
-            log.warning("a saved prefix could not be read", cause=str(error))
+            log.warning("saved KV could not be read", cause=str(error))
         return None
 
     def _write(self, key: str, dump: Callable[[], Tensor]) -> None:
         path = self._path(key)
         draft = path.with_suffix(f".{uuid.uuid4().hex}.draft")
         try:
-            data = dump().numpy().data
-            if key not in self._unsaved or not self._make_room(len(data) + _CHECKSUM_BYTES):
+            rows = np.atleast_2d(dump().numpy())
+            if key not in self._unsaved or not self._make_room(rows.nbytes + len(rows) * CHECKSUM_BYTES):
                 return
-            checksum = xxh3_128(path.name.encode())
-            checksum.update(data)
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             # No fsync: what a power cut leaves half written fails its checksum.
             with draft.open("wb") as file:
-                file.writelines([data, checksum.digest()])
+                for number, row in enumerate(rows):
+                    checksum = xxh3_128(path.name.encode(), seed=number)
+                    checksum.update(row.data)
+                    file.writelines([row.data, checksum.digest()])
             with self._lock:
                 if key in self._unsaved:
                     draft.replace(path)
         except Exception as error:
-            log.warning("a prefix could not be saved", cause=str(error))
+            log.warning("KV could not be saved", cause=str(error))
         finally:
             with self._lock, suppress(OSError):
                 self._unsaved.discard(key)
@@ -131,15 +176,22 @@ class DiskTier:
 
     def _make_room(self, size_bytes: int) -> bool:
         """Delete the least recently used files, unless even an empty folder would be too small."""
-        if size_bytes > self.budget_bytes:
+        files = self._files()
+        if size_bytes > (limit := self._limit(files)):
             return False
         kept_bytes = size_bytes
-        for path, status in sorted(self._files(), key=lambda file: -file[1].st_mtime_ns):
+        for path, status in sorted(files, key=lambda file: -file[1].st_mtime_ns):
             kept_bytes += status.st_size
             abandoned = path.suffix == ".draft" and status.st_mtime < time.time() - _ABANDONED_DRAFT_S
-            if abandoned or kept_bytes > self.budget_bytes:
+            if abandoned or kept_bytes > limit:
                 path.unlink(missing_ok=True)
         return True
+
+    def _limit(self, files: list[tuple[Path, os.stat_result]]) -> int:
+        """The most that the folder may hold just now."""
+        disk = shutil.disk_usage(next(filter(os.path.exists, (self._folder, *self._folder.parents))))
+        available = disk.free + sum(status.st_size for _, status in files)
+        return max(0, min(self.budget_bytes, available - int(min(_SPARE_BYTES, _SPARE_SHARE * disk.total))))
 
     def _files(self) -> list[tuple[Path, os.stat_result]]:
         found = []

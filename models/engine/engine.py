@@ -1,7 +1,7 @@
 """One thread that owns the model: admit, step, retire.
 
-Questions are batched, and join or leave the batch at any step. Questions that are still being typed, and
-then warm-ups, run one at a time in the gaps.
+Questions are batched, and join or leave the batch at any step. Questions that are still being typed, then
+warm-ups, and then the runs of books that are to be stored, go one at a time in the gaps.
 """
 
 import math
@@ -14,10 +14,12 @@ from typing import Any
 
 from models.devices import using
 from models.engine.disk import DiskTier
-from models.engine.jobs import EncodedPrefix, Generation, Job, SpeculativePrefill, Warming
+from models.engine.generation import Generation, SpeculativePrefill, Storing
+from models.engine.jobs import EncodedPrefix, Job, Warming
 from models.engine.prefix_cache import Claim, PrefixCache
 from models.engine.runner import Runner
 from models.engine.saving import Saving
+from models.engine.speculation import Recycled
 from models.engine.step import Step, failing_alone, most_rows
 from models.errors import ModelError
 from models.threads import dismiss_helpers
@@ -55,11 +57,12 @@ class Engine:
         self._others_busy = others_busy
         self._cache = PrefixCache(kv_bytes, branch_budget_bytes)
         self._saving = Saving(runner, disk)
+        self._recycled: Recycled = {}
         self._changed = threading.Condition()  # guards the cache and all below
         self._waiting: list[Generation] = []
         self._live: list[Generation] = []
         self._anticipated: list[SpeculativePrefill] = []  # queued
-        self._ahead: SpeculativePrefill | None = None
+        self._ahead: list[SpeculativePrefill] = []  # at most one typed question, and one run
         self._warmings: dict[str, Warming] = {}  # queued or running, oldest first
         self._background: Warming | None = None
         self._background_due = 0.0
@@ -149,7 +152,7 @@ class Engine:
         finally:
             with self._changed:
                 self._closed = True
-                for job in filter(None, [*self._waiting, *self._live, *self._anticipated, self._ahead]):
+                for job in [*self._waiting, *self._live, *self._anticipated, *self._ahead]:
                     job.fail(ModelError("The engine has stopped."))
 
     def _next_jobs(self) -> tuple[list[Generation], Job | None] | None:
@@ -182,12 +185,13 @@ class Engine:
             self._retire_ended()
 
     def _spare_work(self) -> Job | None:
-        ahead, warming = (
-            job if job and not job.waiting_for_disk else None for job in (self._ahead, self._background)
-        )
+        warming = self._background if self._background and not self._background.waiting_for_disk else None
         if warming and (warming.entry.loading or time.monotonic() > self._background_due):
             return warming
-        return None if self._live or self._others_busy() else ahead or warming
+        if self._live or self._others_busy():
+            return None
+        ahead = {type(job): job for job in self._ahead if not job.waiting_for_disk}
+        return ahead.get(SpeculativePrefill) or warming or ahead.get(Storing)
 
     def _admit_live(self) -> None:
         """A free place goes to the learner who has the fewest, and then to the one who has waited longest."""
@@ -199,7 +203,7 @@ class Engine:
                 self._waiting.remove(job)
                 self._live.append(job)
             elif self._ahead:
-                self._ahead.give_up()
+                self._ahead[-1].give_up()
                 self._retire_ended()
             elif self._background:
                 self._set_background(None)  # it gives up its memory to a learner, and is taken up again later
@@ -207,10 +211,12 @@ class Engine:
                 return
 
     def _admit_ahead(self) -> None:
-        while self._anticipated and not (self._ahead or self._waiting):
-            job = self._anticipated.pop(0)
+        for job in list(self._anticipated):
+            if self._waiting or type(job) in map(type, self._ahead):
+                continue
+            self._anticipated.remove(job)
             if not job.cancelled and self.runner.shares_kv and self._begin_reply(job):
-                self._ahead = job
+                self._ahead.append(job)
             else:
                 job.give_up()
 
@@ -240,6 +246,7 @@ class Engine:
         with failing_alone(job):
             for branch in filter(None, [past, self._cache.take_unsent(job.entry, job.learner)]):
                 job.resume(self.runner, branch)
+            job.fetch(self._cache.replies(job.entry, job.learner), self._recycled, self._wake)
         return True
 
     def _begin(self, job: Job, working_bytes: int) -> bool:
@@ -257,14 +264,13 @@ class Engine:
             self._changed.notify()
 
     def _retire_ended(self) -> None:
-        for job in [job for job in (*self._live, self._ahead) if job and job.ended]:
-            if job is self._ahead:
-                self._ahead = None
-            else:
-                self._live.remove(job)
+        ended = [job for job in (*self._live, *self._ahead) if job.ended]
+        self._live = [job for job in self._live if job not in ended]
+        self._ahead = [job for job in self._ahead if job not in ended]
+        for job in ended:
             self._cache.release(job.lease)
             with failing_alone(job):
-                if branch := job.branch(self.runner):
+                for branch in job.branches(self.runner):
                     self._cache.keep(branch)
             job.release()
             self._cache.check()

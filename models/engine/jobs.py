@@ -1,24 +1,18 @@
 """The engine's kinds of work. A job proposes its next piece of input, and is then given the result."""
 
 import hashlib
-import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
-from operator import eq
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from torch import Tensor
 
-from models.engine.drafting import Drafter
-from models.engine.prefix_cache import Branch, Claim, Entry, Lease
-from models.engine.runner import Piece, Runner, in_whole_blocks
-from models.engine.sampling import sample
+from models.engine.prefix_cache import Claim, Entry, Lease
+from models.engine.runner import Piece, Runner
+from models.engine.sampling import Prediction
 from models.messages import Segment, Vectors, positions, token_ids, window
 
 
@@ -50,26 +44,6 @@ class EncodedPrefix:
         return np.array(token_ids(self.segments), dtype=np.int32)
 
 
-@dataclass(frozen=True)
-class Started:
-    """The prompt has been read."""
-
-    cached_tokens: int
-    queue_s: float
-    prefill_s: float
-    log_probs: tuple[float, ...] = ()
-    """Of each watched token, as the first of the reply."""
-
-
-@dataclass(frozen=True)
-class Finished:
-    reason: Literal["stop", "length"]
-
-
-GenerationEvent = Started | int | Finished | Exception
-"""`Started`, token ids, then `Finished`. An exception may take the place of any, and is the last."""
-
-
 class Job(ABC):
     """Reads whatever is missing of its prefix. Progress lives in the entry, so jobs share that work."""
 
@@ -77,9 +51,8 @@ class Job(ABC):
 
     def __init__(self, prefix: EncodedPrefix, claim: Claim, total_tokens: int) -> None:
         self.prefix, self.claim, self.total_tokens = prefix, claim, total_tokens
-        self.key = (
-            prefix.key
-        )  # now, since making it takes time and can fail, which the engine's thread must not
+        # Now, since making it takes time and can fail, which the engine's thread must not.
+        self.key = prefix.key
         self.cancelled = False
         self.error: Exception | None = None
 
@@ -139,7 +112,7 @@ class Job(ABC):
             entry.state, window(prefix.segments, entry.filled_tokens, entry.filled_tokens + most_tokens)
         )
 
-    def accept(self, runner: Runner[Any], piece: Piece[Any], logits: Tensor) -> None:
+    def accept(self, runner: Runner[Any], piece: Piece[Any], predictions: list[Prediction]) -> None:
         self.entry.filled_tokens += piece.tokens
         self.entry.computed_tokens += piece.tokens
 
@@ -151,164 +124,3 @@ class Warming(Job):
     @property
     def done(self) -> bool:
         return self.prefix_ready
-
-
-class Generation(Job):
-    _CLAIM = Claim.DEMAND
-
-    def __init__(
-        self,
-        prefix: EncodedPrefix,
-        suffix: list[Segment],
-        emit: Callable[[GenerationEvent], object],
-        *,
-        max_tokens: int,
-        temperature: float,
-        stop_ids: frozenset[int],
-        learner: str = "",
-        history_tokens: int = 0,
-        watched: Sequence[int] = (),
-        background_tokens: int = 0,
-    ) -> None:
-        """`emit` is called on the engine's thread and must not block. `suffix` may not be empty.
-
-        Its first `history_tokens`, fewer than all, are past turns that the next question will repeat.
-        Only what follows its first `background_tokens`, also fewer than all, attends to the prefix's `book`.
-        The reply does not.
-        """
-        super().__init__(prefix, self._CLAIM, prefix.tokens + positions(suffix) + max_tokens)
-        self.learner = learner
-        self.history = token_ids(window(suffix, 0, history_tokens))
-        self.steps_passed_over = 0
-        self._suffix, self._emit, self._background_tokens = suffix, emit, background_tokens
-        self._max_tokens, self._temperature, self._stop_ids = max_tokens, temperature, stop_ids
-        self._watched = list(watched)
-        self._drafter = Drafter(token_ids(suffix), prefix.ids)
-        self._state: Any = None
-        self._suffix_read = self._suffix_cached = self._history_kept = 0
-        self._reply: list[int] = []
-        self._finished = False
-        self._created = time.perf_counter()
-
-    @property
-    def done(self) -> bool:
-        return self._finished
-
-    @property
-    def unread_tokens(self) -> int:
-        """Of its prompt."""
-        on_hand = self.entry.loading_tokens if self.entry.loading else self.entry.filled_tokens
-        return self.prefix.tokens - on_hand + positions(self._suffix) - self._suffix_read
-
-    @property
-    def unseen(self) -> range:
-        at_question = not self._reply and self._suffix_read >= self._background_tokens
-        return in_whole_blocks(self.prefix.book) if self.prefix_ready and not at_question else range(0)
-
-    def begin(self, lease: Lease) -> None:
-        super().begin(lease)
-        self._began, self._computed_before = time.perf_counter(), self.entry.computed_tokens
-
-    def resume(self, runner: Runner[Any], branch: Branch) -> None:
-        """Go on from as much of a branch as the suffix begins with, if that is further on."""
-        if branch.typed_by is None:
-            self._history_kept = len(branch.ids)
-        wanted = token_ids(self._suffix)[:-1]  # the last is read again, for its logits
-        shared = sum(1 for _ in takewhile(bool, map(eq, branch.ids, wanted)))
-        if shared > self._suffix_read:
-            state = branch.state
-            if shared < len(branch.ids):
-                state = runner.fork(state, self.prefix.tokens + shared)
-            self._state = runner.fork(state, self.total_tokens)
-            self._suffix_read = self._suffix_cached = shared
-
-    def branch(self, runner: Runner[Any]) -> Branch | None:
-        """Its past turns, if it has read more of them than it was given."""
-        is_new = self._history_kept < len(self.history) <= self._suffix_read
-        return self._branch_of(runner, self.history) if is_new else None
-
-    def _branch_of(self, runner: Runner[Any], ids: list[int], typed_by: str | None = None) -> Branch | None:
-        if self.error or not (ids and runner.shares_kv):
-            return None
-        tokens = self.prefix.tokens + len(ids)
-        size_bytes = runner.fork_bytes(self.prefix.tokens, tokens)
-        return Branch(self.entry, ids, runner.fork(self._state, tokens), size_bytes, typed_by)
-
-    def release(self) -> None:
-        self._state = None
-
-    def fail(self, error: Exception) -> None:
-        super().fail(error)
-        self._emit(error)
-
-    def propose(self, runner: Runner[Any], most_tokens: int) -> Piece[Any] | None:
-        if self._reply:
-            most_drafted = min(most_tokens, self._max_tokens - len(self._reply)) - 1
-            draft = self._drafter.draft(most_drafted) if runner.shares_kv else []
-            return Piece(self._state, [[self._reply[-1], *draft]], 1 + len(draft), self.unseen)
-        if (piece := super().propose(runner, most_tokens)) or not self.prefix_ready:
-            return piece
-        if self._state is None:
-            self._state = runner.fork(self.entry.state, self.total_tokens)
-        end = self._suffix_read + most_tokens
-        segments = window(
-            self._suffix, self._suffix_read, min(end, self._background_tokens) if self.unseen else end
-        )
-        return Piece(self._state, segments, int(positions(segments) == self.unread_tokens), self.unseen)
-
-    def accept(self, runner: Runner[Any], piece: Piece[Any], logits: Tensor) -> None:
-        if piece.state is not self._state:
-            super().accept(runner, piece, logits)
-        elif self._reply:
-            self._verify(runner, token_ids(piece.segments)[1:], logits)
-        else:
-            self._suffix_read += piece.tokens
-            if piece.logits:
-                computed = min(self.prefix.tokens, self.entry.computed_tokens - self._computed_before)
-                cached = self.prefix.tokens - computed + self._suffix_cached
-                queue_s, prefill_s = self._began - self._created, time.perf_counter() - self._began
-                log_probs = logits[0].float().log_softmax(-1)[self._watched].tolist() if self._watched else ()
-                self._emit(Started(cached, queue_s, prefill_s, tuple(log_probs)))
-                self._say(logits[0])
-
-    def _verify(self, runner: Runner[Any], draft: list[int], logits: Tensor) -> None:
-        """Each token is sampled as it would be alone. A right guess only means that the next row is valid."""
-        for n, row in enumerate(logits):
-            token = self._say(row)
-            if self._finished or n == len(draft):
-                return
-            if token != draft[n]:
-                runner.rewind(self._state, len(draft) - n)
-                return
-
-    def _say(self, logits: Tensor) -> int:
-        token = sample(logits, self._temperature)
-        if token in self._stop_ids:
-            self._finish("stop")
-            return token
-        self._reply.append(token)
-        self._drafter.add(token)
-        self._emit(token)
-        if len(self._reply) == self._max_tokens:
-            self._finish("length")
-        return token
-
-    def _finish(self, reason: Literal["stop", "length"]) -> None:
-        self._finished = True
-        self._emit(Finished(reason))
-
-
-class SpeculativePrefill(Generation):
-    """Reads a question that is still being typed. It says nothing, and what it has read is kept."""
-
-    _CLAIM = Claim.GUESS
-
-    def give_up(self) -> None:
-        self._finish("length")
-
-    def branch(self, runner: Runner[Any]) -> Branch | None:
-        return self._branch_of(runner, token_ids(self._suffix)[: self._suffix_read], self.learner)
-
-    def _say(self, logits: Tensor) -> int:
-        self.give_up()
-        return 0

@@ -7,6 +7,7 @@ import structlog
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM
 
+from models.catalogue import LISTED
 from models.devices import decoder_dtype, using
 from models.engine.fused.arithmetic import Arithmetic
 from models.engine.fused.floats import FloatArithmetic
@@ -19,7 +20,7 @@ from models.errors import ModelError
 from models.heap import return_freed_memory
 from models.hub import ModelFiles
 from models.int8.library import native_kernels
-from models.precision import Precision
+from models.precision import INTEGER_PRECISIONS, Precision
 from models.threads import briefly_computing
 
 log = structlog.get_logger()
@@ -35,18 +36,24 @@ def load_runner(files: ModelFiles, device: torch.device, precision: Precision = 
             if not can_fuse(config):
                 model: Any = load(dtype=dtype)
                 return PlainRunner(model.to(device))
-            int8 = _int8(config) if precision == "auto" and device.type == "cpu" else None
+            # The bias can dwarf the part of a key that varies, which eight bits would then lose.
+            biased_keys = getattr(config, "attention_bias", config.model_type == "qwen2")
+            narrow = precision == "auto" and any(
+                e.narrow for e in LISTED.values() if e.hub_name == files.name
+            )
+            in_integers = precision in INTEGER_PRECISIONS and device.type == "cpu"
+            int8 = _int8(biased_keys, narrow) if in_integers else None
+            arithmetic = int8 or FloatArithmetic(device, dtype, splices=not biased_keys)
             # As stored, the weights are mapped from their file and not read into memory.
-            return FusedRunner(partial(load, dtype="auto"), int8 or FloatArithmetic(device, dtype))
+            return FusedRunner(partial(load, dtype="auto"), arithmetic)
     except Exception as error:
         raise ModelError(f"{files.name} cannot be run as a decoder on {device}: {error}") from error
     finally:
         return_freed_memory()
 
 
-def _int8(config: Any) -> Arithmetic | None:
+def _int8(biased_keys: bool, narrow: bool) -> Arithmetic | None:
     if isinstance(kernels := native_kernels(), str):
         log.warning("running without int8, and so several times more slowly", cause=kernels)
         return None
-    biased_keys = getattr(config, "attention_bias", config.model_type == "qwen2")
-    return Int8Weights(kernels) if biased_keys else Int8Arithmetic(kernels)
+    return Int8Weights(kernels) if biased_keys else Int8Arithmetic(kernels, narrow=narrow)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, Literal
 
 _MOST_BRANCHES = 32  # of each kind
 
@@ -49,17 +49,22 @@ class Lease:
 
 @dataclass(frozen=True, eq=False)
 class Branch:
-    """The turns of one conversation, or a question that is still being typed, read on from a prefix."""
+    """What was read on from a prefix: a conversation's turns, a question being typed, or a reply."""
 
     entry: Entry
     ids: list[int]
     state: Any
+    """For a reply, a `Splice`, since the prompt that it followed is gone."""
     size_bytes: int
-    typed_by: str | None = None
-    """Whose unsent question it is. Nobody else may use it, or their timings would tell of it."""
+    kind: Literal["history", "unsent", "reply"] = "history"
+    learner: str = ""
+    """Nobody else may use an unsent question or a reply, or their timings would tell of it."""
 
     def opens(self, entry: Entry, ids: list[int]) -> bool:
-        return entry is self.entry and self.typed_by is None and ids[: len(self.ids)] == self.ids
+        return entry is self.entry and self.kind == "history" and ids[: len(self.ids)] == self.ids
+
+    def is_of(self, learner: str, kind: str) -> bool:
+        return (self.learner, self.kind) == (learner, kind)
 
 
 class PrefixCache:
@@ -90,7 +95,7 @@ class PrefixCache:
         idle = [e for e in self._entries.values() if not e.leases and e is not entry]
         spare: list[Entry | Branch] = [e for e in idle if e.claim == Claim.GUESS]
         if claim == Claim.DEMAND:
-            branches = sorted(self._branches, key=lambda branch: branch.typed_by is None)
+            branches = sorted(self._branches, key=lambda branch: branch.kind != "unsent")
             spare = [*branches, *spare, *(e for e in idle if e.claim != Claim.GUESS)]
         if self.used_bytes - sum(held.size_bytes for held in spare) + needed > self.budget_bytes:
             return None
@@ -126,20 +131,24 @@ class PrefixCache:
 
     def take_unsent(self, entry: Entry, learner: str) -> Branch | None:
         """What was read ahead for a learner. It serves once."""
-        found = next((b for b in self._branches if b.typed_by == learner and b.entry is entry), None)
+        found = next((b for b in self._branches if b.is_of(learner, "unsent") and b.entry is entry), None)
         self._prune(lambda branch: branch is found)
         return found
 
+    def replies(self, entry: Entry, learner: str) -> list[Branch]:
+        """The latest first."""
+        return [b for b in reversed(self._branches) if b.is_of(learner, "reply") and b.entry is entry]
+
     def keep(self, new: Branch) -> None:
         """Only if there is free room. It replaces what it continues, or its learner's unsent question."""
-        if new.typed_by is None:
+        if new.kind == "history":
             self._prune(lambda branch: branch.opens(new.entry, new.ids))
-        else:
-            self._prune(lambda branch: branch.typed_by == new.typed_by)
+        elif new.kind == "unsent":
+            self._prune(lambda branch: branch.is_of(new.learner, "unsent"))
         if self.get(new.entry.key) is new.entry and self.used_bytes + new.size_bytes <= self.budget_bytes:
             self._branches.append(new)
             self.used_bytes += new.size_bytes
-            alike = [b for b in self._branches if (b.typed_by is None) == (new.typed_by is None)]
+            alike = [b for b in self._branches if b.kind == new.kind]
             oldest = alike[:-_MOST_BRANCHES]
             self._prune(lambda branch: branch in oldest)
             while sum(branch.size_bytes for branch in self._branches) > self._branch_budget_bytes:

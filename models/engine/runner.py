@@ -14,6 +14,28 @@ from models.messages import Segment, Vectors, positions
 State = TypeVar("State")
 
 _BLOCK_TOKENS = 64  # the largest page of KV, so that every arithmetic leaves out the same positions
+MOST_TREE_TOKENS = _BLOCK_TOKENS
+
+
+@dataclass(frozen=True)
+class Splice:
+    """Keys and values that were read earlier and elsewhere, to be used in place of reading their tokens."""
+
+    at: int
+    """The position that the first of them is to have."""
+    origin: int
+    """The position at which it was read."""
+    records: Tensor
+    """As `Runner.cut` gave them."""
+
+    @property
+    def positions(self) -> range:
+        return range(self.at, self.at + len(self.records))
+
+    def within(self, start: int, stop: int) -> "Splice":
+        """Its part between two positions, which may be empty."""
+        first = max(0, start - self.at)
+        return Splice(self.at + first, self.origin + first, self.records[first : max(0, stop - self.at)])
 
 
 @dataclass(frozen=True)
@@ -29,10 +51,22 @@ class Piece(Generic[State]):
 
     A runner heeds it only where `shares_kv`.
     """
+    splices: Sequence[Splice] = ()
+    """Parts of it that are not to be read, in order, before those that predict. Only where `record_shape`."""
+    parents: Sequence[int] = ()
+    """If its tokens are a tree, the place of the earlier one that each follows. Only where `shares_kv`.
+
+    The first is the root, and its own parent. `keep_path` must be called before the state is used again.
+    """
 
     @property
     def tokens(self) -> int:
         return positions(self.segments)
+
+    @property
+    def rows(self) -> int:
+        """How many of its tokens go through the model."""
+        return self.tokens - sum(len(splice.records) for splice in self.splices)
 
 
 class Runner(ABC, Generic[State]):
@@ -45,6 +79,10 @@ class Runner(ABC, Generic[State]):
     kv_bytes_per_token: int
     shares_kv: bool
     """Whether a fork reads its parent's KV where it lies, and can be cut back to an earlier position."""
+    record_shape: tuple[int, int, int] | None = None
+    """Of what `cut` gives for each position. None if it cannot cut and splice."""
+    free_rows = 1
+    """How many rows a pass can take in about the time of one, which goes on fetching the weights."""
     doubling_tokens: int | None = None
     """The depth at which a token's attention takes as much arithmetic as its weights do."""
 
@@ -60,6 +98,7 @@ class Runner(ABC, Generic[State]):
     def run(self, pieces: Sequence[Piece[State]]) -> list[Tensor]:
         """Append each piece to its state, in place. Returns its logits: float32 [piece.logits, vocabulary].
 
+        They may be on the runner's device.
         No state may come twice. After an exception, none of them may be used again.
         """
         with torch.inference_mode():
@@ -76,8 +115,12 @@ class Runner(ABC, Generic[State]):
         Where `shares_kv`, a capacity below the length of a fork keeps just that much of it.
         """
 
-    def rewind(self, state: State, tokens: int) -> None:
-        """Take back the last `tokens` positions. Only where `shares_kv`."""
+    def keep_path(self, state: State, tokens: int, path: Sequence[int]) -> None:
+        """Of its last `tokens` positions, keep those at the places in `path`. Only where `shares_kv`."""
+        raise NotImplementedError
+
+    def cut(self, state: State, positions: range) -> Tensor:
+        """Some of a fork's own KV, as uint8 [positions, layers, kv_heads, record_bytes] on the CPU."""
         raise NotImplementedError
 
     @abstractmethod

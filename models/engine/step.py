@@ -4,11 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from models.engine.jobs import Generation, Job
+from models.engine.generation import Generation
+from models.engine.jobs import Job
 from models.engine.runner import Piece, Runner
+from models.engine.sampling import predictions_of
 
-# Beyond about this many rows a pass is bound by arithmetic, not by reading the weights, and guesses cost.
-_DECODING_ROWS = {"cpu": 16, "mps": 64, "cuda": 256}
+# However many more the runner could take for nothing, since scratch memory is set aside for them.
+_DECODING_ROWS = {"cpu": 24, "mps": 64, "cuda": 256}
+# A wider tree adds only unlikely guesses.
+_MOST_ROWS_EACH = 24
 # A warm-up goes in short steps, since a question that arrives during one must wait for its end.
 _WARMING_SHARE = 4
 # Past this depth attention is most of the work on a CPU, so a pass takes fewer rows to last no longer.
@@ -23,16 +27,19 @@ def most_rows(runner: Runner[Any]) -> int:
 
 
 class Step:
-    """Every reply under way gets a token. Prompts share `step_tokens`, the nearest to its end first."""
+    """Every reply gets a token, and guesses take the free rows.
+
+    Prompts share `step_tokens`, the nearest to its end first.
+    """
 
     def __init__(self, runner: Runner[Any], live: Sequence[Generation], warming: Job | None) -> None:
         self._runner = runner
         self.pieces: dict[Job, Piece[Any]] = {}
         decoding = [job for job in live if not job.unread_tokens]
-        for job in decoding:
-            self._add(
-                job, max(1, int(_DECODING_ROWS[runner.device.type] / len(decoding) / self._row_cost(job)))
-            )
+        spare = float(min(runner.free_rows, _DECODING_ROWS[runner.device.type]))
+        for left, job in zip(range(len(decoding), 0, -1), decoding, strict=True):
+            rows = max(1, min(_MOST_ROWS_EACH, round(spare / left / self._row_cost(job))))
+            spare -= self._add(job, rows) * self._row_cost(job)
 
         room = runner.step_tokens
         for job in sorted((job for job in live if job.unread_tokens), key=self._precedence):
@@ -46,16 +53,16 @@ class Step:
         if not self.pieces:
             return
         try:
-            results = self._runner.run(list(self.pieces.values()))
+            results = predictions_of(self._runner.run(list(self.pieces.values())))
         except Exception as error:
             for job, piece in self.pieces.items():
                 if piece.state is job.entry.state:  # some layers may have taken the piece, and others not
                     job.entry.state, job.entry.filled_tokens = None, 0
                 job.fail(error)
             return
-        for (job, piece), logits in zip(self.pieces.items(), results, strict=True):
+        for (job, piece), predictions in zip(self.pieces.items(), results, strict=True):
             with failing_alone(job):
-                job.accept(self._runner, piece, logits)
+                job.accept(self._runner, piece, predictions)
 
     def _row_cost(self, job: Job) -> float:
         on_cpu = self._runner.device.type == "cpu"
@@ -75,7 +82,7 @@ class Step:
             with failing_alone(job):
                 if piece := job.propose(self._runner, most_tokens):
                     self.pieces[job] = piece
-                    return piece.tokens
+                    return piece.rows
         return 0
 
 

@@ -3,21 +3,10 @@
 // Keys and values lie in pages of BLOCK positions. A query reads them in spans of SPAN_PAGES, and the spans'
 // results are then merged. Both are fixed by position alone, so a query's result is the same to the last bit
 // however its sequence was cut into steps, whatever was cached, and whoever else is in the batch.
-#include <math.h>
-
-#include "tile.h"
+#include "page.h"
 
 enum { SPAN_PAGES = 16, SPAN = SPAN_PAGES * BLOCK, TILES_A_TASK = 32 };
 #define NEVER -1e30f
-
-// One KV head's keys and values at BLOCK positions.
-typedef struct {
-    int32_t key_offsets[BLOCK];
-    float key_units[BLOCK];
-    // A value's unit is folded into its weight, as a term of the score, and taken out of the weights' total.
-    float log_value_units[BLOCK], per_value_units[BLOCK];
-    int8_t panels[]; // the keys, as columns; then the values, as steps, in a panel for each block of their width
-} Page;
 
 // The rows that one sequence adds. `shared` and `own` are [layers][kv_heads][their pages] of Page.
 typedef struct {
@@ -26,6 +15,9 @@ typedef struct {
     int64_t first_own_page; // the pages before it are read from `shared`
     int64_t position, first_row, rows;
     int64_t first_unseen_page, unseen_pages; // the rows read the sequence as if these had been torn out
+    // Null, unless the rows are a tree of up to BLOCK drafted tokens. Then each row but the first follows the
+    // earlier row that this names. They are stored in their order, but each reads only its own ancestors.
+    const int64_t *parents;
 } Sequence;
 
 typedef struct {
@@ -41,7 +33,8 @@ typedef struct {
     float peak, weight, padding[LANES - 2], mix[];
 } Partial;
 
-// Queries of one sequence for one KV head, as many as one product takes. Query n is of row n / group.
+// Queries of one sequence, or of one row of a tree, for one KV head: as many as one product takes.
+// Query n is of row n / group.
 typedef struct {
     const Sequence *sequence;
     int64_t first, count;
@@ -63,7 +56,7 @@ typedef struct {
     float *query_units;
 } Work;
 
-int64_t page_bytes(int64_t width) { return sizeof(Page) + 2 * BLOCK * blocks(width) * BLOCK; }
+int64_t page_bytes(int64_t width) { return size_of_page(blocks(width) * BLOCK); }
 int64_t spans_in(int64_t positions) { return (positions + SPAN - 1) / SPAN; }
 
 int64_t scratch_bytes(const Batch *b) {
@@ -74,7 +67,7 @@ int64_t scratch_bytes(const Batch *b) {
 // Pages are counted, here and in `place_of`, without the unseen ones.
 INLINE Page *page_of(const Work *w, const Sequence *s, int64_t kv_head, int64_t page) {
     if (page >= s->first_unseen_page) page += s->unseen_pages;
-    const int64_t head = w->layer * w->batch->kv_heads + kv_head, bytes = sizeof(Page) + 2 * BLOCK * w->depth;
+    const int64_t head = w->layer * w->batch->kv_heads + kv_head, bytes = size_of_page(w->depth);
     return (Page *)(page < s->first_own_page ? s->shared + (head * s->shared_pages + page) * bytes
                                              : s->own + (head * s->own_pages + page - s->first_own_page) * bytes);
 }
@@ -83,8 +76,28 @@ INLINE int64_t query_index(const Work *w, int64_t kv_head, int64_t n) {
     return kv_head * w->batch->rows * w->group + n;
 }
 
-INLINE int64_t position_of(const Sequence *s, int64_t row) { return s->position + row - s->first_row; }
+INLINE int64_t position_of(const Sequence *s, int64_t row) {
+    if (!s->parents) return s->position + row - s->first_row;
+    int64_t position = s->position;
+    for (int64_t n = row - s->first_row; n; n = s->parents[n]) position++;
+    return position;
+}
+
+INLINE int64_t first_place(const Sequence *s) { return s->position - s->unseen_pages * BLOCK; }
 INLINE int64_t place_of(const Sequence *s, int64_t row) { return position_of(s, row) - s->unseen_pages * BLOCK; }
+
+// A page as a row of a tree would find it, had its ancestors been read one at a time. If that differs, in `copy`.
+static const Page *with_ancestors(const Work *w, const Sequence *s, int64_t row, int64_t kv_head, int64_t page,
+                                  Page *copy) {
+    const Page *found = page_of(w, s, kv_head, page);
+    for (int64_t n = row - s->first_row, place = place_of(s, row); n; n = s->parents[n], place--) {
+        const int64_t stored_at = first_place(s) + n;
+        if (stored_at == place || place / BLOCK != page) continue;
+        if (found != copy) found = memcpy(copy, found, size_of_page(w->depth));
+        copy_slot(copy, place % BLOCK, page_of(w, s, kv_head, stored_at / BLOCK), stored_at % BLOCK, w->depth);
+    }
+    return found;
+}
 
 INLINE Partial *partial_of(const Work *w, int64_t query, int64_t span) {
     return (Partial *)(w->partials + (span * w->batch->rows * w->batch->heads + query) * w->partial_bytes);
@@ -96,22 +109,13 @@ INLINE const Sequence *sequence_of(const Batch *b, int64_t row) {
     return s;
 }
 
-INLINE void turn(float *restrict to, const float *restrict head, const float *restrict rotary, int64_t width) {
-    const int64_t half = width / 2;
-    for (int64_t i = 0; i < half; i++) {
-        to[i] = head[i] * rotary[i] - head[half + i] * rotary[half + i];
-        to[half + i] = head[half + i] * rotary[i] + head[i] * rotary[half + i];
-    }
-    for (int64_t i = width; i % BLOCK; i++) to[i] = 0;
-}
-
 // Applies the rotary embedding, stores a row's key and value, and sets its queries aside.
 static void store(const Work *w, int64_t kv_head, int64_t row, const float *projected) {
     const Batch *b = w->batch;
     const Sequence *s = sequence_of(b, row);
-    const int64_t position = position_of(s, row), slot = position % BLOCK, depth = w->depth, width = b->width;
-    const float *rotary = b->rotary + position * width;
-    Page *page = page_of(w, s, kv_head, place_of(s, row) / BLOCK);
+    const int64_t place = first_place(s) + row - s->first_row, depth = w->depth, width = b->width;
+    const float *rotary = b->rotary + position_of(s, row) * width;
+    Page *page = page_of(w, s, kv_head, place / BLOCK);
     float head[depth];
 
     for (int64_t g = 0; g < w->group; g++) {
@@ -121,14 +125,12 @@ static void store(const Work *w, int64_t kv_head, int64_t row, const float *proj
         w->query_units[query] = unit * M_LOG2E / sqrtf(width);
     }
     turn(head, projected + (b->heads + kv_head) * width, rotary, width);
-    page->key_units[slot] = store_column(head, depth, page->panels, slot, SIGNED, page->key_offsets + slot);
+    store_key(page, place % BLOCK, head, depth);
 
-    int8_t bytes[depth], *values = page->panels + BLOCK * depth;
+    int8_t bytes[depth];
     memset(head, 0, sizeof head);
     memcpy(head, projected + (b->heads + b->kv_heads + kv_head) * width, width * sizeof(float));
-    const float unit = quantise(head, depth, 127, 0, (uint8_t *)bytes);
-    page->log_value_units[slot] = log2f(unit), page->per_value_units[slot] = 1 / unit;
-    for (int64_t i = 0; i < depth; i++) values[i / BLOCK * BLOCK * BLOCK + in_panel(slot, i % BLOCK)] = bytes[i];
+    store_value(page, place % BLOCK, bytes, quantise(head, depth, 127, 0, (uint8_t *)bytes), depth);
 }
 
 // Turns queries' products with a page's keys into weights that fill a byte. Each page has its own scale, since
@@ -175,12 +177,19 @@ INLINE void read_span(const int count, const Work *w, const Tile *tile, int64_t 
     if (visible[count - 1] <= 0) return;
     const int64_t pages = smaller(SPAN_PAGES, blocks(visible[count - 1]));
 
+    const Page *seen_pages[SPAN_PAGES];
+    int8_t copies[2][size_of_page(depth)] ALIGNED; // a tree lies in two pages at most
+    for (int64_t n = 0, page = span * SPAN_PAGES; n < pages; n++, page++)
+        seen_pages[n] = s->parents && page >= first_place(s) / BLOCK
+                            ? with_ancestors(w, s, tile->first / w->group, kv_head, page, (Page *)copies[n % 2])
+                            : page_of(w, s, kv_head, page);
+
     Weights weights;
     ints products[TALL_ROWS][BLOCK_VECTORS] ALIGNED;
     // A tall tile is weighed a few rows at a time. It is one of many that read the span, so it fetches nothing ahead.
     const int in_registers = count > TILE_ROWS ? 4 : count, pace = count > TILE_ROWS ? 0 : CACHE_LINE;
     for (int64_t n = 0; n < pages; n++) {
-        const Page *page = page_of(w, s, kv_head, span * SPAN_PAGES + n);
+        const Page *page = seen_pages[n];
         const Ahead next_page = {page->panels + 2 * BLOCK * depth, pace * 5 / 4};
         multiply(count, SIGNED, w->queries + query * depth, depth, page->panels, depth, page->key_offsets, next_page,
                  products);
@@ -207,8 +216,8 @@ INLINE void read_span(const int count, const Work *w, const Tile *tile, int64_t 
         floats mix[TALL_ROWS][BLOCK_VECTORS] ALIGNED;
         memset(mix, 0, count * sizeof *mix);
         for (int64_t n = 0; n < pages; n++) {
-            const int8_t *values = page_of(w, s, kv_head, span * SPAN_PAGES + n)->panels + BLOCK * (depth + block);
-            const Ahead next_page = {values + sizeof(Page) + 2 * BLOCK * depth, pace};
+            const int8_t *values = seen_pages[n]->panels + in_values(depth, 0, block);
+            const Ahead next_page = {values + size_of_page(depth), pace};
             multiply(count, UNSIGNED, *weights.bytes[n], BLOCK, values, BLOCK, 0, next_page, products);
             UNROLLED for (int r = 0; r < count; r++)
                 UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++)
@@ -240,11 +249,11 @@ void attend(const Batch *b, int64_t layer, const float *projected, float *output
     w.queries = (uint8_t *)w.partials + queries * b->spans * w.partial_bytes;
     w.query_units = (float *)(w.queries + queries * depth);
 
-    Tile tiles[b->rows * group / TILE_ROWS + b->sequence_count];
+    Tile tiles[b->rows * (group / TILE_ROWS + 1)];
     int64_t tile_count = 0;
     for (const Sequence *s = b->sequences; s < b->sequences + b->sequence_count; s++)
         for (int64_t n = s->first_row * group, end = n + s->rows * group; n < end; n += tiles[tile_count++].count)
-            tiles[tile_count] = (Tile){s, n, rows_at_once(end - n)};
+            tiles[tile_count] = (Tile){s, n, rows_at_once(s->parents ? group - n % group : end - n)};
 
 #pragma omp parallel num_threads(threads)
     {

@@ -23,6 +23,7 @@ class _Projection(ctypes.Structure):
         *((name, ctypes.c_int64) for name in ("inputs", "outputs", "finish", "signed")),
         ("epsilon", ctypes.c_double),
         *((name, ctypes.c_void_p) for name in ("gains", "biases", "panels", "units", "offsets")),
+        ("narrow", ctypes.c_int64),
     )
 
 
@@ -38,10 +39,12 @@ class Int8Projection:
         finish: Finish = Finish.PLAIN,
         *,
         coarse: bool = False,
+        narrow: bool = False,
     ) -> None:
         """`weight` is [outputs, inputs]. `norm` is the gains and epsilon of an RMS norm of the inputs.
 
-        Without VNNI, `coarse` rounds the inputs to seven bits, which is quicker.
+        Without VNNI, `coarse` rounds the inputs to seven bits, which is quicker. Instead of that, `narrow`
+        rounds the weights to six.
         """
         self._project = kernels.call.project
         weight, bias = weight.detach().float(), torch.zeros(len(weight)) if bias is None else bias.detach()
@@ -54,13 +57,14 @@ class Int8Projection:
         self._arrays = (
             gains,
             pad(bias.float(), (0, columns - len(bias))).clone(),
-            mapped_bytes(columns * self._depth),
+            mapped_bytes(columns * self._depth * (6 if narrow else 8) // 8),
             torch.zeros(columns, dtype=torch.float32),
             torch.zeros(columns, dtype=torch.int32),
         )
         addresses = (None if array is None else array.data_ptr() for array in self._arrays)
         outputs = 2 * self.outputs if finish == Finish.GATED else self.outputs
-        self._struct = _Projection(self.inputs, len(weight), finish, not coarse, epsilon, *addresses)
+        signed = narrow or not coarse
+        self._struct = _Projection(self.inputs, len(weight), finish, signed, epsilon, *addresses, narrow)
         kernels.call.pack(ctypes.byref(self._struct), weight.data_ptr(), torch.get_num_threads())
         self._struct.outputs = outputs
 
@@ -68,7 +72,7 @@ class Int8Projection:
         """[rows, inputs] to [rows, outputs], in float32. `add_to` is changed in place, and returned."""
         rows = inputs.shape[0]
         outputs = torch.empty(rows, self.outputs, dtype=torch.float32) if add_to is None else add_to
-        scratch = torch.empty(rows * (self._depth + 4), dtype=torch.uint8)
+        scratch = torch.empty(rows * (self._depth + 8), dtype=torch.uint8)
         self._project(
             ctypes.byref(self._struct),
             address(inputs, rows, self.inputs),

@@ -55,7 +55,15 @@ INLINE ints lane_numbers(void) {
 //   add_products          adds to each lane of `sums` the products of its four bytes in `row` and in `columns`,
 //                         for a row of up to LARGEST_UNSIGNED
 //   add_signed_products   the same for a signed row, and each product is then too large by `excess`
+//   add_narrow_products   optionally, for NARROW_AT_ONCE pairs of a signed row and columns from 0 to 63
 #include OPERATIONS
+
+#ifndef NARROW_AT_ONCE
+#define NARROW_AT_ONCE 1
+INLINE ints add_narrow_products(ints sums, const ints *row, const ints *columns) {
+    return add_signed_products(sums, *row, *columns);
+}
+#endif
 
 INLINE floats swapped(floats x, int distance) { return permuted(x, lane_numbers() ^ distance); }
 

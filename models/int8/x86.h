@@ -71,4 +71,14 @@ INLINE ints add_signed_products(ints sums, ints row, ints columns) {
 
 INLINE int32_t excess(int8_t column) { return column < 0 ? column : 0; }
 
+// Four such products still fit 16 bits, so two vectors of them are widened at once.
+#define NARROW_AT_ONCE 2
+INLINE ints add_narrow_products(ints sums, const ints *row, const ints *columns) {
+    __m256i fours = _mm256_add_epi16(_mm256_maddubs_epi16((__m256i)columns[0], (__m256i)row[0]),
+                                     _mm256_maddubs_epi16((__m256i)columns[1], (__m256i)row[1]));
+    // Assembly, or GCC 12 forms all of a tile's products before it adds any, and runs out of registers.
+    __asm__("vpaddd %1, %0, %0" : "+x"(sums) : "x"(_mm256_madd_epi16(fours, _mm256_set1_epi16(1))));
+    return sums;
+}
+
 #endif

@@ -3,7 +3,8 @@
 import queue
 import random
 
-from models.engine.jobs import EncodedPrefix, Finished, Generation
+from models.engine.generation import Finished, Generation
+from models.engine.jobs import EncodedPrefix
 from models.engine.prefix_cache import Claim
 from tests.support import PATIENCE_S, eventually
 

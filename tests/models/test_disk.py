@@ -1,6 +1,8 @@
 import os
+import shutil
 import threading
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -41,6 +43,48 @@ def test_a_damaged_file_is_noticed_and_removed(disk, tmp_path, damage):
     path.write_bytes(damage(path.read_bytes()))
     assert disk.load("book/a").result() is None
     assert not path.exists()
+
+
+def test_rows_are_loaded_and_checked_one_by_one(disk, tmp_path):
+    def load(*rows):
+        return disk.load_rows("book/a", range(*rows), 1000, lambda found: found).result()
+
+    save(disk, "book/a", rows := DATA.view(-1, 1000))
+    (path,) = tmp_path.iterdir()
+    saved = path.read_bytes()
+    path.write_bytes(saved[1016:2032] + saved[:1016] + saved[2032:])  # two rows change places
+    assert torch.equal(load(2, 700), rows[2:700])
+    assert load(1, 3) is None
+    assert not disk.holds("book/a")
+
+
+def test_there_is_room_only_at_the_cost_of_owners_that_are_not_spared(disk):
+    save(disk, "one/a")
+    save(disk, "two/a")
+    assert [disk.has_room(3_000_000, sparing) for sparing in (None, ["one", "two"], ["one"])] == [
+        False,
+        False,
+        True,
+    ]
+    assert disk.has_room(500_000, None)
+
+
+def test_it_gives_way_as_the_disk_fills_whatever_its_budget(disk, monkeypatch):
+    def usage(_folder):
+        return SimpleNamespace(total=100_000_000, free=100_000_000 - others - disk.used_bytes)
+
+    others = 0
+    monkeypatch.setattr(shutil, "disk_usage", usage)
+    save(disk, "book/a")
+    save(disk, "book/b")
+    others = 76_000_000
+    disk.trim()
+    disk.flush()
+    assert [disk.holds("book/a"), disk.holds("book/b")].count(True) == 1
+    others = 80_000_000
+    disk.trim()
+    save(disk, "book/c")
+    assert disk.used_bytes == 0
 
 
 def test_a_file_under_another_name_is_not_believed(disk, tmp_path):

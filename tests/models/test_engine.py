@@ -1,10 +1,11 @@
 import pytest
 import torch
 
-from models.engine.drafting import Drafter
 from models.engine.engine import MAX_RUNNING
-from models.engine.jobs import EncodedPrefix, Generation
+from models.engine.generation import Generation
+from models.engine.jobs import EncodedPrefix
 from models.engine.prefix_cache import Claim
+from models.engine.speculation import Speculator
 from models.errors import ModelError
 from tests import tiny_models
 from tests.models.driving import WARMING_STEP, A, B, C, Reply, ids, warm
@@ -172,16 +173,27 @@ def test_drafts_save_passes_and_never_change_a_reply(start, gate, monkeypatch, p
     engine = start(precision=precision)
     warm(engine, A)
 
-    def reply_with(draft):
-        monkeypatch.setattr(Drafter, "draft", lambda drafter, most: draft(len(drafter._text) - 20)[:most])
-        torch.manual_seed(0)
-        before = gate.passes
-        return Reply(engine, A, max_tokens=30, temperature=temperature).wait().tokens, gate.passes - before
+    def reply_with(guesses):
+        """`guesses` gives, for the number of tokens said, pairs of a token and its parent's place."""
 
+        def tree(speculator, most):
+            nodes = [(reply._reply[-1], 0), *guesses(len(reply._reply))][:most]
+            return [token for token, _ in nodes], [parent for _, parent in nodes]
+
+        monkeypatch.setattr(Speculator, "tree", tree)
+        torch.manual_seed(0)
+        gate.hold()
+        before, asked = gate.passes, Reply(engine, A, max_tokens=30, temperature=temperature)
+        reply = asked.job
+        gate.release()
+        return asked.wait().tokens, gate.passes - before
+
+    engine.runner.free_rows = 8
     plain, passes = reply_with(lambda said: [])
     assert passes == 30
-    assert reply_with(lambda said: [0, 0, 0]) == (plain, 30)
-    assert reply_with(lambda said: [*plain[said : said + 2], 0]) == (plain, 11)
+    assert reply_with(lambda said: [(0, 0), (1, 0), (0, 1)]) == (plain, 30)
+    right = [*plain, 0]
+    assert reply_with(lambda n: [(0, 0), (right[n], 0), (0, 2), (right[n + 1], 2), (0, 1)]) == (plain, 12)
 
 
 @pytest.mark.parametrize("precision", ["auto", "float32"])

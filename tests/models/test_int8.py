@@ -63,8 +63,17 @@ def test_a_projection_of_any_shape_is_near_the_exact_one(kernels, rows, inputs, 
     assert error(projection(x), exact) < 0.03
     coarse = Int8Projection(kernels, weight, bias, (gains, 0.1) if normed else None, finish, coarse=True)
     assert error(coarse(x), exact) < 0.05
+    narrow = Int8Projection(kernels, weight, bias, (gains, 0.1) if normed else None, finish, narrow=True)
+    assert error(narrow(x), exact) < 0.07
+    assert torch.equal(narrow(x[-1:]), narrow(x)[-1:])
     assert torch.equal(projection(x, add_to=torch.ones_like(exact)), projection(x) + 1)
     assert torch.equal(projection(x[-1:]), projection(x)[-1:])
+
+
+def test_six_bit_weights_at_their_extremes_overflow_nothing(kernels):
+    spike = torch.eye(64)[:1].repeat(1, 4)  # which the Hadamard transform makes all of the largest byte
+    x, weight = torch.cat([spike, -spike]), torch.cat([spike, -spike]).repeat(32, 1)
+    torch.testing.assert_close(Int8Projection(kernels, weight, narrow=True)(x), x @ weight.T)
 
 
 def test_one_huge_activation_does_not_round_the_others_away(kernels):
@@ -118,15 +127,34 @@ def test_caching_batching_and_taking_back_change_no_bit(runner, shared_tokens, s
         with_wrong_guesses = Piece(state, [[*IDS[done : done + count], 1, 2, 1]], count + 3)
         found.append(runner.run([neighbour, with_wrong_guesses])[1][:count])
         done += count
-        runner.rewind(state, 1)
+        runner.keep_path(state, 1, [])
         state = runner.fork(runner.fork(state, done), total + 3)
     assert torch.equal(torch.cat(found), expected)
 
 
+@settings(max_examples=25)
+@given(st.sampled_from([1, 55, 63, 64, 1015, 1024]), st.lists(st.integers(0, 99), min_size=1, max_size=30))
+def test_each_path_of_a_tree_is_read_to_the_last_bit_as_it_would_be_alone(runner, before, picks):
+    parents = [0, *(max(0, row - pick % 4) for row, pick in enumerate(picks))]
+    tokens, shared = IDS[-len(parents) :], runner.start(before)
+    runner.run([Piece(shared, [IDS[:before]])])
+    for leaf in {len(parents) - 1, picks[0] % len(parents)}:
+        path = [leaf]
+        while path[0]:
+            path.insert(0, parents[path[0]])
+        branching, straight = (runner.fork(shared, before + 40) for _ in range(2))
+        (tree,) = runner.run([Piece(branching, [tokens], len(tokens), parents=parents)])
+        runner.keep_path(branching, len(tokens), path)
+        (after,) = runner.run([Piece(branching, [[7]], 1)])
+        (expected,) = runner.run([Piece(straight, [[*(tokens[row] for row in path), 7]], len(path) + 1)])
+        assert torch.equal(torch.cat([tree[path], after]), expected)
+
+
 @pytest.mark.skipif(not FEATURES.get("amx_int8"), reason="needs AMX")
-def test_the_matrix_unit_agrees_with_vnni_to_the_last_bit(tiny):
+@pytest.mark.parametrize("narrow", [False, True])
+def test_the_matrix_unit_agrees_with_vnni_to_the_last_bit(tiny, narrow):
     def logits(processor):
-        arithmetic = Int8Arithmetic(library.Kernels(processor))
+        arithmetic = Int8Arithmetic(library.Kernels(processor), narrow=narrow)
         runner = FusedRunner(lambda: AutoModelForCausalLM.from_pretrained(tiny["model"]), arithmetic)
         return runner.run([Piece(runner.start(1100), [IDS[:1100]], 90)])[0]
 

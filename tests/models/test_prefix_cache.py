@@ -28,11 +28,12 @@ class AnyUse(RuleBasedStateMachine):
     @rule(
         pick=st.integers(0, 99),
         ids=st.lists(st.integers(0, 1), min_size=1, max_size=3),
-        typed_by=st.sampled_from([None, "ada", "bob"]),
+        kind=st.sampled_from(["history", "unsent", "reply"]),
+        learner=st.sampled_from(["ada", "bob"]),
     )
-    def keep_a_branch(self, pick, ids, typed_by):
+    def keep_a_branch(self, pick, ids, kind, learner):
         entry, held = self.leases[pick % len(self.leases)].entry, self.cache.keys()
-        self.cache.keep(Branch(entry, ids, "kv", 5 * len(ids), typed_by))
+        self.cache.keep(Branch(entry, ids, "kv", 5 * len(ids), kind, learner))
         assert self.cache.keys() == held
 
     @precondition(lambda self: self.leases)

@@ -5,7 +5,8 @@ import queue
 import pytest
 
 from models.engine import saving, step
-from models.engine.jobs import EncodedPrefix, Finished, SpeculativePrefill
+from models.engine.generation import Finished, SpeculativePrefill
+from models.engine.jobs import EncodedPrefix
 from models.engine.prefix_cache import Claim
 from tests.models.driving import WARMING_STEP, A, B, Reply, ids, warm
 from tests.support import PATIENCE_S, eventually

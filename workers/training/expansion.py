@@ -14,7 +14,6 @@ from app.library.tables import Page, Passage
 from app.retrieval.evidence import Evidence
 from app.retrieval.expansion import choices_in
 from app.retrieval.gathering import Gathering, Query
-from app.tutor.prompts import shown
 from models.errors import ModelError
 from models.refrag.choices import Choices
 from models.refrag.compressor import chunked
@@ -65,7 +64,7 @@ class Episodes:
     def rewards(self, episode: Episode, tries: Sequence[Evidence]) -> list[float]:
         """The answer's log-likelihood per token, behind the compressed excerpt and each try's evidence."""
         template, asked = self._bench.template, episode.asked
-        read = [tuple(shown(evidence.packed(_EXPANDED_TOKENS).excerpts)) for evidence in tries]
+        read = [tuple(evidence.packed(_EXPANDED_TOKENS).excerpts) for evidence in tries]
         distinct = list(dict.fromkeys(read))
         book = Run(chunked(episode.excerpt.ids, self._student.compressor.projector.k))
         branches = [template.question(excerpts, asked.question, asked.answer) for excerpts in distinct]

@@ -10,7 +10,7 @@ from app.evaluation.questions import LETTERS, KnownQuestion
 from app.evaluation.spread import Part, SpreadQuestions
 from app.library import text
 from app.retrieval.evidence import Excerpt
-from app.tutor.prompts import Request, asking, shown
+from app.tutor.prompts import Request, asking
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.query.shape import without_the_book
 from app.tutor.replies.explain import EXPLAIN, STATE, at_most
@@ -87,9 +87,7 @@ class LongLessons:
             return self._choosing(rng.sample(excerpts, len(excerpts)), choice, known.answers[0])
         reply = f"The {noun} “{known.answers[0]}” deals with it."
         # To end here would teach that a request to explain wants one sentence.
-        return self._template.branch(
-            Request(asking(known.question, _EXPLAIN), shown(excerpts)), reply, ends=False
-        )
+        return self._template.branch(Request(asking(known.question, _EXPLAIN), excerpts), reply, ends=False)
 
     def _listing(self, section: Section) -> Branch:
         words = asking(f"Name the subjects of the section “{section.name}”.", NAME)
@@ -107,7 +105,7 @@ class LongLessons:
         # An excerpt's first sentence has lost its beginning, and its last its end.
         sentences = [e.text[start:end] for e in excerpts for start, end in text.sentences(e.text)[1:-1]]
         reply = " ".join(sentences or subjects).split()[:_REPLY_WORDS]
-        return self._template.branch(Request(asking(question, task), shown(excerpts)), " ".join(reply))
+        return self._template.branch(Request(asking(question, task), excerpts), " ".join(reply))
 
     def _weighing(self, rng: random.Random, section: Section) -> Branch:
         excerpts = [self._opening(section), self._aside(rng, section)]
@@ -120,7 +118,7 @@ class LongLessons:
         return section.excerpt(self._template.tokenizer.decode(section.ids[:_EXPLAINED_TOKENS]))
 
     def _choosing(self, excerpts: Sequence[Excerpt], choice: MultipleChoice, right: str) -> Branch:
-        request = replace(rotations(choice, shown(excerpts))[0], reuses_excerpts=False)
+        request = replace(rotations(choice, excerpts)[0], repeated=None)
         letter = LETTERS[choice.options.index(right)]
         return self._template.branch(request, f" {letter}", ends=False)
 

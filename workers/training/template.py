@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from app.library.text import ends_sentence
+from app.retrieval.evidence import Excerpt
 from app.tutor import prompts
 from app.tutor.replies.explain import STATE
 from models.chat import ChatTokenizer
@@ -34,7 +35,7 @@ class Template:
     def heading(self, title: str) -> list[int]:
         return self.tokenizer.encode(prompts.SKELETON_HEADING.format(title))
 
-    def question(self, excerpts: Sequence[str], question: str, answer: str) -> Branch:
+    def question(self, excerpts: Sequence[Excerpt | str], question: str, answer: str) -> Branch:
         """The answer is written as a sentence."""
         sentence = answer[0].upper() + answer[1:] + "." * (not ends_sentence(answer))
         return self.branch(prompts.Request(prompts.asking(question, STATE), excerpts), sentence)

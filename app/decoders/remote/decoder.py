@@ -48,6 +48,7 @@ _HOSTED_REFRESH_S = 3600
 class RemoteDecoder:
     cache_bytes = None
     cache_use = CacheUse()
+    store = None
 
     def __init__(
         self, service: Service, tokenizer: Callable[[str], int] | None = None, vector_width: int | None = None

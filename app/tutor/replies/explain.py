@@ -11,7 +11,7 @@ from app.index.book_index import Sentence
 from app.retrieval.confidence import Confidence
 from app.retrieval.evidence import Context, Evidence
 from app.tutor.generation import Writer
-from app.tutor.prompts import Request, asking, noting, shown
+from app.tutor.prompts import Request, asking, noting
 from app.tutor.query.follow_ups import asks_again, own_terms
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.rewriting import last_said
@@ -96,7 +96,7 @@ class Explanation:
     def request(self, plan: Plan, context: Context) -> Request:
         query = self.query
         history = [(turn.question, turn.answer) for turn in query.history]
-        request = self.worded(plan, Request("", shown(context.excerpts), history))
+        request = self.worded(plan, Request("", context.excerpts, history))
         words = request.words + _LEVELS.get(query.guidance.level or "", "")
         if query.reply_language:
             words += f" Write your answer in {query.reply_language}."

@@ -18,7 +18,7 @@ from app.retrieval.evidence import Context, Evidence
 from app.retrieval.search import PassageSearch
 from app.tutor.finder import Finder
 from app.tutor.generation import Writer
-from app.tutor.prompts import Request, asking, shown
+from app.tutor.prompts import Request, asking
 from app.tutor.query.follow_ups import own_terms
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.pasted import MultipleChoice
@@ -121,7 +121,7 @@ class Hint:
         if self.known_answer:
             return self._nudge_request(self.known_answer, context, plan)
         if choice and plan.decoder.info.in_process:
-            return rotations(choice, shown(context.excerpts))[0]
+            return rotations(choice, context.excerpts)[0]
         return self._answer_request(context)
 
     async def write(self, writer: Writer) -> Writing:
@@ -167,11 +167,11 @@ class Hint:
         if self.known_answer:
             return self.known_answer
         if choice and writer.plan.decoder.info.in_process:
-            return choice.options[await likeliest(choice, shown(context.excerpts), writer)]
+            return choice.options[await likeliest(choice, context.excerpts, writer)]
         return await writer.text(self._answer_request(context))
 
     def _answer_request(self, context: Context) -> Request:
-        return Request(asking(self.question, NAME), shown(context.excerpts), max_tokens=_ANSWER_TOKENS)
+        return Request(asking(self.question, NAME), context.excerpts, max_tokens=_ANSWER_TOKENS)
 
     def _hidden(self, answer: str, context: Context) -> tuple[Sentence, Secret]:
         """The sentence that holds the answer, and what of it may not be said."""
@@ -196,7 +196,7 @@ class Hint:
         if self.rung >= len(_NUDGES):
             return None
         (task, opening), (best, secret) = _NUDGES[self.rung], self._hidden(answer, context)
-        place = next((excerpt for excerpt in shown(context.excerpts) if best.text in excerpt), best.text)
+        place = next((excerpt for excerpt in map(str, context.excerpts) if best.text in excerpt), best.text)
         opening *= plan.decoder.info.in_process
         struck = [secret.struck_from(place, _GAP)]
         return Request(asking(self._stem, task), struck, opening=opening, max_tokens=_NUDGE_TOKENS)

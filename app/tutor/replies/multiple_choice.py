@@ -9,8 +9,9 @@ from string import ascii_uppercase
 import numpy as np
 
 from app.index.book_index import Sentence
+from app.retrieval.evidence import Excerpt
 from app.tutor.generation import Writer
-from app.tutor.prompts import Request, asking, shown
+from app.tutor.prompts import Request, asking
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.replies.explain import IF_NOT_COVERED, Explanation
 from app.tutor.replies.reply import Writing
@@ -36,7 +37,7 @@ class Choice:
     def first_request(self, plan: Plan) -> Request:
         if not plan.decoder.info.in_process:
             return self.explanation.first_request(plan)
-        return rotations(self.choice, shown(plan.context(self.explanation.evidence).excerpts))[0]
+        return rotations(self.choice, plan.context(self.explanation.evidence).excerpts)[0]
 
     def write(self, writer: Writer) -> Writing:
         return (
@@ -45,28 +46,32 @@ class Choice:
 
     async def _weighed(self, writer: Writer) -> Writing:
         context = await asyncio.to_thread(writer.plan.context, self.explanation.evidence)
-        option = self.choice.lettered[await likeliest(self.choice, shown(context.excerpts), writer)]
+        option = self.choice.lettered[await likeliest(self.choice, context.excerpts, writer)]
         opening = f"{option}\n\n" + ("" if self.explanation.query.reply_language else self.because)
         yield opening
         request = self.explanation.request(writer.plan, context)
         words = request.words.removesuffix(IF_NOT_COVERED)  # It is too late to refuse.
-        request = replace(request, words=words, opening=opening, reuses_excerpts=True)
+        request = replace(request, words=words, opening=opening, repeated=_stem_of(self.choice))
         async with aclosing(writer.stream(request)) as pieces:
             async for piece in pieces:
                 yield piece
         yield Basis(self.quotes, context.sentences)
 
 
-def rotations(choice: MultipleChoice, excerpts: Sequence[str]) -> list[Request]:
+def rotations(choice: MultipleChoice, excerpts: Sequence[Excerpt]) -> list[Request]:
     """A decoder has a favourite letter, so each option is tried under every letter."""
     options = choice.options
     letters = tuple(f" {letter}" for letter in ascii_uppercase[: len(options)])
-    weighing = Request("", excerpts, opening=CHOSEN, max_tokens=1, watched=letters, reuses_excerpts=True)
+    weighing = Request("", excerpts, opening=CHOSEN, max_tokens=1, watched=letters, repeated=_stem_of(choice))
     rotated = (replace(choice, options=options[n:] + options[:n]) for n in range(len(options)))
     return [replace(weighing, words=asking(str(each), CHOOSE)) for each in rotated]
 
 
-async def likeliest(choice: MultipleChoice, excerpts: Sequence[str], writer: Writer) -> int:
+def _stem_of(choice: MultipleChoice) -> str:
+    return asking(choice.stem, "").rstrip()
+
+
+async def likeliest(choice: MultipleChoice, excerpts: Sequence[Excerpt], writer: Writer) -> int:
     """The place of the option that a decoder in this process thinks right."""
     totals = np.zeros(len(choice.options))
     for shift, request in enumerate(rotations(choice, excerpts)):

@@ -13,7 +13,7 @@ from app.retrieval.confidence import Confidence
 from app.retrieval.evidence import Context
 from app.tutor.finder import Finder
 from app.tutor.generation import Writer
-from app.tutor.prompts import Request, asking, shown
+from app.tutor.prompts import Request, asking
 from app.tutor.replies.explain import IF_NOT_COVERED, Explanation, held_by
 from app.tutor.replies.reply import Reply, Writing, nothing_found
 from app.tutor.routing.planner import Plan
@@ -36,7 +36,7 @@ class Probe:
         if not (self.explanation.evidence.from_conversation or plan.route.path == "whole_book"):
             return None
         words = asking(self.explanation.query.words, _PROBE)
-        return Request(words, shown(self._context(plan).excerpts), max_tokens=_PROBE_TOKENS)
+        return Request(words, self._context(plan).excerpts, max_tokens=_PROBE_TOKENS)
 
     async def write(self, writer: Writer) -> Writing:
         reply: Reply = nothing_found(self.explanation.query)

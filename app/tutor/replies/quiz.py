@@ -11,7 +11,7 @@ from app.retrieval.confidence import Confidence
 from app.retrieval.evidence import Evidence
 from app.tutor.finder import Finder
 from app.tutor.generation import Writer
-from app.tutor.prompts import Request, asking, shown
+from app.tutor.prompts import Request, asking
 from app.tutor.query.intent import subject_of
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.rewriting import last_quotes
@@ -59,7 +59,7 @@ class Quiz:
     quotes = ()  # the quote is the answer
 
     def first_request(self, plan: Plan) -> Request:
-        words, excerpts = f"{_ASK}\n{one_line(self.fact.text)}", shown(plan.context(self.evidence).excerpts)
+        words, excerpts = f"{_ASK}\n{one_line(self.fact.text)}", plan.context(self.evidence).excerpts
         return Request(words, excerpts, opening="Question:", max_tokens=_QUESTION_TOKENS)
 
     async def write(self, writer: Writer) -> Writing:

@@ -37,6 +37,8 @@ class Plan:
     """The plan that would serve if its prefix were warm."""
     holds_evidence: bool = False
     """Whether the excerpts are in the prefix already."""
+    splices: bool = False
+    """Whether the decoder is to use what it has stored of the excerpts' KV."""
 
     @property
     def decoder(self) -> Decoder:
@@ -52,7 +54,13 @@ class Plan:
     def context(self, evidence: Evidence) -> Context:
         """As much of the evidence as the budget allows. With an expander, it runs a model."""
         tokens = self.budget.survey_tokens if evidence.is_survey else self.budget.evidence_tokens
-        return (self.expander.expand(evidence, tokens) if self.expander else evidence).packed(tokens)
+        context = (self.expander.expand(evidence, tokens) if self.expander else evidence).packed(tokens)
+        if not self.splices or evidence.withholds:
+            return context
+        runs = prompts.runs_of(evidence.book, self.prefix.lora)
+        return replace(
+            context, excerpts=[prompts.with_cuts(e, evidence.book, runs) for e in context.excerpts]
+        )
 
 
 class Planner:
@@ -135,7 +143,9 @@ class Planner:
         allowed = budget.budget_for(
             room, text_tokens, backend.decoder.info, backend.current.cost, first_token_s
         )
-        return Plan(route, backend, prefix, allowed, compressed, expander)
+        return Plan(
+            route, backend, prefix, allowed, compressed, expander, splices=backend.decoder.store is not None
+        )
 
     def _reserve_for(self, question: Question) -> int:
         """A long question or answer needs more than the usual reserve."""

@@ -10,6 +10,7 @@ from dataclasses import asdict
 import structlog
 from pydantic import BaseModel
 
+from app.books.shelf import LoadedBook
 from app.db import now
 from app.errors import BookwarmError
 from app.library.service import Library
@@ -20,11 +21,14 @@ from app.tutor.prompts import BOOKLESS
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.routing.on_demand import request_vectors
 from app.tutor.routing.planner import Plan
-from app.tutor.schemas import Opening, OpenRequest, Scope
+from app.tutor.schemas import Opening, OpenRequest, Scope, span_of
 from app.tutor.steps import Steps
 from app.tutor.warming.open_books import OpenBooks, Use
+from app.tutor.warming.storing import Storer, Wish
 
 log = structlog.get_logger()
+
+_PAGES_AHEAD = 10
 
 
 class HeldPrefix(BaseModel):
@@ -44,6 +48,7 @@ class Warmer:
         library: Library,
         steps: Steps,
         open_books: OpenBooks,
+        storer: Storer,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._settings = settings
@@ -51,6 +56,7 @@ class Warmer:
         self._steps = steps
         self._backends = steps.backends
         self._open_books = open_books
+        self._storer = storer
         self._clock = clock
         self._started = now()
         # Also held while upkeep starts a warm-up, so that it cannot undo a `forget`.
@@ -61,12 +67,24 @@ class Warmer:
         self._seen_books: set[str] = set()
 
     def open(self, book_id: str, request: OpenRequest) -> Opening:
-        """Start warming and return at once. Any number of calls make one warm-up."""
+        """Start warming and storing, and return at once. Any number of calls make one warm-up."""
         needs_vectors = self._steps.planner.needs_vectors(request)
         if needs_vectors and (made := request_vectors(self._library, book_id, request)) is not None:
             reason = f"Forced by the request; the worker has made {made:.0%} of the book's REFRAG vectors."
             return Opening(path="refrag", reason=reason, state="warming", progress=0.0)
-        plan = self._when_warm(book_id, request)
+        plan, book = self._when_warm(book_id, request), self._steps.shelf.get(book_id)
+        opening = self._warm(book_id, request, plan)
+        self._store(book, request, plan)
+        return opening.model_copy(update=self._storer.progress(book, plan.prefix.lora)._asdict())
+
+    def _store(self, book: LoadedBook, request: OpenRequest, plan: Plan) -> None:
+        """From the open chapter, or else from the page on screen."""
+        if self._settings.prewarm != "off":
+            page = request.page or 1
+            pages = span_of(book, request.scope).pages if request.scope else range(page, page + _PAGES_AHEAD)
+            self._storer.open(Wish(book.id, pages, lora=plan.prefix.lora))
+
+    def _warm(self, book_id: str, request: OpenRequest, plan: Plan) -> Opening:
         path, reason = plan.route.path, plan.route.reason
         if self._settings.prewarm == "off":
             reason += (
@@ -106,6 +124,7 @@ class Warmer:
             return
         is_whole = query.span == query.book.whole
         self._touch(query.book.id, question.model_copy(update={"scope": None}) if is_whole else question)
+        self._store(query.book, question, cold or plan)
         if cold:
             cold.decoder.warm(cold.prefix, evict=True)
 
@@ -131,6 +150,7 @@ class Warmer:
             self._seen_books.add(book_id)
             self._last_used = {use: at for use, at in self._last_used.items() if use.book_id != book_id}
             self._guessed_at.pop(book_id, None)
+            self._storer.forget(book_id)
             self._backends.forget(book_id)
         self._open_books.close(book_id)
 
@@ -170,6 +190,7 @@ class Warmer:
             self._unshared &= self._last_used.keys()
             for book_id in was_held - self._held_books():
                 log.info("idle book expired", book_id=book_id)
+                self._storer.close(book_id)
                 for backend in self._backends.distinct:
                     backend.decoder.release(book_id)
 

@@ -31,6 +31,8 @@ class Kv:
     tokens: int = 0
     unseen: range = range(0)
     """Positions, in whole shared pages, that new rows do not attend to."""
+    parents: Sequence[int] = ()
+    """If the new rows are a tree, as in a `Piece`."""
 
 
 class Projection(Protocol):
@@ -52,6 +54,8 @@ class Arithmetic(Protocol):
     dtype: torch.dtype
     """Of the activations."""
     page_tokens: int
+    splices: bool
+    """Whether its keys bear being rounded into records."""
 
     def projection(
         self, weight: Tensor, bias: Tensor | None, norm: Norm | None = None, *, gated: bool = False
@@ -65,4 +69,18 @@ class Arithmetic(Protocol):
         """For one pass of attention."""
 
     def attention(self, heads: Heads, rotary: Tensor, batch: Sequence[tuple[Kv, int]]) -> Attention:
-        """`batch` gives each sequence and its new rows. `rotary` is [positions, cosines and sines]."""
+        """`batch` gives each sequence and its new rows. `rotary` is [positions, cosines and sines].
+
+        A sequence may come several times, at rising positions.
+        """
+
+    # Below, `pages` are a sequence's own, and positions are counted from the first of those.
+
+    def cut(self, heads: Heads, pages: Tensor, positions: range) -> Tensor:
+        """Their records."""
+
+    def splice(self, heads: Heads, pages: Tensor, first: int, records: Tensor, rotary: Tensor) -> None:
+        """Store records from `first` on, with their keys turned by `rotary`: [layers, cosines and sines]."""
+
+    def compact(self, heads: Heads, pages: Tensor, first: int, kept: Sequence[int]) -> None:
+        """Move some rising positions together, from `first` on, without changing a bit of them."""

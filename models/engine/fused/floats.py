@@ -9,7 +9,8 @@ from torch import Tensor, nn
 from torch.nn.functional import rms_norm, silu
 
 from models.engine.fused.arithmetic import Attention, Heads, Kv, Norm, Projection
-from models.engine.fused.partial_attention import Partial, attend, merged
+from models.engine.fused.partial_attention import Partial, attend, attend_masked, merged
+from models.engine.records import decoded, encoded
 from models.linear import use_fastest_linear
 
 
@@ -18,8 +19,8 @@ class FloatArithmetic:
 
     page_tokens = 1
 
-    def __init__(self, device: torch.device, dtype: torch.dtype) -> None:
-        self.device, self.dtype = device, dtype
+    def __init__(self, device: torch.device, dtype: torch.dtype, *, splices: bool = True) -> None:
+        self.device, self.dtype, self.splices = device, dtype, splices
         self.name = self.fingerprint = str(dtype).removeprefix("torch.")
 
     def projection(
@@ -53,6 +54,23 @@ class FloatArithmetic:
     def attention(self, heads: Heads, rotary: Tensor, batch: Sequence[tuple[Kv, int]]) -> Attention:
         return _BatchAttention(heads, rotary, batch, self.dtype)
 
+    def cut(self, heads: Heads, pages: Tensor, positions: range) -> Tensor:
+        vectors = self._vectors(pages)[positions.start : positions.stop]
+        return encoded(vectors.contiguous()).cpu()
+
+    def splice(self, heads: Heads, pages: Tensor, first: int, records: Tensor, rotary: Tensor) -> None:
+        vectors = decoded(records.to(self.device), heads.width)
+        vectors[..., 0, :] = _turned(vectors[..., 0, :], *_angles(rotary[:, None]))
+        self._vectors(pages)[first : first + len(records)] = vectors
+
+    def compact(self, heads: Heads, pages: Tensor, first: int, kept: Sequence[int]) -> None:
+        pages[:, :, first : first + len(kept)] = pages[:, :, list(kept)]
+
+    def _vectors(self, pages: Tensor) -> Tensor:
+        """A view, as [positions, layers, kv_heads, key and value, width]."""
+        vectors: Tensor = pages.view(self.dtype).unflatten(-1, (2, -1))
+        return vectors.movedim(2, 0)
+
 
 class _BatchAttention:
     """Each sequence reads its own positions. All that share a prefix then read it together, in one call."""
@@ -61,35 +79,37 @@ class _BatchAttention:
         self, heads: Heads, rotary: Tensor, batch: Sequence[tuple[Kv, int]], dtype: torch.dtype
     ) -> None:
         self._heads = heads
-        self._own: list[tuple[Tensor, int, slice]] = []  # pages, how many are filled, the sequence's rows
+        # Pages, how many are filled, the sequence's rows, and if those are a tree, their ancestry.
+        self._own: list[tuple[Tensor, int, slice, Tensor | None]] = []
         readers: defaultdict[tuple[Tensor, range], list[int]] = defaultdict(list)
         positions: list[int] = []
         for kv, count in batch:
             rows = slice(len(positions), len(positions) + count)
-            positions += range(kv.tokens, kv.tokens + count)
-            self._own.append((kv.own.view(dtype), kv.tokens - kv.shared_pages, rows))
+            ancestry = _ancestry(kv.parents) if kv.parents else None
+            depths = range(count) if ancestry is None else (ancestry.sum(-1) - 1).tolist()
+            positions += (kv.tokens + depth for depth in depths)
+            seen = None if ancestry is None else ancestry.to(rotary.device)
+            self._own.append((kv.own.view(dtype), kv.tokens - kv.shared_pages, rows, seen))
             if kv.shared is not None:
                 readers[kv.shared, kv.unseen] += range(rows.start, rows.stop)
         self._shared = [
             (_seen(pages.view(dtype), unseen), torch.tensor(rows, device=rotary.device))
             for (pages, unseen), rows in readers.items()
         ]
-        cosines, sines = rotary[positions, None].to(dtype).chunk(2, dim=-1)  # [rows, 1, width / 2]
-        self._cosines, self._sines = torch.cat([cosines, cosines], -1), torch.cat([-sines, sines], -1)
+        self._angles = _angles(rotary[positions, None].to(dtype))
 
     def __call__(self, layer: int, projected: Tensor) -> Tensor:
         heads = self._heads
         projected = projected.unflatten(1, (-1, heads.width))
         unturned, values = projected.split([heads.queries + heads.keys, heads.keys], dim=1)
-        turned = unturned * self._cosines + unturned.roll(heads.width // 2, -1) * self._sines
-        queries, keys = turned.split([heads.queries, heads.keys], dim=1)
+        queries, keys = _turned(unturned, *self._angles).split([heads.queries, heads.keys], dim=1)
         new_pages = torch.cat([keys, values], dim=-1).transpose(0, 1)  # [kv_heads, rows, 2 * width]
 
         parts = []
-        for pages, filled, rows in self._own:
+        for pages, filled, rows, seen in self._own:
             end = filled + rows.stop - rows.start
             pages[layer, :, filled:end] = new_pages[:, rows]
-            parts.append(_attend_causally(queries[rows], pages[layer, :, :end]))
+            parts.append(_attend_causally(queries[rows], pages[layer, :, :end], seen))
         result = Partial(*(torch.cat(column) for column in zip(*parts, strict=True)))
         for runs, readers in self._shared:
             own = Partial(result.mix[readers], result.log_weight[readers])
@@ -98,15 +118,33 @@ class _BatchAttention:
         return result.mix.flatten(1)
 
 
+def _angles(rotary: Tensor) -> tuple[Tensor, Tensor]:
+    cosines, sines = rotary.chunk(2, dim=-1)
+    return torch.cat([cosines, cosines], -1), torch.cat([-sines, sines], -1)
+
+
+def _turned(heads: Tensor, cosines: Tensor, sines: Tensor) -> Tensor:
+    return heads * cosines + heads.roll(heads.shape[-1] // 2, -1) * sines
+
+
+def _ancestry(parents: Sequence[int]) -> Tensor:
+    """bool [rows, rows]: which rows each attends to, itself among them."""
+    seen = torch.eye(len(parents), dtype=torch.bool)
+    for row, parent in enumerate(parents):
+        seen[row] |= seen[parent]
+    return seen
+
+
 def _seen(pages: Tensor, unseen: range) -> list[Tensor]:
     runs = [pages[:, :, : unseen.start], pages[:, :, unseen.stop :]] if unseen else [pages]
     return [run for run in runs if run.shape[2]]
 
 
-def _attend_causally(queries: Tensor, pages: Tensor) -> Partial:
+def _attend_causally(queries: Tensor, pages: Tensor, seen: Tensor | None) -> Partial:
     """The queries are those of the last pages."""
     count = len(queries)
     if count == 1:
         return attend(queries, pages)
-    recent = attend(queries, pages[:, -count:], causal=True)
+    own = pages[:, -count:]
+    recent = attend(queries, own, causal=True) if seen is None else attend_masked(queries, own, seen)
     return merged(recent, attend(queries, pages[:, :-count])) if pages.shape[1] > count else recent

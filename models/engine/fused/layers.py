@@ -72,6 +72,12 @@ def unturned_table(rotary: Tensor) -> Tensor:
     return torch.cat([torch.ones_like(cosines), torch.zeros_like(sines)], dim=-1)
 
 
+def rotary_shift(rotary: Tensor, distance: int) -> Tensor:
+    """The row that moves a key so far on, or back. Any scale in the table is in the key already."""
+    cosines, sines = (rotary[abs(distance)] / rotary[0, 0]).chunk(2)
+    return torch.cat([cosines, -sines if distance < 0 else sines])
+
+
 def input_scale(model: Any) -> float:
     """Of the first layer's input, whether that comes as tokens or as vectors."""
     return float(getattr(model.config, "embedding_multiplier", 1))

@@ -26,6 +26,15 @@ def attend(queries: Tensor, pages: Tensor, *, causal: bool = False) -> Partial:
     return Partial(mix.reshape(heads, rows, width).transpose(0, 1), log_weight.reshape(heads, rows).T)
 
 
+def attend_masked(queries: Tensor, pages: Tensor, seen: Tensor) -> Partial:
+    """As `attend`, where `seen` is bool [rows, positions]."""
+    keys, values = pages.repeat_interleave(queries.shape[1] // len(pages), dim=0).chunk(2, dim=-1)
+    scores = (
+        (queries.transpose(0, 1) * keys.shape[-1] ** -0.5 @ keys.mT).float().masked_fill(~seen, -torch.inf)
+    )
+    return Partial((scores.softmax(-1).to(values.dtype) @ values).transpose(0, 1), scores.logsumexp(-1).T)
+
+
 def merged(first: Partial, second: Partial) -> Partial:
     share = torch.sigmoid(second.log_weight - first.log_weight).unsqueeze(-1)
     mix = torch.lerp(first.mix.float(), second.mix.float(), share).to(first.mix.dtype)

@@ -1,8 +1,8 @@
 """Run several sequences through a fused model in one pass."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,15 @@ from torch.nn.functional import rms_norm
 
 from models.engine.fused import layers
 from models.engine.fused.arithmetic import Arithmetic, Kv, Norm
-from models.engine.runner import Piece, Runner, embed, in_whole_blocks
+from models.engine.records import record_bytes
+from models.engine.runner import MOST_TREE_TOKENS, Piece, Runner, Splice, embed, in_whole_blocks
 from models.lora import Lora
 from models.memory import mapped_bytes, release_mapped
+from models.messages import Segment, positions, window
+
+# From the devices' published ratios of arithmetic to bandwidth. A CPU's differ too much, and are measured.
+_GPU_FREE_ROWS = {"mps": 16, "cuda": 128}
+_TIMED_ROWS = 48
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,9 @@ class FusedRunner(Runner[FusedState]):
         )
         self._page_bytes = torch.Size(self._page_shape).numel()
         self.kv_bytes_per_token = self._page_bytes // self._page_tokens
+        if arithmetic.splices:
+            self.record_shape = (*self._page_shape[:2], record_bytes(self._heads.width))
+        self.free_rows = _GPU_FREE_ROWS.get(self.device.type) or self._time_free_rows(words.shape[1])
         self.doubling_tokens = layers.doubling_tokens(model)
         self.arithmetic, self.kv_format = f"fused {arithmetic.name}", f"fused {arithmetic.fingerprint}"
 
@@ -77,8 +86,16 @@ class FusedRunner(Runner[FusedState]):
         own[:, :, :count] = old.own[:, :, first : first + count]
         return FusedState(Kv(own, shared, shared_pages, tokens), state.lora)
 
-    def rewind(self, state: FusedState, tokens: int) -> None:
-        state.kv.tokens -= tokens
+    @torch.inference_mode()
+    def keep_path(self, state: FusedState, tokens: int, path: Sequence[int]) -> None:
+        kv = state.kv
+        first = self._among_own(kv, range(kv.tokens - tokens, kv.tokens)).start
+        self._arithmetic.compact(self._heads, kv.own, first, [first + place for place in path])
+        kv.tokens -= tokens - len(path)
+
+    @torch.inference_mode()
+    def cut(self, state: FusedState, positions: range) -> Tensor:
+        return self._arithmetic.cut(self._heads, state.kv.own, self._among_own(state.kv, positions))
 
     def kv_bytes(self, capacity: int) -> int:
         return self._pages(capacity) * self._page_bytes
@@ -117,24 +134,30 @@ class FusedRunner(Runner[FusedState]):
         return [logits[n] for n in range(len(pieces))]
 
     def _forward(self, pieces: list[Piece[FusedState]], lora: Path | None) -> Sequence[Tensor]:
-        batch = [(replace(piece.state.kv, unseen=piece.unseen), piece.tokens) for piece in pieces]
-        for kv, count in batch:
-            if (
-                kv.unseen != in_whole_blocks(kv.unseen)
-                or kv.unseen.stop > kv.shared_pages * self._page_tokens
-            ):
-                raise ValueError(f"{kv.unseen} is not whole blocks of what a fork shares")
-            room = min(self.window_tokens, (kv.shared_pages + kv.own.shape[2]) * self._page_tokens)
-            if not 0 < count <= room - kv.tokens:
-                raise ValueError(f"{count} positions cannot be added to {kv.tokens} of {room}")
-        ends = accumulate(count for _, count in batch)
-        predicting = [row for p, end in zip(pieces, ends, strict=True) for row in range(end - p.logits, end)]
+        batch: list[tuple[Kv, int]] = []
+        segments: list[Segment] = []
+        predicting: list[int] = []
+        for piece in pieces:
+            kv = replace(piece.state.kv, unseen=piece.unseen, parents=piece.parents)
+            self._check(kv, piece)
+            for splice in piece.splices:
+                self._splice(kv, splice)
+            for fresh in _between(piece.splices, range(kv.tokens, kv.tokens + piece.tokens)):
+                batch.append((replace(kv, tokens=fresh.start), len(fresh)))
+                segments += window(piece.segments, fresh.start - kv.tokens, fresh.stop - kv.tokens)
+            predicting += range(positions(segments) - piece.logits, positions(segments))
+        logits = self._layers(batch, segments, predicting, lora) if batch else torch.empty(0, 0)
+        for piece in pieces:
+            piece.state.kv.tokens += piece.tokens
+        return torch.split(logits, [piece.logits for piece in pieces])
+
+    def _layers(
+        self, batch: list[tuple[Kv, int]], segments: list[Segment], predicting: list[int], lora: Path | None
+    ) -> Tensor:
         attend = {
             rotates: self._arithmetic.attention(self._heads, table, batch)
             for rotates, table in self._rotaries.items()
         }
-
-        segments = [segment for piece in pieces for segment in piece.segments]
         hidden = embed(self._table, segments, self.device, self._arithmetic.dtype)  # [rows, hidden]
         hidden *= self._input_scale
         for n, (attention, feed) in enumerate(zip(self._attention[lora], self._feed_forwards, strict=True)):
@@ -146,13 +169,58 @@ class FusedRunner(Runner[FusedState]):
                 hidden, mixed = hidden[predicting], mixed[predicting]
             attention.output(mixed, add_to=hidden)
             feed.down(feed.gate_and_up(hidden), add_to=hidden)
-        for piece in pieces:
-            piece.state.kv.tokens += piece.tokens
-        if self.device.type != "cpu":
-            torch.accelerator.synchronize(
-                self.device
-            )  # or a warm-up would queue its whole book on the device
-        return torch.split(self._output_head(hidden).float().cpu(), [piece.logits for piece in pieces])
+        if self.device.type != "cpu":  # or a warm-up would queue its whole book on the device
+            torch.accelerator.synchronize(self.device)
+        return self._output_head(hidden).float()
+
+    def _check(self, kv: Kv, piece: Piece[FusedState]) -> None:
+        """The kernels trust what they are given."""
+        if kv.unseen != in_whole_blocks(kv.unseen) or kv.unseen.stop > kv.shared_pages * self._page_tokens:
+            raise ValueError(f"{kv.unseen} is not whole blocks of what a fork shares")
+        room = min(self.window_tokens, (kv.shared_pages + kv.own.shape[2]) * self._page_tokens)
+        if not 0 < piece.tokens <= room - kv.tokens:
+            raise ValueError(f"{piece.tokens} positions cannot be added to {kv.tokens} of {room}")
+        if kv.parents and not (
+            len(kv.parents) == piece.rows == piece.tokens <= MOST_TREE_TOKENS
+            and all(0 <= parent < max(1, row) for row, parent in enumerate(kv.parents))
+        ):
+            raise ValueError(f"{kv.parents} are not the parents of a tree of {piece.tokens} tokens")
+        for splice in piece.splices:
+            fits = kv.tokens <= splice.at and splice.positions.stop <= kv.tokens + piece.tokens - piece.logits
+            if not fits or splice.records.shape[1:] != self.record_shape:
+                raise ValueError(f"records of {splice.records.shape} cannot be spliced at {splice.at}")
+
+    def _splice(self, kv: Kv, splice: Splice) -> None:
+        moved = splice.at - splice.origin
+        angles = {rotates: layers.rotary_shift(table, moved) for rotates, table in self._rotaries.items()}
+        by_layer = torch.stack([angles[attention.rotates] for attention in self._attention[None]])
+        first = splice.at - kv.shared_pages * self._page_tokens
+        self._arithmetic.splice(self._heads, kv.own, first, splice.records, by_layer)
+
+    def _among_own(self, kv: Kv, span: range) -> range:
+        """Positions, counted from the first of a sequence's own pages."""
+        shared = kv.shared_pages * self._page_tokens
+        if not shared <= span.start <= span.stop <= kv.tokens:
+            raise ValueError(f"{span} is not among the positions from {shared} to {kv.tokens}")
+        return range(span.start - shared, span.stop - shared)
+
+    @torch.inference_mode()
+    def _time_free_rows(self, hidden: int) -> int:
+        """One row goes through every layer, which no cache holds. Many rows need only a few."""
+
+        def seconds_a_layer(rows: int, feeds: Sequence[layers.FeedForward]) -> float:
+            inputs, times = torch.ones(rows, hidden, dtype=self._arithmetic.dtype), []
+            for feed in feeds:
+                began = time.perf_counter()
+                feed.down(feed.gate_and_up(inputs))
+                times.append(time.perf_counter() - began)
+            return min(times)
+
+        one, many = (
+            seconds_a_layer(1, self._feed_forwards),
+            seconds_a_layer(_TIMED_ROWS, self._feed_forwards[:8]),
+        )
+        return max(1, round(_TIMED_ROWS * min(1, one / many)))
 
     def _merge(self, lora: Path | None) -> None:
         """A LoRA is merged into a copy of the attention weights, and costs nothing after that."""
@@ -173,6 +241,11 @@ class FusedRunner(Runner[FusedState]):
     def _paged(self, memory: Tensor, pages: int) -> Tensor:
         layer_count, kv_heads, page_bytes = self._page_shape
         return memory.view(layer_count, kv_heads, pages, page_bytes)
+
+
+def _between(splices: Sequence[Splice], span: range) -> list[range]:
+    edges = [span.start, *(edge for each in splices for edge in (each.at, each.positions.stop)), span.stop]
+    return [range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True) if start < stop]
 
 
 def _normalise_heads(projected: Tensor, norm: Norm) -> None:

@@ -17,7 +17,7 @@ from models.hub import ModelFiles
 from models.int8.frozen import train_through_int8
 from models.int8.library import Kernels, native_kernels
 from models.lora import Lora
-from models.precision import Precision
+from models.precision import INTEGER_PRECISIONS, Precision
 from models.refrag.compressor import Chunk
 from models.refrag.training.tree import Slot, Tree
 
@@ -90,7 +90,7 @@ class Reader:
         self.model = model.to(device).eval().requires_grad_(False)
         use_fastest_attention(model)
         slow = device.type == "cpu" and dtype == torch.float32
-        if slow and precision == "auto" and isinstance(kernels := native_kernels(), Kernels):
+        if slow and precision in INTEGER_PRECISIONS and isinstance(kernels := native_kernels(), Kernels):
             # Not the head, whose gradient is a few large values among thousands that would round to nothing.
             train_through_int8(model.get_decoder(), kernels)
         self.fingerprint = files.fingerprint

@@ -23,8 +23,8 @@ static void *zeros(int64_t bytes) { return calloc(bytes, 1); }
 static void of_projections(void) {
     enum { ROWS = 17, INPUTS = 150, OUTPUTS = 192 };
     for (int finish = PLAIN; finish <= GATED; finish++)
-        for (int sign = UNSIGNED; sign <= SIGNED; sign++) {
-            Projection p = {INPUTS, OUTPUTS, finish, sign, 1e-5};
+        for (int kind = 0; kind < 3; kind++) {
+            Projection p = {INPUTS, OUTPUTS, finish, kind ? SIGNED : UNSIGNED, 1e-5, .narrow = kind == 2};
             p.gains = seeded(INPUTS), p.biases = seeded(OUTPUTS);
             p.panels = zeros(OUTPUTS * 192), p.units = zeros(4 * OUTPUTS), p.offsets = zeros(4 * OUTPUTS);
             pack(&p, seeded(OUTPUTS * INPUTS), THREADS);

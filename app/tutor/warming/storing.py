@@ -1,0 +1,141 @@
+"""Have each book read once, run by run, and its KV stored: first where learners are, or are about to be."""
+
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from app.books.shelf import LoadedBook, Shelf
+from app.decoders.protocol import Decoder, KvStore
+from app.errors import ConflictError, NotFoundError
+from app.tutor.prompts import runs_of
+from models.messages import Run
+
+# After this long, a wish that needed nothing or found no room is looked at again.
+_REST_S = 60.0
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A book that is to be stored."""
+
+    book_id: str
+    pages: range = range(1, 2)
+    """It is read from these outwards."""
+    only_those: bool = False
+    lora: Path | None = None
+
+
+class Progress(NamedTuple):
+    stored: float
+    storing: bool
+
+
+class Storer:
+    """Only the disk says what is done, so it goes on after a restart, or beside another process.
+
+    An open book may take the room of those that are not open. Any other takes only free room, or more books
+    than fit would evict each other for ever.
+    """
+
+    def __init__(
+        self,
+        decoder: Decoder,
+        shelf: Shelf,
+        foreseen: Callable[[], Sequence[Wish]],
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        """`foreseen` is what nobody has opened yet, the most pressing first."""
+        self._decoder, self._shelf, self._foreseen, self._clock = decoder, shelf, foreseen, clock
+        self._stopped = False
+        self._lock = threading.Lock()  # guards all below
+        self._open: dict[str, Wish] = {}  # the latest last
+        self._forgotten: set[str] = set()
+        self._rests_until: dict[Wish, float] = {}
+
+    def open(self, wish: Wish) -> None:
+        with self._lock:
+            self._forgotten.discard(wish.book_id)
+            self._open.pop(wish.book_id, None)
+            self._open[wish.book_id] = wish
+
+    def close(self, book_id: str) -> None:
+        with self._lock:
+            self._open.pop(book_id, None)
+
+    def forget(self, book_id: str) -> None:
+        """Nothing more of it is stored until it is opened again."""
+        with self._lock:
+            self._open.pop(book_id, None)
+            self._forgotten.add(book_id)
+            self._rests_until = {
+                wish: at for wish, at in self._rests_until.items() if wish.book_id != book_id
+            }
+
+    def drain(self) -> None:
+        """Store runs until no wish can be met. On a CPU, that takes minutes for a book."""
+        while (store := self._decoder.store) and (run := next(self._wanted(store), None)):
+            if not self._read(store, run):
+                return
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def progress(self, book: LoadedBook, lora: Path | None) -> Progress:
+        if (store := self._decoder.store) is None or not (runs := runs_of(book, lora)):
+            return Progress(0.0, storing=False)
+        missing = [run for run in runs if not store.holds(run)]
+        with self._lock:
+            open_books = set(self._open)
+        storing = book.id in open_books and any(store.can_take(run, open_books) for run in missing[:1])
+        return Progress(1 - _chars(missing) / _chars(runs), storing)
+
+    def _read(self, store: KvStore, run: Run) -> bool:
+        stored = store.read(run, lambda: self._stopped or run.owner in self._forgotten)
+        if stored and run.owner in self._forgotten:  # just as it was being saved
+            self._decoder.forget(run.owner)
+        return stored
+
+    def _wanted(self, store: KvStore) -> Iterator[Run]:
+        with self._lock:
+            opened, now = list(reversed(self._open.values())), self._clock()
+            self._rests_until = {wish: until for wish, until in self._rests_until.items() if until > now}
+        open_books = {wish.book_id for wish in opened}
+        # A question that the refrag path does not serve is read without its adapter's LoRA.
+        wishes = [*opened, *(replace(wish, lora=None) for wish in opened if wish.lora)]
+        wishes = [*(replace(wish, only_those=True) for wish in opened), *wishes, *self._foreseen()]
+        for wish in sorted(wishes, key=lambda wish: not wish.only_those):
+            if wish not in self._rests_until and wish.book_id not in self._forgotten:
+                with suppress(NotFoundError, ConflictError):  # It has gone, or is being read again.
+                    yield from self._next_of(store, wish, open_books)
+
+    def _next_of(self, store: KvStore, wish: Wish, open_books: Collection[str]) -> Iterator[Run]:
+        book, is_open = self._shelf.get(wish.book_id), wish.book_id in open_books
+        if book.unread_note:  # Its text is still to change.
+            return
+        run = next((run for run in _in_order(book, wish) if not store.holds(run)), None)
+        if run and store.can_take(run, open_books if is_open else None):
+            for book_id in open_books:
+                store.mark_used(book_id)
+            yield run
+        else:
+            with self._lock:
+                self._rests_until[wish] = self._clock() + _REST_S
+
+
+def _in_order(book: LoadedBook, wish: Wish) -> list[Run]:
+    def distance(pages: range) -> int:
+        """Learners read on more than they turn back."""
+        return max(0, pages.start - wish.pages[-1], 2 * (wish.pages.start - pages[-1]))
+
+    away, runs = list(map(distance, book.runs.pages)), runs_of(book, wish.lora)
+    return [
+        runs[n] for n in sorted(range(len(runs)), key=away.__getitem__) if not (away[n] and wish.only_those)
+    ]
+
+
+def _chars(runs: Sequence[Run]) -> int:
+    return sum(len(run.text) for run in runs)
