@@ -25,6 +25,7 @@ from app.settings import Settings
 from app.tutor.finder import Finder
 from app.tutor.guidance import Guidance
 from app.tutor.query.parser import parse
+from app.tutor.routing.budget import USUAL_EVIDENCE_TOKENS
 from app.tutor.schemas import Question
 from models.encoders import CrossEncoder, TextEmbedder
 from models.precision import Precision
@@ -53,18 +54,25 @@ def main(pdf: Path, questions: Path, count: int = 100) -> None:
             stock = search_in(core, "float32")
         searches = {"stock": stock, "float32": search_in(core, "float32"), "int8": search_in(core, "auto")}
 
+    alone = [known for known in read_questions(questions) if not known.earlier]
     seconds: defaultdict[str, list[float]] = defaultdict(list)
-    right: defaultdict[str, list[bool]] = defaultdict(list)
-    for known in random.Random(0).sample(read_questions(questions), count):
-        query = parse(Question(question=known.question), loaded, [], Guidance())
+    marks: defaultdict[str, list[list[bool]]] = defaultdict(list)
+    for known in random.Random(0).sample(alone, min(count, len(alone))):
+        query = parse(Question(question=known.as_typed), loaded, [], Guidance())
         for name, each in searches.items():
             began = time.perf_counter()
-            quotes = Finder(each, query).find().quotes
+            evidence = Finder(each, query).find()
+            read = evidence.packed(USUAL_EVIDENCE_TOKENS).sentences
             seconds[name].append(time.perf_counter() - began)
-            right[name].append(bool(quotes) and quotes[0].page in known.pages)
+            places = (evidence.quotes[:1], evidence.quotes[:3], read)
+            marks[name].append([any(quote.page in known.pages for quote in place) for place in places])
     for name, runs in seconds.items():
-        share, pages = median(runs) / median(seconds["stock"]), fmean(right[name])
-        print(f"{name:<8} {1000 * median(runs):4.0f} ms  {share:.2f} of stock  first page right {pages:.2f}")
+        share = median(runs) / median(seconds["stock"])
+        first, three, packed = map(fmean, zip(*marks[name], strict=True))
+        print(
+            f"{name:<8} {1000 * median(runs):4.0f} ms  {share:.2f} of stock  a right page in the first quote "
+            f"{first:.2f}, the first three {three:.2f}, the packed evidence {packed:.2f}"
+        )
 
 
 if __name__ == "__main__":

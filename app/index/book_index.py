@@ -72,6 +72,11 @@ class BookIndex:
         """Whether it names topics and explains none, as a contents, an index or an exercise does."""
         return row in self._asides
 
+    def without_asides(self, rows: range, *, exercises: bool = False) -> Sequence[int]:
+        """The rows of a run that are no asides, or are exercises if those are wanted."""
+        kept = self._rows_with_exercises if exercises else self._rows_that_explain
+        return kept[bisect_left(kept, rows.start) : bisect_left(kept, rows.stop)]
+
     def with_listings_damped(self) -> "BookIndex":
         """An aside matches every question. It should be found only if nothing else is."""
         asides = [self.is_aside(row) for row in range(len(self.passages))]
@@ -79,14 +84,13 @@ class BookIndex:
         dense = None if self.dense is None else self.dense * weights[:, None]
         return replace(self, lexical=self.lexical.weighted(weights), dense=dense)
 
-    def similarities(self, query: str, english: Embedder) -> NDArray[np.float32] | None:
-        """Each passage's cosine to the query, [passages]. None until there are vectors."""
+    def similarities(self, queries: Sequence[str], english: Embedder) -> list[NDArray[np.float32] | None]:
+        """For each query, every passage's cosine to it. None until there are vectors."""
         if self.dense is None:
-            return None
+            return [None] * len(queries)
         # Not `@`: for a long book that wakes BLAS's threads, which then spin on the cores that the reranker
         # needs next, and nearly double a search's time.
-        scores: NDArray[np.float32] = np.vecdot(self.dense, (self.embedder or english).embed([query])[0])
-        return scores
+        return [np.vecdot(self.dense, vector) for vector in (self.embedder or english).embed(queries)]
 
     def rows(self, pages: range) -> range:
         """The ordinals of the passages on a run of pages."""
@@ -125,6 +129,14 @@ class BookIndex:
     @cached_property
     def _page_of_row(self) -> list[int]:
         return [passage.page for passage in self.passages]
+
+    @cached_property
+    def _rows_that_explain(self) -> list[int]:
+        return [row for row in range(len(self.passages)) if not self.is_aside(row)]
+
+    @cached_property
+    def _rows_with_exercises(self) -> list[int]:
+        return sorted(self.exercises.union(self._rows_that_explain))
 
     @cached_property
     def _asides(self) -> frozenset[int]:

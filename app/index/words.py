@@ -13,6 +13,7 @@ _STOPWORDS = frozenset(STOPWORDS_EN) | {"what", "which", "who", "whom", "when", 
 _STOPWORDS |= {"do", "does", "did", "were", "s"}
 
 _FEWEST_STATEMENT_WORDS = 4
+_LONGEST_REMEMBERED_CHARS = 1000
 
 _IDEOGRAPHS = "\u3005\u3400-\u9fff\U00020000-\U0003ffff"
 # Kana, Thai, Lao, Burmese and Khmer mark no words either. Korean does, but joins its particles to them.
@@ -54,6 +55,10 @@ def terms(text: str) -> list[str]:
 
     An ideograph counts by itself too, because many words are just one.
     """
+    return list(_remembered_terms(text) if len(text) <= _LONGEST_REMEMBERED_CHARS else _terms(text))
+
+
+def _terms(text: str) -> tuple[str, ...]:
     text, found = _without_notation(text)
     for run, word in _TERM.findall(_folded(text)):
         if run:
@@ -61,7 +66,11 @@ def terms(text: str) -> list[str]:
             found += _IDEOGRAPH.findall(run) if len(run) > 1 else [run]
         elif word not in _STOPWORDS:
             found.append(_stem(word))
-    return found
+    return tuple(found)
+
+
+# One search asks for the terms of the same question, passages and sentences many times over.
+_remembered_terms = lru_cache(maxsize=1024)(_terms)
 
 
 def overlap(query: str, text: str) -> float:

@@ -29,8 +29,10 @@ def confidence_of(index: BookIndex, words: str, hits: Sequence[Hit]) -> Confiden
     relevances = [hit.relevance for hit in hits if hit.relevance is not None]
     similarities = [hit.similarity for hit in hits if hit.similarity is not None]
     if relevances and similarities:
-        shared = max(_rare_terms_shared(index, words, index.text(hit.row)) for hit in hits)
-        score = max(relevances) + _SIMILARITY_WEIGHT * max(similarities) + _RARE_TERM_WEIGHT * shared
+        score = max(relevances) + _SIMILARITY_WEIGHT * max(similarities)
+        if score < _DOUBTFUL_BELOW:  # shared terms can only raise it
+            shared = max(_rare_terms_shared(index, words, index.text(hit.row)) for hit in hits)
+            score += _RARE_TERM_WEIGHT * shared
         return Confidence((score >= _NONE_BELOW) + (score >= _DOUBTFUL_BELOW))
     known = index.lexical.share_present(words, index.lexical.vocabulary)
     alike = max(similarities, default=0) >= _RELEVANT_SIMILARITY or max(relevances, default=-1) > 0

@@ -1,7 +1,8 @@
 """Turn search's hits into evidence: whole passages first, and no piece that makes no sense alone."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from itertools import chain, zip_longest
 
 from app.books.layout import Kind
@@ -13,35 +14,25 @@ from app.retrieval.cells import Cell, cell_asked
 from app.retrieval.confidence import Confidence, confidence_of
 from app.retrieval.evidence import PINNED, Candidate, Evidence
 from app.retrieval.extraction import best_extract
-from app.retrieval.search import Hit, PassageSearch
+from app.retrieval.search import Hit, PassageSearch, Query
+
+__all__ = ["Gathering", "Query"]
 
 _FIRST_QUOTES = 3
-_MAIN_HITS = 16
-_SUB_QUERY_HITS = 5
 _NEAR_PIECES = 5
 # What is left goes to single sentences from further passages.
 _WHOLE_PASSAGES_SHARE = 0.8
 # In the reranker's logits. A passage this far behind the best is more likely to mislead than to help.
 _MOST_SHORTFALL = 12.0
 _PASSAGE_WEIGHT = 0.5
+# For a sentence that has all of a query's terms, in choosing those that the reranker reads.
+_BEARING_WEIGHT = 10.0
 # In UTF-8, so that a sentence in ideographs, which says more in fewer characters, is not too short.
 _SHORTEST_QUOTE_BYTES = 25
 
-_SURVEY_HITS = 32
 _SURVEY_SENTENCES_EACH = 2
 # A survey's best passage is read whole, since an author often gathers a subject in one place.
 _SURVEY_WHOLE_SHARE = 0.25
-
-
-@dataclass(frozen=True)
-class Query:
-    words: str
-    rows: Sequence[int]
-    """The passages to look among."""
-    extracts: bool = False
-    """Whether a few words of one sentence may answer it."""
-    one_will_do: bool = False
-    """Whether the answer is expected in a single passage."""
 
 
 class Gathering:
@@ -76,15 +67,13 @@ class Gathering:
             self._cell if len(quotes) == 1 else None,
         )
 
-    def rows(self, pieces: range) -> list[int]:
+    def rows(self, pieces: range) -> Sequence[int]:
         """The passages that can be evidence, of those that touch these pieces."""
         if not pieces:
             return []
         index, first, last = self._book.index, *(self._layout.pieces[pieces[n]].quote for n in (0, -1))
         rows = index.rows_between(first, last)
-        return [
-            r for r in rows if not index.is_aside(r) or (self._exercises and r in index.exercises)
-        ] or list(rows)
+        return index.without_asides(rows, exercises=self._exercises) or rows
 
     def pin(self, quotes: Iterable[Sentence]) -> None:
         """Quote these, and have them read whatever they cost."""
@@ -109,7 +98,7 @@ class Gathering:
 
     def offer_best(self, query: Query) -> None:
         """A query's best passages, for whatever room is left."""
-        for hit in self._ranked(query, _SUB_QUERY_HITS):
+        for hit in self._ranked(query)[0]:
             self._offer(self._pieces(hit.row), 1)
 
     def search(self, main: Query, sub_queries: Sequence[Query] = (), share: float = 1) -> Confidence:
@@ -117,23 +106,23 @@ class Gathering:
 
         Each sub-query gets its best passage read before the main query gets its second.
         """
-        self._query, self._hits = main.words, self._ranked(main, _MAIN_HITS)
+        self._query, (self._hits, *sub_hits) = main.words, self._ranked(main, *sub_queries)
         hits = [hit for hit in self._hits if hit.score >= self._hits[0].score - _MOST_SHORTFALL]
-        sub_hits = [self._ranked(query, _SUB_QUERY_HITS)[:2] for query in sub_queries]
+        sub_hits = [found[:2] for found in sub_hits]
         firsts, seconds = ([found[n] for found in sub_hits if found[n:]] for n in (0, 1))
         order = [*hits[:1], *firsts, *hits[1:2], *filter(None, chain(*zip_longest(hits[2:], seconds)))]
 
-        if sub_queries or not self._quote_answer(main, hits[:_FIRST_QUOTES]):
-            asked_apart = any(query.extracts for query in sub_queries)
-            count = 0 if asked_apart else 1 if firsts else _FIRST_QUOTES
-            self._quoted += self._best_pieces(main.words, hits[:_FIRST_QUOTES])[:count]
+        asked_apart = any(query.extracts for query in sub_queries)
+        if not asked_apart and (sub_queries or not self._quote_answer(main, hits[:_FIRST_QUOTES])):
+            self._quoted += self._best_pieces(main, hits[:_FIRST_QUOTES])[: 1 if firsts else _FIRST_QUOTES]
         for query, found in zip(sub_queries, sub_hits, strict=True):
             if not self._quote_answer(query, found):
-                self._quoted += self._best_pieces(query.words, found[:1])[:1]
-        for hit in order:
-            self._offer(self._pieces(hit.row), share * _WHOLE_PASSAGES_SHARE)
-        for hit in order:
-            by_overlap = sorted(self._pieces(hit.row), key=lambda n: -overlap(main.words, self._text(n)))
+                self._quoted += self._best_pieces(query, found[:1])[:1]
+        passages = [self._pieces(row) for row in dict.fromkeys(hit.row for hit in order)]
+        for pieces in passages:
+            self._offer(pieces, share * _WHOLE_PASSAGES_SHARE)
+        for pieces in passages:
+            by_overlap = sorted(pieces, key=lambda n: -overlap(main.words, self._text(n)))
             self._offer(by_overlap[:1], share)
         for row in (hit.row + step for hit in hits[:2] for step in (1, -1)):
             if row in main.rows:
@@ -142,12 +131,8 @@ class Gathering:
 
     def survey(self, query: Query) -> Evidence:
         """For a question about the whole book: a little from each place that treats its subject."""
-        index, layout = self._book.index, self._layout
-
-        def bearing(piece: int) -> float:
-            return index.lexical.share_present(query.words, terms(self._text(piece)))
-
-        self._query, self._hits = query.words, self._ranked(query, _SURVEY_HITS)
+        index, layout, bearing = self._book.index, self._layout, partial(self._bearing, query)
+        self._query, self._hits = query.words, self._ranked(query)[0]
         whole = self._pieces(self._hits[0].row) if self._hits else []
         self._offer(whole, _SURVEY_WHOLE_SHARE)
         for hit in self._hits:
@@ -158,15 +143,8 @@ class Gathering:
         self._quoted = list(dict.fromkeys(self._quoted or whole))[:_FIRST_QUOTES]
         return replace(self.evidence(confidence_of(index, query.words, self._hits)), is_survey=True)
 
-    def _ranked(self, query: Query, count: int) -> list[Hit]:
-        return self._search.hits(
-            self._book.index,
-            query.words,
-            query.rows,
-            count,
-            self._passage_text,
-            one_will_do=query.one_will_do,
-        )
+    def _ranked(self, *queries: Query) -> list[list[Hit]]:
+        return self._search.hits_for_each(self._book.index, queries, self._passage_text)
 
     def _quote_answer(self, query: Query, hits: Sequence[Hit]) -> bool:
         """Quote the row or the sentence that answers outright, and return whether there is one."""
@@ -202,14 +180,25 @@ class Gathering:
         self._offer([rows[cell.row]], PINNED)
         return True
 
-    def _best_pieces(self, words: str, hits: Sequence[Hit]) -> list[int]:
-        pieces = {n: hit for hit in hits for n in self._pieces(hit.row)}
-        telling = [n for n in pieces if self._is_quotable(n)] or list(pieces)
+    def _best_pieces(self, query: Query, hits: Sequence[Hit]) -> list[int]:
+        """Best first. The reranker reads only those that the query's terms and their passages favour."""
+        index = self._book.index
+        priors = {n: _PASSAGE_WEIGHT * hit.score for hit in hits for n in self._pieces(hit.row)}
+        telling = [n for n in priors if self._is_quotable(n)] or list(priors)
+        if index.language == ENGLISH:
+            telling.sort(key=lambda n: -priors[n] - _BEARING_WEIGHT * self._bearing(query, n))
+            if not query.depth.reranked:
+                return telling
+            telling = telling[: query.depth.reranked]
         own = self._search.sentence_scores(
-            self._book.index, words, [self._layout.pieces[n].quote.as_read for n in telling]
+            index, query.words, [self._layout.pieces[n].quote.as_read for n in telling]
         )
-        scores = {n: score + _PASSAGE_WEIGHT * pieces[n].score for n, score in zip(telling, own, strict=True)}
+        scores = {n: score + priors[n] for n, score in zip(telling, own, strict=True)}
         return sorted(scores, key=lambda n: -scores[n])
+
+    def _bearing(self, query: Query, piece: int) -> float:
+        read = self._layout.pieces[piece].quote.as_read
+        return self._book.index.lexical.share_present(query.words, terms(read))
 
     def _offer(self, pieces: Iterable[int], share: float) -> None:
         self._candidates.append(Candidate(self._completed(pieces), share))

@@ -12,7 +12,7 @@ from app.library.kinds import ENGLISH
 from app.retrieval.confidence import KNOWN_SHARE, Confidence
 from app.retrieval.evidence import Candidate, Evidence
 from app.retrieval.gathering import Gathering, Query
-from app.retrieval.search import PassageSearch
+from app.retrieval.search import OPTION, STEM, SUB_QUERY, SURVEY, PassageSearch
 from app.retrieval.spelling import respelt
 from app.tutor.query.follow_ups import asks_again, own_terms, points_back
 from app.tutor.query.parser import ParsedQuery
@@ -91,7 +91,8 @@ class Finder:
             return self.again() if asks_again(query.words) else self._following()
         if shape_of(query.words) is Shape.SURVEY:
             gathering = self._gathering()
-            return gathering.survey(Query(self._searchable(query.words), gathering.rows(self._within)))
+            rows = gathering.rows(self._within)
+            return gathering.survey(Query(self._searchable(query.words), rows, SURVEY))
         if any(turn.found for turn in query.history):
             return self._in_conversation()
         return self.searched(query.words, sub_queries_of(query.words))
@@ -106,7 +107,10 @@ class Finder:
 
     def _in_places(self) -> Evidence:
         gathering, words = self._gathering(), self._searchable(without_mentions(self._query.words))
-        in_each = [Query(words, gathering.rows(self._book.layout.of_span(p))) for p in self._query.places]
+        in_each = [
+            Query(words, gathering.rows(self._book.layout.of_span(place)), SUB_QUERY)
+            for place in self._query.places
+        ]
         gathering.search(Query(words, gathering.rows(self._within)), in_each)
         return gathering.evidence()
 
@@ -119,11 +123,14 @@ class Finder:
         return Evidence(self._book, candidates, [own[0] for own in keys if own], compared=places)
 
     def _for_choice(self, choice: MultipleChoice) -> Evidence:
-        evidence = self.searched(choice.stem, [f"{choice.stem} {option}" for option in choice.options])
+        gathering = self._gathering()
+        rows, options = gathering.rows(self._within), (f"{choice.stem} {each}" for each in choice.options)
+        stem = Query(self._searchable(choice.stem), rows, STEM)
+        confidence = gathering.search(stem, [Query(self._searchable(each), rows, OPTION) for each in options])
         # In "Which of these does the book come to first?", only the options have a subject.
-        if evidence.confidence is Confidence.NONE and speaks_of_the_book(choice.stem):
+        if confidence is Confidence.NONE and speaks_of_the_book(choice.stem):
             return self.searched(" ".join(choice.options), choice.options)
-        return evidence
+        return gathering.evidence(confidence)
 
     def _in_conversation(self) -> Evidence:
         """A follow-up need not look like one, so some room goes to a search with the conversation."""
@@ -132,7 +139,7 @@ class Finder:
         if confidence < Confidence.CLEAR:
             return replace(self._following(), confidence=confidence)
         in_full = self._searchable(rewritten(words, self._query.history))
-        gathering.offer_best(Query(in_full, gathering.rows(self._within)))
+        gathering.offer_best(Query(in_full, gathering.rows(self._within), SUB_QUERY))
         return gathering.evidence()
 
     def _following(self) -> Evidence:
@@ -157,7 +164,7 @@ class Finder:
         one_will_do = shape.is_single and not sub_queries
         main = Query(self._searchable(words), rows, extracts=shape.is_single, one_will_do=one_will_do)
         several_facts = shape is Shape.FACT and len(questions_in(words)) > 1
-        others = [Query(self._searchable(each), rows, extracts=several_facts) for each in sub_queries]
+        others = [Query(self._searchable(each), rows, SUB_QUERY, several_facts) for each in sub_queries]
         return gathering.search(main, others, share)
 
     def _searchable(self, words: str) -> str:
@@ -179,6 +186,9 @@ class GuardedFinder(Finder):
 
     def key_sentences(self, span: Span) -> list[Sentence]:
         return [sentence for sentence in super().key_sentences(span) if self._may_show(sentence)]
+
+    def _for_choice(self, choice: MultipleChoice) -> Evidence:
+        return self._shown(super()._for_choice(choice), choice.stem)
 
     def _may_show(self, sentence: Sentence, asked: str = "") -> bool:
         keys, defined = self._query.guidance.closed_keys, self._book.terms_in(Span.of_sentence(sentence))

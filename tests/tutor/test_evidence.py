@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from app.books.exercises import exercise_lines
 from app.index.words import overlap
 from app.retrieval.confidence import Confidence, confidence_of
-from app.retrieval.search import Hit, PassageSearch
+from app.retrieval.search import Hit, PassageSearch, Query
 from app.tutor.finder import Finder
 from app.tutor.prompts import Request, messages
 from tests import textbook
@@ -167,20 +167,18 @@ class Counting:
 
 
 @pytest.mark.parametrize(
-    ("usual", "favourite", "one_will_do", "reranked"),
+    ("usual", "favourite", "reranked"),
     [
-        (-5, 0, True, 4),
-        (-5, 5, True, 8),
-        (-5, None, True, 12),
-        (-15.5, 0, True, 12),  # far ahead, but of no relevance
-        (-5, 0, False, 12),
+        (-5, 0, 4),
+        (-5, 5, 8),
+        (-5, None, 12),
+        (-15.5, 0, 12),  # far ahead, but of no relevance
     ],
 )
-def test_reranking_stops_at_a_clear_best_if_one_passage_will_do(usual, favourite, one_will_do, reranked):
+def test_reranking_stops_at_a_clear_best_if_one_passage_will_do(usual, favourite, reranked):
     index, reranker = index_of([f"Pear number {n} is ripe." for n in range(12)]), Counting(usual, favourite)
-    hits = PassageSearch(None, reranker, None).hits(
-        index, "pear", range(12), 16, index.text, one_will_do=one_will_do
-    )
+    query = Query("pear", range(12), one_will_do=True)
+    [hits] = PassageSearch(None, reranker, None).hits_for_each(index, [query], index.text)
     assert (reranker.read, len(hits)) == (reranked, reranked)
     assert hits[0].relevance == usual + 15 * (favourite is not None)
 

@@ -246,9 +246,8 @@ def test_only_a_book_in_another_language_needs_the_multilingual_embedder(setting
         drain(core)
         index = Shelf(core.library, core.store, core.recipes, len, core.embedders).get(foreign).index
         assert index.language == "fr"
-        assert index.similarities(french, core.embedders.get(core.recipes.embedder)) == pytest.approx(
-            [1], abs=1e-3
-        )
+        [alike] = index.similarities([french], core.embedders.get(core.recipes.embedder))
+        assert alike == pytest.approx([1], abs=1e-3)
 
 
 def test_a_scan_takes_turns_with_other_books_and_is_read_once_there_is_ocr(settings, monkeypatch):
