@@ -1,10 +1,13 @@
 """Entailment models whose judgement is known."""
 
+import threading
+
 import numpy as np
 from transformers import AutoModelForSequenceClassification
 
 from app.runtime.helper_models import HelperModel
 from app.tutor.verify.checker import Checker
+from tests.support import PATIENCE_S
 from tests.tiny_models import bert_config, tokenizer
 
 
@@ -16,6 +19,24 @@ class Credulous:
 
     def infer(self, pairs):
         return np.array([[1, 0]] * len(pairs), np.float32)
+
+
+class Recording(Credulous):
+    """It notes each pair as it begins on it, and can be held there."""
+
+    def __init__(self):
+        self.pairs = []
+        self.may_answer = threading.Event()
+        self.may_answer.set()
+
+    @property
+    def claims(self):
+        return [claim for _, claim in self.pairs]
+
+    def infer(self, pairs):
+        self.pairs += pairs
+        assert self.may_answer.wait(PATIENCE_S)
+        return super().infer(pairs)
 
 
 class Broken(Credulous):

@@ -26,8 +26,9 @@ from app.tutor.schemas import Answer, Event, Evidence, Question, Token
 from app.tutor.steps import Steps
 from app.tutor.surroundings import Surroundings
 from app.tutor.translation import needs_translation, translated
+from app.tutor.verify.ahead import CheckAhead
 from app.tutor.verify.checker import Checker
-from app.tutor.verify.review import Basis, Review, review
+from app.tutor.verify.review import Basis, Review, Reviewer
 from app.tutor.warming.drafts import Drafts, Prefill
 from app.tutor.warming.warmer import Warmer
 
@@ -62,13 +63,16 @@ class Tutor:
                 self._drafts.withdraw(user_id)
                 query = replace(await self._parse(trace, steps, question), lent=lent)
                 reply = await self._retrieve(trace, steps, query)
-                async with aclosing(self._route_and_generate(trace, steps, query, reply)) as events:
+                async with (
+                    self._verifying(user_id, query) as check,
+                    aclosing(self._route_and_generate(trace, steps, query, reply, check)) as events,
+                ):
                     async for event in events:
                         if isinstance(event, Written):
                             written = event
                         else:
                             yield event
-                checked = await self._verify(trace, query, written)
+                    checked = await check.review(written.text, written.basis)
             answer = await self._record(trace, query, written, checked)
         # Last of all, so that a client that has its answer also finds it stored and recorded.
         yield answer
@@ -99,13 +103,13 @@ class Tutor:
                 return await asyncio.to_thread(steps.retrieve, query)
 
     async def _route_and_generate(
-        self, trace: Trace, steps: Steps, query: ParsedQuery, reply: Reply
+        self, trace: Trace, steps: Steps, query: ParsedQuery, reply: Reply, check: CheckAhead
     ) -> AsyncGenerator[Event | Written, None]:
         """Once, unless a model's server refuses the prompt as too long. Then the next path is tried."""
         refused: list[PathName] = []
         while True:
             writer = await asyncio.to_thread(self._route, trace, steps, query, reply, refused)
-            plan, text = writer.plan, ""
+            plan, text, basis = writer.plan, "", Basis()
             yield plan.route
             if not refused:
                 yield Evidence(citations=citations_of(reply.quotes, query.book))
@@ -113,11 +117,13 @@ class Tutor:
                 async with aclosing(reply.write(writer)) as writing:
                     async for item in writing:
                         if isinstance(item, Basis):
-                            yield Written(text, item, writer)
+                            basis = item
                         else:
                             trace.wrote()
                             text += item
+                            check.follow(text, basis)
                             yield Token(text=item)
+                yield Written(text, basis, writer)
                 return
             except PromptTooLongError as error:
                 await asyncio.to_thread(plan.backend.lower, error)
@@ -137,9 +143,8 @@ class Tutor:
         trace.writers.append(writer := self._writer(trace.record.user_id, query, reply, plan))
         return writer
 
-    async def _verify(self, trace: Trace, query: ParsedQuery, written: Written) -> Review:
-        async with self._check_turn.take(trace.record.user_id):
-            return await asyncio.to_thread(review, self._checker, written.text, written.basis, query)
+    def _verifying(self, user_id: str, query: ParsedQuery) -> CheckAhead:
+        return CheckAhead(Reviewer(self._checker, query), partial(self._check_turn.take, user_id))
 
     async def _record(self, trace: Trace, query: ParsedQuery, written: Written, checked: Review) -> Answer:
         record, answer = trace.record, answer_of(trace, query, written, checked)

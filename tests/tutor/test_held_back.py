@@ -62,7 +62,7 @@ class Pieces:
     pieces: list
 
     async def write(self, _writer):
-        for piece in [*self.pieces, Basis()]:
+        for piece in [Basis(), *self.pieces]:
             yield piece
 
 
@@ -70,7 +70,7 @@ def written(pieces):
     async def write():
         return [item async for item in guarded(Pieces(pieces), KEYS).write(None)]
 
-    return "".join(asyncio.run(write())[:-1])
+    return "".join(item for item in asyncio.run(write()) if isinstance(item, str))
 
 
 @given(st.sets(st.integers(0, 120)))

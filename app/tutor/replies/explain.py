@@ -70,6 +70,7 @@ class Explanation:
         """The first words are held back for as long as they may be the agreed refusal."""
         context = await asyncio.to_thread(writer.plan.context, self.evidence)
         request = self.request(writer.plan, context)
+        yield Basis(self.quotes, [*context.sentences, *held_by(writer.plan, self.query)])
         held, holding = "", True
         try:
             async with aclosing(writer.stream(request)) as pieces:
@@ -88,10 +89,8 @@ class Explanation:
             refusal = nothing_found(self.query)
             yield refusal.text
             yield refusal.basis
-            return
-        if holding and held:
+        elif holding and held:
             yield held
-        yield Basis(self.quotes, [*context.sentences, *held_by(writer.plan, self.query)])
 
     def request(self, plan: Plan, context: Context) -> Request:
         query = self.query

@@ -39,20 +39,17 @@ class Guarded:
         return self.reply.first_request(plan)
 
     async def write(self, writer: Writer) -> Writing:
-        """Each sentence waits until it is whole."""
-        waiting, begun = "", False
-        async with aclosing(self.reply.write(writer)) as writing:
+        begun = False
+        async with aclosing(_in_sentences(self.reply.write(writer))) as writing:
             async for item in writing:
-                whole = _sentences(waiting + item if isinstance(item, str) else waiting)
-                waiting = whole.pop() if isinstance(item, str) else ""
-                passed = "".join(map(self._passed, whole))
-                if passed := passed if begun else passed.lstrip():
+                if isinstance(item, Basis):
+                    yield self._basis(item)
+                elif passed := self._passed(item) if begun else self._passed(item).lstrip():
                     begun = True
                     yield passed
-                if isinstance(item, Basis):
-                    if not begun:
-                        yield self.keys.note
-                    yield self._basis(item) if begun else Basis()
+        if not begun:
+            yield self.keys.note
+            yield Basis()
 
     def _passed(self, sentence: str) -> str:
         """One that is dropped still ends its paragraph."""
@@ -67,6 +64,21 @@ class Guarded:
             sources=basis.sources and self.keys.shown(basis.sources, self.asked),
             notes=[*basis.notes, self.keys.note],
         )
+
+
+async def _in_sentences(writing: Writing) -> Writing:
+    """Each sentence waits until it is whole."""
+    waiting = ""
+    async with aclosing(writing):
+        async for item in writing:
+            if isinstance(item, Basis):
+                yield item
+                continue
+            *whole, waiting = _sentences(waiting + item)
+            for sentence in whole:
+                yield sentence
+    for sentence in _sentences(waiting):
+        yield sentence
 
 
 def _sentences(words: str) -> list[str]:

@@ -48,6 +48,7 @@ class Choice:
         context = await asyncio.to_thread(writer.plan.context, self.explanation.evidence)
         option = self.choice.lettered[await likeliest(self.choice, context.excerpts, writer)]
         opening = f"{option}\n\n" + ("" if self.explanation.query.reply_language else self.because)
+        yield Basis(self.quotes, context.sentences)
         yield opening
         request = self.explanation.request(writer.plan, context)
         words = request.words.removesuffix(IF_NOT_COVERED)  # It is too late to refuse.
@@ -55,7 +56,6 @@ class Choice:
         async with aclosing(writer.stream(request)) as pieces:
             async for piece in pieces:
                 yield piece
-        yield Basis(self.quotes, context.sentences)
 
 
 def rotations(choice: MultipleChoice, excerpts: Sequence[Excerpt]) -> list[Request]:

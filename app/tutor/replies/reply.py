@@ -12,7 +12,10 @@ from app.tutor.routing.planner import Plan
 from app.tutor.verify.review import Basis
 
 Writing = AsyncGenerator[str | Basis, None]
-"""A text in pieces, and last of all what it rests on."""
+"""A text in pieces, and what it rests on. The last basis counts.
+
+Words that follow a basis are checked against it as they come, so a reply that streams gives one first.
+"""
 
 
 class Reply(Protocol):

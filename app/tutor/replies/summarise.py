@@ -116,21 +116,22 @@ class Summary:
     async def _kept(self, key: str, paragraphs: Sequence[Paragraph], writer: Writer) -> Writing:
         book_id = self.query.book.id
         if kept := await asyncio.to_thread(self.kept.find, book_id, key):
-            yield kept.text
             yield self._basis(paragraphs, kept.notes)
+            yield kept.text
             return
         written = ""
         async with aclosing(self._written(paragraphs, writer)) as writing:
             async for item in writing:
                 if isinstance(item, str):
                     written += item
-                elif written and not any(meter.truncated for meter in writer.meters):
-                    citations = [Citation.of(quote) for quote in item.quotes]
-                    await asyncio.to_thread(self.kept.keep, book_id, key, written, citations, writer.notes)
                 yield item
+        if written and not any(meter.truncated for meter in writer.meters):
+            citations = [Citation.of(quote) for quote in self.quotes]
+            await asyncio.to_thread(self.kept.keep, book_id, key, written, citations, writer.notes)
 
     async def _written(self, paragraphs: Sequence[Paragraph], writer: Writer) -> Writing:
         limit, begun = self.query.question.max_tokens, False
+        yield self._basis(paragraphs, notes=())
         for paragraph in paragraphs:
             tokens = min(paragraph.sentences * _SENTENCE_TOKENS, writer.plan.budget.answer_tokens)
             tokens = max(1, min(tokens, limit // len(paragraphs))) if limit else tokens

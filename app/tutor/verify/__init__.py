@@ -1,1 +1,1 @@
-"""Verify: tie each sentence of a finished answer to the words of the book that bear it out."""
+"""Verify: tie each sentence of an answer to the words of the book that bear it out."""

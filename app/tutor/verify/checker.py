@@ -1,4 +1,4 @@
-"""Tie each claim of a finished answer to the sentences that bear it out, or say that none does.
+"""Tie each claim of an answer to the sentences that bear it out, or say that none does.
 
 Shared words only nominate the sentences. An entailment model judges them, and so accepts a paraphrase and
 sees the book's own words put in a false order. It is poor at figures, which are compared outright.
@@ -8,7 +8,7 @@ What the model has not read gets no verdict, since comparing words does no bette
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -75,31 +75,31 @@ class Checker:
         Raises `UncheckedError`.
         """
 
-    def check(
-        self,
-        answer: str,
-        sources: Collection[Sentence],
-        question: str = "",
-        titles: Collection[str] = (),
-        language: str = ENGLISH,
-        is_foreign: Callable[[str], bool] = lambda _words: False,
-    ) -> list[Finding]:
-        """A finding for each claim. What the `question` states may be repeated without a source.
+    def check(self, answer: str, sources: Collection[Sentence], language: str = ENGLISH) -> list[Finding]:
+        """A finding for each claim. `language` is the sources'."""
+        judge = self.against(sources)
+        return [judge(claim, language == ENGLISH) for claim in claims_of(answer)]
 
-        `language` is the sources', and `is_foreign` tells a claim that is in another.
+    def against(self, sources: Collection[Sentence], question: str = "") -> Callable[[Claim, bool], Finding]:
+        """A judge of claims, given whether each and the sources are in English.
+
+        It remembers its verdicts, and not its failures. What the `question` states needs no source.
         """
-        shown, findings = Sources(sources), []
+        shown = Sources(sources)
         labels = {label for quote in shown.quotes for label in printed_numbers(quote.label)}
-        for claim in claims_of(answer, titles):
+        of_sentence = cache(partial(self._of_sentence, shown=shown, question=question))
+        resembling = cache(shown.resembling)
+
+        def judge(claim: Claim, in_english: bool) -> Finding:
             if not claim.labels <= labels:
-                findings.append(Finding(claim, "beyond"))
-                continue
+                return Finding(claim, "beyond")
             try:
-                self.require(in_english=language == ENGLISH and not is_foreign(claim.words))
-                findings.append(self._of_sentence(claim, shown, question))
+                self.require(in_english=in_english)
+                return of_sentence(claim)
             except UncheckedError as error:
-                findings.append(Finding(claim, error.because, shown.resembling(claim.words)))
-        return findings
+                return Finding(claim, error.because, resembling(claim.words))
+
+        return judge
 
     @property
     def has_model(self) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.clean_text import one_line
+from app.index.words import is_statement
 from app.library import text
 
 _LINE = re.compile(
@@ -78,6 +79,32 @@ def claims_of(answer: str, titles: Collection[str] = ()) -> Iterator[Claim]:
             plain = _EMPHASIS.sub("", words[start:end])
             if any(map(str.isalnum, plain)) and not plain.endswith(("?", ":")):
                 yield Claim.at(offset + start, words[start:end])
+
+
+class ClaimSplitter:
+    """Finds the claims of a text that is still growing. Now and then, later words move one's end."""
+
+    def __init__(self, titles: Collection[str] = ()) -> None:
+        self._titles = titles
+        self._given_chars = self._seen_chars = 0
+
+    def finished_in(self, answer: str) -> list[Claim]:
+        """Those that are long enough to check, and have been finished since the last call.
+
+        A stop may be a decimal point, or have a page number after it, so a claim waits for the next to begin.
+        But words that come as a whole sentence were held back until they were one.
+        """
+        start, added = self._given_chars, answer[self._seen_chars :].rstrip()
+        self._seen_chars = len(answer)
+        claims = [
+            replace(claim, start=start + claim.start, end=start + claim.end)
+            for claim in claims_of(answer[start:], self._titles)
+            if is_statement(claim.words)
+        ]
+        if claims:
+            is_whole = is_statement(added) and text.ends_sentence(added)
+            self._given_chars = claims[-1].end if is_whole else claims.pop().start
+        return claims
 
 
 def _sentences(line: str) -> list[text.CharRange]:

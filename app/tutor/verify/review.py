@@ -1,7 +1,8 @@
 """From a reply's finished text to what the learner is told about it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from textwrap import shorten
 
 from app.index.book_index import Sentence
@@ -10,6 +11,7 @@ from app.library.language import main_language
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.schemas import Statement
 from app.tutor.verify.checker import Checker, Finding
+from app.tutor.verify.claims import Claim, claims_of
 from app.tutor.verify.refusal import refuses
 from app.tutor.verify.unchecked import Unchecked
 
@@ -19,7 +21,7 @@ _NAMED_CHARS = 40
 
 @dataclass(frozen=True)
 class Basis:
-    """What a finished text rests on."""
+    """What a text rests on."""
 
     quotes: Sequence[Sentence] = ()
     """Best first."""
@@ -41,23 +43,42 @@ class Review:
     """Notes of what was not checked, and why."""
 
 
-def review(checker: Checker, text: str, basis: Basis, query: ParsedQuery) -> Review:
-    index, is_question = query.book.index, query.task == "question"
-    if basis.sources is None:
-        return Review(basis.found, basis.quotes, notes=basis.notes)
+class Reviewer:
+    """For one reply. A claim is judged once against the same sources. Its methods block."""
 
-    def is_another_language(words: str) -> bool:
-        """Unless one was asked for, it takes more than a few words to tell."""
-        return index.is_foreign(words) and bool(query.reply_language or main_language([words]) != ENGLISH)
+    def __init__(self, checker: Checker, query: ParsedQuery) -> None:
+        self._query = query
+        asked = f"{query.subject} {query.words}" if query.task == "question" else ""
+        self._against = cache(partial(checker.against, question=asked))
+        self.titles = {entry.title for entry in query.book.contents.entries}
+        """Lines that the tutor puts in a reply itself."""
+        self.titles.update(query.choice.lettered if query.choice else ())
 
-    is_foreign = (lambda _: True) if is_another_language(text) else is_another_language
-    asked = f"{query.subject} {query.words}" if is_question else ""
-    titles = {entry.title for entry in query.book.contents.entries}
-    titles.update(query.choice.lettered if query.choice else ())
-    findings = checker.check(text, [*basis.quotes, *basis.sources], asked, titles, index.language, is_foreign)
-    if is_question and not (query.selected or query.places) and refuses(findings):
-        return Review(False, notes=basis.notes)
-    return Review(True, *tied(findings, text, basis.quotes), basis.notes, _omissions(findings))
+    def prepare(self, claim: Claim, basis: Basis) -> None:
+        """Do the work for a claim that the finished text is likely to have."""
+        self._judge(basis)(claim, self._in_english(claim))
+
+    def review(self, text: str, basis: Basis) -> Review:
+        if basis.sources is None:
+            return Review(basis.found, basis.quotes, notes=basis.notes)
+        query, judge, is_foreign = self._query, self._judge(basis), self._is_foreign(text)
+        findings = [
+            judge(claim, not is_foreign and self._in_english(claim)) for claim in claims_of(text, self.titles)
+        ]
+        if query.task == "question" and not (query.selected or query.places) and refuses(findings):
+            return Review(False, notes=basis.notes)
+        return Review(True, *tied(findings, text, basis.quotes), basis.notes, _omissions(findings))
+
+    def _judge(self, basis: Basis) -> Callable[[Claim, bool], Finding]:
+        return self._against(frozenset([*basis.quotes, *(basis.sources or ())]))
+
+    def _in_english(self, claim: Claim) -> bool:
+        return self._query.book.index.language == ENGLISH and not self._is_foreign(claim.words)
+
+    def _is_foreign(self, words: str) -> bool:
+        """Unless another language was asked for, it takes more than a few words to tell."""
+        index, asked_for = self._query.book.index, self._query.reply_language
+        return index.is_foreign(words) and bool(asked_for or main_language([words]) != ENGLISH)
 
 
 def tied(
