@@ -14,7 +14,7 @@ from statistics import quantiles
 import pytest
 from playwright.sync_api import expect
 
-from app.tutor.verify import review as reviewing
+from app.tutor.verify.review import Reviewer
 from tests import books
 from tests.support import eventually
 
@@ -97,12 +97,13 @@ def api(serve):
 
 
 def test_every_figure_agrees_with_the_rows(api, small, visit, gate, monkeypatch):
-    def review(checker, text, basis, query):
-        """The tiny models find an answer to anything."""
-        found = query.question.question not in (ABSENT, ELSEWHERE)
-        return replace(reviewing.review(checker, text, basis, query), found=found)
+    class Discerning(Reviewer):
+        def review(self, text, basis):
+            """The tiny models find an answer to anything."""
+            found = self._query.question.question not in (ABSENT, ELSEWHERE)
+            return replace(super().review(text, basis), found=found)
 
-    monkeypatch.setattr("app.tutor.pipeline.review", review)
+    monkeypatch.setattr("app.tutor.pipeline.Reviewer", Discerning)
     cold, long = api.add(books.book(4), title="=Cold"), api.add(books.LARGE)
     api.warm(small)
     with api.learner("Learner 1") as learner:

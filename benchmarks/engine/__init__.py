@@ -1,1 +1,0 @@
-"""The embedded engine against llama.cpp, and against itself when cold, crowded or interrupted."""

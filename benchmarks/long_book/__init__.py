@@ -1,1 +1,0 @@
-"""What a learner waits for when the decoder holds tens of thousands of a book's tokens."""
