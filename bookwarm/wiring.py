@@ -21,6 +21,7 @@ from app.runtime.status import Status
 from app.settings import Settings
 from app.telemetry.tracing import open_tracing
 from bookwarm.assistants import endpoint as mcp_endpoint
+from workers import storing
 from workers.ingest import QUEUES, Ingest, Queue
 from workers.scheduler import Scheduler
 from workers.stages import Stages
@@ -125,7 +126,7 @@ def serving(settings: Settings, listener: socket.socket, *, worker: bool = True)
 def working(
     settings: Settings, queues: Sequence[Queue] = tuple(QUEUES), watch: Watch = lambda _: None
 ) -> Iterator[None]:
-    """Run ingest, and nothing else, until the block ends. Books are read while the models are downloaded."""
+    """Ingest, and answer nothing, until the block ends. Books are read while the models are downloaded."""
     with open_core(settings) as core, closing(Scheduler()) as scheduler:
         core.recipes.awaited |= {"embedder", "decoder"}
         scheduler.add_upkeep(core, Discards(core.database, core.store.remove))
@@ -134,6 +135,8 @@ def working(
         Startup(core, watch, patient=True).fetch(search="gpu" in queues, answers=False)
         core.recipes.awaited.clear()
         scheduler.requeue_stale()
+        if "gpu" in queues and storing.stores_books(core):
+            scheduler.add_storing(storing.BookStoring(core))
         yield
 
 

@@ -1,5 +1,6 @@
 """When background work runs."""
 
+import threading
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -15,6 +16,7 @@ from app.library.discards import Discards
 from app.runtime.jobs import JobName
 from app.runtime.outages import outage_behind
 from workers.ingest import Ingest, Queue
+from workers.storing import BookStoring
 
 log = structlog.get_logger()
 
@@ -37,13 +39,13 @@ class Scheduler:
             job_defaults={"max_instances": 1, "coalesce": True, "misfire_grace_time": None},
             timezone=UTC,
         )
-        self._stops: list[Callable[[], None]] = []  # of the jobs that can take long
+        self._closing = threading.Event()
+        self._ingest: Ingest | None = None
         self._requeue_stale: Callable[[], None] = lambda: None
 
     def add_ingest(self, core: Core, ingest: Ingest, queues: Sequence[Queue]) -> None:
         """The sweep finds new uploads, and resumes stages that stalled or are to be tried again."""
-        self._stops.append(ingest.stop)
-        drain = ingest.drain
+        self._ingest, drain = ingest, ingest.drain
         if core.database.shared:
             from workers.job_queue import JobQueue  # It needs the `postgres` extra.
 
@@ -58,6 +60,9 @@ class Scheduler:
         """Now, and not only in its turn: at the start, and again when the awaited models have come."""
         _patiently("requeue_stale", self._requeue_stale)
 
+    def add_storing(self, storing: BookStoring) -> None:
+        self._every(_SHARING_S, "store_books", partial(storing.drain, self._closing))
+
     def add_upkeep(self, core: Core, discards: Discards) -> None:
         """What every process does for itself."""
         self._every(_UPKEEP_S, "tidy", discards.tidy)
@@ -69,8 +74,7 @@ class Scheduler:
         interval_s = min(_UPKEEP_S, settings.idle_book_s / 2)
         self._every(_NEW_BOOKS_S, "warm_new_books", warmer.warm_new_books)
         if store := services.decoder.store:
-            self._stops.append(services.storer.stop)
-            self._every(_NEW_BOOKS_S, "store_books", services.storer.drain)
+            self._every(_NEW_BOOKS_S, "store_books", partial(services.storer.drain, self._closing))
             self._every(_UPKEEP_S, "trim_kv", store.trim)
         self._every(interval_s, "keep_warm", warmer.keep_warm)
         self._every(interval_s, "expire_idle", warmer.expire_idle)
@@ -91,8 +95,9 @@ class Scheduler:
         self._scheduler.start()
 
     def close(self) -> None:
-        for stop in self._stops:
-            stop()
+        self._closing.set()
+        if self._ingest:
+            self._ingest.stop()
         if self._scheduler.running:
             self._scheduler.shutdown(wait=True)
 

@@ -138,8 +138,11 @@ class KvStore(Protocol):
 
     def holds(self, run: Run) -> bool: ...
 
-    def can_take(self, run: Run, sparing: Collection[str] | None) -> bool:
-        """Whether it fits the decoder, and the disk with no loss to these owners. With None, to anybody."""
+    def fits(self, run: Run) -> bool:
+        """Whether it is within the decoder's ceiling."""
+
+    def has_room(self, run: Run, sparing: Collection[str] | None) -> bool:
+        """Whether the disk can take it with no loss to these owners. With None, to anybody."""
 
     def read(self, run: Run, given_up: Callable[[], bool]) -> bool:
         """Have it read, in time that nothing else wants. Waits, and returns whether it was stored."""

@@ -33,10 +33,11 @@ class EmbeddedStore:
     def holds(self, run: Run) -> bool:
         return self._runs.disk.holds(self._key(run))
 
-    def can_take(self, run: Run, sparing: Collection[str] | None) -> bool:
-        tokens = self._tokenizer.count(run.text)
-        fits = self._opening(run).tokens + tokens <= self._engine.ceiling_tokens
-        return fits and self._runs.disk.has_room(self._runs.file_bytes(tokens), sparing)
+    def fits(self, run: Run) -> bool:
+        return self._opening(run).tokens + self._tokenizer.count(run.text) <= self._engine.ceiling_tokens
+
+    def has_room(self, run: Run, sparing: Collection[str] | None) -> bool:
+        return self._runs.disk.has_room(self._runs.file_bytes(self._tokenizer.count(run.text)), sparing)
 
     def read(self, run: Run, given_up: Callable[[], bool]) -> bool:
         events = queue.Queue[GenerationEvent]()

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -50,7 +50,6 @@ class Storer:
     ) -> None:
         """`foreseen` is what nobody has opened yet, the most pressing first."""
         self._decoder, self._shelf, self._foreseen, self._clock = decoder, shelf, foreseen, clock
-        self._stopped = False
         self._lock = threading.Lock()  # guards all below
         self._open: dict[str, Wish] = {}  # the latest last
         self._forgotten: set[str] = set()
@@ -75,14 +74,11 @@ class Storer:
                 wish: at for wish, at in self._rests_until.items() if wish.book_id != book_id
             }
 
-    def drain(self) -> None:
+    def drain(self, stopped: threading.Event) -> None:
         """Store runs until no wish can be met. On a CPU, that takes minutes for a book."""
         while (store := self._decoder.store) and (run := next(self._wanted(store), None)):
-            if not self._read(store, run):
+            if not self._read(store, run, stopped):
                 return
-
-    def stop(self) -> None:
-        self._stopped = True
 
     def progress(self, book: LoadedBook, lora: Path | None) -> Progress:
         if (store := self._decoder.store) is None or not (runs := runs_of(book, lora)):
@@ -90,11 +86,11 @@ class Storer:
         missing = [run for run in runs if not store.holds(run)]
         with self._lock:
             open_books = set(self._open)
-        storing = book.id in open_books and any(store.can_take(run, open_books) for run in missing[:1])
+        storing = book.id in open_books and _readable(store, missing, open_books) is not None
         return Progress(1 - _chars(missing) / _chars(runs), storing)
 
-    def _read(self, store: KvStore, run: Run) -> bool:
-        stored = store.read(run, lambda: self._stopped or run.owner in self._forgotten)
+    def _read(self, store: KvStore, run: Run, stopped: threading.Event) -> bool:
+        stored = store.read(run, lambda: stopped.is_set() or run.owner in self._forgotten)
         if stored and run.owner in self._forgotten:  # just as it was being saved
             self._decoder.forget(run.owner)
         return stored
@@ -116,14 +112,19 @@ class Storer:
         book, is_open = self._shelf.get(wish.book_id), wish.book_id in open_books
         if book.unread_note:  # Its text is still to change.
             return
-        run = next((run for run in _in_order(book, wish) if not store.holds(run)), None)
-        if run and store.can_take(run, open_books if is_open else None):
+        missing = (run for run in _in_order(book, wish) if not store.holds(run))
+        if run := _readable(store, missing, open_books if is_open else None):
             for book_id in open_books:
                 store.mark_used(book_id)
             yield run
         else:
             with self._lock:
                 self._rests_until[wish] = self._clock() + _REST_S
+
+
+def _readable(store: KvStore, runs: Iterable[Run], sparing: Collection[str] | None) -> Run | None:
+    run = next(filter(store.fits, runs), None)
+    return run if run and store.has_room(run, sparing) else None
 
 
 def _in_order(book: LoadedBook, wish: Wish) -> list[Run]:
