@@ -101,7 +101,8 @@ class Settings(BaseSettings):
     )
     device: str = Field(
         "auto",
-        description="`auto` (the first of CUDA, MPS and CPU that works), `cpu`, `mps`, `cuda` or `cuda:N`.",
+        description="`auto`, `cpu`, `mps`, `cuda` or `cuda:N`. `auto` is the first that works of CUDA, "
+        "a CPU with the int8 kernels, MPS and any CPU.",
     )
     precision: Precision = Field(
         "auto",

@@ -1,5 +1,6 @@
 """Choose where tensors live, and at what precision."""
 
+import sys
 import threading
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
@@ -9,17 +10,21 @@ import structlog
 import torch
 
 from models.errors import ModelError
+from models.int8.library import Kernels, native_kernels
 
 log = structlog.get_logger()
 
-# Their activations pass 65,504, the most that float16 holds, and every logit then comes out as NaN.
-_OVERFLOW_IN_FLOAT16 = ("gemma2", "gemma3")
+# MPS counts a tensor's elements in a signed 32-bit integer, and may abort the process on a larger one.
+_MOST_ELEMENTS = {"mps": 2**31 - 1}
 # MPS has one command buffer, which two threads at once corrupt.
 _TURNS = {"mps": threading.RLock()}
 
 
 def pick_device(wanted: str = "auto") -> torch.device:
-    """`auto` prefers CUDA, then MPS, then the CPU. A named one that is absent or broken is an error."""
+    """`auto` prefers CUDA, then a CPU that has the int8 kernels, then MPS, then any CPU.
+
+    A named one that is absent or broken is an error.
+    """
     present = _present()
     if wanted == "auto":
         return next(device for device in _by_preference() if not _fault_of(device))
@@ -42,23 +47,39 @@ def passed_over() -> list[str]:
 
 
 def using(device: torch.device) -> AbstractContextManager[object]:
-    """Around any work on the device, since some bear only one thread at a time."""
+    """Around any work on the device: some bear only one thread, and torch answers for its current card."""
+    if device.type == "cuda" and device.index:
+        return torch.cuda.device(device.index)
     return _TURNS.get(device.type) or nullcontext()
 
 
-def decoder_dtype(device: torch.device, model_type: str = "") -> torch.dtype:
-    """Half precision wherever the hardware has it, and the model can bear it."""
-    if has_bfloat16(device):
-        return torch.bfloat16
-    too_narrow = device.type == "cpu" or model_type.startswith(_OVERFLOW_IN_FLOAT16)
-    return torch.float32 if too_narrow else torch.float16
+def wait_for(device: torch.device) -> None:
+    """Until it has done all that it was given."""
+    if device.type != "cpu":
+        torch.accelerator.synchronize(device)
+
+
+def most_elements(device: torch.device) -> int:
+    """In one tensor."""
+    return _MOST_ELEMENTS.get(device.type, sys.maxsize)
+
+
+def decoder_dtype(device: torch.device, _model_type: str = "") -> torch.dtype:
+    """Never float16: many models' activations overflow it, and nothing in their files tells which."""
+    return torch.bfloat16 if device.type != "cpu" or has_bfloat16(device) else torch.float32
 
 
 def has_bfloat16(device: torch.device) -> bool:
     """In its instructions. Emulated, it is slower than float32."""
     if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+        with using(device):
+            return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def emulates_bfloat16(device: torch.device) -> bool:
+    """Whether it is an older card, whose fast products and fused attention take only float16."""
+    return device.type == "cuda" and not has_bfloat16(device)
 
 
 def _present() -> dict[str, int]:
@@ -66,10 +87,12 @@ def _present() -> dict[str, int]:
 
 
 def _by_preference() -> list[torch.device]:
+    """MPS compiles and keeps a graph for each length of text, and has not been measured against int8."""
     return [
         torch.device(f"{kind}:{index}" if index else kind)
         for kind, count in _present().items()
         for index in range(count)
+        if kind != "mps" or not isinstance(native_kernels(), Kernels)
     ]
 
 

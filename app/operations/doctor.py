@@ -240,6 +240,8 @@ def _embedded_decoder(settings: Settings) -> Findings:
         yield "warning", f"{fault} Until then, {device} is used."
     if pick.model is None:
         yield "warning", pick.why
+    elif device.type == "mps" and settings.device == "auto":
+        yield "warning", f"{pick.name} runs on MPS, which has not been measured, because {native_kernels()}."
     elif (
         device.type == "cpu"
         and settings.precision in INTEGER_PRECISIONS

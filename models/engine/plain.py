@@ -13,6 +13,7 @@ from torch import Tensor
 from transformers.cache_utils import Cache
 
 from models.attention import use_fastest_attention
+from models.devices import most_elements, wait_for
 from models.engine import kv
 from models.engine.runner import Piece, Runner, embed
 from models.linear import use_fastest_linear
@@ -36,6 +37,7 @@ class PlainRunner(Runner[PlainState]):
         self._model = model.eval()
         use_fastest_linear(model)
         use_fastest_attention(model)
+        self._heads: int = getattr(model.config.get_text_config(decoder=True), "num_attention_heads", 1)
         self._loras: dict[Path, Lora] = {}
         self.arithmetic = f"{str(model.dtype).removeprefix('torch.')} through transformers"
         self.kv_format = f"{self.arithmetic} {transformers.__version__} {self.device}"
@@ -57,7 +59,9 @@ class PlainRunner(Runner[PlainState]):
         return self.kv_bytes(capacity)
 
     def longest_within(self, budget_bytes: int) -> int:
-        return (budget_bytes // 2 - self._fixed_bytes) // self.kv_bytes_per_token
+        within_budget = (budget_bytes // 2 - self._fixed_bytes) // self.kv_bytes_per_token
+        # The largest tensor is a step's scores, which outnumber a layer's keys.
+        return min(within_budget, most_elements(self.device) // (self._heads * self.step_tokens))
 
     def dump(self, state: PlainState) -> Tensor:
         file = io.BytesIO()
@@ -72,7 +76,9 @@ class PlainRunner(Runner[PlainState]):
         return state
 
     def _run(self, pieces: Sequence[Piece[PlainState]]) -> list[Tensor]:
-        return [self._extend(piece) for piece in pieces]
+        logits = [self._extend(piece) for piece in pieces]
+        wait_for(self.device)  # or a warm-up would queue its whole book there
+        return logits
 
     def _extend(self, piece: Piece[PlainState]) -> Tensor:
         model, state, segments = self._model, piece.state, piece.segments
@@ -83,8 +89,7 @@ class PlainRunner(Runner[PlainState]):
             inputs = {"input_ids": torch.tensor([token_ids(segments)], device=self.device)}
         with state.lora.applied() if state.lora else nullcontext():
             output = model(**inputs, cache=state.cache, use_cache=True, logits_to_keep=max(1, piece.logits))
-        # Leaving the device also waits for it, so callers' timings are true on a GPU.
-        logits: Tensor = output.logits[0].float().cpu()
+        logits: Tensor = output.logits[0].float()
         return logits[len(logits) - piece.logits :]
 
     def _weigh_kv(self) -> tuple[int, int]:

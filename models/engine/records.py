@@ -40,12 +40,12 @@ def decoded(records: Tensor, width: int) -> Tensor:
 
 def _hadamard(vectors: Tensor) -> Tensor:
     """It is its own inverse."""
-    return (vectors.reshape(-1, BLOCK) @ _matrix().to(vectors.device)).view(vectors.shape)
+    return (vectors.reshape(-1, BLOCK) @ _matrix(vectors.device)).view(vectors.shape)
 
 
 @cache
-def _matrix() -> Tensor:
+def _matrix(device: torch.device) -> Tensor:
     matrix = torch.ones(1, 1)
     while len(matrix) < BLOCK:
         matrix = torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]), matrix)
-    return matrix / math.sqrt(BLOCK)
+    return (matrix / math.sqrt(BLOCK)).to(device)

@@ -7,14 +7,13 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.torch import save_file
-from torch._subclasses import FakeTensorMode
 from transformers import AutoModelForCausalLM
 
 from models.attention import grouped_attention
 from models.devices import pick_device
-from models.engine.fused import partial_attention
 from models.engine.loading import load_runner
-from models.engine.runner import Piece
+from models.engine.runner import Piece, Splice
+from models.engine.sampling import predictions_of
 from models.errors import ModelError
 from models.hub import locate
 from models.lora import Lora
@@ -121,23 +120,6 @@ def test_attention_by_products_equals_the_fused_kernel():
     torch.testing.assert_close(grouped_attention(None, query, key, value, mask)[0], fused.transpose(1, 2))
 
 
-@pytest.mark.parametrize("causal", [False, True])
-def test_the_fallback_for_partial_attention_equals_the_fused_kernel(causal):
-    tensors = torch.randn(3, 1, 2, 9, 8, generator=torch.Generator().manual_seed(0))
-    expected = partial_attention._kernel(*tensors, causal)
-    torch.testing.assert_close(partial_attention.by_products(*tensors, causal), expected)
-
-
-@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
-def test_the_cuda_operators_take_our_shapes(dtype):
-    """Without a GPU, this is as near as a test can come."""
-    with FakeTensorMode():
-        queries, pages = (torch.empty(s, dtype=dtype, device="meta") for s in [(1, 2, 5, 64), (1, 2, 9, 64)])
-        queries.fake_device = pages.fake_device = torch.device("cuda")
-        mix, log_weight = partial_attention._kernel(queries, pages, pages, False)
-    assert (mix.shape, log_weight.shape) == ((1, 2, 5, 64), (1, 2, 5))
-
-
 def test_a_lora_changes_its_own_states_and_no_others(files, runner, tmp_path):
     model = stock(files)
     lora = Lora(model, rank=2)
@@ -165,12 +147,48 @@ def test_a_fork_shares_its_prefix_and_weighs_what_the_architecture_implies(tiny)
         extend(runner, fork, SUFFIX)
 
 
-@pytest.mark.skipif(pick_device().type == "cpu", reason="needs CUDA or MPS")
-@pytest.mark.parametrize("precision", ["auto", "float32"])
-def test_an_accelerator_agrees_with_the_cpu(files, precision):
-    runner = load_runner(files, pick_device(), precision)
-    logits = extend(runner, runner.fork(read_in_steps(runner, PREFIX), 128), SUFFIX)
-    assert torch.cosine_similarity(logits, stock_logits(files, PREFIX + SUFFIX), dim=0) > 0.98
+@pytest.fixture(scope="module", params=["auto", "float32"])
+def accelerated(request, files):
+    if not (torch.cuda.is_available() or torch.backends.mps.is_available()):
+        pytest.skip("needs CUDA or MPS")
+    return load_runner(files, pick_device("cuda" if torch.cuda.is_available() else "mps"), request.param)
+
+
+def assert_alike(found, expected):
+    assert torch.cosine_similarity(found.cpu(), expected, dim=-1).min() > 0.98
+
+
+def test_an_accelerator_agrees_with_the_cpu(files, accelerated):
+    logits = extend(accelerated, accelerated.fork(read_in_steps(accelerated, PREFIX), 128), SUFFIX)
+    assert_alike(logits, stock_logits(files, PREFIX + SUFFIX))
+
+
+def test_an_accelerator_splices_as_the_cpu_does_whichever_of_them_cut(runner, accelerated):
+    if not runner.record_shape:
+        pytest.skip("its KV is never stored")
+
+    def answered(reader, answerer):
+        splices = [Splice(83, 30, reader.cut(read_in_steps(reader, IDS), range(30, 42)))]
+        state = answerer.fork(read_in_steps(answerer, PREFIX), 128)
+        (first,) = answerer.run([Piece(state, [SUFFIX], 1, splices=splices)])
+        return torch.stack([first[0], extend(answerer, state, [7])])
+
+    for pair in ((runner, accelerated), (accelerated, runner)):
+        assert_alike(answered(*pair), answered(runner, runner))
+
+
+def test_an_accelerator_reads_a_batch_of_trees_as_their_paths(files, accelerated):
+    if not accelerated.shares_kv:
+        pytest.skip("only the fused runner reads trees")
+    shared, trees, path = read_in_steps(accelerated, PREFIX), [SUFFIX[:6], OTHER[:6]], [0, 2, 4, 5]
+    pieces = [Piece(accelerated.fork(shared, 128), [tree], 6, parents=[0, 0, 0, 1, 2, 4]) for tree in trees]
+    for tree, piece, logits in zip(trees, pieces, accelerated.run(pieces), strict=True):
+        accelerated.keep_path(piece.state, 6, path)
+        read = PREFIX + [tree[row] for row in path]
+        assert_alike(logits[path[-1]], stock_logits(files, read))
+        ((after,),) = predictions_of([extend(accelerated, piece.state, [7])[None]])
+        assert_alike(after.logits, stock_logits(files, [*read, 7]))
+        assert after.logits[after.sample(0)] == after.logits.max()
 
 
 @given(

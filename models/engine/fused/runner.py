@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import rms_norm
 
+from models.devices import most_elements, wait_for
 from models.engine.fused import layers
 from models.engine.fused.arithmetic import Arithmetic, Kv, Norm
+from models.engine.fused.batch_attention import BatchAttention
 from models.engine.records import record_bytes
 from models.engine.runner import MOST_TREE_TOKENS, Piece, Runner, Splice, embed, in_whole_blocks
 from models.lora import Lora
 from models.memory import mapped_bytes, release_mapped
-from models.messages import Segment, positions, window
+from models.messages import Segment, Vectors, positions, token_ids, window
 
 # From the devices' published ratios of arithmetic to bandwidth. A CPU's differ too much, and are measured.
 _GPU_FREE_ROWS = {"mps": 16, "cuda": 128}
@@ -105,7 +108,8 @@ class FusedRunner(Runner[FusedState]):
 
     def longest_within(self, budget_bytes: int) -> int:
         copied_pages = int(self._page_tokens > 1)
-        return (budget_bytes // self._page_bytes - copied_pages) * self._page_tokens
+        most_bytes = min(budget_bytes, most_elements(self.device))  # a state is one tensor of bytes
+        return (most_bytes // self._page_bytes - copied_pages) * self._page_tokens
 
     def scratch_bytes(self, rows: int, depth: int) -> int:
         return self._arithmetic.scratch_bytes(self._heads, rows, depth)
@@ -158,7 +162,7 @@ class FusedRunner(Runner[FusedState]):
             rotates: self._arithmetic.attention(self._heads, table, batch)
             for rotates, table in self._rotaries.items()
         }
-        hidden = embed(self._table, segments, self.device, self._arithmetic.dtype)  # [rows, hidden]
+        hidden = embed(self._table, _joined(segments), self.device, self._arithmetic.dtype)  # [rows, hidden]
         hidden *= self._input_scale
         for n, (attention, feed) in enumerate(zip(self._attention[lora], self._feed_forwards, strict=True)):
             projected = attention.queries_keys_values(hidden)
@@ -169,8 +173,10 @@ class FusedRunner(Runner[FusedState]):
                 hidden, mixed = hidden[predicting], mixed[predicting]
             attention.output(mixed, add_to=hidden)
             feed.down(feed.gate_and_up(hidden), add_to=hidden)
-        if self.device.type != "cpu":  # or a warm-up would queue its whole book on the device
-            torch.accelerator.synchronize(self.device)
+        for each in attend.values():
+            if isinstance(each, BatchAttention):
+                each.finish()
+        wait_for(self.device)  # or a warm-up would queue its whole book there
         return self._output_head(hidden).float()
 
     def _check(self, kv: Kv, piece: Piece[FusedState]) -> None:
@@ -246,6 +252,15 @@ class FusedRunner(Runner[FusedState]):
 def _between(splices: Sequence[Splice], span: range) -> list[range]:
     edges = [span.start, *(edge for each in splices for edge in (each.at, each.positions.stop)), span.stop]
     return [range(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True) if start < stop]
+
+
+def _joined(segments: Sequence[Segment]) -> list[Segment]:
+    """Neighbouring tokens as one segment, since each is sent to the device by itself."""
+    joined: list[Segment] = []
+    for are_vectors, group in groupby(segments, key=lambda segment: isinstance(segment, Vectors)):
+        alike = list(group)
+        joined += alike if are_vectors else [token_ids(alike)]
+    return joined
 
 
 def _normalise_heads(projected: Tensor, norm: Norm) -> None:
