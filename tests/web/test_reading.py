@@ -7,6 +7,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from app.library.flowing.illustrations import embedded_address
+from app.tutor.warming.storing import Progress, Storer
 from tests import books
 from tests.library.typesetting import png
 from tests.support import eventually
@@ -17,7 +18,9 @@ def test_a_chapter_is_warmed_when_reached_and_the_place_is_kept(api, read):
     book = api.add(books.book(120, outline=[("North", 1, 1), ("Coves", 1, 60), ("South", 1, 62)]))
     reader = read(book)
     with reader.page.expect_request(
-        lambda request: request.url.endswith("/open") and request.post_data_json == {"scope": {"section": 2}}
+        lambda request: (
+            request.url.endswith("/open") and request.post_data_json == {"scope": {"section": 2}, "page": 60}
+        )
     ):
         reader.page.get_by_role("button", name="Coves").click()
     expect(reader.page.locator("[data-page='60']")).to_contain_text(books.island(60))
@@ -31,6 +34,32 @@ def test_a_chapter_is_warmed_when_reached_and_the_place_is_kept(api, read):
     reader.link("Back to the shelf").click()
     reader.link("Continue reading").click()
     expect(reader.page.locator("[data-page='61']")).to_be_in_viewport(ratio=0.3)
+
+
+def test_the_tutor_is_ready_while_it_reads_ahead_from_the_page_on_screen(api, visit, gate, monkeypatch):
+    book, reader = api.add(books.LARGE), visit()
+    progress = Progress(0.429, storing=True)
+    monkeypatch.setattr(Storer, "progress", lambda *_: progress)
+    pages, warmth = [], reader.page.locator(".warmth")
+    reader.page.on(
+        "request", lambda sent: sent.url.endswith("/open") and pages.append(sent.post_data_json["page"])
+    )
+    reader.page.clock.install()
+    gate.hold()
+    reader.sign_in(route=f"books/{book['id']}?page=60")
+    expect(warmth).to_have_text("Ready · tutor reading ahead 42%")
+    reader.audit()
+
+    reader.field("Page").fill("90")
+    reader.field("Page").press("Enter")
+    expect(reader.page.locator("[data-page='90']")).to_be_in_viewport()
+    progress = Progress(1.0, storing=False)
+    reader.page.clock.fast_forward(15_000)
+    expect(warmth).to_have_text("Ready")
+    polls = len(pages)
+    reader.page.clock.fast_forward(60_000)
+    reader.audit()
+    assert (pages[0], pages[-1], len(pages)) == (60, 90, polls)
 
 
 def test_a_selection_is_asked_about_in_the_chosen_scope_and_mode(small, read):

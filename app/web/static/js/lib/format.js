@@ -9,6 +9,8 @@ const known = (format) => (value) => (value == null ? UNKNOWN : format(value));
 export const number = known((value) => value.toLocaleString("en"));
 export const compact = known((value) => value.toLocaleString("en", { notation: "compact" }));
 export const percent = known((share) => `${Math.round(share * 100)}%`);
+/** Rounded down, so that 100% means finished. */
+export const percentDone = (share) => `${Math.floor(share * 100)}%`;
 export const count = (amount, one, many = `${one}s`) => `${number(amount)} ${amount === 1 ? one : many}`;
 
 export const duration = known((ms) =>

@@ -1,7 +1,7 @@
 // Has the server read ahead while the learner reads, and shows quietly how far it has come.
 
 import { api } from "../lib/api.js";
-import { percent } from "../lib/format.js";
+import { percent, percentDone } from "../lib/format.js";
 import { useLoad, useSettled } from "../lib/hooks.js";
 import { html } from "../lib/view.js";
 import { Icon } from "../ui/icon.js";
@@ -10,26 +10,28 @@ import { chapterAt } from "./sections.js";
 
 // Chapters that are only scrolled past are not worth the server's time.
 const DWELL_MS = 1200;
-const POLL_MS = { warming: 1000, warm: 300_000 };
+const POLL_MS = { warming: 1000, storing: 15_000, warm: 300_000 };
 const WORTH_TELLING_S = 10;
 
 /** Roughly, so that it does not flicker with each poll. */
 const timeLeft = (seconds) =>
   seconds < 55 ? `${10 * Math.round(seconds / 10)} s` : `${Math.round(seconds / 60)} min`;
 
-/** A null `scope` is the whole book. */
-function useOpening(book, scope, wanted = true) {
-  const open = async () => (wanted ? api.post(`/books/${book.id}/open`, { scope }) : null);
-  return useLoad(open, [wanted, scope], (opening) => POLL_MS[opening?.state]);
+const stageOf = (opening) => (opening?.state === "warm" && opening.storing ? "storing" : opening?.state);
+
+/** A null `scope` is the whole book. Turning a page sends nothing: the next poll gives the new `page`. */
+function useOpening(book, page, scope, wanted = true) {
+  const open = async () => (wanted ? api.post(`/books/${book.id}/open`, { scope, page }) : null);
+  return useLoad(open, [wanted, scope], (opening) => POLL_MS[stageOf(opening)]);
 }
 
 /** Warms what questions are about. If the book is too long to be read whole, the chapter comes next. */
 export function Warmth({ book, page, scope }) {
   const settledScope = useSettled(scope, DWELL_MS);
   const chapter = useSettled(chapterAt(book.outline, page), DWELL_MS);
-  const ofScope = useOpening(book, settledScope);
+  const ofScope = useOpening(book, page, settledScope);
   const bookIsLong = !settledScope && ofScope.value?.state === "warm" && ofScope.value.path !== "whole_book";
-  const ofChapter = useOpening(book, { section: chapter?.id }, Boolean(chapter && bookIsLong));
+  const ofChapter = useOpening(book, page, { section: chapter?.id }, Boolean(chapter && bookIsLong));
   if (useIsStarting()) return null;
 
   const [{ value: opening, error, reload }, subject] =
@@ -45,6 +47,13 @@ export function Warmth({ book, page, scope }) {
         <button class="link" onClick=${reload}>Try again</button>
       </div>
     </details>`;
+  }
+  if (stageOf(opening) === "storing") {
+    const done = percentDone(opening.stored);
+    const title = `Ask whenever you like. The tutor has read ${done} of the book ahead, to answer sooner.`;
+    return html`<p class="warmth warm" title=${title}>
+      <${Icon} name="flame" />Ready<span class="on-wide"> · tutor reading ahead ${done}</span>
+    </p>`;
   }
   if (opening?.state === "warm") {
     return html`<p class="warmth warm" title="The tutor is ready to answer at once.">
