@@ -32,6 +32,7 @@ from bookwarm.sdk.results import (
     Section,
     Statement,
     Token,
+    Usage,
 )
 
 __version__ = version("bookwarm")
@@ -61,6 +62,7 @@ __all__ = [
     "UnauthenticatedError",
     "UnreadableBookError",
     "UploadOptions",
+    "Usage",
     "__version__",
     "open_library",
 ]

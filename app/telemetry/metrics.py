@@ -23,7 +23,10 @@ class Metrics:
             registry=registry,
         )
         self._tokens = Counter(
-            "bookwarm_tokens", "Prompt, cached and completion tokens.", ["path", "kind"], registry=registry
+            "bookwarm_tokens",
+            "Prompt and completion tokens. Cached ones are part of the prompt, and spliced ones of those.",
+            ["path", "kind"],
+            registry=registry,
         )
         self._first_token = Histogram(
             "bookwarm_first_token_seconds",
@@ -47,6 +50,7 @@ class Metrics:
         tokens = {
             "prompt": record.prompt_tokens,
             "cached": record.cached_tokens,
+            "spliced": record.spliced_tokens,
             "completion": record.completion_tokens,
         }
         for kind, count in tokens.items():

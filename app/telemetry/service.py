@@ -38,7 +38,8 @@ class Telemetry:
         """Never raises: a learner does not lose an answer because its record could not be kept."""
         self._metrics.observe(record)
         trace_question(self._tracer, record)
-        shown = {"id", "book_id", "outcome", "path", "prompt_tokens", "cached_tokens", "ttft_ms"}
+        shown = {"id", "book_id", "outcome", "path", "ttft_ms"}
+        shown |= {"prompt_tokens", "cached_tokens", "spliced_tokens"}
         # A refusal may repeat what was asked for, such as the name of a chapter.
         shown |= {"error"} if record.outcome == Outcome.ERROR else set()
         log.info("question", **record.model_dump(mode="json", include=shown, exclude_none=True))

@@ -40,6 +40,9 @@ class PathSummary(BaseModel):
     cache_hit_rate: float | None = Field(
         description="The share of prefills that found their whole prefix cached."
     )
+    prompt_tokens: int = Field(description="Over the requests whose decoder said how many were cached.")
+    cached_tokens: int
+    spliced_tokens: int
     cold: FirstToken
     warm: FirstToken
 
@@ -76,6 +79,9 @@ def _of_path(session: Session, filters: Filters, parts: Sequence[Counts]) -> Pat
         rated_up=total(parts, "rated_up"),
         rated_down=total(parts, "rated_down"),
         cache_hit_rate=hits / (hits + misses) if hits or misses else None,
+        prompt_tokens=total(parts, "prompt_tokens"),
+        cached_tokens=total(parts, "cached_tokens"),
+        spliced_tokens=total(parts, "spliced_tokens"),
         cold=FirstToken.of(_latest_times(session, filters, warm=False), total(parts, "timed_cold")),
         warm=FirstToken.of(_latest_times(session, filters, warm=True), total(parts, "timed_warm")),
     )

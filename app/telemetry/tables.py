@@ -2,7 +2,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
-from sqlalchemy import Index
+from sqlalchemy import BigInteger, Index
 from sqlmodel import Field, SQLModel
 
 from app.db import new_id, now, text_enum
@@ -62,6 +62,7 @@ class RequestRecord(SQLModel, table=True):
 
     prompt_tokens: int | None = None
     cached_tokens: int | None = None
+    spliced_tokens: int | None = None
     completion_tokens: int | None = None
 
     search_ms: float | None = None
@@ -91,3 +92,7 @@ class Tally(SQLModel, table=True):
     misses: int
     timed_warm: int
     timed_cold: int
+
+    prompt_tokens: int = Field(sa_type=BigInteger)
+    cached_tokens: int = Field(sa_type=BigInteger)
+    spliced_tokens: int = Field(sa_type=BigInteger)

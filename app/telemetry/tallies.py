@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, and_, literal, literal_column, select, true
+from sqlalchemy import ColumnElement, Row, Select, literal, literal_column, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session, col, delete, func
 
@@ -17,14 +17,20 @@ _KINDS: dict[str, Any] = {
     "outcome": col(RequestRecord.outcome),
     "fallback": FELL_BACK,
 }
-_COUNTED: dict[str, ColumnElement[bool]] = {
-    "requests": true(),
-    "rated_up": col(RequestRecord.rating) == Rating.UP,
-    "rated_down": col(RequestRecord.rating) == Rating.DOWN,
-    "hits": _HIT.is_(True),
-    "misses": _HIT.is_(False),
-    "timed_warm": and_(_HIT.is_(True), _TIMED),
-    "timed_cold": and_(_HIT.is_(False), _TIMED),
+# Some servers do not say what was cached. Their prompts would make the reused share look smaller than it is.
+_METERED = col(RequestRecord.cached_tokens).is_not(None)
+_COUNTED: dict[str, ColumnElement[int]] = {
+    "requests": func.count(),
+    "rated_up": func.count().filter(col(RequestRecord.rating) == Rating.UP),
+    "rated_down": func.count().filter(col(RequestRecord.rating) == Rating.DOWN),
+    "hits": func.count().filter(_HIT.is_(True)),
+    "misses": func.count().filter(_HIT.is_(False)),
+    "timed_warm": func.count().filter(_HIT.is_(True), _TIMED),
+    "timed_cold": func.count().filter(_HIT.is_(False), _TIMED),
+    **{
+        name: func.coalesce(func.sum(getattr(RequestRecord, name)).filter(_METERED), 0)
+        for name in ("prompt_tokens", "cached_tokens", "spliced_tokens")
+    },
 }
 _HOUR, _DAY = 1, 24
 
@@ -76,7 +82,7 @@ def total(parts: Sequence[Counts], name: str = "requests") -> int:
 
 def _from_rows(conditions: Sequence[ColumnElement[bool]], sign: int = 1) -> Select[Any]:
     kinds = [kind.label(name) for name, kind in _KINDS.items()]
-    counts = [(sign * func.count().filter(counted)).label(name) for name, counted in _COUNTED.items()]
+    counts = [(sign * counted).label(name) for name, counted in _COUNTED.items()]
     return select(*kinds, *counts).where(*conditions).group_by(*_KINDS.values())
 
 

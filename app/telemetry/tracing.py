@@ -9,7 +9,7 @@ from app.errors import BookwarmError
 from app.telemetry.tables import Outcome, RequestRecord
 
 _ATTRIBUTES = {"id", "book_id", "model", "outcome", "found", "task", "path", "preferred_path", "cache_hit"}
-_ATTRIBUTES |= {"prompt_tokens", "cached_tokens", "completion_tokens", "ttft_ms"}
+_ATTRIBUTES |= {"prompt_tokens", "cached_tokens", "spliced_tokens", "completion_tokens", "ttft_ms"}
 
 
 @contextmanager

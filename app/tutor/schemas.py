@@ -254,7 +254,10 @@ class Route(BaseModel):
 
 class Usage(BaseModel):
     prompt_tokens: int | None = None
-    cached_tokens: int | None = None
+    cached_tokens: int | None = Field(None, description="Those of the prompt that did not have to be read.")
+    spliced_tokens: int | None = Field(
+        None, description="Those of the cached ones that came from the book's stored KV or an earlier reply."
+    )
     completion_tokens: int | None = None
 
 

@@ -125,7 +125,10 @@ def _show(event: str, data: dict[str, Any]) -> None:
         usage, ttft_ms = data["usage"], data["timings"]["ttft_ms"]
         facts = [fact for fact in (data["scope"]["title"], data["route"]["path"]) if fact]
         if usage["cached_tokens"] is not None:
-            facts.append(f"{usage['cached_tokens']} of {usage['prompt_tokens']} prompt tokens cached")
+            spliced = f" ({count} spliced)" if (count := usage.get("spliced_tokens")) else ""
+            facts.append(
+                f"{usage['cached_tokens']} of {usage['prompt_tokens']} prompt tokens cached{spliced}"
+            )
         if ttft_ms is not None:
             facts.append(f"first token in {ttft_ms / 1000:.1f} s")
         output.print(f"{', '.join(facts)}. {data['route']['reason']}", style="dim")

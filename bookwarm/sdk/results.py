@@ -82,6 +82,17 @@ class Token(_Result):
     text: str
 
 
+class Usage(_Result):
+    """Summed over all requests to the model. What was not measured is None."""
+
+    prompt_tokens: int | None = None
+    cached_tokens: int | None = None
+    """Those of the prompt that did not have to be read."""
+    spliced_tokens: int | None = None
+    """Those of the cached ones that came from the book's stored KV or an earlier reply."""
+    completion_tokens: int | None = None
+
+
 class Answer(_Result):
     id: str
     conversation_id: str
@@ -97,6 +108,7 @@ class Answer(_Result):
     notes: list[str]
     """Says so whenever text was left out, cut short or not checked."""
     route: Route
+    usage: Usage
 
 
 Event = Route | Evidence | Token | Answer

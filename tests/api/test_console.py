@@ -127,6 +127,7 @@ def test_a_collector_gets_a_questions_stages_and_none_of_its_words(settings, cap
         spans["question"].span_id
     }
     assert spans["question"].parent_span_id
+    assert "bookwarm.spliced_tokens" in {attribute.key for attribute in spans["question"].attributes}
     assert "ylophone" not in f"{received} {metrics} {capfd.readouterr()}"
 
 

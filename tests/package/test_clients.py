@@ -12,11 +12,12 @@ import pytest
 import bookwarm
 from app.api import schemas as views
 from app.tutor import schemas
+from app.tutor.warming.storing import Storer
 from bookwarm import Answer, AsyncClient, Client, Evidence, Route, Token
 from bookwarm.sdk import calls
 from tests import books
 from tests.servers import free_ports
-from tests.support import ADMIN_TOKEN, eventually
+from tests.support import ADMIN_TOKEN, PATIENCE_S, eventually
 
 
 class Awaited:
@@ -80,7 +81,7 @@ def test_the_two_clients_take_the_same_arguments():
 
 def test_a_result_has_only_fields_that_the_server_sends():
     served = {"Book": views.BookView, "Section": views.SectionView, "Page": views.PageView}
-    for name in [*served, "Answer", "Citation", "Evidence", "Route", "Statement", "Token"]:
+    for name in [*served, "Answer", "Citation", "Evidence", "Route", "Statement", "Token", "Usage"]:
         sent = served.get(name) or getattr(schemas, name)
         assert getattr(bookwarm, name).model_fields.keys() <= sent.model_fields.keys()
 
@@ -196,6 +197,19 @@ def test_a_folder_is_opened_in_process_and_keeps_its_books(tiny, tmp_path, saved
         book = library.add(saved(books.SMALL))
     with bookwarm.open_library(str(tmp_path / "library"), **tiny) as library:
         assert library.ask(books.question(2), book, max_tokens=2).citations[0].page == 2
+
+
+def test_neither_warming_nor_leaving_waits_for_a_book_to_be_stored(tiny, tmp_path, saved, gate, monkeypatch):
+    stop = Storer.stop
+    monkeypatch.setattr(Storer, "stop", lambda storer: (stop(storer), gate.release()))
+    with bookwarm.open_library(tmp_path, **tiny) as library:
+        book = library.add(saved(books.LARGE))
+        gate.hold()
+        library.warm(book)
+        assert library.request("POST", f"/books/{book.id}/open")["storing"]
+        assert gate.blocked.wait(PATIENCE_S)
+        read = gate.positions
+    assert gate.positions - read < 2048, "it went on to another run"
 
 
 @pytest.mark.parametrize(

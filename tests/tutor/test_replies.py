@@ -10,6 +10,7 @@ from app.retrieval import gathering
 from app.retrieval.confidence import Confidence
 from app.tutor.prompts import asking
 from app.tutor.replies.explain import FILL, NOT_COVERED, SIMPLIFY
+from app.tutor.schemas import Usage
 from models.chat import ChatTokenizer
 from tests import books, textbook
 from tests.support import problem
@@ -192,7 +193,7 @@ def test_a_book_of_numbered_sections_can_list_them(api):
 def test_search_refuses_only_on_retrieval_and_a_decoder_with_the_book_must_be_borne_out(ask, script):
     refused = ask("why so mushy lol", path="retrieval")
     assert (refused["found"], refused["citations"], script.requests) == (False, [], [])
-    assert refused["usage"] == {"prompt_tokens": None, "cached_tokens": None, "completion_tokens": None}
+    assert refused["usage"] == dict.fromkeys(Usage.model_fields)
     assert ask("why so mushy lol", path="whole_book")["answer"] == script.says
     script.says = "The capital of Peru is Lima."
     refused = ask("What is the capital of Peru?", path="whole_book")

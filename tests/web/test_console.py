@@ -49,9 +49,14 @@ def assert_console_agrees(page, rows):
     fallbacks = [row for row in rows if row["path"] != row["preferred_path"]]
     timed = [row for row in rows if row["ttft_ms"] is not None and row["cache_hit"] is not None]
     warm = [row for row in timed if row["cache_hit"] and row not in fallbacks]
+    metered = [row for row in rows if row["cached_tokens"] is not None]
+    prompt, cached, spliced = (
+        sum(row[f"{kind}_tokens"] for row in metered) for kind in ("prompt", "cached", "spliced")
+    )
     tiles = [
         f"{len(rows)}{ended['error']} failed, {ended['refused']} refused, {ended['cancelled']} stopped",
         f"{percent(len(warm), len(timed))}{len(warm)} warm, {len(timed) - len(warm)} cold",
+        f"{percent(cached, prompt)}of tokens; {percent(spliced, prompt)} spliced",
         f"{len(fallbacks)}from the planned path",
         f"{percent(rated['up'], rated['up'] + rated['down'])}{rated['up']} up, {rated['down']} down",
     ]
@@ -94,6 +99,18 @@ def assert_console_agrees(page, rows):
 def api(serve):
     with ThreadPoolExecutor(1) as elsewhere:
         return elsewhere.submit(serve, first_token_budget_s=0, questions_per_minute=8).result()
+
+
+def test_the_console_shows_what_is_stored_and_what_an_answer_spliced(api, visit):
+    book, admin = api.add(books.MEDIUM), visit()
+    eventually(lambda: api.open(book, path="retrieval")["stored"] == 1)
+    spliced = api.ask(book, books.question(7), path="retrieval")["usage"]["spliced_tokens"]
+    admin.sign_in(route="admin/telemetry")
+    admin.sees("100% of the book stored")
+    assert_console_agrees(admin.page, stored_rows(api))
+    admin.page.locator(".requests tbody button").click()
+    expect(admin.page.get_by_role("dialog")).to_contain_text(f"Of those spliced{spliced:,}")
+    assert spliced > 0
 
 
 def test_every_figure_agrees_with_the_rows(api, small, visit, gate, monkeypatch):

@@ -68,7 +68,7 @@ def list_titles(app: App, _: Admin) -> dict[str, str]:
 
 @router.get("/cache")
 def get_cache(app: App, _: Admin) -> CacheView:
-    """What is warm now."""
+    """What is warm now, and how much of each such book is stored."""
     return CacheView(**dict(app.decoder.cache_use), books=app.held())
 
 
@@ -80,7 +80,7 @@ def list_helper_models(app: App, _: Admin) -> list[HelperStatus]:
 
 @router.get("/summary")
 def summarise_requests(app: App, _: Admin, filters: Annotated[Filters, Query()]) -> Summary:
-    """For each path: counts, the cache hit rate, and first-token percentiles cold and warm."""
+    """For each path: counts, the cache hit rate, tokens reused, and first-token percentiles cold and warm."""
     return app.telemetry.summary(filters)
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict
 
 import structlog
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from app.books.shelf import LoadedBook
 from app.db import now
@@ -39,6 +39,8 @@ class HeldPrefix(BaseModel):
     cached_tokens: int
     warming: bool
     saved: bool
+    stored: float = Field(description="From 0 to 1: the share of its book whose KV is kept.")
+    storing: bool
 
 
 class Warmer:
@@ -177,8 +179,12 @@ class Warmer:
         found: dict[tuple[str, str], HeldPrefix] = {}
         for use, plan in self._plans(uses):
             cache = asdict(plan.decoder.cache_state(plan.prefix))
-            held = HeldPrefix(book_id=use.book_id, path=plan.route.path, scope=use.scope, **cache)
-            found.setdefault((use.book_id, plan.prefix.key), held)
+            with suppress(BookwarmError):  # the book has just gone
+                store = self._storer.progress(self._steps.shelf.get(use.book_id), plan.prefix.lora)._asdict()
+                held = HeldPrefix(
+                    book_id=use.book_id, path=plan.route.path, scope=use.scope, **cache, **store
+                )
+                found.setdefault((use.book_id, plan.prefix.key), held)
         return list(found.values())
 
     def expire_idle(self) -> None:

@@ -1,5 +1,5 @@
 import { api } from "../lib/api.js";
-import { bytes, count, percent } from "../lib/format.js";
+import { bytes, count, percent, percentDone } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { html } from "../lib/view.js";
 import { Bar, PathName } from "../ui/figures.js";
@@ -17,7 +17,9 @@ export function Cache({ names }) {
   const row = (prefix) => html`<li>
     <div>
       <bdi>${names.book(prefix.book_id)}</bdi>
-      <small><${PathName} path=${prefix.path} /> · ${partOf(prefix.scope)}${count(prefix.tokens, "token")}</small>
+      <small>
+        <${PathName} path=${prefix.path} /> · ${partOf(prefix.scope)}${count(prefix.tokens, "token")}${storeOf(prefix)}
+      </small>
     </div>
     <span class="tag ${prefix.cached_tokens >= prefix.tokens ? "warm" : ""}">${stateOf(prefix)}</span>
   </li>`;
@@ -47,6 +49,11 @@ function Budget({ label, used, budget }) {
 function partOf(scope) {
   if (!scope) return "";
   return scope.pages ? `pages ${scope.pages.join("–")} · ` : "one section · ";
+}
+
+function storeOf({ stored, storing }) {
+  if (!stored && !storing) return "";
+  return ` · ${percentDone(stored)} of the book stored${storing ? " so far" : ""}`;
 }
 
 function stateOf({ tokens, cached_tokens, warming, saved }) {

@@ -21,6 +21,7 @@ export function RequestDialog({ request, names, onClose }) {
     Cache: CACHE_STATES[request.cache_hit],
     "Prompt tokens": number(usage.prompt_tokens),
     "Of them cached": number(usage.cached_tokens),
+    "Of those spliced": number(usage.spliced_tokens),
     "Answer tokens": number(usage.completion_tokens),
     Book: html`<bdi>${names.book(request.book_id)}</bdi>`,
     "Asked by": html`<bdi>${names.user(request.user_id)}</bdi>`,

@@ -22,6 +22,8 @@ export function Totals({ summary }) {
   const { error, refused, cancelled } = summary.outcomes;
   const [warm, cold] = [sum((path) => path.warm.count), sum((path) => path.cold.count)];
   const [up, down] = [sum((path) => path.rated_up), sum((path) => path.rated_down)];
+  const tokens = (kind) => sum((path) => path[`${kind}_tokens`]);
+  const ofPrompts = (kind) => percent(ratio(tokens(kind), tokens("prompt")));
   const tiles = [
     [
       "Questions",
@@ -29,6 +31,7 @@ export function Totals({ summary }) {
       `${number(error)} failed, ${number(refused)} refused, ${number(cancelled)} stopped`,
     ],
     ["Answered warm", percent(ratio(warm, warm + cold)), `${number(warm)} warm, ${number(cold)} cold`],
+    ["Prompts reused", ofPrompts("cached"), `of tokens; ${ofPrompts("spliced")} spliced`],
     ["Fallbacks", number(sum((path) => path.fallbacks)), "from the planned path"],
     ["Rated helpful", percent(ratio(up, up + down)), `${number(up)} up, ${number(down)} down`],
   ];
