@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,13 +10,15 @@ from typing import Any
 
 from app.evaluation.questions import KnownQuestion
 from app.evaluation.report import Trial
-from app.tutor.schemas import Answer, OpenRequest
+from app.tutor.schemas import Answer, Opening, OpenRequest
 from bookwarm import Client
 from bookwarm.arms import Arm
 from bookwarm.commands.ask import wait_until_warm
-from bookwarm.terminal import track
+from bookwarm.terminal import progress_bars, track
 
 FACT_TOKENS = 48
+_COLD_TOKENS = 4
+_STORING_POLL_S = 1.0
 
 
 class Examiner:
@@ -47,27 +50,51 @@ class Examiner:
                     self._known[entry["key"]] = Answer.model_validate(entry["reply"])
                     file.write(line + b"\n")
 
-    def trial(self, name: str, arm: Arm, questions: Sequence[KnownQuestion], max_tokens: int | None) -> Trial:
+    def trials(
+        self, arms: dict[str, Arm], questions: Sequence[KnownQuestion], max_tokens: int | None
+    ) -> dict[str, Trial]:
         """Without `max_tokens`, a fact gets a few, and a study question as many as a learner's would."""
-        bodies = []
-        for known in questions:
-            limit = max_tokens or (None if known.is_study_question else FACT_TOKENS)
-            limits = {"max_tokens": limit} if limit else {}
-            bodies.append(
-                {"question": known.as_typed, **limits, "temperature": 0, **self._fields, **arm.fields}
-            )
-        cold = None
+        # Each drops the stored KV too, so they all come first. They go backwards, since the last stays warm.
+        cold = {name: self._cold(name, arm, questions[0]) for name, arm in reversed(arms.items())}
+        trials = {}
+        for name, arm in arms.items():
+            opening = {key: value for key, value in arm.fields.items() if key in OpenRequest.model_fields}
+            wait_until_warm(self._client, self._route, opening)
+            if not self._wait_until_stored(opening) and arm.fields.get("afresh"):
+                continue  # With nothing stored, every arm reads afresh.
+            replies = [
+                self._ask(name, arm, self._body(arm, questions[n], max_tokens), questions[n].earlier)
+                for n in track(name, range(len(questions)))
+            ]
+            trials[name] = Trial(replies, cold[name])
+        return trials
+
+    def _cold(self, name: str, arm: Arm, known: KnownQuestion) -> Answer | None:
         # Retrieval's short prefix is shared by every book, and is never cold in use.
-        if arm.fields["path"] != "retrieval":
-            self._client.request("DELETE", f"{self._route}/cache")
-            cold = self._ask(f"{name}, cold", arm, bodies[0] | {"max_tokens": 4})
-        opening = {name: value for name, value in arm.fields.items() if name in OpenRequest.model_fields}
-        wait_until_warm(self._client, self._route, opening)
-        replies = [
-            self._ask(name, arm, bodies[n], questions[n].earlier) for n in track(name, range(len(bodies)))
-        ]
-        was_cold = cold and cold.usage.prompt_tokens and not cold.usage.cached_tokens
-        return Trial(replies, cold if was_cold else None)
+        if arm.fields["path"] == "retrieval":
+            return None
+        self._client.request("DELETE", f"{self._route}/cache")
+        reply = self._ask(f"{name}, cold", arm, self._body(arm, known, _COLD_TOKENS))
+        return reply if reply.usage.prompt_tokens and not reply.usage.cached_tokens else None
+
+    def _wait_until_stored(self, body: dict[str, Any]) -> float:
+        """Returns the share of the book that is stored, once it has stopped growing."""
+
+        def poll() -> Opening:
+            return Opening.model_validate(self._client.request("POST", f"{self._route}/open", json=body))
+
+        if (opening := poll()).storing:
+            with progress_bars() as bars:
+                bar = bars.add_task("storing the book", total=1)
+                while opening.storing:
+                    time.sleep(_STORING_POLL_S)
+                    bars.update(bar, completed=(opening := poll()).stored)
+        return opening.stored
+
+    def _body(self, arm: Arm, known: KnownQuestion, max_tokens: int | None) -> dict[str, Any]:
+        limit = max_tokens or (None if known.is_study_question else FACT_TOKENS)
+        limits = {"max_tokens": limit} if limit else {}
+        return {"question": known.as_typed, **limits, "temperature": 0, **self._fields, **arm.fields}
 
     def _ask(self, trial: str, arm: Arm, body: dict[str, Any], earlier: Sequence[str] = ()) -> Answer:
         made_from = json.dumps([self._conditions, trial, arm.weights, body, *earlier])

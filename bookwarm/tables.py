@@ -76,6 +76,7 @@ def show_report(report: Report) -> None:
     row("Empty or looping", lambda trial: trial.degenerate, ".1%")
     row("First token cold, s", lambda trial: trial.cold_first_token_s)
     row("First token warm, s", lambda trial: trial.warm_first_token_s)
+    row("Prompt spliced", lambda trial: trial.spliced, ".1%")
     row("Cached KV, MB", lambda trial: trial.kv_bytes and trial.kv_bytes / MEGABYTE, ".1f")
     output.print(table)
 

@@ -9,11 +9,12 @@ from pydantic import BaseModel
 from app.evaluation.intervals import estimate, lead
 from app.evaluation.marks import Marks, mark
 from app.evaluation.questions import KnownQuestion
-from app.tutor.schemas import Answer
+from app.tutor.schemas import Answer, Usage
 from models.refrag.card import Estimate
 
 BASELINE = "retrieval"
 CONTROL = "no book"
+AFRESH = "retrieval, afresh"
 REFRAG = "refrag"
 ALL = "all"
 _KIND = "kind "
@@ -41,6 +42,8 @@ class TrialReport(BaseModel):
     warm_first_token_s: float | None
     kv_bytes: int | None
     """What stays cached between questions."""
+    spliced: float | None = None
+    """The share of prompt tokens that came from stored KV."""
     covered: float | None = None
     """The share of their points that explanations make."""
     by_kind: dict[str, float] = {}
@@ -128,8 +131,9 @@ def _summary(
     paged = [m.first_page_right for m in marks if m.first_page_right is not None]
     decoded = [reply for reply in trial.replies if reply.usage.prompt_tokens]
     waits_ms = [reply.timings.ttft_ms for reply in decoded if reply.timings.ttft_ms]
+    usages = [reply.usage for reply in decoded]
     # A reply that took several requests counts the prefix once for each, so the least is nearest.
-    cached = [reply.usage.cached_tokens for reply in decoded if reply.usage.cached_tokens]
+    cached = [usage.cached_tokens - (usage.spliced_tokens or 0) for usage in usages if usage.cached_tokens]
     cold_ms = trial.cold.timings.ttft_ms if trial.cold else None
     return TrialReport(
         right=estimate([m.right for m in marks]),
@@ -144,4 +148,11 @@ def _summary(
         cold_first_token_s=round(cold_ms / 1000, 3) if cold_ms else None,
         warm_first_token_s=round(median(waits_ms) / 1000, 3) if waits_ms else None,
         kv_bytes=min(cached) * kv_bytes_per_token if cached and kv_bytes_per_token else None,
+        spliced=_spliced_share(usages),
     )
+
+
+def _spliced_share(usages: Sequence[Usage]) -> float | None:
+    prompt_tokens = sum(usage.prompt_tokens or 0 for usage in usages if usage.spliced_tokens is not None)
+    spliced_tokens = sum(usage.spliced_tokens or 0 for usage in usages)
+    return round(spliced_tokens / prompt_tokens, 4) if prompt_tokens else None

@@ -13,7 +13,7 @@ from app.errors import ConflictError, InvalidInputError, StorageError
 from app.evaluation.cloze import cloze_questions
 from app.evaluation.outlined import spread_questions
 from app.evaluation.questions import KnownQuestion, read_questions
-from app.evaluation.report import ALL, BASELINE, CONTROL, REFRAG, Report
+from app.evaluation.report import AFRESH, ALL, BASELINE, CONTROL, REFRAG, Report
 from app.library.service import Library
 from app.library.tables import Book
 from app.recipes.service import Recipes
@@ -55,6 +55,7 @@ def evaluate(
     control: Annotated[
         bool | None, typer.Option(help="Also ask without the book. By default, if there are study questions.")
     ] = None,
+    afresh: Annotated[bool, typer.Option(help="Also ask with the evidence read afresh, not spliced.")] = True,
     spread: Annotated[
         bool, typer.Option(help="Ask where subjects come up, and hold the vectors against controls.")
     ] = False,
@@ -74,6 +75,8 @@ def evaluate(
         arms = paths(client, stored, judged, core.recipes, policy=policy, in_place=in_place)
         controls = controls_of(client, core.library, stored, arms[REFRAG]) if spread and judged else {}
         arms |= controls
+        if afresh:
+            arms[AFRESH] = Arm({"path": "retrieval", "afresh": True})
         if any(question.is_study_question for question in known) if control is None else control:
             arms[CONTROL] = Arm({"path": "retrieval", "without_book": True})
         calibration = client.request("GET", "/calibration")
@@ -83,9 +86,10 @@ def evaluate(
             folder.mkdir(parents=True, exist_ok=True)
             log = folder / "replies.jsonl"
             examiner = Examiner(client, stored.id, log, conditions, resume=resume, counting=not spread)
-            trials = {name: examiner.trial(name, arm, known, max_tokens) for name, arm in arms.items()}
+            trials = examiner.trials(arms, known, max_tokens)
             if controls and (arm := as_slow(trials[BASELINE], trials[REFRAG])):
-                controls[AS_SLOW], trials[AS_SLOW] = arm, examiner.trial(AS_SLOW, arm, known, max_tokens)
+                controls[AS_SLOW] = arm
+                trials |= examiner.trials({AS_SLOW: arm}, known, max_tokens)
             report = Report.of(known, trials, calibration["kv_bytes_per_token"], controls)
             output.print(f"{calibration['model']} on {stored.title}")
             show_report(report)

@@ -25,18 +25,46 @@ def test_train_on_the_library_then_judge_the_adapter(terminal):
     with Api(server.url) as api:
         asked = api.json("/v1/telemetry/requests")["total"]
         terminal.run(*judging, "-n", "7", "--resume")
-        assert api.json("/v1/telemetry/requests")["total"] == asked + 4
+        assert api.json("/v1/telemetry/requests")["total"] == asked + 5
         assert api.json("/v1/conversations") == []
         (card,) = api.json("/v1/adapters")
 
     results = terminal.settings["data_dir"].parent / "results"
     report = json.loads((results / "report.json").read_text())
     assert [(each["questions"], each["report"]) for each in card["evaluations"]] == [(7, report)]
-    assert list(report["trials"]) == ["retrieval", "refrag", "refrag, policy", "refrag, in place"]
+    assert list(report["trials"]) == [
+        "retrieval",
+        "refrag",
+        "refrag, policy",
+        "refrag, in place",
+        "retrieval, afresh",
+    ]
     assert report["trials"]["retrieval"]["first_page_right"] > 0.5
     assert report["trials"]["refrag"]["kv_bytes"] > report["trials"]["retrieval"]["kv_bytes"]
     assert report["trials"]["refrag"]["cold_first_token_s"] > 0
     assert (results / "report.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_eval_stores_the_book_first_and_holds_spliced_evidence_against_fresh(terminal):
+    pdf = terminal.file("book.pdf", books.MEDIUM)
+    rows = "".join(f"{books.question(page)};{20 + page} metres\n" for page in (2, 19))
+    quiz = terminal.file("quiz.csv", f"Question;Answer\n{rows}".encode())
+    results = terminal.settings["data_dir"].parent / "results"
+
+    def trials(**settings):
+        terminal.run("eval", pdf, quiz, "--max-tokens", "2", "--out", "results", refrag="off", **settings)
+        return json.loads((results / "report.json").read_text())["trials"]
+
+    assert list(trials(kv_disk_mb="0")) == ["retrieval"]
+    stored, afresh = map(trials().get, ("retrieval", "retrieval, afresh"))
+    assert (afresh["spliced"], afresh["kv_bytes"]) == (0, stored["kv_bytes"])
+    replies = map(json.loads, (results / "replies.jsonl").read_text().splitlines())
+    spliced = [each["reply"]["usage"]["spliced_tokens"] for each in replies if each["trial"] == "retrieval"]
+    assert (len(spliced), min(spliced) > 0, stored["spliced"] > 0) == (2, True, True)
+    assert (
+        " spliced), "
+        in terminal.run("ask", pdf, books.question(7), "--path", "retrieval", "--max-tokens", "2").stdout
+    )
 
 
 def test_spread_questions_hold_a_skeleton_adapter_against_its_controls(terminal):
