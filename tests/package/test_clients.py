@@ -11,8 +11,8 @@ import pytest
 
 import bookwarm
 from app.api import schemas as views
+from app.decoders.store import EmbeddedStore
 from app.tutor import schemas
-from app.tutor.warming.storing import Storer
 from bookwarm import Answer, AsyncClient, Client, Evidence, Route, Token
 from bookwarm.sdk import calls
 from tests import books
@@ -200,16 +200,21 @@ def test_a_folder_is_opened_in_process_and_keeps_its_books(tiny, tmp_path, saved
 
 
 def test_neither_warming_nor_leaving_waits_for_a_book_to_be_stored(tiny, tmp_path, saved, gate, monkeypatch):
-    stop = Storer.stop
-    monkeypatch.setattr(Storer, "stop", lambda storer: (stop(storer), gate.release()))
+    read, finished = EmbeddedStore.read, []
+
+    def read_then_release(*arguments):
+        finished.append(read(*arguments))
+        gate.release()
+        return finished[-1]
+
+    monkeypatch.setattr(EmbeddedStore, "read", read_then_release)
     with bookwarm.open_library(tmp_path, **tiny) as library:
         book = library.add(saved(books.LARGE))
         gate.hold()
         library.warm(book)
         assert library.request("POST", f"/books/{book.id}/open")["storing"]
         assert gate.blocked.wait(PATIENCE_S)
-        read = gate.positions
-    assert gate.positions - read < 2048, "it went on to another run"
+    assert finished == [False]
 
 
 @pytest.mark.parametrize(
