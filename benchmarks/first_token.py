@@ -37,6 +37,10 @@ def first_token(client: Client, route: str, body: dict[str, Any]) -> tuple[float
     return next(seconds for name, _, seconds in events if name == "token"), events[-1][1]
 
 
+def _of_prefix(answer: dict[str, Any]) -> int:
+    return int(answer["usage"]["cached_tokens"] - (answer["usage"]["spliced_tokens"] or 0))
+
+
 def gauge(client: Client, name: str) -> float:
     """One of the server's Prometheus metrics, which are not JSON, so the client has no call for them."""
     response = client._http.get(f"{client.url}/metrics").raise_for_status()
@@ -72,17 +76,17 @@ def main(
         for question in random.Random(0).sample(asked, rounds):
             for name in paths:
                 arm = {"path": name, "scope": scope}
-                client.request("DELETE", f"{route}/cache")
+                client.request("DELETE", f"{route}/cache?keep_stored=true")
                 before = kv_set_aside(client)
                 wait_until_warm(client, route, arm)
                 set_aside[name] = kv_set_aside(client) - before
                 seconds, answer = first_token(client, route, arm | {"question": question})
                 times[f"{name}, warm"].append(seconds)
-                cached[name] = answer["usage"]["cached_tokens"]
+                cached[name] = _of_prefix(answer)
 
-                client.request("DELETE", f"{route}/cache")
+                client.request("DELETE", f"{route}/cache?keep_stored=true")
                 seconds, answer = first_token(client, route, arm | {"question": question})
-                if answer["usage"]["cached_tokens"]:
+                if _of_prefix(answer):
                     raise SystemExit("The cold question found a cache. Is someone else using the book?")
                 times[f"{name}, cold"].append(seconds)
             seconds, answer = first_token(
@@ -98,7 +102,7 @@ def main(
             f"{name:<17} median {median(runs):6.2f} s  ({min(runs):.2f} to {max(runs):.2f})  {ratio:5.2f} x"
         )
     for name in paths if bytes_per_token else []:
-        positions = cached[name] - answer["usage"]["cached_tokens"]
+        positions = cached[name] - _of_prefix(answer)
         book_mb = positions * bytes_per_token / MEGABYTE
         print(
             f"{name:<17} the book is {positions:,} positions, {book_mb:.1f} MB; "

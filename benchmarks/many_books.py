@@ -45,7 +45,7 @@ def main(pdf: Path, questions: Path, tokens: int = 8000, url: Url = None, token:
         for body in asked:
             first_token(client, route, body | {"path": "retrieval"})
         for path in ("whole_book", "refrag", "retrieval"):
-            client.request("DELETE", f"{route}/cache")
+            client.request("DELETE", f"{route}/cache?keep_stored=true")
             for scope in scopes:
                 wait_until_warm(client, route, {"path": path, "scope": scope})
             waits_s = [first_token(client, route, body | {"path": path})[0] for body in asked]

@@ -92,5 +92,6 @@ def refusal_of(client: Client, book: Book, fields: dict[str, Any]) -> str | None
         client.request("POST", f"/books/{book.id}/open", json=fields)
     except BookwarmError as error:
         return str(error)
-    client.request("DELETE", f"/books/{book.id}/cache")  # a warm-up would slow whatever is timed first
+    # A warm-up would slow whatever is timed first.
+    client.request("DELETE", f"/books/{book.id}/cache?keep_stored=true")
     return None

@@ -54,7 +54,7 @@ class Examiner:
         self, arms: dict[str, Arm], questions: Sequence[KnownQuestion], max_tokens: int | None
     ) -> dict[str, Trial]:
         """Without `max_tokens`, a fact gets a few, and a study question as many as a learner's would."""
-        # Each drops the stored KV too, so they all come first. They go backwards, since the last stays warm.
+        # They go backwards, since the last stays warm.
         cold = {name: self._cold(name, arm, questions[0]) for name, arm in reversed(arms.items())}
         trials = {}
         for name, arm in arms.items():
@@ -73,9 +73,10 @@ class Examiner:
         # Retrieval's short prefix is shared by every book, and is never cold in use.
         if arm.fields["path"] == "retrieval":
             return None
-        self._client.request("DELETE", f"{self._route}/cache")
+        self._client.request("DELETE", f"{self._route}/cache?keep_stored=true")
         reply = self._ask(f"{name}, cold", arm, self._body(arm, known, _COLD_TOKENS))
-        return reply if reply.usage.prompt_tokens and not reply.usage.cached_tokens else None
+        found_cached = (reply.usage.cached_tokens or 0) > (reply.usage.spliced_tokens or 0)
+        return reply if reply.usage.prompt_tokens and not found_cached else None
 
     def _wait_until_stored(self, body: dict[str, Any]) -> float:
         """Returns the share of the book that is stored, once it has stopped growing."""

@@ -64,7 +64,7 @@ def most_elements(device: torch.device) -> int:
     return _MOST_ELEMENTS.get(device.type, sys.maxsize)
 
 
-def decoder_dtype(device: torch.device, _model_type: str = "") -> torch.dtype:
+def decoder_dtype(device: torch.device) -> torch.dtype:
     """Never float16: many models' activations overflow it, and nothing in their files tells which."""
     return torch.bfloat16 if device.type != "cpu" or has_bfloat16(device) else torch.float32
 

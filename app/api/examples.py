@@ -42,12 +42,26 @@ EXAMPLES: dict[type[BaseModel], list[dict[str, Any]]] = {
             ],
             "notes": [],
             "route": _ROUTE,
-            "usage": {"prompt_tokens": 3735, "cached_tokens": 3638, "completion_tokens": 6},
+            "usage": {
+                "prompt_tokens": 3735,
+                "cached_tokens": 3638,
+                "spliced_tokens": 240,
+                "completion_tokens": 6,
+            },
             "timings": {"search_ms": 90, "queue_ms": 1, "prefill_ms": 140, "ttft_ms": 240, "total_ms": 300},
         }
     ],
     OpenRequest: [{}, {"scope": {"section": 3}}, {"scope": {"pages": [10, 24]}, "path": "whole_book"}],
-    Opening: [{"path": "whole_book", "reason": _ROUTE["reason"], "state": "warming", "progress": 0.4}],
+    Opening: [
+        {
+            "path": "whole_book",
+            "reason": _ROUTE["reason"],
+            "state": "warming",
+            "progress": 0.4,
+            "stored": 0.1,
+            "storing": True,
+        }
+    ],
     ChatRequest: [{"model": _ID, "messages": [{"role": "user", "content": "Why does dough rise?"}]}],
     PracticeRequest: [{"scope": {"section": 3}}],
     Attempt: [{"reply": "gluten"}],

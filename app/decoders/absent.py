@@ -67,7 +67,7 @@ class AbsentDecoder:
     def release(self, owner: str) -> None:
         pass
 
-    def forget(self, owner: str) -> None:
+    def forget(self, owner: str, *, keep_stored: bool = False) -> None:
         pass
 
     def close(self) -> None:

@@ -120,8 +120,8 @@ class EmbeddedDecoder:
     def release(self, owner: str) -> None:
         self._engine.release(owner)
 
-    def forget(self, owner: str) -> None:
-        self._engine.forget(owner)
+    def forget(self, owner: str, *, keep_stored: bool = False) -> None:
+        self._engine.forget(owner, keep_stored=keep_stored)
         self._encode.cache_clear()
 
     async def generate(

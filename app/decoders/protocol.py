@@ -204,8 +204,8 @@ class Decoder(Protocol):
     def release(self, owner: str) -> None:
         """Drop an owner's prefixes from memory and stop warming them. Replies under way are unharmed."""
 
-    def forget(self, owner: str) -> None:
-        """Release them, and delete them from disk too."""
+    def forget(self, owner: str, *, keep_stored: bool = False) -> None:
+        """Release them, and delete them from disk too. So are its runs, unless `keep_stored`."""
 
     def generate(
         self, prefix: Prefix, turns: Sequence[Message], sampling: Sampling, meter: Meter

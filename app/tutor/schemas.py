@@ -164,7 +164,7 @@ class Opening(BaseModel):
         0.0,
         description="From 0 to 1: the share of the book whose KV is kept. Questions need not wait for it.",
     )
-    storing: bool = Field(False, description="Whether `stored` is going to grow.")
+    storing: bool = Field(False, description="Whether the book is open and `stored` is going to grow.")
 
 
 class Drafted(BaseModel):

@@ -46,8 +46,12 @@ def main(
     parts = part or list(Part)
     if Part.STUDY in parts and not gguf:
         raise typer.BadParameter("The study part is measured against llama.cpp, which needs --gguf.")
-    arms = [("This machine's own instructions", peer, {})] * bool(peer or not avx2_peer)
-    for title, folder, variables in arms + [("Held to AVX2", avx2_peer, _HELD_TO_AVX2)] * bool(avx2_peer):
+    arms: list[tuple[str, Path | None, dict[str, str]]] = []
+    if peer or not avx2_peer:
+        arms.append(("This machine's own instructions", peer, {}))
+    if avx2_peer:
+        arms.append(("Held to AVX2", avx2_peer, _HELD_TO_AVX2))
+    for title, folder, variables in arms:
         print(f"\n{title}\n\n| Measure | Bookwarm | Against | Ratio |\n|---|---|---|---|", flush=True)
         job = Job(pdf, questions, gguf or [], folder, count)
         for name in parts:

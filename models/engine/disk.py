@@ -94,11 +94,12 @@ class DiskTier:
                 self._unsaved.add(key)
             self._writer.submit(self._write, key, dump)
 
-    def forget(self, owner: str) -> None:
+    def forget(self, owner: str, *, whoever_made_it: bool = True) -> None:
         """Its saves that are under way are dropped too."""
+        maker = "" if whoever_made_it else _digest(self._made_by)
         with self._lock:
             self._unsaved = {key for key in self._unsaved if not key.startswith(f"{owner}/")}
-            for path in self._folder.glob(f"{_digest(owner)}-*.kv"):
+            for path in self._folder.glob(f"{_digest(owner)}-{maker}*.kv"):
                 path.unlink(missing_ok=True)
 
     def drop(self, keys: Iterable[str], once_held: str) -> None:
@@ -120,7 +121,7 @@ class DiskTier:
         self._writer.shutdown()
 
     def _path(self, key: str) -> Path:
-        return self._folder / f"{_digest(key.rpartition('/')[0])}-{_digest(f'{self._made_by} {key}')}.kv"
+        return self._folder / f"{_digest(key.rpartition('/')[0])}-{_digest(self._made_by)}-{_digest(key)}.kv"
 
     def _read_whole(self, path: Path) -> Tensor | None:
         with suppress(OSError):

@@ -125,11 +125,11 @@ class Engine:
                         warming.cancel()
             self._changed.notify()
 
-    def forget(self, owner: str) -> None:
-        """From the disk too."""
+    def forget(self, owner: str, *, keep_stored: bool = False) -> None:
+        """From the disk too, and with them whatever else it has there, unless `keep_stored`."""
         with self._changed:
             self.release(owner)
-            self.disk.forget(owner)
+            self.disk.forget(owner, whoever_made_it=not keep_stored)
 
     def close(self) -> None:
         """Fail whatever is unfinished, and wait for the current forward pass and for saves to end."""

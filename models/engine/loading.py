@@ -31,7 +31,7 @@ def load_runner(files: ModelFiles, device: torch.device, precision: Precision = 
     load = partial(AutoModelForCausalLM.from_pretrained, files.folder)
     try:
         config = AutoConfig.from_pretrained(files.folder)
-        dtype = torch.float32 if precision == "float32" else decoder_dtype(device, config.model_type)
+        dtype = torch.float32 if precision == "float32" else decoder_dtype(device)
         with using(device):
             if not can_fuse(config):
                 model: Any = load(dtype=dtype)

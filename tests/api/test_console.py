@@ -80,7 +80,7 @@ def test_a_learner_can_take_their_data_away_and_erase_it(api, small):
 
 def test_admins_see_what_went_unanswered_but_not_who_asked(api, small, monkeypatch):
     api.ask(small, books.question(1))
-    monkeypatch.setattr("app.retrieval.search.PassageSearch.hits", lambda *_, **__: [])
+    monkeypatch.setattr("app.retrieval.search.PassageSearch._hits", lambda *_, **__: [])
     with api.learner("a") as a, api.learner("b") as b:
         for learner, question in ((a, "Zzz qqq?"), (b, "zzz qqq?"), (b, "Xxx?")):
             learner.ask(small, question)

@@ -140,6 +140,28 @@ def test_a_deleted_book_leaves_nothing_even_of_the_run_that_was_being_read(api, 
     eventually(lambda: api.services.decoder.cache_use.disk_bytes == before)
 
 
+def test_forgetting_a_books_prefix_can_spare_its_runs(api):
+    api.warm(book := api.add(books.SMALL))
+    stored(api, book)
+    api.delete(f"/v1/books/{book['id']}/cache", params={"keep_stored": True}).raise_for_status()
+    assert share_of(api, book) == 1
+    api.ask(book, books.question(1), path="whole_book")
+    assert not api.records()[0]["cache_hit"]
+    api.delete(f"/v1/books/{book['id']}/cache").raise_for_status()
+    assert share_of(api, book) == 0
+
+
+def test_a_folder_that_cannot_be_written_is_not_read_for_again_and_again(settings, read, gate):
+    settings().data_dir.mkdir()
+    (settings().data_dir / "kv").symlink_to("nowhere")
+    with running(settings()) as api:
+        assert stored(api, book := api.add(BOOK)) == 0
+        before = gate.passes
+        api.services.storer.drain(threading.Event())
+        assert gate.passes == before
+        assert api.ask(book, books.question(3))["citations"]
+
+
 def test_a_worker_stores_in_floating_point_what_a_server_splices_in_int8(settings, monkeypatch):
     monkeypatch.setattr(storing, "stores_books", lambda core: True)
     with running(settings(prewarm="off"), worker=False) as api:

@@ -8,6 +8,8 @@ import pytest
 import torch
 
 from models.engine.disk import DiskTier
+from models.engine.records import decoded, encoded
+from models.engine.store import RunStore
 
 DATA = torch.arange(3_000_000).to(torch.uint8)
 
@@ -56,6 +58,22 @@ def test_rows_are_loaded_and_checked_one_by_one(disk, tmp_path):
     assert torch.equal(load(2, 700), rows[2:700])
     assert load(1, 3) is None
     assert not disk.holds("book/a")
+
+
+@pytest.mark.parametrize("width", [8, 128])
+def test_a_stored_run_keeps_its_keys_and_nearly_its_values(disk, width):
+    torch.manual_seed(0)
+    vectors = torch.randn(50, 3, 2, 2, width) * torch.logspace(-3, 3, 50)[:, None, None, None, None]
+    vectors[20] = 0
+    store = RunStore(disk, (records := encoded(vectors)).shape[1:])
+    assert store.save("book/run", records)
+    assert disk.used_bytes == store.file_bytes(50) < 0.8 * records.numel()
+    found, exact = (
+        decoded(store.load("book/run", range(10, 40)).result(), width),
+        decoded(records[10:40], width),
+    )
+    assert torch.equal(found[..., 0, :], exact[..., 0, :])
+    assert ((found - exact).flatten(1).norm(dim=1) <= 0.1 * exact.flatten(1).norm(dim=1) + 1e-9).all()
 
 
 def test_there_is_room_only_at_the_cost_of_owners_that_are_not_spared(disk):

@@ -44,9 +44,9 @@ def get_guidance(app: App, caller: Caller, book_id: str) -> Guidance:
 
 
 @router.delete("/cache", status_code=HTTPStatus.NO_CONTENT)
-def forget_cache(app: App, _: Admin, book_id: str) -> None:
-    """Forget the book's KV. It stays cold until it is opened or asked again."""
-    app.warmer.forget(app.core.library.book(book_id).id)
+def forget_cache(app: App, _: Admin, book_id: str, keep_stored: bool = False) -> None:
+    """Forget the book's KV, or with `keep_stored` only its prefixes. It stays cold until it is next used."""
+    app.warmer.forget(app.core.library.book(book_id).id, keep_stored=keep_stored)
 
 
 def require_allowed(caller: User, request: OpenRequest) -> None:

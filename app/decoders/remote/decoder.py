@@ -148,7 +148,7 @@ class RemoteDecoder:
     def release(self, owner: str) -> None:
         self.forget(owner)
 
-    def forget(self, owner: str) -> None:
+    def forget(self, owner: str, *, keep_stored: bool = False) -> None:
         """The server keeps what it has, but is no longer asked to."""
         self._warming.stop(lambda key: key.startswith(f"{owner}/"))
         self._warmth.forget(lambda key: key.startswith(f"{owner}/"))

@@ -20,6 +20,8 @@ from app.tutor.verify.review import Basis
 
 CHOOSE = "Answer with the letter of the right option."
 CHOSEN = "Answer:"
+# In log-probability. No liking for a letter is worth so much, so the other rotations need not be read.
+_CLEAR_LEAD = 4.0
 
 
 @dataclass(frozen=True)
@@ -76,4 +78,7 @@ async def likeliest(choice: MultipleChoice, excerpts: Sequence[Excerpt], writer:
     totals = np.zeros(len(choice.options))
     for shift, request in enumerate(rotations(choice, excerpts)):
         totals += np.roll(await writer.weigh(request), shift)
+        second, best = np.sort(totals)[-2:]
+        if best - second >= _CLEAR_LEAD:
+            break
     return int(totals.argmax())

@@ -20,6 +20,6 @@ class Backends:
     def distinct(self) -> list[Calibrator]:
         return list(dict.fromkeys((self.text, self.refrag)))
 
-    def forget(self, owner: str) -> None:
+    def forget(self, owner: str, *, keep_stored: bool = False) -> None:
         for backend in self.distinct:
-            backend.decoder.forget(owner)
+            backend.decoder.forget(owner, keep_stored=keep_stored)

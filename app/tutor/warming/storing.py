@@ -16,6 +16,8 @@ from models.messages import Run
 
 # After this long, a wish that needed nothing or found no room is looked at again.
 _REST_S = 60.0
+# So many in a row are a broken model or disk, and not a run that gave way to a question.
+_MOST_FAILURES = 3
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Storer:
     ) -> None:
         """`foreseen` is what nobody has opened yet, the most pressing first."""
         self._decoder, self._shelf, self._foreseen, self._clock = decoder, shelf, foreseen, clock
+        self._failures, self._failed_at = 0, 0.0
         self._lock = threading.Lock()  # guards all below
         self._open: dict[str, Wish] = {}  # the latest last
         self._forgotten: set[str] = set()
@@ -76,7 +79,11 @@ class Storer:
 
     def drain(self, stopped: threading.Event) -> None:
         """Store runs until no wish can be met. On a CPU, that takes minutes for a book."""
-        while (store := self._decoder.store) and (run := next(self._wanted(store), None)):
+        while (
+            (store := self._decoder.store)
+            and not self._is_stalled()
+            and (run := next(self._wanted(store), None))
+        ):
             if not self._read(store, run, stopped):
                 return
 
@@ -87,10 +94,17 @@ class Storer:
         with self._lock:
             open_books = set(self._open)
         storing = book.id in open_books and _readable(store, missing, open_books) is not None
-        return Progress(1 - _chars(missing) / _chars(runs), storing)
+        return Progress(1 - _chars(missing) / _chars(runs), storing and not self._is_stalled())
+
+    def _is_stalled(self) -> bool:
+        return self._failures >= _MOST_FAILURES and self._clock() < self._failed_at + _REST_S
 
     def _read(self, store: KvStore, run: Run, stopped: threading.Event) -> bool:
-        stored = store.read(run, lambda: stopped.is_set() or run.owner in self._forgotten)
+        stored = False
+        try:
+            stored = store.read(run, lambda: stopped.is_set() or run.owner in self._forgotten)
+        finally:
+            self._failures, self._failed_at = 0 if stored else self._failures + 1, self._clock()
         if stored and run.owner in self._forgotten:  # just as it was being saved
             self._decoder.forget(run.owner)
         return stored

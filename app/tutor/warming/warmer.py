@@ -146,14 +146,14 @@ class Warmer:
             for use, age_s in everywhere.items():
                 self._last_used[use] = max(self._clock() - age_s, self._last_used.get(use, -math.inf))
 
-    def forget(self, book_id: str) -> None:
+    def forget(self, book_id: str, *, keep_stored: bool = False) -> None:
         """Close a book and drop its prefixes, from disk too. It stays cold until it is opened or asked."""
         with self._lock:
             self._seen_books.add(book_id)
             self._last_used = {use: at for use, at in self._last_used.items() if use.book_id != book_id}
             self._guessed_at.pop(book_id, None)
-            self._storer.forget(book_id)
-            self._backends.forget(book_id)
+            (self._storer.close if keep_stored else self._storer.forget)(book_id)
+            self._backends.forget(book_id, keep_stored=keep_stored)
         self._open_books.close(book_id)
 
     def keep_warm(self) -> None:

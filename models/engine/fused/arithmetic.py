@@ -44,6 +44,7 @@ Attention = Callable[[int, Tensor], Tensor]
 """From a layer's number and its [rows, queries, keys and values] to [rows, heads * width].
 
 It applies the rotary embedding and stores the rows' keys and values, but does not count them as added.
+One that gathers has stored them only after its `finish`.
 """
 
 
