@@ -7,11 +7,15 @@ decoding half as slow again. So a thread dismisses its team when it has no more 
 
 import ctypes
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 
 _SOFT_PAUSE = 1
+
+_computing: list[int] = []  # threads
+_computing_changed = threading.Condition()
 
 
 def dismiss_helpers() -> None:
@@ -22,10 +26,21 @@ def dismiss_helpers() -> None:
 
 @contextmanager
 def briefly_computing() -> Iterator[None]:
+    with _computing_changed:
+        _computing.append(threading.get_ident())
     try:
         yield
     finally:
         dismiss_helpers()
+        with _computing_changed:
+            _computing.remove(threading.get_ident())
+            _computing_changed.notify_all()
+
+
+def give_way(most_s: float) -> None:
+    """Wait while others are `briefly_computing`. Two teams on the same cores take longer than in turn."""
+    with _computing_changed:
+        _computing_changed.wait_for(lambda: not _computing, most_s)
 
 
 @cache

@@ -22,12 +22,14 @@ from models.engine.saving import Saving
 from models.engine.speculation import Recycled
 from models.engine.step import Step, failing_alone, most_rows
 from models.errors import ModelError
-from models.threads import dismiss_helpers
+from models.threads import dismiss_helpers, give_way
 
 MAX_RUNNING = 16
 # Under constant load there are no gaps, and the book that would relieve the load would stay cold.
 _WARMING_PATIENCE_S = 1.0
 _GAP_POLL_S = 0.02
+# The longest that answers stand still between passes, for a search or a check.
+_GIVING_WAY_S = 0.25
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Engine:
         self._others_busy = others_busy
         self._cache = PrefixCache(kv_bytes, branch_budget_bytes)
         self._saving = Saving(runner, disk)
-        self._recycled: Recycled = {}
+        self._recycled = Recycled()
         self._changed = threading.Condition()  # guards the cache and all below
         self._waiting: list[Generation] = []
         self._live: list[Generation] = []
@@ -149,6 +151,8 @@ class Engine:
         try:
             while jobs := self._next_jobs():
                 self._step(*jobs)
+                if self.runner.device.type == "cpu":
+                    give_way(_GIVING_WAY_S)
         finally:
             with self._changed:
                 self._closed = True

@@ -118,7 +118,7 @@ class Generation(Job):
 
     def fetch(self, replies: Sequence[Branch], recycled: Recycled, on_loaded: Callable[[], None]) -> None:
         """After `resume`. `replies` are the learner's earlier ones, which the past turns may repeat."""
-        self._speculator.recycled = recycled
+        self._recycled = recycled
         for reply in replies:
             self._splicing.add_reply(reply.ids, reply.state, self.history)
         self._splicing.fetch(self._suffix_read, on_loaded)
@@ -152,7 +152,7 @@ class Generation(Job):
     def propose(self, runner: Runner[Any], most_tokens: int) -> Piece[Any] | None:
         if self._reply:
             most = min(most_tokens, self._max_tokens - len(self._reply)) if runner.shares_kv else 1
-            tokens, parents = self._speculator.tree(most)
+            tokens, parents = self._speculator.tree(most, self._recycled)
             return Piece(
                 self._state, [tokens], len(tokens), self.unseen, parents=parents if tokens[1:] else ()
             )
@@ -187,7 +187,7 @@ class Generation(Job):
     def _verify(self, runner: Runner[Any], piece: Piece[Any], predictions: list[Prediction]) -> None:
         """Each token is sampled as it would be alone. A right guess only means that another row is valid."""
         tokens = token_ids(piece.segments)
-        self._speculator.learn(tokens, piece.parents, predictions)
+        self._recycled.learn(tokens, predictions)
         children = {(parent, tokens[row]): row for row, parent in enumerate(piece.parents) if row}
         path = [0]
         while (row := children.get((path[-1], self._say(predictions[path[-1]])))) and not self._finished:
@@ -202,6 +202,7 @@ class Generation(Job):
             return token
         self._reply.append(token)
         self._speculator.add(token)
+        self._recycled.count(token)
         self._emit(token)
         if len(self._reply) == self._max_tokens:
             self._finish("length")

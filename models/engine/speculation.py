@@ -5,7 +5,7 @@ guesses are only ever checked against what the model itself chooses, so they can
 """
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -16,27 +16,52 @@ from models.engine.sampling import Prediction
 Chances = dict[int, float]
 """Of some tokens, to come next."""
 Context = tuple[int, ...]
-Recycled = dict[int, Chances]
-"""What the model has expected after each token. All replies share it, so it holds nobody's phrases."""
 
 # How far each source is trusted over those before it. Text is looked up by its last one to four tokens.
-_TRUST_IN_TEXT = (0.2, 0.35, 0.5, 0.6)
-_TRUST_IN_PAIR = 0.6
+_TRUST_IN_RECYCLED = 0.6
+_TRUST_IN_TEXT = (0.15, 0.2, 0.25, 0.4)
 # A whole book has most shorter runs somewhere, by chance.
-_BOOK_MATCH, _TRUST_IN_BOOK = 3, 0.4
+_BOOK_MATCH, _TRUST_IN_BOOK = 3, 0.3
 _NEWEST_WEIGHT = 0.4
 _KEPT_CANDIDATES = 8
 _LATEST_PLACES = 8
-_LEAST_CHANCE = 0.02
+# Even a row that waits for memory costs something in attention.
+_LEAST_CHANCE = 0.03
+
+
+class Recycled:
+    """What the model has expected after each token. All replies share it, so it holds nobody's phrases."""
+
+    def __init__(self) -> None:
+        self._after: dict[int, Chances] = {}
+        self._said = Counter[int]()
+        self._total = 0
+        self._commonest: Chances = {}
+
+    def after(self, token: int) -> Chances:
+        expected = self._after.get(token)
+        return _mixed(self._commonest, expected, _TRUST_IN_RECYCLED) if expected else self._commonest
+
+    def learn(self, tokens: Sequence[int], predictions: Sequence[Prediction]) -> None:
+        """From every row of a tree, the wrong guesses too."""
+        for token, prediction in zip(tokens, predictions, strict=True):
+            weights = np.exp(prediction.scores - prediction.scores[0])
+            shares = (weights / weights.sum())[:_KEPT_CANDIDATES].tolist()
+            expected = dict(zip(prediction.tokens.tolist(), shares, strict=False))
+            self._after[token] = _best(_mixed(self._after.get(token, expected), expected, _NEWEST_WEIGHT))
+
+    def count(self, token: int) -> None:
+        """A token that a reply has really said."""
+        self._said[token] += 1
+        self._total += 1
+        self._commonest = _best({each: self._said[each] / self._total for each in (*self._commonest, token)})
 
 
 class Speculator:
     def __init__(self, prompt: Iterable[int], book: NDArray[np.int32]) -> None:
-        self.recycled: Recycled = {}
         self._book = book
         self._ending: Context = ()
         self._followers: defaultdict[Context, list[int]] = defaultdict(list)
-        self._after_pair: dict[Context, Chances] = {}
         for token in prompt:
             self.add(token)
 
@@ -45,7 +70,7 @@ class Speculator:
             self._followers[self._ending[start:]].append(token)
         self._ending = _extended(self._ending, token)
 
-    def tree(self, most: int) -> tuple[list[int], list[int]]:
+    def tree(self, most: int, recycled: Recycled) -> tuple[list[int], list[int]]:
         """The last token and the likeliest ways to go on from it, and the places of their parents."""
         tokens: list[int] = []
         parents: list[int] = []
@@ -54,27 +79,15 @@ class Speculator:
             minus_chance, parent, context = heapq.heappop(frontier)
             tokens.append(context[-1])
             parents.append(parent)
-            for token, chance in self._chances(context).items():
+            for token, chance in self._chances(context, recycled).items():
                 if -minus_chance * chance >= _LEAST_CHANCE:
                     heapq.heappush(
                         frontier, (minus_chance * chance, len(tokens) - 1, _extended(context, token))
                     )
         return tokens, parents
 
-    def learn(self, tokens: Sequence[int], parents: Sequence[int], predictions: Sequence[Prediction]) -> None:
-        """From every row of a tree, the wrong guesses too. Before any of it is added."""
-        for row, (token, prediction) in enumerate(zip(tokens, predictions, strict=True)):
-            weights = np.exp(prediction.scores - prediction.scores[0])
-            shares = (weights / weights.sum())[:_KEPT_CANDIDATES].tolist()
-            expected = dict(zip(prediction.tokens.tolist(), shares, strict=False))
-            self._after_pair[(tokens[parents[row]], token) if row else self._ending[-2:]] = expected
-            mixed = _mixed(self.recycled.get(token, expected), expected, _NEWEST_WEIGHT)
-            self.recycled[token] = dict(sorted(mixed.items(), key=lambda each: -each[1])[:_KEPT_CANDIDATES])
-
-    def _chances(self, context: Context) -> Chances:
-        chances = self.recycled.get(context[-1], {})
-        if expected := self._after_pair.get(context[-2:]):
-            chances = _mixed(chances, expected, _TRUST_IN_PAIR)
+    def _chances(self, context: Context, recycled: Recycled) -> Chances:
+        chances = recycled.after(context[-1])
         if context[-_BOOK_MATCH:] not in self._followers and (quoted := self._in_book(context)):
             chances = _mixed(chances, _shares(quoted), _TRUST_IN_BOOK)
         for length, trust in enumerate(_TRUST_IN_TEXT[: len(context)], 1):
@@ -100,6 +113,10 @@ def _extended(context: Context, token: int) -> Context:
 def _shares(followers: list[int]) -> Chances:
     latest = followers[-_LATEST_PLACES:]
     return {token: latest.count(token) / len(latest) for token in latest}
+
+
+def _best(chances: Chances) -> Chances:
+    return dict(sorted(chances.items(), key=lambda each: -each[1])[:_KEPT_CANDIDATES])
 
 
 def _mixed(old: Chances, new: Chances, weight: float) -> Chances:

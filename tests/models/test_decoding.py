@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.engine.sampling import predictions_of
-from models.engine.speculation import Speculator
+from models.engine.speculation import Recycled, Speculator
 
 NO_BOOK = np.array([], dtype=np.int32)
 
@@ -48,18 +48,23 @@ def test_each_row_of_a_pass_gets_its_own_likeliest_tokens(rows, vocabulary):
 
 def test_a_tree_follows_the_longest_match_and_hedges_with_a_shorter_one():
     speculator = Speculator([1, 2, 3, 4, 5, 9, 3, 8, 6, 1, 2, 3], NO_BOOK)
-    assert paths(speculator.tree(3)) == [(4,), (4, 5)]
-    assert (8,) in paths(speculator.tree(24))
-    assert Speculator([1, 2, 3], NO_BOOK).tree(12) == ([3], [0])
+    assert paths(speculator.tree(3, Recycled())) == [(4,), (4, 5)]
+    assert (8,) in paths(speculator.tree(24, Recycled()))
+    assert Speculator([1, 2, 3], NO_BOOK).tree(12, Recycled()) == ([3], [0])
 
 
 @pytest.mark.parametrize(("said", "guessed"), [([1, 2, 3], [(4,), (4, 5)]), ([9, 2, 3], []), ([4, 5, 6], [])])
 def test_guesses_come_from_the_book_where_the_evidence_has_no_such_run(said, guessed):
-    assert paths(Speculator(said, np.array([1, 2, 0, 1, 2, 3, 4, 5, 6])).tree(3)) == guessed
+    assert paths(Speculator(said, np.array([1, 2, 0, 1, 2, 3, 4, 5, 6])).tree(3, Recycled())) == guessed
 
 
 def test_what_the_model_expected_even_after_a_wrong_guess_serves_the_next_reply():
-    first, second = Speculator([5], NO_BOOK), Speculator([11, 5], NO_BOOK)
-    first.learn([5, 6], [0, 0], [expecting(7, 6), expecting(9)])
-    second.recycled = first.recycled
-    assert paths(second.tree(4)) == [(7,), (6,), (6, 9)]
+    (recycled := Recycled()).learn([5, 6], [expecting(7, 6), expecting(9)])
+    assert paths(Speculator([11, 5], NO_BOOK).tree(4, recycled)) == [(7,), (6,), (6, 9)]
+
+
+def test_after_a_token_never_seen_the_commonest_are_guessed():
+    recycled = Recycled()
+    for token in [*range(100, 150), 1, 2, 1, 2, 1, 1]:
+        recycled.count(token)
+    assert paths(Speculator([5], NO_BOOK).tree(3, recycled)) == [(1,), (2,)]

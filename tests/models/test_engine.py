@@ -176,7 +176,7 @@ def test_drafts_save_passes_and_never_change_a_reply(start, gate, monkeypatch, p
     def reply_with(guesses):
         """`guesses` gives, for the number of tokens said, pairs of a token and its parent's place."""
 
-        def tree(speculator, most):
+        def tree(speculator, most, recycled):
             nodes = [(reply._reply[-1], 0), *guesses(len(reply._reply))][:most]
             return [token for token, _ in nodes], [parent for _, parent in nodes]
 
