@@ -175,7 +175,8 @@ class Settings(BaseSettings):
     )
     prewarm: PrewarmMode = Field(
         "idle",
-        description="Warm a book on `open`; also when `idle` after ingest; or `off`, on a question only.",
+        description="Warm and store a book on `open`; also when `idle` after ingest; or `off`: "
+        "warm it on a question only, and store nothing.",
     )
     drafts: Literal["auto", "on", "off"] = Field(
         "auto",

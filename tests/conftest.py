@@ -7,6 +7,7 @@ import structlog
 import torch
 
 from app.assembly.core import open_core
+from app.decoders.store import EmbeddedStore
 from app.settings import Settings
 from bookwarm import wiring
 from models.engine.runner import Runner
@@ -123,6 +124,13 @@ def api(serve):
 @pytest.fixture
 def small(api):
     return api.add(books.SMALL)
+
+
+@pytest.fixture(autouse=True)
+def no_storing(request, monkeypatch):
+    """Or the passes that a test counts, and the replies that it compares, would depend on its pace."""
+    if not request.node.get_closest_marker("stores_books"):
+        monkeypatch.setattr(EmbeddedStore, "fits", lambda *_: False)
 
 
 @pytest.fixture

@@ -10,6 +10,8 @@ import bookwarm
 from tests import books
 from tests.support import ADMIN_TOKEN, eventually
 
+pytestmark = pytest.mark.stores_books
+
 
 @pytest.fixture
 def stored(api):

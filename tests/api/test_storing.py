@@ -13,6 +13,8 @@ from tests.conftest import running
 from tests.support import eventually
 from workers import storing
 
+pytestmark = pytest.mark.stores_books
+
 PAGES = 24
 BOOK, OTHER = (books.pdf([books.page_text(first + n) for n in range(PAGES)]) for first in (1, 101))
 

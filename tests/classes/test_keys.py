@@ -109,6 +109,17 @@ def test_the_quiz_neither_asks_about_a_key_nor_answers_with_one(school, monkeypa
     assert "oven spring" not in str([said, script.requests])
 
 
+@pytest.mark.stores_books
+def test_a_quiz_splices_nothing_that_may_have_been_read_behind_a_key(school):
+    def spliced_tokens():
+        return school.learner.ask(school.book, "Quiz me")["usage"]["spliced_tokens"]
+
+    eventually(lambda: school.learner.open(school.book)["stored"] == 1)
+    assert spliced_tokens() > 0
+    set_homework(school, "question", "sudden")
+    assert spliced_tokens() == 0
+
+
 @pytest.mark.parametrize("question", ["What is autolyse?", "Is autolyse a rest for flour?"])
 def test_a_hint_on_the_answer_does_not_give_its_question(school, monkeypatch, question):
     blurt(monkeypatch).says = " a rest given to flour and water."

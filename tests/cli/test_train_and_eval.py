@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests import books
 from tests.support import ADMIN_TOKEN, Api
 
@@ -45,6 +47,7 @@ def test_train_on_the_library_then_judge_the_adapter(terminal):
     assert (results / "report.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.stores_books
 def test_eval_stores_the_book_first_and_holds_spliced_evidence_against_fresh(terminal):
     pdf = terminal.file("book.pdf", books.MEDIUM)
     rows = "".join(f"{books.question(page)};{20 + page} metres\n" for page in (2, 19))

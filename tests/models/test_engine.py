@@ -1,3 +1,5 @@
+import queue
+
 import pytest
 import torch
 
@@ -7,9 +9,10 @@ from models.engine.jobs import EncodedPrefix
 from models.engine.prefix_cache import Claim
 from models.engine.speculation import Speculator
 from models.errors import ModelError
+from models.threads import briefly_computing, give_way
 from tests import tiny_models
 from tests.models.driving import WARMING_STEP, A, B, C, Reply, ids, warm
-from tests.support import eventually
+from tests.support import PATIENCE_S, eventually
 from tests.tiny_models import WINDOW
 
 
@@ -66,6 +69,19 @@ def test_a_question_overtakes_a_warm_up(start, gate):
     assert filled(engine)[0] == WARMING_STEP
     busy = False
     eventually(lambda: filled(engine)[0] == 600)
+
+
+def test_answers_stand_still_between_passes_while_a_small_model_computes(start, gate, monkeypatch):
+    waits = queue.Queue()
+    monkeypatch.setattr("models.engine.engine.give_way", lambda _: (waits.put(None), give_way(PATIENCE_S)))
+    engine = start()
+    with briefly_computing():
+        reply = Reply(engine, A)
+        waits.get(timeout=PATIENCE_S)
+        with pytest.raises(queue.Empty):
+            waits.get(timeout=0.2)
+        assert gate.passes == 1
+    assert len(reply.wait().tokens) == 10
 
 
 def test_a_cancelled_reply_stops_and_frees_its_memory(start, gate):

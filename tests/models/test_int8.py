@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from torch.nn import functional
 from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForSequenceClassification
 
+from models.catalogue import LISTED, Listed
 from models.encoders import TextEmbedder
 from models.engine import loading
 from models.engine.fused.arithmetic import Heads, Kv
@@ -227,6 +228,15 @@ def test_a_model_whose_keys_have_a_huge_bias_gets_int8_weights_and_keeps_its_key
     all_int8 = FusedRunner(lambda: model, Int8Arithmetic(library.Kernels()))
     assert "int8" in loaded.arithmetic
     assert error_of(loaded) < min(0.1, error_of(all_int8) / 2)
+
+
+def test_only_a_model_that_is_known_to_bear_it_gets_six_bits_and_only_by_default(tiny, monkeypatch):
+    def is_narrow(precision):
+        return "six-bit" in loading.load_runner(locate(tiny["model"]), CPU, precision).arithmetic
+
+    assert not is_narrow("auto")
+    monkeypatch.setitem(LISTED, "tiny", Listed(tiny["model"], 0, 0, narrow=True))
+    assert (is_narrow("auto"), is_narrow("int8")) == (True, False)
 
 
 def test_an_old_processor_is_named_as_the_cause():

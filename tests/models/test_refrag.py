@@ -11,6 +11,8 @@ from models.refrag.projector import Projector
 from models.refrag.stem import Stem
 from tests import books
 
+ACCELERATOR = "cuda" if torch.cuda.is_available() else "mps" * torch.backends.mps.is_available()
+
 
 def compressor_on(tiny, device, stem_layers=1):
     decoder, encoder = locate(tiny["model"]), TextEmbedder(locate(tiny["embedder"]), device)
@@ -60,8 +62,11 @@ def test_the_encoder_is_heard_once_the_correction_has_learnt(project):
     assert not torch.allclose(*map(project, views))
 
 
-@pytest.mark.skipif(pick_device().type == "cpu", reason="needs CUDA or MPS")
+@pytest.mark.skipif(not ACCELERATOR, reason="needs CUDA or MPS")
 def test_an_accelerator_makes_the_same_vectors(tiny):
-    on_cpu, on_accelerator = compressor_on(tiny, torch.device("cpu")), compressor_on(tiny, pick_device())
+    on_cpu, on_accelerator = (
+        compressor_on(tiny, torch.device("cpu")),
+        compressor_on(tiny, pick_device(ACCELERATOR)),
+    )
     chunks = on_cpu.chunk(books.page_text(1))
     np.testing.assert_allclose(on_accelerator.compress(chunks), on_cpu.compress(chunks), atol=5e-2, rtol=1e-2)

@@ -199,6 +199,7 @@ def test_a_folder_is_opened_in_process_and_keeps_its_books(tiny, tmp_path, saved
         assert library.ask(books.question(2), book, max_tokens=2).citations[0].page == 2
 
 
+@pytest.mark.stores_books
 def test_neither_warming_nor_leaving_waits_for_a_book_to_be_stored(tiny, tmp_path, saved, gate, monkeypatch):
     read, finished = EmbeddedStore.read, []
 

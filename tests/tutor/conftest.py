@@ -23,17 +23,19 @@ class Script:
 
     def __init__(self):
         self.says, self.right = "Clay holds water for too long.", "while hard"
+        self.sureness = 1
         self.prefixes, self.requests, self.turns, self.samplings = [], [], [], []
 
     async def generate(self, prefix, turns, sampling, meter):
-        request = "".join(turns[-1].parts)
+        request = "".join(map(str, turns[-1].parts))
         self.prefixes.append(prefix)
         self.requests.append(request)
         self.turns.append(turns)
         self.samplings.append(sampling)
         meter.completion_tokens, meter.finish_reason = 5, "stop"
         meter.log_probs = [
-            2 * (w == " A") + (f"{w.strip()}. {self.right}" in request) for w in sampling.watched
+            2 * (w == " A") + self.sureness * (f"{w.strip()}. {self.right}" in request)
+            for w in sampling.watched
         ]
         for piece in re.findall(r"\s*\S+", self.says(request) if callable(self.says) else self.says):
             yield piece

@@ -101,7 +101,7 @@ def test_chapters_that_are_compared_are_each_read_under_their_titles():
 
 def test_a_survey_reads_a_little_of_each_place_and_the_decoder_meets_them_in_order():
     reading = read("Where does the book discuss a tree?", 120)
-    prompt = "".join(messages(Request("", reading.excerpts))[0].parts)
+    prompt = "".join(map(str, messages(Request("", reading.excerpts))[0].parts))
     assert 0 < prompt.index("Apple trees grow best") < prompt.index("Winter pruning makes a tree")
     assert "Handbook" not in " ".join(quote.text for quote in reading.quotes)
     assert {quote.page for quote in reading.quotes} == {2, 3}

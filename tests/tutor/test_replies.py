@@ -52,7 +52,11 @@ def test_the_whole_book_has_its_printed_pages_marked_and_is_one_prefix_for_all(a
     for mode in ("answer", "explain", "hint"):
         api.ask(book, books.question(2), mode=mode, path="whole_book")
     assert len({prefix.key for prefix in script.prefixes}) == 1
-    assert re.findall(r"\[Page (\d+)\]", "".join(script.prefixes[0].messages[0].parts)) == ["41", "42", "43"]
+    assert re.findall(r"\[Page (\d+)\]", "".join(map(str, script.prefixes[0].messages[0].parts))) == [
+        "41",
+        "42",
+        "43",
+    ]
 
 
 @pytest.mark.parametrize("says", [f"{NOT_COVERED} But I think so.", "The excerpts do not mention quinces."])
@@ -73,6 +77,17 @@ def test_the_option_comes_first_and_a_favourite_letter_does_not_choose_it(ask, s
     answer = ask(CHOICE)
     assert answer["answer"].startswith("B. while hard\n\n")
     assert [s["verdict"] for s in answer["sentences"]] == ["supported"]
+
+
+def test_options_are_turned_round_only_until_one_leads_clearly(ask, script):
+    def rotations():
+        script.samplings.clear()
+        assert ask(CHOICE)["answer"].startswith("B. while hard")
+        return sum(bool(sampling.watched) for sampling in script.samplings)
+
+    assert rotations() == 3
+    script.sureness = 9
+    assert rotations() == 1
 
 
 def test_a_bare_follow_up_has_the_conversation_and_the_last_quotes(ask, script):

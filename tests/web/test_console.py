@@ -101,6 +101,7 @@ def api(serve):
         return elsewhere.submit(serve, first_token_budget_s=0, questions_per_minute=8).result()
 
 
+@pytest.mark.stores_books
 def test_the_console_shows_what_is_stored_and_what_an_answer_spliced(api, visit):
     book, admin = api.add(books.MEDIUM), visit()
     eventually(lambda: api.open(book, path="retrieval")["stored"] == 1)
