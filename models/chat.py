@@ -130,7 +130,7 @@ class ChatTokenizer:
             if run in self._control_ids:
                 ids.append(self._control_ids[run])
                 continue
-            # Text between control tokens is tokenised in one piece, as it was in training.
+            # Text between control tokens, vectors and cuts is tokenised in one piece, as in training.
             text = ""
             for index, piece in enumerate(re.split(_SLOT_PATTERN, run)):
                 part = contents[int(piece)] if index % 2 else piece

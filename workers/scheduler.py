@@ -28,7 +28,7 @@ _DECODER_CHECK_S = 30.0
 _EXPIRY_S = 60.0
 _RECONNECT_S = 2.0
 # More than there are jobs, so that the renewal of a lease never waits for a thread.
-_THREADS = 16
+_THREADS = 24
 
 
 class Scheduler:
@@ -61,7 +61,7 @@ class Scheduler:
         _patiently("requeue_stale", self._requeue_stale)
 
     def add_storing(self, storing: BookStoring) -> None:
-        self._every(_SHARING_S, "store_books", partial(storing.drain, self._closing))
+        self._every(_UPKEEP_S, "store_books", partial(storing.drain, self._closing))
 
     def add_upkeep(self, core: Core, discards: Discards) -> None:
         """What every process does for itself."""
@@ -101,14 +101,14 @@ class Scheduler:
         if self._scheduler.running:
             self._scheduler.shutdown(wait=True)
 
-    def _every(self, seconds: float, name: str, work: Callable[[], None], *, at_once: bool = True) -> None:
+    def _every(self, seconds: float, name: str, work: Callable[[], object], *, at_once: bool = True) -> None:
         first = datetime.now(UTC) + timedelta(seconds=0 if at_once else seconds)
         self._scheduler.add_job(
             _patiently, "interval", (name, work), seconds=seconds, id=name, next_run_time=first
         )
 
 
-def _patiently(name: str, work: Callable[[], None]) -> None:
+def _patiently(name: str, work: Callable[[], object]) -> None:
     """The database, the store or a model's server may well be down just now. The job will run again."""
     try:
         work()

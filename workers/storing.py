@@ -1,12 +1,15 @@
 """Store books' KV on a worker's GPU, for servers that share its data folder."""
 
 import threading
+from contextlib import suppress
 
 from app.assembly.core import Core
 from app.assembly.decoders import open_decoders
 from app.assembly.foresight import foreseen
 from app.books.shelf import Shelf
-from app.tutor.warming.open_books import OpenBooks
+from app.errors import BookwarmError
+from app.tutor.schemas import span_of
+from app.tutor.warming.open_books import OpenBooks, Use
 from app.tutor.warming.storing import Storer, Wish
 
 
@@ -27,18 +30,19 @@ class BookStoring:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._open_books = OpenBooks(core.database, core.settings.idle_book_s)
-        self._seen: tuple[set[str], set[Wish]] = (set(), set())
+        self._met: set[Use | Wish] = set()
 
     def drain(self, stopped: threading.Event) -> None:
         core = self._core
-        opened, wishes = {use.book_id for use in self._open_books.exchange({})}, foreseen(core)
-        (were_open, were_wished), self._seen = self._seen, (opened, set(wishes))
-        if opened <= were_open and were_wished.issuperset(wishes):
+        opened, wishes = set(self._open_books.exchange({})), set(foreseen(core))
+        if opened | wishes <= self._met:
             return
         with open_decoders(core) as (decoder, _):
             pages = core.settings.pages_in_memory
             shelf = Shelf(core.library, core.store, core.recipes, decoder.count_tokens, core.embedders, pages)
             storer = Storer(decoder, shelf, lambda: foreseen(core))
-            for book_id in opened:
-                storer.open(Wish(book_id))
-            storer.drain(stopped)
+            for use in opened:
+                with suppress(BookwarmError):  # It has gone.
+                    storer.open(Wish(use.book_id, span_of(shelf.get(use.book_id), use.scope).pages))
+            if storer.drain(stopped):
+                self._met = opened | wishes

@@ -19,6 +19,8 @@ from app.library import text
 from app.library.rows import is_row
 from app.library.tables import Page, Passage
 
+GAP = "\n…\n"
+
 _MARKER = re.compile(r"\s*(?:[•◦▪●○■–*-]|\(?(?:\d{1,2}|[a-z])[.)]) ")
 _CODE = re.compile(r"^\s|^>>>|[=_{}]|\w\(")
 _LONGEST_DISPLAYED_WORDS = 16
@@ -139,7 +141,7 @@ class Layout:
             "".join(("\n" if self.pieces[n].opens_line else " ") + self.pieces[n].quote.text for n in run)[1:]
             for run in self.runs(chosen)
         )
-        return "\n…\n".join(runs)
+        return GAP.join(runs)
 
     def _display_around(self, n: int) -> set[int]:
         """All of a short list, table or listing. Of a long one, this line and what heads it."""

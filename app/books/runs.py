@@ -8,10 +8,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from app.books.layout import Kind, Layout
+from app.books.layout import GAP, Kind, Layout
 
 LEAD_IN = "Excerpts from the book:\n\n"
-GAP = "\n…\n"
 
 # With so many tokens, a run ends at a heading; at a line's end; after any sentence.
 _RUN_TOKENS = (700, 1000, 1200)

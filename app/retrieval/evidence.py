@@ -40,7 +40,7 @@ class Excerpt:
     pieces: Sequence[int] = field(default=(), compare=False)
     """What it is made of, if the book's runs have it just as it is."""
     cuts: Sequence[Cut | str] = field(default=(), compare=False, repr=False)
-    """The same words as cuts of those runs, for a decoder that keeps their KV."""
+    """It as cuts of those runs, for a decoder that keeps their KV. They have the heading of each page."""
 
     def __str__(self) -> str:
         return heading(self.label, self.title) + self.text

@@ -73,13 +73,13 @@ class DiskTier:
         return self._readers.submit(load)
 
     def has_room(self, size_bytes: int, sparing: Collection[str] | None) -> bool:
-        """Whether so much can be saved and no file of these owners lost. With None, no file at all."""
-        files, names = self._files(), tuple(map(_digest, sparing or ()))
+        """Whether so much can be saved and none of its files of these owners lost. With None, no file at all."""
+        files, names = self._files(), tuple(map(self._stem, sparing or ()))
         spared = (status.st_size for path, status in files if sparing is None or path.name.startswith(names))
         return sum(spared) + size_bytes <= self._limit(files)
 
     def mark_all_used(self, owner: str) -> None:
-        for path in self._folder.glob(f"{_digest(owner)}-*.kv"):
+        for path in self._folder.glob(f"{self._stem(owner)}-*.kv"):
             with suppress(OSError):
                 os.utime(path)
 
@@ -96,10 +96,10 @@ class DiskTier:
 
     def forget(self, owner: str, *, whoever_made_it: bool = True) -> None:
         """Its saves that are under way are dropped too."""
-        maker = "" if whoever_made_it else _digest(self._made_by)
+        stem = _digest(owner) if whoever_made_it else self._stem(owner)
         with self._lock:
             self._unsaved = {key for key in self._unsaved if not key.startswith(f"{owner}/")}
-            for path in self._folder.glob(f"{_digest(owner)}-{maker}*.kv"):
+            for path in self._folder.glob(f"{stem}-*.kv"):
                 path.unlink(missing_ok=True)
 
     def drop(self, keys: Iterable[str], once_held: str) -> None:
@@ -121,7 +121,10 @@ class DiskTier:
         self._writer.shutdown()
 
     def _path(self, key: str) -> Path:
-        return self._folder / f"{_digest(key.rpartition('/')[0])}-{_digest(self._made_by)}-{_digest(key)}.kv"
+        return self._folder / f"{self._stem(key.rpartition('/')[0])}-{_digest(key)}.kv"
+
+    def _stem(self, owner: str) -> str:
+        return f"{_digest(owner)}-{_digest(self._made_by)}"
 
     def _read_whole(self, path: Path) -> Tensor | None:
         with suppress(OSError):

@@ -255,7 +255,9 @@ class Engine:
 
     def _begin(self, job: Job, working_bytes: int) -> bool:
         key = job.key
-        lease = self._cache.acquire(key, self.runner.kv_bytes(job.prefix.tokens), working_bytes, job.claim)
+        size_bytes, is_run = self.runner.kv_bytes(job.prefix.tokens), isinstance(job, Storing)
+        # Conversations never expire, so they would keep a book from being stored for ever.
+        lease = self._cache.acquire(key, size_bytes, working_bytes, job.claim, over_branches=is_run)
         if lease is None:
             return False
         job.begin(lease)

@@ -83,20 +83,23 @@ class PrefixCache:
     def keys(self) -> list[str]:
         return list(self._entries)
 
-    def acquire(self, key: str, size_bytes: int, working_bytes: int, claim: Claim) -> Lease | None:
+    def acquire(
+        self, key: str, size_bytes: int, working_bytes: int, claim: Claim, *, over_branches: bool = False
+    ) -> Lease | None:
         """Hold a prefix, new if need be, plus working memory, until `release`.
 
         To make room it drops unsent questions, conversations, guesses, and then the least recently used of
-        the rest, as far as the claim allows.
+        the rest, as far as the claim allows. With `over_branches`, any claim may drop the first two.
         If that would not be enough, it changes nothing and returns None.
         """
         entry = self._entries.get(key)
         needed = working_bytes + (0 if entry else size_bytes)
         idle = [e for e in self._entries.values() if not e.leases and e is not entry]
         spare: list[Entry | Branch] = [e for e in idle if e.claim == Claim.GUESS]
+        if claim == Claim.DEMAND or over_branches:
+            spare = [*sorted(self._branches, key=lambda branch: branch.kind != "unsent"), *spare]
         if claim == Claim.DEMAND:
-            branches = sorted(self._branches, key=lambda branch: branch.kind != "unsent")
-            spare = [*branches, *spare, *(e for e in idle if e.claim != Claim.GUESS)]
+            spare += [e for e in idle if e.claim != Claim.GUESS]
         if self.used_bytes - sum(held.size_bytes for held in spare) + needed > self.budget_bytes:
             return None
         while self.used_bytes + needed > self.budget_bytes:

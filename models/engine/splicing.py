@@ -47,7 +47,10 @@ class Splicing:
             self._loaded.append(replace(kv.within(kv.at + first, kv.at + first + count), at=at))
 
     def fetch(self, start: int, on_loaded: Callable[[], None]) -> None:
-        """Begin to load what lies beyond `start`. A request that is still queued holds none of it."""
+        """Begin to load what lies beyond `start`, once the request has its lease.
+
+        That covers the records too, since each is dropped as the pages that it fills are first touched.
+        """
         self._loading = [(each, each.load()) for each in self._stored if each.positions.stop > start]
         for _, future in self._loading:
             future.add_done_callback(lambda _: on_loaded())
@@ -74,7 +77,7 @@ class Splicing:
     def _splices(self) -> list[Splice]:
         if not self.waiting:
             for stored, future in self._loading:
-                if (records := future.result()) is not None:
+                if not future.exception() and (records := future.result()) is not None:
                     self._loaded.append(Splice(stored.positions.start, stored.origin, records))
             self._loading = []
         return sorted(self._loaded, key=lambda each: each.at)

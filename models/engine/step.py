@@ -32,7 +32,7 @@ class Step:
     Prompts share `step_tokens`, the nearest to its end first.
     """
 
-    def __init__(self, runner: Runner[Any], live: Sequence[Generation], warming: Job | None) -> None:
+    def __init__(self, runner: Runner[Any], live: Sequence[Generation], background: Job | None) -> None:
         self._runner = runner
         self.pieces: dict[Job, Piece[Any]] = {}
         decoding = [job for job in live if not job.unread_tokens]
@@ -45,8 +45,8 @@ class Step:
         for job in sorted((job for job in live if job.unread_tokens), key=self._precedence):
             room -= round(self._add(job, self._rows(job, room)) * self._row_cost(job))
             job.steps_passed_over = 0 if job in self.pieces else job.steps_passed_over + 1
-        if warming:
-            self._add(warming, self._rows(warming, runner.step_tokens // _WARMING_SHARE))
+        if background:
+            self._add(background, self._rows(background, runner.step_tokens // _WARMING_SHARE))
 
     def run(self) -> None:
         """A job's failure is told to the job, and not raised."""

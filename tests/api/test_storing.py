@@ -53,6 +53,13 @@ def share_of(api, book):
     return api.services.storer.progress(api.services.shelf.get(book["id"]), None).stored
 
 
+def set_reading(api, book):
+    route = f"/v1/classes/{api.create('/v1/classes', name='Coasts')['id']}"
+    api.put(f"{route}/books/{book['id']}", json={}).raise_for_status()
+    reading = api.create(f"{route}/readings", book_id=book["id"], scope={"pages": [15, 16]})
+    api.patch(f"{route}/readings/{reading['id']}", json={"published": True}).raise_for_status()
+
+
 def fresh_tokens(answer):
     return answer["usage"]["prompt_tokens"] - answer["usage"]["cached_tokens"]
 
@@ -96,14 +103,21 @@ def test_reading_begins_at_the_page_on_screen_and_a_restart_repeats_none_of_it(s
 
 def test_a_set_reading_is_stored_before_the_rest_of_a_book_that_nobody_has_opened(settings, read):
     with running(settings(prewarm="off")) as api:
-        book, route = api.add(BOOK), f"/v1/classes/{api.create('/v1/classes', name='Coasts')['id']}"
-        api.put(f"{route}/books/{book['id']}", json={}).raise_for_status()
-        reading = api.create(f"{route}/readings", book_id=book["id"], scope={"pages": [15, 16]})
-        api.patch(f"{route}/readings/{reading['id']}", json={"published": True}).raise_for_status()
+        set_reading(api, book := api.add(BOOK))
         assert (api.open(book)["storing"], read) == (False, [])
     with running(settings(prewarm="idle")) as api:
         eventually(lambda: share_of(api, book) == 1)
     assert books.fact(15) in read[0].text
+
+
+def test_a_set_reading_takes_the_room_of_a_book_that_is_merely_new(settings, read):
+    with running(settings(kv_disk_mb=1.5, prewarm="idle")) as api:
+        other = api.add(OTHER)
+        eventually(lambda: share_of(api, other) and api.services.storer.drain(threading.Event()))
+        before, book = share_of(api, other), api.add(BOOK)
+        set_reading(api, book)
+        eventually(lambda: any(books.fact(15) in run.text for run in read))
+        assert share_of(api, other) < before < 1
 
 
 def test_a_damaged_run_is_read_afresh_and_changes_no_word_of_the_prompt(api):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.classes.keys import HELD_BACK, answer, blurt, set_homework
 from tests.conftest import both_databases
-from tests.support import problem
+from tests.support import eventually, problem
 
 ALL_TERMS = {"autolyse", "crumb", "gluten", "hydration", "oven spring", "proofing (final rise)", "starter"}
 

@@ -76,7 +76,7 @@ def test_a_stored_run_keeps_its_keys_and_nearly_its_values(disk, width):
     assert ((found - exact).flatten(1).norm(dim=1) <= 0.1 * exact.flatten(1).norm(dim=1) + 1e-9).all()
 
 
-def test_there_is_room_only_at_the_cost_of_owners_that_are_not_spared(disk):
+def test_there_is_room_only_at_the_cost_of_owners_that_are_not_spared(disk, tmp_path):
     save(disk, "one/a")
     save(disk, "two/a")
     assert [disk.has_room(3_000_000, sparing) for sparing in (None, ["one", "two"], ["one"])] == [
@@ -85,6 +85,8 @@ def test_there_is_room_only_at_the_cost_of_owners_that_are_not_spared(disk):
         True,
     ]
     assert disk.has_room(500_000, None)
+    with closing(DiskTier(tmp_path, disk.budget_bytes, "a later model")) as later:
+        assert later.has_room(3_000_000, ["one", "two"])
 
 
 def test_it_gives_way_as_the_disk_fills_whatever_its_budget(disk, monkeypatch):

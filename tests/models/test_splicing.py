@@ -150,6 +150,21 @@ def test_stored_tokens_are_counted_as_cached_and_lost_ones_are_read(start, gate)
     assert spliced.tokens == Reply(start(precision="auto"), A, history=RUN, max_tokens=1).wait().tokens
 
 
+def test_a_load_that_fails_is_read_afresh(start):
+    (broken := Future()).set_exception(MemoryError())
+    stored = [Stored(range(150), 600, lambda: broken)]
+    assert (
+        Reply(start(), A, history=RUN, stored=stored).wait().tokens
+        == Reply(start(), A, history=RUN).wait().tokens
+    )
+
+
+def test_conversations_give_their_memory_up_to_a_run(start):
+    engine = start(budget_tokens=900)
+    Reply(engine, A, history=ids("turns", 200)).wait()
+    assert store(engine, RUN)[1]() == Finished("stop")
+
+
 def test_storing_stands_still_for_as_long_as_a_question_is_answered(start, gate):
     busy = False
     engine = start(others_busy=lambda: busy)

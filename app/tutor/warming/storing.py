@@ -14,8 +14,8 @@ from app.errors import ConflictError, NotFoundError
 from app.tutor.prompts import runs_of
 from models.messages import Run
 
-# After this long, a wish that needed nothing or found no room is looked at again.
-_REST_S = 60.0
+# After so long, a wish that needed nothing or found no room is looked at again. That may load its book.
+_REST_S, _UNOPENED_REST_S = 60.0, 3600.0
 # So many in a row are a broken model or disk, and not a run that gave way to a question.
 _MOST_FAILURES = 3
 
@@ -39,8 +39,8 @@ class Progress(NamedTuple):
 class Storer:
     """Only the disk says what is done, so it goes on after a restart, or beside another process.
 
-    An open book may take the room of those that are not open. Any other takes only free room, or more books
-    than fit would evict each other for ever.
+    An open book, or the pages of a set reading, may take the room of books that are neither. Any other takes
+    only free room, or more books than fit would evict each other for ever.
     """
 
     def __init__(
@@ -77,15 +77,12 @@ class Storer:
                 wish: at for wish, at in self._rests_until.items() if wish.book_id != book_id
             }
 
-    def drain(self, stopped: threading.Event) -> None:
-        """Store runs until no wish can be met. On a CPU, that takes minutes for a book."""
-        while (
-            (store := self._decoder.store)
-            and not self._is_stalled()
-            and (run := next(self._wanted(store), None))
-        ):
-            if not self._read(store, run, stopped):
-                return
+    def drain(self, stopped: threading.Event) -> bool:
+        """Store runs until no wish can be met, and say if it got so far. A book takes minutes on a CPU."""
+        while (store := self._decoder.store) and (run := self._next_run(store)):
+            if self._is_stalled() or not self._read(store, run, stopped):
+                return False
+        return True
 
     def progress(self, book: LoadedBook, lora: Path | None) -> Progress:
         if (store := self._decoder.store) is None or not (runs := runs_of(book, lora)):
@@ -105,11 +102,19 @@ class Storer:
             stored = store.read(run, lambda: stopped.is_set() or run.owner in self._forgotten)
         finally:
             self._failures, self._failed_at = 0 if stored else self._failures + 1, self._clock()
-        if stored and run.owner in self._forgotten:  # just as it was being saved
+        if stored and self._has_gone(run.owner):  # while it was being read, perhaps by another process
             self._decoder.forget(run.owner)
         return stored
 
-    def _wanted(self, store: KvStore) -> Iterator[Run]:
+    def _has_gone(self, book_id: str) -> bool:
+        try:
+            with suppress(ConflictError):
+                self._shelf.get(book_id)
+        except NotFoundError:
+            return True
+        return book_id in self._forgotten
+
+    def _next_run(self, store: KvStore) -> Run | None:
         with self._lock:
             opened, now = list(reversed(self._open.values())), self._clock()
             self._rests_until = {wish: until for wish, until in self._rests_until.items() if until > now}
@@ -117,23 +122,24 @@ class Storer:
         # A question that the refrag path does not serve is read without its adapter's LoRA.
         wishes = [*opened, *(replace(wish, lora=None) for wish in opened if wish.lora)]
         wishes = [*(replace(wish, only_those=True) for wish in opened), *wishes, *self._foreseen()]
+        needed = {wish.book_id for wish in wishes if wish.only_those}
         for wish in sorted(wishes, key=lambda wish: not wish.only_those):
-            if wish not in self._rests_until and wish.book_id not in self._forgotten:
-                with suppress(NotFoundError, ConflictError):  # It has gone, or is being read again.
-                    yield from self._next_of(store, wish, open_books)
-
-    def _next_of(self, store: KvStore, wish: Wish, open_books: Collection[str]) -> Iterator[Run]:
-        book, is_open = self._shelf.get(wish.book_id), wish.book_id in open_books
-        if book.unread_note:  # Its text is still to change.
-            return
-        missing = (run for run in _in_order(book, wish) if not store.holds(run))
-        if run := _readable(store, missing, open_books if is_open else None):
-            for book_id in open_books:
-                store.mark_used(book_id)
-            yield run
-        else:
+            if wish in self._rests_until or wish.book_id in self._forgotten:
+                continue
+            is_open = wish.book_id in open_books
+            sparing = open_books if is_open else needed if wish.only_those else None
+            if run := _readable(store, self._missing(store, wish), sparing):
+                for book_id in sparing or ():
+                    store.mark_used(book_id)
+                return run
             with self._lock:
-                self._rests_until[wish] = self._clock() + _REST_S
+                self._rests_until[wish] = now + (_REST_S if is_open else _UNOPENED_REST_S)
+        return None
+
+    def _missing(self, store: KvStore, wish: Wish) -> Iterator[Run]:
+        with suppress(NotFoundError, ConflictError):  # It has gone, or is being read again.
+            if not (book := self._shelf.get(wish.book_id)).unread_note:  # or its text is still to change
+                yield from (run for run in _in_order(book, wish) if not store.holds(run))
 
 
 def _readable(store: KvStore, runs: Iterable[Run], sparing: Collection[str] | None) -> Run | None:
