@@ -73,7 +73,7 @@ class DiskTier:
         return self._readers.submit(load)
 
     def has_room(self, size_bytes: int, sparing: Collection[str] | None) -> bool:
-        """Whether so much can be saved and none of its files of these owners lost. With None, no file at all."""
+        """Whether so much fits with none of its files of these owners lost. With None, no file at all."""
         files, names = self._files(), tuple(map(self._stem, sparing or ()))
         spared = (status.st_size for path, status in files if sparing is None or path.name.startswith(names))
         return sum(spared) + size_bytes <= self._limit(files)

@@ -90,6 +90,15 @@ def test_options_are_turned_round_only_until_one_leads_clearly(ask, script):
     assert rotations() == 1
 
 
+def test_a_follow_up_is_told_its_subject_beside_spliced_evidence_and_a_new_question_is_not(ask, script):
+    first = ask(ROT)
+    for question, fields in (("How can it be stopped?", {}), ("How can it be stopped?", {"afresh": True})):
+        ask(question, ask(ROT), **fields)
+        assert (f"This follows on from: {ROT}" in script.requests[-1]) == (not fields)
+    ask("When are pears picked?", first)
+    assert "follows on" not in script.requests[-1]
+
+
 def test_a_bare_follow_up_has_the_conversation_and_the_last_quotes(ask, script):
     first = ask(ROT)
     again = ask("Are you sure?", first)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from textwrap import shorten
 
 from app.errors import BookwarmError
 from app.index.book_index import Sentence
@@ -49,6 +50,7 @@ _LEVELS = {
     "secondary": " Write for a student of fifteen, and explain any technical term that you use.",
     "university": " Write for a university student, with the book's technical terms and full detail.",
 }
+_RECALLED_CHARS = 240
 _DOUBTS = re.compile(r"\b(?:sure|certain)\b", re.IGNORECASE)
 
 
@@ -97,12 +99,22 @@ class Explanation:
         history = [(turn.question, turn.answer) for turn in query.history]
         request = self.worded(plan, Request("", context.excerpts, history))
         words = request.words + _LEVELS.get(query.guidance.level or "", "")
+        if plan.splices and self._follows_on and request.history:
+            # Spliced excerpts were not read behind the conversation, so "it" would mean their subject.
+            before = dict.fromkeys(filter(None, [query.follows, query.history[-1].question]))
+            words = noting("This follows on from", shorten(" ".join(before), _RECALLED_CHARS)) + words
         if query.reply_language:
             words += f" Write your answer in {query.reply_language}."
         if self.evidence.confidence is Confidence.DOUBTFUL:
             words += IF_NOT_COVERED
         can_open = plan.decoder.info.in_process and not query.reply_language
         return replace(request, words=words, opening=request.opening * can_open)
+
+    @property
+    def _follows_on(self) -> bool:
+        query = self.query
+        leans = self.evidence.from_conversation or query.follows is not None
+        return leans and not (query.selected or query.choice)
 
     def worded(self, plan: Plan, request: Request) -> Request:
         """`request` has the excerpts and the conversation, and is given the question and its task."""
