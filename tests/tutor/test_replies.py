@@ -95,6 +95,8 @@ def test_a_follow_up_is_told_its_subject_beside_spliced_evidence_and_a_new_quest
     for question, fields in (("How can it be stopped?", {}), ("How can it be stopped?", {"afresh": True})):
         ask(question, ask(ROT), **fields)
         assert (f"This follows on from: {ROT}" in script.requests[-1]) == (not fields)
+        *_, best, _separator, _words = script.turns[-1][-1].parts
+        assert best.startswith("[Page 2")
     ask("When are pears picked?", first)
     assert "follows on" not in script.requests[-1]
 

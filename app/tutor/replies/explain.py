@@ -101,6 +101,8 @@ class Explanation:
         words = request.words + _LEVELS.get(query.guidance.level or "", "")
         if plan.splices and self._follows_on and request.history:
             # Spliced excerpts were not read behind the conversation, so "it" would mean their subject.
+            # The best is therefore read afresh, and the subject is named.
+            request = replace(request, excerpts=[*map(str, request.excerpts[:1]), *request.excerpts[1:]])
             before = dict.fromkeys(filter(None, [query.follows, query.history[-1].question]))
             words = noting("This follows on from", shorten(" ".join(before), _RECALLED_CHARS)) + words
         if query.reply_language:
