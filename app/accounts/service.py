@@ -66,7 +66,9 @@ class Accounts:
     def find(self, id_or_name: str) -> User:
         with self._database.session() as session:
             user = session.get(User, one_line(id_or_name)) or named(session, id_or_name)
-            user = user or (_built_in_admin(session) if id_or_name == ADMIN_NAME else None)
+        if user is None and id_or_name == ADMIN_NAME:
+            with self._database.session(exclusive=ADMIN_NAME) as session:  # Replicas may start together.
+                user = _built_in_admin(session)
         if user is None:
             raise UnknownIdError(
                 f"There is no user '{id_or_name}'. List the users to see their names and ids."

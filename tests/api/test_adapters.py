@@ -88,7 +88,7 @@ def test_what_the_policy_picks_is_both_cited_and_shown_to_the_decoder(install, s
     api = serve()
     book = api.add(books.MEDIUM)
     answer = api.ask(book, books.question(7), path="refrag", refrag={"expander": "policy"})
-    (shown,) = prompts[0][1][-1].parts
+    shown = "".join(map(str, prompts[0][1][-1].parts))
     assert answer["citations"]
     for citation in answer["citations"]:
         page = api.json(f"/v1/books/{book['id']}/pages/{citation['page']}")

@@ -47,7 +47,7 @@ def test_nothing_tells_an_admin_who_asked_an_unanswered_question(serve, monkeypa
     with api.learner("Learner 1") as learner:
         answered = learner.ask(api.add(books.MEDIUM), books.question(1))
         beside = learner.ask(book, books.question(1))
-        monkeypatch.setattr("app.retrieval.search.PassageSearch.hits", lambda *_, **__: [])
+        monkeypatch.setattr("app.retrieval.search.PassageSearch._hits", lambda *_, **__: [])
         unanswered = learner.ask(book, OUTSIDE)
         assert (answered["found"], unanswered["found"]) == (True, False)
         assert not learner.ask(learner.add(primer.PDF), OUTSIDE)["found"]

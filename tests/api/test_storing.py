@@ -77,8 +77,9 @@ def test_a_book_is_answerable_at_once_and_later_only_the_question_is_read(api, g
     assert gate.positions == fresh_tokens(spliced)
     afresh = api.ask(book, question, afresh=True)
     assert fresh_tokens(spliced) < fresh_tokens(afresh) / 4
-    assert api.records()[1]["cached_tokens"] == spliced["usage"]["cached_tokens"]
-    assert api.learner("ada").try_ask(book, question, afresh=True).status_code == 403
+    assert api.records()[1]["usage"] == spliced["usage"]
+    with api.learner("ada") as learner:
+        assert learner.try_ask(book, question, afresh=True).status_code == 403
 
 
 def test_the_evidence_behind_a_whole_book_is_spliced_too(api):

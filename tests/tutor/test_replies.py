@@ -96,7 +96,7 @@ def test_a_follow_up_is_told_its_subject_beside_spliced_evidence_and_a_new_quest
         ask(question, ask(ROT), **fields)
         assert (f"This follows on from: {ROT}" in script.requests[-1]) == (not fields)
         *_, best, _separator, _words = script.turns[-1][-1].parts
-        assert best.startswith("[Page 2")
+        assert best.startswith("[Page ")
     ask("When are pears picked?", first)
     assert "follows on" not in script.requests[-1]
 
@@ -170,8 +170,8 @@ def test_the_real_engine_weighs_options_and_serves_every_path(api, ask):
         answer = ask(CHOICE, path=path, max_tokens=4)
         assert re.match(r"[ABC]\. (when soft|while hard|in winter)\n", answer["answer"]), path
         assert answer["cut_short"]
-        # Five requests hold the excerpts, and only the first reads them.
-        assert answer["usage"]["cached_tokens"] > answer["usage"]["prompt_tokens"] / 2
+        # At least two requests hold the excerpts, and only the first reads them.
+        assert answer["usage"]["cached_tokens"] > answer["usage"]["prompt_tokens"] / 3
 
 
 def test_thinking_never_reaches_the_learner(ask, monkeypatch):

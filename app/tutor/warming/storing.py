@@ -73,9 +73,11 @@ class Storer:
         with self._lock:
             self._open.pop(book_id, None)
             self._forgotten.add(book_id)
-            self._rests_until = {
-                wish: at for wish, at in self._rests_until.items() if wish.book_id != book_id
-            }
+        self._wake(book_id)
+
+    def _wake(self, book_id: str) -> None:
+        with self._lock:
+            self._rests_until = {w: until for w, until in self._rests_until.items() if w.book_id != book_id}
 
     def drain(self, stopped: threading.Event) -> bool:
         """Store runs until no wish can be met, and say if it got so far. A book takes minutes on a CPU."""
@@ -90,7 +92,13 @@ class Storer:
         missing = [run for run in runs if not store.holds(run)]
         with self._lock:
             open_books = set(self._open)
-        storing = book.id in open_books and _readable(store, missing, open_books) is not None
+        storing = (
+            book.id in open_books
+            and not book.unread_note
+            and _readable(store, missing, open_books) is not None
+        )
+        if storing:  # A run may have been lost since the book was last looked at.
+            self._wake(book.id)
         return Progress(1 - _chars(missing) / _chars(runs), storing and not self._is_stalled())
 
     def _is_stalled(self) -> bool:
