@@ -45,7 +45,7 @@ EXAMPLES: dict[type[BaseModel], list[dict[str, Any]]] = {
             "usage": {
                 "prompt_tokens": 3735,
                 "cached_tokens": 3638,
-                "spliced_tokens": 240,
+                "spliced_tokens": 210,
                 "completion_tokens": 6,
             },
             "timings": {"search_ms": 90, "queue_ms": 1, "prefill_ms": 140, "ttft_ms": 240, "total_ms": 300},
