@@ -138,7 +138,7 @@ class DiskTier:
                 found = mapped_bytes(len(rows) * row_bytes).view(len(rows), row_bytes)
                 file.seek(rows.start * (row_bytes + CHECKSUM_BYTES))
                 for number, row in zip(rows, found.numpy(), strict=True):
-                    view, checksum = row.data, xxh3_128(path.name.encode(), seed=number)
+                    view, checksum = row.data, _checksum_of(path, number)
                     while count := file.readinto(view[:_READ_BYTES]):
                         checksum.update(view[:count])
                         view = view[count:]
@@ -165,7 +165,7 @@ class DiskTier:
             # No fsync: what a power cut leaves half written fails its checksum.
             with draft.open("wb") as file:
                 for number, row in enumerate(rows):
-                    checksum = xxh3_128(path.name.encode(), seed=number)
+                    checksum = _checksum_of(path, number)
                     checksum.update(row.data)
                     file.writelines([row.data, checksum.digest()])
             with self._lock:
@@ -203,6 +203,11 @@ class DiskTier:
             with suppress(OSError):
                 found.append((path, path.stat()))
         return found
+
+
+def _checksum_of(path: Path, row: int) -> xxh3_128:
+    """Still to be given the row's bytes."""
+    return xxh3_128(path.name.encode(), seed=row)
 
 
 def _digest(text: str) -> str:

@@ -119,8 +119,7 @@ class Generation(Job):
     def fetch(self, replies: Sequence[Branch], recycled: Recycled, on_loaded: Callable[[], None]) -> None:
         """After `resume`. `replies` are the learner's earlier ones, which the past turns may repeat."""
         self._recycled = recycled
-        for reply in replies:
-            self._splicing.add_reply(reply.ids, reply.state, self.history)
+        self._splicing.add_replies(((reply.ids, reply.state) for reply in replies), self.history)
         self._splicing.fetch(self._suffix_read, on_loaded)
 
     def branches(self, runner: Runner[Any]) -> list[Branch]:

@@ -1,6 +1,6 @@
 """Which parts of a prompt have their KV already, so that it is a list of stored runs and fresh tokens."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -38,13 +38,17 @@ class Splicing:
     def waiting(self) -> bool:
         return not all(future.done() for _, future in self._loading)
 
-    def add_reply(self, ids: list[int], kv: Splice, history: list[int]) -> None:
-        """Use a reply's KV, as it was written, where the past turns repeat its tokens."""
-        first, at, count = SequenceMatcher(None, ids, history, autojunk=False).find_longest_match()
-        taken = [each.positions for each in self._stored] + [each.positions for each in self._loaded]
-        is_free = all(span.stop <= at or at + count <= span.start for span in taken)
-        if is_free and count >= _LEAST_OF_REPLY * len(ids):
-            self._loaded.append(replace(kv.within(kv.at + first, kv.at + first + count), at=at))
+    def add_replies(self, replies: Iterable[tuple[list[int], Splice]], history: list[int]) -> None:
+        """Use each reply's KV, as it was written, where the past turns repeat its tokens."""
+        matcher = SequenceMatcher(None, [], history, autojunk=False)  # which indexes the history once
+        taken = [each.positions for each in self._stored]
+        for ids, kv in replies:
+            matcher.set_seq1(ids)
+            first, at, count = matcher.find_longest_match()
+            is_free = all(span.stop <= at or at + count <= span.start for span in taken)
+            if is_free and count >= _LEAST_OF_REPLY * len(ids):
+                self._loaded.append(replace(kv.within(kv.at + first, kv.at + first + count), at=at))
+                taken.append(range(at, at + count))
 
     def fetch(self, start: int, on_loaded: Callable[[], None]) -> None:
         """Begin to load what lies beyond `start`, once the request has its lease.
