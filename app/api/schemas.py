@@ -11,7 +11,20 @@ from app.library.kinds import BookFormat, Verdict
 from app.library.marks import Mark
 from app.library.tables import Book, BookStatus, StageName, StageState
 from app.telemetry.tables import Outcome, PathName, Rating, RequestRecord
-from app.tutor.schemas import Citation, Covered, Mode, Route, Selected, Statement, Task, Timings, Usage
+from app.tutor.schemas import (
+    Citation,
+    Covered,
+    Equation,
+    LessonPlace,
+    Marking,
+    Mode,
+    Route,
+    Selected,
+    Statement,
+    Task,
+    Timings,
+    Usage,
+)
 from app.tutor.warming.warmer import HeldPrefix
 
 
@@ -106,6 +119,10 @@ class TurnView(_View):
     citations: list[Citation]
     sentences: list[Statement]
     notes: list[str]
+    marking: Marking | None = None
+    asks: bool = False
+    equations: list[Equation] = []
+    lesson: LessonPlace | None = None
     task: Task
     mode: Mode
     scope: Covered | None
@@ -121,6 +138,7 @@ class ConversationView(_View):
     title: str = Field(description="Its first question.")
     created_at: datetime
     last_asked_at: datetime | None = None
+    lesson: LessonPlace | None = Field(None, description="Where its lesson stands, if it ends in one.")
 
 
 class Transcript(ConversationView):

@@ -20,6 +20,7 @@ from app.classes.teaching import Teaching
 from app.db import now
 from app.db.leadership import Leadership
 from app.decoders.protocol import Decoder
+from app.decoders.skills import Prompter
 from app.errors import BookwarmError, DecoderError
 from app.library.discards import Discards
 from app.library.tables import Book
@@ -71,6 +72,7 @@ class Services(Basics):
             core.embedders,
             core.settings.pages_in_memory,
         )
+        self.prompter = Prompter(decoder)
         planner = Planner(core.settings, core.recipes, self.backends, small.expanders)
         replies = Replies(small.search, small.checker, Summaries(core.database))
         self.steps = Steps(self.shelf, self.conversations, core.class_books, replies, planner, self.backends)

@@ -11,9 +11,10 @@ from app.index.book_index import Sentence
 from app.telemetry.tables import PathName
 from models.refrag.card import Expander
 
-Task = Literal["question", "summary", "contents", "quiz"]
+Task = Literal["question", "summary", "contents", "quiz", "lesson", "continue", "plan"]
 Mode = Literal["answer", "explain", "hint"]
 Verdict = Literal["supported", "contradicted", "beyond"]
+Marking = Literal["right", "partly", "wrong"]
 Control = Literal["skeleton", "key_words"]
 
 MAX_QUESTION_CHARS = 4000
@@ -108,7 +109,11 @@ class Selected(Request):
 
 class Question(OpenRequest):
     question: str
-    task: Task | None = Field(None, description="By default, it is read from the question's wording.")
+    task: Task | None = Field(
+        None,
+        description="By default, it is read from the question's wording. `lesson` begins one on the scope, "
+        "and `continue` takes the conversation's lesson a step further.",
+    )
     mode: Mode = Field("answer", description="`explain` uses plain words; `hint` withholds the answer.")
     selection: Selected | None = None
     conversation_id: str | None = Field(None, max_length=64)
@@ -229,6 +234,28 @@ class Statement(BaseModel):
     )
 
 
+class Equation(BaseModel):
+    """Arithmetic in an answer, which the calculator has done again."""
+
+    text: str = Field(description="The answer from `start` to `end`, counted in code points.")
+    start: int
+    end: int
+    holds: bool
+    value: str = Field(description="What the calculator gets.")
+
+
+class LessonPlace(BaseModel):
+    """Where a conversation's lesson stands."""
+
+    title: str
+    step: int = Field(description="From 1.")
+    steps: int
+    finished: bool = False
+    exhibit: int | None = Field(
+        None, description="The place in `citations`, from 0, of this step's example, figure or formula."
+    )
+
+
 class Covered(BaseModel):
     """The pages that an answer was drawn from."""
 
@@ -286,6 +313,12 @@ class Answer(BaseModel):
     )
     notes: list[str] = Field(description="Says so whenever text was left out, cut short or not checked.")
     cut_short: bool = Field(False, description="Whether it was stopped at its limit of tokens.")
+    marking: Marking | None = Field(
+        None, description="The verdict on what the learner stated or worked out. Null if there is none."
+    )
+    asks: bool = Field(False, description="Whether it ends with a question for the learner to answer.")
+    equations: list[Equation] = []
+    lesson: LessonPlace | None = Field(None, description="Set on every reply for as long as a lesson lasts.")
     task: Task = "question"
     mode: Mode = "answer"
     scope: Covered | None = None

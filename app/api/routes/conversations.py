@@ -19,8 +19,8 @@ def list_conversations(
 ) -> list[ConversationView]:
     """The caller's own conversations, the last used first."""
     return [
-        ConversationView(**conversation.model_dump(), title=title, last_asked_at=last)
-        for conversation, title, last in app.conversations.listed(caller.id, book_id, q)
+        ConversationView(**conversation.model_dump(), title=title, last_asked_at=last, lesson=lesson)
+        for conversation, title, last, lesson in app.conversations.listed(caller.id, book_id, q)
     ]
 
 
@@ -36,7 +36,7 @@ def get_conversation(app: App, caller: Caller, conversation_id: str) -> Transcri
     for request in map(RequestView.of, app.telemetry.find(views).values()):
         view = views[request.id]
         view.route, view.timings, view.rating = request.route, request.timings, request.rating
-    ends = {"title": turns[0].question, "last_asked_at": turns[-1].created_at}
+    ends = {"title": turns[0].question, "last_asked_at": turns[-1].created_at, "lesson": turns[-1].lesson}
     return Transcript(**conversation.model_dump(), **ends, turns=list(views.values()))
 
 

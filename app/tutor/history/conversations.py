@@ -23,17 +23,20 @@ class Conversations:
 
     def listed(
         self, user_id: str, book_id: str | None = None, words: str = ""
-    ) -> list[tuple[Conversation, str, datetime]]:
-        """A user's conversations, the last used first, each with its first question and its last time.
+    ) -> list[tuple[Conversation, str, datetime, dict[str, Any] | None]]:
+        """A user's conversations, the last used first, each with its first question, last time and lesson.
 
         With `words`, only those whose turns hold them all.
         """
         own = Turn.conversation_id == Conversation.id
         first = select(Turn.question).where(own).order_by(col(Turn.created_at)).limit(1).scalar_subquery()
         last = select(func.max(Turn.created_at)).where(own).scalar_subquery()
+        latest = col(Turn.created_at).desc()
+        lesson = select(Turn.lesson).where(own).order_by(latest).limit(1).scalar_subquery()
         mine = [Conversation.user_id == user_id, *([Conversation.book_id == book_id] if book_id else [])]
         with self._database.session() as session:
-            found = session.exec(select(Conversation, first, last).where(*mine).order_by(last.desc())).all()
+            query = select(Conversation, first, last, lesson).where(*mine).order_by(last.desc())
+            found = session.exec(query).all()
             if not (wanted := _folded(words).split()):
                 return list(found)
             # Compared here, since SQLite knows only ASCII's case.

@@ -38,6 +38,12 @@ class Turn(SQLModel, table=True):
     """Whether the question or its selection chose the scope, and not the client. A follow-up keeps to it."""
     subject: str | None = None
     """What a follow-up is about, if that is not the question itself."""
+    marking: str | None = None
+    asks: bool = False
+    equations: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
+    lesson: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    state: dict[str, Any] | None = Field(default=None, sa_type=JSON, exclude=True)
+    """A `State`, as this turn left it. It holds the open question's key, so no dump has it."""
     created_at: datetime = Field(default_factory=now)
 
 

@@ -1,0 +1,1 @@
+"""Whether an answer is right: the one marker, and the calculator."""
