@@ -113,7 +113,9 @@ class Prompter:
     async def _require_room(self, skill: Skill, turns: Sequence[Message], reply_tokens: int) -> None:
         tokens = await asyncio.to_thread(self.decoder.count_prompt, skill.prefix, turns) + reply_tokens
         if tokens > (ceiling := self.decoder.info.ceiling_tokens or math.inf):
-            raise PromptTooLongError(f"That needs {tokens:,} tokens, and the model has room for {ceiling:,}.")
+            raise PromptTooLongError(
+                f"That needs {tokens:,} tokens, and the model has room for {ceiling:,}.", None
+            )
 
 
 def _turn(words: Words) -> list[Message]:
