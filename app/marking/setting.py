@@ -1,0 +1,125 @@
+"""Have the decoder set a question on a passage, and keep it only if a second reader finds the same answer."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+import structlog
+
+from app.clean_text import one_line
+from app.decoders.skills import Prompter
+from app.errors import PromptTooLongError
+from app.index.words import overlap, terms
+from app.library import text
+from app.marking.marker import Key, mark
+from app.marking.setting_prompts import ANSWERING, APPLYING, CHECKING, UNKNOWN, asking, setting
+from app.marking.working import worked
+from models.messages import Cut
+
+log = structlog.get_logger()
+
+Passage = Sequence[str | Cut]
+
+VERSION = hashlib.sha256(repr((CHECKING, APPLYING, ANSWERING)).encode()).hexdigest()
+"""Changes with the prompts, so that a question that was kept is not taken for one of theirs."""
+
+_TRIES = 2
+_DRAFT_TOKENS, _ANSWER_TOKENS = 130, 48
+_LONGEST_QUESTION_WORDS, _LONGEST_KEY_WORDS = 60, 28
+_DRAFT = re.compile(r"\w+: *(?P<question>.+)\n+\w+: *(?P<answer>.+)")
+_POINTS_ELSEWHERE = re.compile(
+    r"\b(?:the|this|that) (?:given |previous |following )?(?:passage|excerpt|text|book|chapter|section|author"
+    r"|example|code|listing|figure|graph|diagram|table)\b(?!:)|\b(?:figure|table|section|chapter|page) \d"
+    r"|\b(?:shown|described|mentioned|discussed|given) (?:above|below|earlier|here)\b",
+    re.IGNORECASE,
+)
+_YES_OR_NO = re.compile(r"(?:yes|no|true|false)(?:[.,;:]|$)", re.IGNORECASE)
+_FIGURE = re.compile(r"\d")
+# Shares of terms.
+_GIVEN_AWAY = 0.7
+_SAME_QUESTION = 0.8
+
+
+async def can_set(prompter: Prompter) -> bool:
+    return await prompter.can(ANSWERING) and await prompter.can(APPLYING) and await prompter.can(CHECKING)
+
+
+async def question_on(
+    passage: Passage, prompter: Prompter, *, avoid: Sequence[str] = (), easy: bool = False, language: str = ""
+) -> Key | None:
+    """A question that stands alone, with a short key and the sentence that best holds it.
+
+    An `easy` one asks for the passage's main idea, and any other applies, compares or calculates. None if no
+    decoder is fit, or if nothing came out fair. Raises as `Decoder.generate` does.
+    """
+    if not await can_set(prompter):
+        return None
+    skill, asked = CHECKING if easy else APPLYING, list(avoid)
+    try:
+        for _ in range(_TRIES):
+            said = await prompter.text(skill, [*passage, setting(asked, language)], _DRAFT_TOKENS)
+            if not (found := _DRAFT.match(said)):
+                break
+            question, answer = one_line(found["question"]), one_line(found["answer"]).removesuffix(".")
+            draft = Key(question, answer, _quote(passage, question, answer))
+            fault = fault_in(draft, avoid)
+            if not fault and (key := await _confirmed(draft, passage, prompter)):
+                return key
+            log.debug("dropped a question", because=fault or "the second pass did not agree")
+            asked.append(question)
+    except PromptTooLongError:
+        log.debug("dropped a question", because="the passage is too long")
+    return None
+
+
+def fault_in(draft: Key, asked: Sequence[str] = ()) -> str | None:
+    """What makes it unfair on its face, if anything does."""
+    question, answer = draft.question, draft.answer
+    faults = {
+        "it is too long": len(question.split()) > _LONGEST_QUESTION_WORDS
+        or len(answer.split()) > _LONGEST_KEY_WORDS,
+        "it asks several things": question.count("?") > 1,
+        "it points at what it does not show": _POINTS_ELSEWHERE.search(f"{question} {answer}"),
+        "it can be guessed": _YES_OR_NO.match(answer),
+        "it holds its answer": not _is_calculation(draft)
+        and (not terms(answer) or overlap(answer, question) > _GIVEN_AWAY),
+        "it was asked before": any(are_alike(question, other) for other in asked),
+    }
+    return next((fault for fault, found in faults.items() if found), None)
+
+
+def are_alike(question: str, other: str) -> bool:
+    return min(overlap(question, other), overlap(other, question)) >= _SAME_QUESTION
+
+
+def likeness(sentence: str, question: str, answer: str) -> float:
+    """How well a sentence of the book holds a key. A calculation's figures are new, and tell nothing."""
+    return 2 * overlap(_FIGURE.sub("", answer), sentence) + overlap(_FIGURE.sub("", question), sentence)
+
+
+def _quote(passage: Passage, question: str, answer: str) -> str:
+    lines = "".join(map(str, passage)).splitlines()
+    sentences = [line[start:end] for line in lines for start, end in text.sentences(line)]
+    prose = list(filter(text.ends_sentence, sentences))
+    return max(prose, key=lambda sentence: likeness(sentence, question, answer), default="")
+
+
+def _is_calculation(draft: Key) -> bool:
+    return bool(_FIGURE.search(draft.question) and _FIGURE.search(draft.answer))
+
+
+async def _confirmed(draft: Key, passage: Passage, prompter: Prompter) -> Key | None:
+    """The second pass sees the passage and the question, and not the key."""
+    if _is_calculation(draft):
+        return await _computed(draft, passage, prompter)
+    reply = await prompter.text(ANSWERING, [*passage, asking(draft.question)], _ANSWER_TOKENS)
+    if reply.casefold().startswith(UNKNOWN):
+        return None
+    return draft if await mark(reply, draft, prompter) == "right" else None
+
+
+async def _computed(draft: Key, passage: Passage, prompter: Prompter) -> Key | None:
+    if not (working := await worked(draft.question, passage, prompter)):
+        return None
+    key = Key(draft.question, str(working.answer), draft.quote)
+    return key if await mark(draft.answer, key, prompter) == "right" else None
