@@ -1,0 +1,183 @@
+"""Works a problem. The decoder takes the method from the book, and the calculator does the arithmetic."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from app.decoders.skills import Prompter, Skill
+from app.errors import PromptTooLongError
+from app.marking.calculator import CalculationError, Value, evaluate, parse, shown
+from app.marking.typesetting import typeset
+from models.messages import Cut
+
+_MAX_TOKENS = 320
+_NO_PROBLEM = "None"
+_STEP = re.compile(
+    r"(?P<name>[^\W\d][\w ]*(?:\([\w ,]*\))?) *= *(?P<expression>.+?) *(?:#|(?<![<>=!])=(?!=)|$)"
+)
+_FIGURE = re.compile(r"\d+(?:\.\d+)?")
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    """Readable, as in "mean gap". Later expressions may use it."""
+    expression: str
+    value: Value
+
+
+@dataclass(frozen=True)
+class Working:
+    method: str
+    """The book's method or formula, with no result in it."""
+    steps: Sequence[Step]
+
+    @property
+    def answer(self) -> str:
+        return shown(self.steps[-1].value)
+
+    def text(self) -> str:
+        """Markdown for the learner: the method, each step with earlier values put in, and the result."""
+        known: dict[str, Value] = {}
+        lines = []
+        for step in self.steps:
+            written = typeset(parse(step.expression, known), known) or f"`{step.expression}`"
+            sides = dict.fromkeys([written, shown(step.value)])
+            lines.append(f"- {step.name} = {' = '.join(sides)}")
+            known[step.name] = step.value
+        result = f"**{self.steps[-1].name} = {self.answer}**"
+        return "\n\n".join(filter(None, [self.method, "\n".join(lines), result]))
+
+
+def _asking(problem: str) -> str:
+    return f"Problem: {problem}"
+
+
+def _example(book: str, problem: str, *reply: str) -> tuple[str, str]:
+    return f"Excerpts from the book:\n\n{book}\n\n{_asking(problem)}" if book else _asking(
+        problem
+    ), "\n".join(reply)
+
+
+WORKING = Skill(
+    "Set out a student's problem for a calculator. First state the book's method in general words, with its "
+    "formula. Then write the steps, one a line, as name = expression. Take the figures from the problem, not "
+    "from the book's examples. Never calculate or count anything yourself. The last step is what the problem "
+    f"asks for. If there is nothing to calculate, say {_NO_PROBLEM}.\n"
+    "Functions: sum len count sorted min max median abs sqrt exp ln log10 comb factorial normal_cdf, and "
+    "sind cosd tand for degrees.",
+    (
+        _example(
+            "A climate's unevenness is the mean absolute gap between each month's rain and the mean. For 10 "
+            "and 30 mm it is 10.",
+            "how uneven is 31 48 12 65",
+            "Method: Find the mean, then each gap from it. Unevenness is the mean of the absolute gaps.",
+            "rain = [31, 48, 12, 65]",
+            "mean = sum(rain) / len(rain)",
+            "gaps = rain - mean",
+            "absolute_gaps = abs(gaps)",
+            "unevenness = sum(absolute_gaps) / len(absolute_gaps)",
+        ),
+        _example(
+            "Shortcrust has equal weights of butter and sugar, and equal weights of flour and almonds.",
+            "My shortcrust is 21% butter. What percent is flour? I got 21.",
+            "Method: Sugar equals butter. What is left of the whole is shared equally by flour and almonds.",
+            "percent_butter = 21",
+            "percent_sugar = percent_butter",
+            "percent_left = 100 - percent_butter - percent_sugar",
+            "percent_flour = percent_left / 2",
+        ),
+        _example("A fugue opens with its subject.", "Why did Bach write 48 fugues?", _NO_PROBLEM),
+        _example(
+            "Under continuous discounting at rate r, a sum due in t years keeps the share exp(-r t) of its "
+            "value. At 0.1, 500 due in 2 years is worth 409.",
+            "The rate is 4% and I'm owed 2,600 in 18 months. How much value is lost?",
+            "Method: A sum keeps the share exp(-r t) of its value, with t in years. The rest is lost.",
+            "rate = 4 / 100",
+            "years = 18 / 12",
+            "share_kept = exp(-rate * years)",
+            "value_lost = 2600 * (1 - share_kept)",
+        ),
+        _example(
+            "A quay's dry share is the fraction of tides that reach no higher than the quay.",
+            "Tides were 5, 3, 8, 6, 6, 2 m. Two are under my 6 m quay so the dry share is 2/6, right?",
+            "Method: Count the tides that are at or below the quay, and divide by the number of tides.",
+            "tides = [5, 3, 8, 6, 6, 2]",
+            "tides_at_or_below = [x for x in tides if x <= 6]",
+            "dry_share = len(tides_at_or_below) / len(tides)",
+        ),
+        _example(
+            "",
+            "A song's first verse has 4 bars. Verse n has three times the bars of the one before, less n. "
+            "How long is verse 4?",
+            "Method: Start from the given case, and use bars(n) = 3 × bars(n - 1) - n for each in turn.",
+            "bars(1) = 4",
+            "bars(2) = 3 * bars(1) - 2",
+            "bars(3) = 3 * bars(2) - 3",
+            "bars(4) = 3 * bars(3) - 4",
+        ),
+        _example(
+            "A till does brackets, then powers, then * and / from the left, then + and -.",
+            "What does the till make of 90 - 6 / 2 * (1 + 4)**2?",
+            "Method: Brackets come first, then powers, then multiplying and dividing from the left, and last "
+            "adding and subtracting.",
+            "bracket = 1 + 4",
+            "power = bracket ** 2",
+            "quotient = 6 / 2",
+            "product = quotient * power",
+            "result = 90 - product",
+        ),
+    ),
+    (
+        (_asking("A loaf needs 450 g of flour. How much do 7 loaves need?"), "Method"),
+        (_asking("Who ruled France in 1700?"), _NO_PROBLEM),
+        (_asking("Why do rivers bend?"), _NO_PROBLEM),
+    ),
+)
+
+
+async def worked(problem: str, excerpts: Sequence[str | Cut], prompter: Prompter) -> Working | None:
+    """None if there is nothing to calculate, no fit decoder, or no working that computes in two tries.
+
+    `excerpts` are parts of a prompt, to stand before the problem. Raises as `Decoder.generate` does.
+    """
+    if not await prompter.can(WORKING):
+        return None
+    correction = ""
+    for _ in range(2):
+        try:
+            reply = await prompter.text(WORKING, [*excerpts, _asking(problem) + correction], _MAX_TOKENS)
+            return _computed(reply, problem)
+        except PromptTooLongError:
+            return None
+        except CalculationError as error:
+            correction = f"\n\nYour last try failed. {error} Set it out again."
+    return None
+
+
+def _computed(reply: str, problem: str) -> Working | None:
+    if not reply or reply.startswith(_NO_PROBLEM):
+        return None
+    method, *lines = reply.splitlines()
+    steps: list[Step] = []
+    for line in lines:
+        if found := _STEP.match(line.strip("-*` ")):
+            steps.append(_step(found["name"], found["expression"], steps))
+    if not steps:
+        raise CalculationError("It had no steps of the form name = expression.")
+    return Working(_without_results(method.removeprefix("Method:"), problem, steps), steps)
+
+
+def _step(name: str, expression: str, earlier: Sequence[Step]) -> Step:
+    try:
+        value = evaluate(expression, {step.name: step.value for step in earlier})
+    except CalculationError as error:
+        raise CalculationError(f"It had `{name.strip()} = {expression}`. {error}") from error
+    return Step(name.replace("_", " ").strip(), expression, value)
+
+
+def _without_results(method: str, problem: str, steps: Sequence[Step]) -> str:
+    """A figure that is in neither the problem nor an expression was not computed, and may be the answer."""
+    given = set(_FIGURE.findall(" ".join([problem, "0 1 2 100", *(step.expression for step in steps)])))
+    sentences = re.split(r"(?<=[.!?]) +", method.strip())
+    return " ".join(each for each in sentences if given.issuperset(_FIGURE.findall(each)))
