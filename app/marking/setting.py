@@ -11,6 +11,7 @@ from app.decoders.skills import Prompter
 from app.errors import PromptTooLongError
 from app.index.words import overlap, terms
 from app.library import text
+from app.marking.calculator import CalculationError, evaluate, shown
 from app.marking.marker import Key, mark
 from app.marking.setting_prompts import ANSWERING, APPLYING, CHECKING, UNKNOWN, asking, setting
 from app.marking.working import worked
@@ -119,7 +120,12 @@ async def _confirmed(draft: Key, passage: Passage, prompter: Prompter) -> Key | 
 
 
 async def _computed(draft: Key, passage: Passage, prompter: Prompter) -> Key | None:
+    """The setter's own arithmetic must come to what the problem does when it is worked afresh."""
+    try:
+        intended = shown(evaluate(draft.answer.partition("=")[0]))
+    except CalculationError:
+        intended = draft.answer
     if not (working := await worked(draft.question, passage, prompter)):
         return None
-    key = Key(draft.question, str(working.answer), draft.quote)
-    return key if await mark(draft.answer, key, prompter) == "right" else None
+    key = Key(draft.question, working.answer, draft.quote)
+    return key if await mark(intended, key, prompter) == "right" else None

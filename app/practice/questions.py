@@ -5,7 +5,6 @@ import asyncio
 from app.clean_text import one_line
 from app.index.words import overlap, terms
 from app.practice.blanks import Blank
-from app.practice.marking import verdict_on
 from app.retrieval.extraction import Extractor
 from app.tutor.generation import Writer
 from app.tutor.prompts import Request
@@ -50,7 +49,7 @@ def is_fair(question: str, blank: Blank, extractor: Extractor | None) -> bool:
         return True
     return any(
         lead > _SURE_LEAD
-        and verdict_on(quote[start:end], blank.expected, question) == "right"
+        and overlap(blank.expected, quote[start:end]) == 1
         and len(terms(quote[start:end])) <= len(terms(blank.expected)) + 1
         for start, end, lead in extractor.extract(question, quote)[:1]
     )
