@@ -15,6 +15,7 @@ from app.classes.readings import Readings
 from app.classes.set_exercises import SetExercises
 from app.decoders.remote.counting import estimate_tokens
 from app.errors import BookwarmError
+from app.lessons.record import Record
 from app.library.tables import Book
 from app.practice.deck import Deck
 from app.runtime.helper_models import HelperStatus
@@ -39,6 +40,7 @@ class Basics:
         self.conversations = Conversations(core.database)
         self.notes = Notes(core.database)
         self.deck = Deck(core.database)
+        self.record = Record(core.database)
         self.readings = Readings(core.database)
         self.set_exercises = SetExercises(core.database)
         self.homework = Homework(core.database)

@@ -15,6 +15,7 @@ from app.accounts.tables import Place
 from app.classes.homework import copy_hidden_by
 from app.classes.tables import Reading, SchoolClass, SetExercise
 from app.db.hiding import BinEntry
+from app.lessons.tables import StudyPlan
 from app.library.tables import Book
 from app.practice.tables import Exam, Exercise
 from app.study.tables import Note
@@ -46,6 +47,7 @@ _PARENTS: dict[Any, dict[Any, tuple[str, ...]]] = {
     Note: {Book: ("book_id",)},
     Conversation: {Book: ("book_id",)},
     Place: {Book: ("book_id",)},
+    StudyPlan: {Book: ("book_id",)},
 }
 
 

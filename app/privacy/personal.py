@@ -14,6 +14,7 @@ from app.classes.books import ClassBooks
 from app.classes.tables import ReadingDone
 from app.db import Database, now
 from app.errors import InvalidInputError, without_address
+from app.lessons.tables import StudyPlan
 from app.library.tables import Book, Page
 from app.practice.held_back import questions_shown, shows_answer
 from app.practice.tables import Exam, Exercise
@@ -83,6 +84,7 @@ class Personal:
                 "exercises": [_exercise(each, guidance[each.book_id]) for each in session.exec(deck)],
                 "exams": [_exam(each, guidance[each.book_id]) for each in session.exec(exams)],
                 "notes": owned(Note),
+                "plans": owned(StudyPlan),
                 "identities": owned(Identity),
                 "classes": owned(Member),
                 "offers": owned(Offer),
@@ -94,7 +96,7 @@ class Personal:
     def erase(self, user: User) -> None:
         """The account stays. So do request rows, which hold no words and no longer name the user."""
         with self._database.session() as session:
-            for table in (Conversation, Exercise, Exam, Note, ReadingDone, Place):
+            for table in (Conversation, Exercise, Exam, Note, ReadingDone, Place, StudyPlan):
                 session.exec(delete(table).where(col(table.user_id) == user.id))
             session.exec(
                 update(RequestRecord).where(col(RequestRecord.user_id) == user.id).values(user_id=NOBODY)

@@ -69,37 +69,38 @@ def as_markdown(
     held_back: str,
 ) -> str:
     """`held_back` is empty, or says what is left out."""
-    opening = filter(None, [f"# {_plain(book.title)}", _plain(held_back)])
+    opening = filter(None, [f"# {as_text(book.title)}", as_text(held_back)])
     return "\n\n".join([*opening, *_notes(book, notes), *_exercises(book, deck), *_guide(guide)]) + "\n"
 
 
 def _notes(book: LoadedBook, notes: Sequence[NoteView]) -> Iterator[str]:
     yield from ["## Highlights and notes"] * bool(notes)
     for section, its in groupby(notes, key=lambda note: _section(book, note.citations[0])):
-        yield from [f"### {_plain(section)}"] * bool(section)
+        yield from [f"### {as_text(section)}"] * bool(section)
         for note in its:
             yield "> " + " ".join(_quoted(citation) for citation in note.citations)
-            yield from (_plain(line) for line in note.text.splitlines() if line.strip())
+            yield from (as_text(line) for line in note.text.splitlines() if line.strip())
 
 
 def _exercises(book: LoadedBook, deck: Sequence[Exercise]) -> Iterator[str]:
     cards = sorted(map(card_of, deck), key=lambda card: (card.citation.page, card.citation.start))
     yield from ["## Exercises"] * bool(cards)
     for section, its in groupby(cards, key=lambda card: _section(book, card.citation)):
-        yield from [f"### {_plain(section)}"] * bool(section)
+        yield from [f"### {as_text(section)}"] * bool(section)
         for card in its:
             prompt, *options = _question(card)
-            yield "\n".join([f"**{_plain(prompt)}**", *(f"- {_plain(option)}" for option in options)])
-            yield f"Answer: {_plain(card.expected)} (p. {_plain(card.citation.label)})"
+            yield "\n".join([f"**{as_text(prompt)}**", *(f"- {as_text(option)}" for option in options)])
+            yield f"Answer: {as_text(card.expected)} (p. {as_text(card.citation.label)})"
 
 
 def _guide(guide: Sequence[GuidePart]) -> Iterator[str]:
     yield from ["## Study guide"] * bool(guide)
     for part in guide:
-        yield f"### {_plain(part.title)}"
+        yield f"### {as_text(part.title)}"
         points = [f"- {_quoted(point)}" for point in part.points]
         terms = [
-            f"- **{_plain(t.term)}**: {_plain(t.meaning)} (p. {_plain(t.citation.label)})" for t in part.terms
+            f"- **{as_text(t.term)}**: {as_text(t.meaning)} (p. {as_text(t.citation.label)})"
+            for t in part.terms
         ]
         yield "\n".join(points + terms)
 
@@ -114,8 +115,9 @@ def _section(book: LoadedBook, citation: Citation) -> str:
 
 
 def _quoted(citation: Citation) -> str:
-    return f"{_plain(citation.quote)} (p. {_plain(citation.label)})"
+    return f"{as_text(citation.quote)} (p. {as_text(citation.label)})"
 
 
-def _plain(text: str) -> str:
+def as_text(text: str) -> str:
+    """On one line, and with nothing that Markdown would obey."""
     return _MARKDOWN_SIGNS.sub(r"\\\g<0>", one_line(text))
