@@ -106,14 +106,16 @@ def taught(book: LoadedBook, lines: Sequence[Line]) -> list[Line]:
         for n, line in enumerate(lines)
         if asides.isdisjoint(entry.section.id for entry in line.sections)
     ]
-    # A box's label goes with what the box held.
-    labels = {
-        n
-        for n, (line, following) in enumerate(pairwise(kept))
-        if line.kind is Kind.HEADING and not following.pieces and n and kept[n - 1].sections is line.sections
-        if kept[n - 1].kind is not Kind.HEADING
-    }
-    return [line for n, line in enumerate(kept) if line.pieces and n not in labels]
+
+    def labels_an_aside(n: int) -> bool:
+        """As "Link to Learning" does. A section's own title stays, though its objectives go."""
+        line = kept[n]
+        if line.kind is not Kind.HEADING or not 0 < n < len(kept) - 1 or kept[n + 1].pieces:
+            return False
+        is_title = _NUMBERED.match(line.text) or _NUMBERED.fullmatch(kept[n - 1].text)
+        return not is_title and layout.pieces[line.pieces[0]].kind is not Kind.HEADING
+
+    return [line for n, line in enumerate(kept) if line.pieces and not labels_an_aside(n)]
 
 
 def _heads(lines: Sequence[Line], n: int) -> bool:

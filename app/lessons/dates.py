@@ -28,10 +28,10 @@ _PART_OF_BOOK = re.compile(
 )
 _CALENDAR = re.compile(
     rf"\b(?:{_DAY}(?: of)? (?:{_MONTH})(?! (?:be|not|also|come|have)\b)|(?:{_MONTH})\.? (?:the )?{_DAY})\b"
-    rf"(?P<year>,? 20\d\d\b)?|(?P<iso>\b20\d\d-\d\d-\d\d\b)",
+    rf"(?![.:]\d)(?P<year>,? 20\d\d\b)?|(?P<iso>\b20\d\d-\d\d-\d\d\b)",
     re.IGNORECASE,
 )
-_FIGURES = re.compile(r"\b\d\d?([/.-])\d\d?\1(?:20)?\d\d\b|(?<=\bon )\d\d?/\d\d?\b")
+_FIGURES = re.compile(r"\b\d\d?(?:[/.-]\d\d?[/.-]20|/\d\d?/)\d\d\b|(?<=\bon )\d\d?/\d\d?\b")
 _DAY_OF_MONTH = re.compile(rf"\bthe ({_ORDINAL})\b(?! (?:chapter|section|part|unit|edition))", re.IGNORECASE)
 _FROM_NOW = [
     re.compile(rf"\b(?:in|have|got|only) (?:about |just )?{_LENGTH}\b", re.IGNORECASE),
@@ -68,9 +68,8 @@ def _by_calendar(words: str, today: date) -> Iterator[date]:
         day = _parsed(found[0], today)
         yield day if day >= today or found["year"] or found["iso"] else day + relativedelta(years=1)
     for found in _FIGURES.finditer(words):
-        readings = [_parsed(found[0], today, dayfirst=dayfirst) for dayfirst in (True, False)]
-        if not found[1]:
-            readings += [day + relativedelta(years=1) for day in readings]
+        years = [f"/{today.year}", f"/{today.year + 1}"] if found[0].count("/") == 1 else [""]
+        readings = [_parsed(found[0] + year, today, dayfirst=df) for year in years for df in (True, False)]
         yield min((day for day in readings if day >= today), default=readings[0])
     for found in _DAY_OF_MONTH.finditer("" if _CALENDAR.search(words) else words):
         wanted = numerals.value(found[1])

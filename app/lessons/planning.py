@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import accumulate
 
 from app.lessons.schemas import Activity
 from app.lessons.standing import Standing, Unit
@@ -57,8 +58,8 @@ def plan_day(standing: Standing, days_left: int | None) -> Day:
     share = max(_FEWEST_MINUTES, (needed + done) / days) if days else _USUAL_MINUTES
     today = _fitting(backlog, min(share - done, room))
     notes = []
-    if days and share > MOST_MINUTES:
-        reach = len(_fitting(backlog, days * MOST_MINUTES - done))
+    if days and needed > (available := max(0, room) + (days - 1) * MOST_MINUTES):
+        reach = sum(total <= available for total in accumulate(work.minutes for work in backlog))
         notes.append(
             f"There is more than fits: about {duration(needed)} of work, and {counted(days, 'day')} before "
             f"the last, which is for review. At {duration(MOST_MINUTES)} a day you would reach {reach} of "

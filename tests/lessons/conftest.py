@@ -1,0 +1,1 @@
+from tests.classes.conftest import school  # noqa: F401
