@@ -84,7 +84,7 @@ class Services(Basics):
         self.across = AcrossBooks(
             core, self.tutor, self.shelf, small.search, self.conversations, self.telemetry
         )
-        self.practice = Practice(core, self.shelf, planner, small.search, small.checker)
+        self.practice = Practice(core, self.shelf, planner, small.search, small.checker, self.prompter)
         self.exams = Exams(core.database, self.shelf, self.practice)
         self.teaching = Teaching(core.database, self.shelf, self.practice)
 

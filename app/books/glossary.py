@@ -18,6 +18,7 @@ _HEADING = re.compile(
 _ALIAS = r"(?: \((?:or |also |plural[ :=]*)?(?P<alias>[^()]{2,40})\))?"
 _ENTRY = re.compile(rf"(?:[•*-] )?(?P<name>[^\W_][^:.;,()]{{0,50}}?){_ALIAS}(?::| [–—-]) (?=\S)")
 _RUN_ON = re.compile(r"(?: \([^()]+\))?: (?=\S)")
+_BRACKET = re.compile(r"\([^()]*\)")
 _LONGEST_NAME_WORDS = 5
 _MOST_LINES_WITHOUT_ENTRY = 3
 
@@ -112,7 +113,10 @@ def _run_on_entries(line: str, following: str | None, lexicon: Lexicon) -> Itera
     last = _ENTRY.match(line)
     assert last, "only entries are gathered"
     previous, after = line, last.end()
+    brackets = [range(*found.span()) for found in _BRACKET.finditer(line)]
     for colon in _RUN_ON.finditer(line, after):
+        if any(colon.end() in bracket for bracket in brackets):
+            continue
         starts = [word.start() + after for word in re.finditer(r"\S+", line[after : colon.start()])]
         starts = starts[1:][-_LONGEST_NAME_WORDS:]
         stopped = (at for at in reversed(starts) if text.ends_sentence(line[:at].rstrip()))

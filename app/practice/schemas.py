@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from app.practice.tables import Exercise
 from app.tutor.schemas import Citation, Request, Scope
 
-Kind = Literal["question", "cloze", "choice", "explain", "book"]
+Kind = Literal["apply", "question", "cloze", "choice", "explain", "book"]
 KindWanted = Literal[Kind, "mixed"]
 Verdict = Literal["right", "partly", "wrong", "unmarked"]
 
@@ -30,8 +30,10 @@ class PracticeRequest(Request):
     scope: Scope | None = None
     count: int = Field(5, ge=1, le=20)
     kind: KindWanted = Field(
-        "question",
-        description="`question` wants a short answer, `explain` a reason, and `book` offers the book's own. "
+        "mixed",
+        description="`apply` has an idea applied, compared or calculated with, and needs a language model. "
+        "`question` wants a term, `explain` a reason, and `book` offers the book's own. "
+        "`mixed` is mostly `apply` where it can be. "
         "`cloze` also stands in for a question or a choice that came out unfair.",
     )
 

@@ -8,6 +8,7 @@ from app.books.keys import ClosedKeys
 from app.books.shelf import LoadedBook, Shelf
 from app.db import now
 from app.decoders.protocol import Sampling
+from app.decoders.skills import Prompter
 from app.errors import ConflictError
 from app.practice.blanks import Blank
 from app.practice.deck import Deck, card_of, exercise_of
@@ -15,6 +16,8 @@ from app.practice.held_back import without_keys
 from app.practice.marker import Marker, Source, withheld
 from app.practice.questions import question_for
 from app.practice.schemas import Attempt, Card, ExerciseView, Feedback, Marking, PracticeRequest, PracticeSet
+from app.practice.writing.applied import Applied
+from app.practice.writing.bank import Bank
 from app.practice.writing.cards import MIXED, Cards, cloze_of
 from app.retrieval.gathering import Gathering, Query
 from app.retrieval.search import PassageSearch
@@ -27,13 +30,20 @@ from app.tutor.verify.checker import Checker
 
 class Practice:
     def __init__(
-        self, core: Surroundings, shelf: Shelf, planner: Planner, search: PassageSearch, checker: Checker
+        self,
+        core: Surroundings,
+        shelf: Shelf,
+        planner: Planner,
+        search: PassageSearch,
+        checker: Checker,
+        prompter: Prompter,
     ) -> None:
         self._core = core
         self._shelf = shelf
         self._planner = planner
         self._search = search
         self._marker = Marker(checker, search.embedder)
+        self._prompter, self._bank = prompter, Bank(core.database)
         self.deck = Deck(core.database)
 
     async def set(self, user_id: str, book_id: str, request: PracticeRequest) -> PracticeSet:
@@ -54,9 +64,17 @@ class Practice:
     async def write(
         self, user_id: str, book_id: str, request: PracticeRequest, had: Sequence[Card]
     ) -> list[Card]:
-        """In the book's order. Nothing is stored."""
+        """In the book's order. None joins a deck."""
         with self._core.activity.answering(user_id):
-            plan, cards, blanks = await asyncio.to_thread(self._choose, user_id, book_id, request, had)
+            book = await asyncio.to_thread(self._shelf.get, book_id)
+            guidance = await asyncio.to_thread(self._core.class_books.guidance, user_id, book_id)
+            applied = Applied(book, self._prompter.serving(user_id), self._bank, guidance)
+            written = await applied.share_of(request, had)
+            rest = request.model_copy(update={"count": request.count - len(written)})
+            plan, cards, blanks = await asyncio.to_thread(
+                self._choose, book, rest, [*had, *written], guidance.closed_keys
+            )
+            cards += written
             writer = Writer(plan, Sampling(max_tokens=1, temperature=0, learner=user_id))
             as_questions = request.kind != "cloze" and not plan.decoder.info.absent_because
             for blank in blanks:
@@ -103,12 +121,12 @@ class Practice:
         return self._core.class_books.guidance(user_id, book_id).closed_keys
 
     def _choose(
-        self, user_id: str, book_id: str, request: PracticeRequest, had: Sequence[Card]
+        self, book: LoadedBook, request: PracticeRequest, had: Sequence[Card], keys: ClosedKeys
     ) -> tuple[Plan, list[Card], list[Blank]]:
-        book = self._shelf.get(book_id)
         # Each question is written from one sentence, so there is no book to wait for.
         plan = self._planner.bookless(book)
-        keys = self.closed_keys(user_id, book_id)
+        if request.kind == "apply":
+            return plan, [], []
         offer = Cards(book, span_of(book, request.scope), self._search.embedder, had, keys)
         cards = offer.on_main_ideas(MIXED if request.kind == "mixed" else [request.kind], request.count)
         lacking = 0 if request.kind in ("explain", "book") else request.count - len(cards)

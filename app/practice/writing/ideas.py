@@ -1,15 +1,17 @@
-"""A part's main ideas: the terms that it defines, and the reasons that it gives."""
+"""A part's main ideas: the terms that it defines, the reasons that it gives, and where it explains them."""
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from typing import TypeVar
 
 from app.books.glossary import Term
 from app.books.key_sentences import stands_alone
 from app.books.layout import Kind
+from app.books.lesson_steps import Step, steps_of
 from app.books.lexicon import Lexicon, key_of
 from app.books.shelf import LoadedBook
 from app.books.spans import Span
@@ -30,6 +32,8 @@ _NEEDS_CONTEXT = re.compile(
     r"|^(?:that|which|to|and|or|some)\b|\b(?:only|simply|just|partly|part|is|are)$|[()–—]",
     re.IGNORECASE,
 )
+# A bracket that stands as words do, and so is no part of a formula or a call.
+_ASIDE = re.compile(r"(?:^| )\([^\W\d_]{2}[^()]*\)(?=[ .,;:]|$)")
 _EFFECT_WORDS, _CAUSE_WORDS = range(4, 22), range(4, 32)
 _FEWEST_MEANING_TERMS = 3
 _LISTED_WORTH, _TITLED_WORTH = 3.0, 1.5
@@ -42,7 +46,14 @@ class Reason:
     quote: Sentence
 
 
-Idea = TypeVar("Idea", Term, Reason)
+@dataclass(frozen=True)
+class _Explanation:
+    step: Step = field(compare=False)
+    quote: Sentence
+    """Where it begins."""
+
+
+Idea = TypeVar("Idea", Term, Reason, _Explanation)
 
 
 class Ideas:
@@ -74,9 +85,26 @@ class Ideas:
         worths = {reason: worth(reason) for quote in prose for reason in self._reasons_in(quote)}
         return self._spread({r: w for r, w in worths.items() if w or not r.effect.startswith("the ")})
 
+    def steps(self) -> list[Step]:
+        """Those whose prose is fullest of the part's own terms and titles come first."""
+        named = [term.name for term in self._book.terms_in(self._span)]
+        named += [self._span.title or "", *(entry.name for entry in self._span.entries(self._book.contents))]
+        weights = {term: self._book.index.lexical.rarity(term) for name in named for term in terms(name)}
+        pieces = self._book.layout.pieces
+
+        def worth(step: Step) -> float:
+            prose = [pieces[n].quote for n in step.pieces if pieces[n].kind is not Kind.DISPLAY]
+            uses = Counter(term for quote in prose if stands_alone(quote) for term in terms(quote.text))
+            return sum(weights.get(term, 0) * math.log1p(count) for term, count in uses.items())
+
+        steps = steps_of(self._book, self._span)
+        worths = {_Explanation(step, pieces[step.pieces[0]].quote): worth(step) for step in steps}
+        return [each.step for each in self._spread(worths)]
+
     def _brief(self, term: Term) -> Term:
-        start, end = next(iter(text.sentences(term.meaning)), (0, 0))
-        return replace(term, meaning=self._book.lexicon.mid_sentence(term.meaning[start:end].rstrip(".;")))
+        meaning = _ASIDE.sub("", term.meaning).lstrip(" ,;:")
+        start, end = next(iter(text.sentences(meaning)), (0, 0))
+        return replace(term, meaning=self._book.lexicon.mid_sentence(meaning[start:end].rstrip(".;")))
 
     def _worth(self, term: Term) -> float:
         """A word that the whole book is full of is less this part's idea than one that it dwells on."""

@@ -1,0 +1,94 @@
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from app.decoders.absent import AbsentDecoder
+from app.decoders.skills import Prompter
+from app.marking.marker import Key
+from app.marking.setting import fault_in, question_on
+from app.marking.setting_prompts import APPLYING, CHECKING
+from tests.marking.author import Author, Trusting
+
+PASSAGE = [
+    "[Page 4, Kilns]\nA kiln must be heated slowly. Wet clay cracks, since its water turns to steam.\n",
+    "Shrinkage is the length that a pot loses, as a share of its wet length.\n\n",
+]
+CRACKS = "Ida fires a jug that is still damp. What will happen to it?", "It cracks"
+SHARE = "What is a pot's shrinkage a share of?", "Its wet length"
+TILE = "A tile of 20 cm dries to 17 cm. What is its shrinkage?"
+TILE_WORKED = "Method: Divide the loss by the wet length.\nloss = 20 - 17\nshrinkage = loss / 20"
+
+
+def set_by(author, **options):
+    return asyncio.run(question_on(PASSAGE, Trusting(author), **options))
+
+
+def test_a_question_is_kept_when_a_reader_who_lacks_the_key_finds_it():
+    author = Author({"kiln": [CRACKS]})
+    assert set_by(author) == Key(*CRACKS, "Wet clay cracks, since its water turns to steam.")
+    assert author.readings == ["".join([*PASSAGE, f"Question: {CRACKS[0]}"])]
+
+
+@pytest.mark.parametrize("second_pass", ["It melts", "unknown", ""])
+def test_any_other_is_dropped_and_there_is_one_more_try(second_pass):
+    assert set_by(Author({"kiln": [CRACKS, SHARE]}, {CRACKS[0]: second_pass})).question == SHARE[0]
+    author = Author({"kiln": [CRACKS, SHARE]}, {CRACKS[0]: second_pass, SHARE[0]: second_pass})
+    assert (set_by(author), len(author.settings)) == (None, 2)
+
+
+@pytest.mark.parametrize("arithmetic", ["(20 - 17) / 20", "(20 - 17) / 20 = 0.18"])
+def test_a_calculation_s_key_is_computed(arithmetic):
+    key = set_by(Author({"kiln": [(TILE, arithmetic)]}, {TILE: TILE_WORKED}))
+    assert (key.answer, key.quote[:9]) == ("0.15", "Shrinkage")
+
+
+@pytest.mark.parametrize(("arithmetic", "working"), [("(20 - 17) / 17", TILE_WORKED), ("0.15", "None")])
+def test_a_calculation_is_dropped_unless_it_comes_out_the_same_when_worked_afresh(arithmetic, working):
+    assert set_by(Author({"kiln": [(TILE, arithmetic)]}, {TILE: working})) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("According to the passage, why does clay crack?", "Steam"),
+        ("What does Figure 2.1 tell a potter?", "Heat slowly"),
+        ("What does the code print?", "A warning"),
+        ("Why does wet clay crack? What prevents it?", "Steam"),
+        ("Does wet clay crack in a kiln?", "Yes, it does"),
+        ("What happens to clay that cracks in a kiln?", "The clay cracks"),
+        ("Why does wet clay crack?", "Steam, " * 40),
+        ("Ida fires a damp jug. What will happen to it?", "It cracks"),
+    ],
+)
+def test_some_are_unfair_on_their_face(question, answer):
+    assert fault_in(Key(question, answer), [CRACKS[0]])
+    assert not fault_in(Key(*SHARE), [CRACKS[0]])
+
+
+def test_an_unfair_question_costs_no_second_pass():
+    author = Author({"kiln": [("What does the author advise?", "Slow heating")]})
+    assert (set_by(author), author.readings) == (None, [])
+
+
+def test_the_setter_is_told_the_level_the_language_and_what_was_asked():
+    author = Author({"kiln": [CRACKS, SHARE]})
+    set_by(author)
+    assert set_by(author, avoid=[CRACKS[0]], easy=True, language="Welsh").question == SHARE[0]
+    assert [(prefix, "in Welsh" in asked) for prefix, asked in author.settings] == [
+        (APPLYING.prefix, False),
+        (CHECKING.prefix, True),
+    ]
+
+
+def test_a_decoder_that_is_absent_or_fails_its_trials_sets_nothing():
+    author = Author({"kiln": [CRACKS]})
+    for decoder in (AbsentDecoder("There is no model."), author):
+        assert asyncio.run(question_on(PASSAGE, Prompter(decoder))) is None
+    assert author.settings == []
+
+
+def test_a_passage_that_does_not_fit_gives_no_question():
+    author = Author({"kiln": [CRACKS]})
+    author.info = replace(author.info, ceiling_tokens=500)
+    assert set_by(author) is None
