@@ -1,9 +1,11 @@
 """A person at a browser, and what is checked wherever they go."""
 
+import json
 import time
 from itertools import count
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import ADMIN_TOKEN, PATIENCE_S
@@ -13,6 +15,15 @@ DESKTOP = {"width": 1360, "height": 860}
 PHONE = {"width": 360, "height": 740}
 PASSWORD = "three blue herons"
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
+
+on_both_screens = pytest.mark.parametrize(
+    "screen",
+    [
+        {"viewport": DESKTOP},
+        {"viewport": PHONE, "color_scheme": "dark", "has_touch": True, "is_mobile": True},
+    ],
+    ids=["desktop", "phone"],
+)
 
 expect.set_options(timeout=PATIENCE_S * 250)
 
@@ -51,6 +62,11 @@ class Visitor:
     def tab(self, name):
         self.page.get_by_role("tab", name=name).click()
 
+    def pane(self, name):
+        """Brings one of the reader's panes to the front, if the screen shows only one."""
+        if self.page.viewport_size == PHONE:
+            self.page.get_by_role("navigation", name="Panes").get_by_role("button", name=name).click()
+
     def touch(self, *strokes):
         """Each is a finger's points. They are stamped 20 ms apart, however slow the machine is."""
         screen, stamps = self.page.context.new_cdp_session(self.page), count(time.time(), 0.02)
@@ -76,9 +92,16 @@ class Visitor:
 
     def ask(self, question):
         """Returns the new turn, as soon as it is shown."""
-        self.field("Question").fill(question)
-        self.field("Question").press("Enter")
+        box = self.field("Question").or_(self.field("Your answer"))
+        box.fill(question)
+        box.press("Enter")
         return self.page.locator(".turn").filter(has=self.page.locator("h2", has_text=question))
+
+    def play_back(self, answer):
+        """The tutor gives this reply to whatever is asked."""
+        self.page.route(
+            "**/ask", lambda route: route.fulfill(body=f"event: done\ndata: {json.dumps(answer)}\n\n")
+        )
 
     def audit(self):
         """The page is accessible, fits its window, and has made no element of `MARKUP`."""

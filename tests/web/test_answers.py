@@ -1,5 +1,3 @@
-import json
-
 from playwright.sync_api import expect
 
 from tests import books
@@ -35,9 +33,7 @@ def test_an_answer_shows_markdown_and_formulas_and_keeps_markup_as_text(api, sma
     sentences[:2] = [sentences[1] | {"parts": sentences[:2]}]
     answer = api.ask(small, books.question(2)) | {"answer": MARKDOWN, "sentences": sentences}
     reader = read(small)
-    reader.page.route(
-        "**/ask", lambda route: route.fulfill(body=f"event: done\ndata: {json.dumps(answer)}\n\n")
-    )
+    reader.play_back(answer)
     shown = reader.ask("Anything?").locator(".answer")
 
     expect(shown.locator("strong + .page-mark")).to_have_text(f"p. {answer['citations'][0]['label']}")

@@ -128,7 +128,6 @@ def test_a_learner_highlights_sits_an_exam_and_takes_it_all_away(api, read):
         "Notes": MARKUP,
         "Guide": "Chapter 1. Dough",
         "Glossary": "autolyse",
-        "Mastery": "Learning",
     }.items():
         learner.choose(name)
         learner.sees(shown)

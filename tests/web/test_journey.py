@@ -99,7 +99,7 @@ def test_by_touch_on_a_phone_from_an_invitation_to_a_quote_that_can_be_read(api,
     learner.touch([(180, y) for y in range(620, 160, -20)] + [(180, 180)] * 10)
     expect(learner.field("Page")).to_have_value("102")
     learner.button("Contents").tap()
-    page.get_by_role("button", name="South").tap()
+    page.locator(".entry-link", has_text="South").tap()
     expect(learner.field("Page")).to_have_value("109")
     expect(page.locator(".warmth")).to_have_text("Ready")
 

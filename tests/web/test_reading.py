@@ -22,7 +22,7 @@ def test_a_chapter_is_warmed_when_reached_and_the_place_is_kept(api, read):
             request.url.endswith("/open") and request.post_data_json == {"scope": {"section": 2}, "page": 60}
         )
     ):
-        reader.page.get_by_role("button", name="Coves").click()
+        reader.page.locator(".entry-link", has_text="Coves").click()
     expect(reader.page.locator("[data-page='60']")).to_contain_text(books.island(60))
     assert reader.page.locator(".sheet").count() < 6
 

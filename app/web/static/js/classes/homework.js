@@ -8,11 +8,15 @@ import { Round } from "../tutor/round.js";
 import { Check } from "../ui/forms.js";
 import { Failure, Loaded, Notice } from "../ui/notices.js";
 import { Card } from "../ui/shell.js";
+import { useHasModel } from "../ui/status.js";
 import { describe } from "./books.js";
 import { factsOf, useReadingsAndBooks } from "./readings.js";
 
 export function Homework({ group }) {
   const loaded = useReadingsAndBooks(group);
+  const hasModel = useHasModel();
+  const hasLessons = (books, { book_id }) =>
+    hasModel && books.some((book) => book.book_id === book_id && !book.guidance.hints_only);
   const row = ({ book_id, title, guidance }) => html`<li key=${book_id}>
     <div><a href="#/books/${book_id}"><bdi>${title}</bdi></a><small>${describe(guidance)}</small></div>
   </li>`;
@@ -22,7 +26,7 @@ export function Homework({ group }) {
       ${([readings, books]) => html`
         ${readings.map(
           (reading) => html`<${Reading} key=${reading.id} group=${group} reading=${reading}
-          onChange=${loaded.reload} />`,
+          hasLesson=${hasLessons(books, reading)} onChange=${loaded.reload} />`,
         )}
         ${!readings.length && html`<p class="nothing">Nothing has been set to read yet.</p>`}
         ${
@@ -35,18 +39,20 @@ export function Homework({ group }) {
   `;
 }
 
-function Reading({ group, reading, onChange }) {
-  const { id, book_id, first_page, due_at, done, exercises, answered } = reading;
+function Reading({ group, reading, hasLesson, onChange }) {
+  const { id, book_id, first_page, last_page, due_at, done, exercises, answered } = reading;
   const { error, run } = useAction();
   const mark = ({ target }) =>
     run(() => api.put(`${group.address}/readings/${id}/done`, { done: target.checked }).then(onChange));
+  const start = addressOf(book_id, { page: first_page });
   const isLate = due_at && Date.parse(due_at) < Date.now() && !(done && answered === exercises);
   return html`<${Card} title=${reading.title} lead=${factsOf(reading)} actions=${
     isLate && html`<span class="tag error">Overdue</span>`
   }>
     ${reading.note && html`<p class="typed" dir="auto">${reading.note}</p>`}
     <div class="buttons">
-      <a class="button primary" href=${addressOf(book_id, { page: first_page })}>Read</a>
+      <a class="button primary" href=${start}>Read</a>
+      ${hasLesson && html`<a class="button" href="${start}&pane=tutor&learn=${first_page}-${last_page}">Learn</a>`}
       ${
         exercises > 0 &&
         html`<a class="button"

@@ -7,12 +7,12 @@ import { addressOf } from "../lib/books.js";
 import { count, quoted } from "../lib/format.js";
 import { useAction, useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
-import { KINDS } from "../tutor/exercise.js";
+import { KINDS, WRITING } from "../tutor/exercise.js";
 import { FormDialog, useDialog } from "../ui/dialog.js";
 import { Rows } from "../ui/figures.js";
 import { Field, Select } from "../ui/forms.js";
 import { IconButton } from "../ui/icon.js";
-import { Failure, Loaded } from "../ui/notices.js";
+import { Failure, Loaded, Working } from "../ui/notices.js";
 import { Card } from "../ui/shell.js";
 import { Terms, factsOf, termsOf } from "./readings.js";
 
@@ -71,8 +71,9 @@ function About({ group, address, reading, onChange }) {
 function Exercises({ address, reading, exercises, onChange }) {
   const [kind, setKind] = useState("mixed");
   const [dialog, open] = useDialog(onChange);
-  const { busy, error, run } = useAction();
-  const write = () => run(() => api.post(`${address}/exercises`, { kind }).then(onChange));
+  const { error, run } = useAction();
+  const writing = useAction();
+  const write = () => writing.run(() => api.post(`${address}/exercises`, { kind }).then(onChange));
   /** It asks first only if someone has answered it. */
   async function discard(id) {
     const thing = { address: `${address}/exercises/${id}`, id, name: "The exercise", onUndo: onChange };
@@ -103,7 +104,7 @@ function Exercises({ address, reading, exercises, onChange }) {
   </li>`;
   const actions = html`<div class="buttons">
     <${Select} label="Kind" options=${KINDS} value=${kind} onChange=${setKind} />
-    <button aria-disabled=${busy} onClick=${write}>${busy && html`<span class="spinner" />`}Write five</button>
+    <button aria-disabled=${writing.busy} onClick=${write}>Write five</button>
   </div>`;
   return html`<${Card} title="Exercises" actions=${actions}
     lead=${
@@ -111,7 +112,8 @@ function Exercises({ address, reading, exercises, onChange }) {
         ? "New ones reach the class at once. Withdraw the reading to review them first."
         : "Read each before you publish."
     }>
-    <${Failure} error=${error} />
+    <${Working} when=${writing.busy}>${WRITING}<//>
+    <${Failure} error=${writing.error ?? error} />
     <${Rows} of=${exercises} row=${row} none="There are none yet." />
     ${dialog}
   <//>`;

@@ -1,4 +1,6 @@
 import { OffersReceived } from "../classes/offers.js";
+import { loadUnfinished } from "../lessons/lessons.js";
+import { Unfinished } from "../lessons/unfinished.js";
 import { api } from "../lib/api.js";
 import { useBooks } from "../lib/books.js";
 import { count, percent, quoted } from "../lib/format.js";
@@ -21,6 +23,7 @@ export function ShelfPage({ user }) {
   const isWaiting = (book) => !book.answerable && !book.error;
   const shelf = useBooks({ order: "last_read" }, (books) => books.some(isWaiting) && POLL_MS);
   const [places = [], due = [], room] = useLoad(loadOwn, []).value ?? [];
+  const lessons = useLoad(() => loadUnfinished(), []).value ?? [];
   // One that failed is its keeper's business, on the page of books.
   const books = shelf.value
     ?.filter((book) => book.answerable || !book.error)
@@ -38,17 +41,22 @@ export function ShelfPage({ user }) {
     <${Loaded} from=${shelf} placeholder=${PLACEHOLDER}>
       ${() =>
         books.length || shelf.title
-          ? html`<${Shelf} books=${books} sought=${shelf.title} />`
+          ? html`<${Shelf} books=${books} lessons=${lessons} sought=${shelf.title} />`
           : html`<${NoBooks} user=${user} />`}
     <//>
     ${shelf.more}
   <//>`;
 }
 
-function Shelf({ books, sought }) {
+function Shelf({ books, lessons, sought }) {
   if (!books.length) return html`<${Empty} icon="search" title="No title holds ${quoted(sought)}" />`;
+  const unfinished = lessons
+    .map((each) => ({ ...each, book_title: books.find(({ id }) => id === each.book_id)?.title }))
+    .filter(({ book_title }) => book_title);
+  const resume = ({ id, book_id }) => location.assign(`#/books/${book_id}?conversation=${id}&pane=tutor`);
   return html`
     ${!sought && books[0].place && books[0].answerable && html`<${LastRead} book=${books[0]} />`}
+    ${!sought && html`<${Unfinished} conversations=${unfinished} onResume=${resume} />`}
     <ul class="shelf">${books.map((book) => html`<li key=${book.id}><${ShelvedBook} book=${book} /></li>`)}</ul>
   `;
 }

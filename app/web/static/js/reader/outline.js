@@ -5,7 +5,8 @@ import { nested, sectionAt } from "./sections.js";
 
 const contains = (section, id) => section.id === id || section.parts.some((part) => contains(part, id));
 
-export function Outline({ book, page, onChoose }) {
+/** Without `onLearn`, no lesson is offered. */
+export function Outline({ book, page, onChoose, onLearn }) {
   const sections = useMemo(() => nested(book.outline), [book]);
   const [chosen, setChosen] = useState(null);
   // Several sections may begin on one page, and then the one that was clicked is meant.
@@ -24,7 +25,7 @@ export function Outline({ book, page, onChoose }) {
       sections.length
         ? html`<h2 class="eyebrow">Contents</h2>
           <${Entries} sections=${sections} labels=${book.labels} currentId=${current?.id}
-            onChoose=${choose} />`
+            onChoose=${choose} onLearn=${onLearn} />`
         : html`<${Empty} icon="list" title="No contents"><p>This book has no chapters to list.</p><//>`
     }
   </nav>`;
@@ -38,7 +39,7 @@ function Entries({ sections, ...shared }) {
 
 /** It is open while the learner reads within it, unless they have opened or closed it themselves. */
 function Entry({ section, ...shared }) {
-  const { labels, currentId, onChoose } = shared;
+  const { labels, currentId, onChoose, onLearn } = shared;
   const [toggled, setToggled] = useState(null);
   const open = toggled ?? contains(section, currentId);
   return html`<li>
@@ -52,6 +53,11 @@ function Entry({ section, ...shared }) {
         <span dir="auto">${section.title}</span>
         <small><span class="unseen">page </span>${labels[section.first_page - 1]}</small>
       </button>
+      ${
+        onLearn &&
+        html`<button class="learn" aria-label="Learn ${section.title}"
+          onClick=${() => onLearn({ section: section.id })}>Learn</button>`
+      }
     </div>
     ${open && section.parts.length > 0 && html`<${Entries} sections=${section.parts} ...${shared} />`}
   </li>`;

@@ -1,15 +1,17 @@
 // A book, with its contents on one side and the tutor on the other. A phone shows one of them at a time.
 
+import { firstPageOf, scopeOfPages } from "../lessons/lessons.js";
 import { api } from "../lib/api.js";
 import { addressOf } from "../lib/books.js";
 import { percent } from "../lib/format.js";
 import { useFocus, useLoad, useTitle } from "../lib/hooks.js";
-import { html, useState } from "../lib/view.js";
+import { remember } from "../lib/router.js";
+import { html, useLayoutEffect, useState } from "../lib/view.js";
 import { useScope } from "../tutor/scope.js";
 import { Tutor } from "../tutor/tutor.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Empty, Failure, Loaded } from "../ui/notices.js";
-import { TutorStatus } from "../ui/status.js";
+import { TutorStatus, useHasModel } from "../ui/status.js";
 import { BookPane } from "./book-pane.js";
 import { Outline } from "./outline.js";
 import { loadLastReadPage, usePlace } from "./place.js";
@@ -77,16 +79,26 @@ function ReaderBar({ title, tools, children }) {
   </header>`;
 }
 
+/** The address may ask for a lesson on a run of pages, as `learn=5-9`. */
+function linkedLesson(book, { learn = "" }) {
+  const [first, last] = learn.split("-").map(Number);
+  const arePages = [first, last].every((page) => page - 1 in book.labels) && first <= last;
+  return arePages && !book.guidance.hints_only ? scopeOfPages(book, first, last) : null;
+}
+
 function Reader({ book, query }) {
   const [page, start, end] = [query.page, query.start, query.end].map((typed) => Number.parseInt(typed) || 0);
   const place = usePlace(book, { page, start, end });
   const notes = useLoad(() => api.get(`/books/${book.id}/notes`), []);
   const scope = useScope(book, place.page);
-  const [pane, setPane] = useState(query.exam ? "tutor" : "book");
+  const [pane, setPane] = useState(query.exam || query.pane === "tutor" ? "tutor" : "book");
+  useLayoutEffect(() => remember({ pane: pane === "tutor" && pane, learn: null }), [pane]);
   const [withContents, setWithContents] = useState(
     book.outline.length > 0 && matchMedia(ROOM_FOR_CONTENTS).matches,
   );
   const [selection, setSelection] = useState(null);
+  const [lessonScope, setLessonScope] = useState(() => linkedLesson(book, query));
+  const hasLessons = useHasModel() && !book.guidance.hints_only;
 
   function show(target) {
     if (target.book_id && target.book_id !== book.id)
@@ -102,6 +114,13 @@ function Reader({ book, query }) {
     setSelection(selected);
     setPane("tutor");
   }
+  function learn(scope) {
+    // A copy, so that asking for the same lesson again is a change.
+    setLessonScope({ ...scope });
+    place.glanceAt({ page: firstPageOf(book, scope) });
+    setPane("tutor");
+  }
+  const onLearn = hasLessons ? learn : null;
 
   const toggle = html`<${IconButton} icon="list" label="Contents" class="contents-toggle"
     aria-expanded=${withContents} onClick=${() => setWithContents(!withContents)} />`;
@@ -114,10 +133,11 @@ function Reader({ book, query }) {
     <//>
     <${TutorStatus} />
     <main class="panes ${withContents ? "with-contents" : ""}" data-pane=${pane}>
-      <${Outline} book=${book} page=${place.page} onChoose=${readSection} />
+      <${Outline} book=${book} page=${place.page} onChoose=${readSection} onLearn=${onLearn} />
       <${BookPane} book=${book} place=${place} notes=${notes} onAskAbout=${askAbout} />
       <${Tutor} book=${book} scope=${scope} notes=${notes} conversationId=${query.conversation}
-        examId=${query.exam} selection=${selection}
+        examId=${query.exam} selection=${selection} lessonScope=${lessonScope}
+        onLearn=${onLearn} onLesson=${() => setWithContents(false)}
         onDropSelection=${() => setSelection(null)} onCite=${show} />
     </main>
     <nav class="pane-switch" aria-label="Panes">

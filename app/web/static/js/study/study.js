@@ -6,14 +6,12 @@ import { html, useState } from "../lib/view.js";
 import { chaptersOf } from "../reader/sections.js";
 import { Quotes } from "../tutor/quotes.js";
 import { withScripts } from "../tutor/scripts.js";
-import { Bar } from "../ui/figures.js";
 import { Choice, Select } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
 import { Failure, Loaded, Notice } from "../ui/notices.js";
 import { Notes } from "./notes.js";
 
-const VIEWS = { notes: "Notes", guide: "Guide", glossary: "Glossary", mastery: "Mastery" };
-const STATES = { not_started: "Not started", learning: "Learning", mastered: "Mastered" };
+const VIEWS = { notes: "Notes", guide: "Guide", glossary: "Glossary" };
 
 export function Study({ book, notes, page, onCite }) {
   const chapters = chaptersOf(book.outline);
@@ -50,7 +48,7 @@ function Fetched({ book, view, section, onCite }) {
     const response = await request("GET", url(`/books/${book.id}/${view}`, { section }));
     return { rows: await response.json(), heldBack: response.headers.get("X-Held-Back") };
   }, [view, section]);
-  const View = { guide: Guide, glossary: Glossary, mastery: Mastery }[view];
+  const View = { guide: Guide, glossary: Glossary }[view];
   return html`<${Loaded} from=${loaded}>
     ${({ rows, heldBack }) => html`
       ${heldBack && html`<${Notice}><p>${heldBack}</p><//>`}
@@ -83,26 +81,4 @@ function Glossary({ rows, onCite }) {
       </div>`,
     )}
   </dl>`;
-}
-
-function Mastery({ rows, onCite }) {
-  const row = ({
-    title,
-    level,
-    page,
-    tried,
-    known,
-    state,
-  }) => html`<li class=${level > rows[0].level && "inner"}>
-    <div>
-      <button class="link" onClick=${() => onCite({ page })}><bdi>${title}</bdi></button>
-      ${tried > 0 && html`<small>${known} of ${tried} known</small><${Bar} share=${known / tried} />`}
-    </div>
-    <span class="tag ${state === "mastered" ? "warm" : ""}">${STATES[state]}</span>
-  </li>`;
-  return html`
-    <p class="muted">A section is mastered while you know at least three of its exercises, and four in five
-      of those you have tried.</p>
-    <ul class="rows mastery">${rows.map(row)}</ul>
-  `;
 }

@@ -1,12 +1,30 @@
+import { LessonBar } from "../lessons/bar.js";
+import { CONTINUE, loadUnfinished, stepOf } from "../lessons/lessons.js";
+import { Unfinished } from "../lessons/unfinished.js";
+import { useLoad } from "../lib/hooks.js";
 import { html, useLayoutEffect, useRef } from "../lib/view.js";
 import { Empty, Failure, Loading } from "../ui/notices.js";
 import { Composer } from "./composer.js";
-import { Turn } from "./turn.js";
+import { ScopePicker } from "./scope.js";
+import { MARKINGS, Turn } from "./turn.js";
 
 const MARGIN_PX = 16;
 
-export function Chat({ bookId, conversation, scope, hintsOnly, selection, onDropSelection, onCite }) {
-  const { turns, loading, error, busy } = conversation;
+/** Without `onLearn`, no lesson is offered or continued. */
+export function Chat({
+  book,
+  conversation,
+  scope,
+  selection,
+  onDropSelection,
+  onCite,
+  onLearn,
+  onResume,
+  onMap,
+}) {
+  const { turns, loading, error, busy, asks } = conversation;
+  const lesson = onLearn && conversation.lesson;
+  const hintsOnly = book.guidance.hints_only;
   const log = useRef();
   const following = useRef(true);
   const last = turns.at(-1);
@@ -20,8 +38,14 @@ export function Chat({ bookId, conversation, scope, hintsOnly, selection, onDrop
   }, [last]);
   const letGo = () => (following.current = false);
 
-  const placed = (asked) => ({ scope: scope.value, page: scope.page, ...asked });
+  useLayoutEffect(() => {
+    if (last?.state === "done" && (asks || lesson)) offerFocus(log.current.parentElement, asks);
+  }, [last?.key, last?.state]);
+
+  const placed = (asked) => ({ scope: lesson ? null : scope.value, page: scope.page, ...asked });
   const ask = (asked) => conversation.ask(placed(asked));
+  // A Continue that failed or was stopped gives way to the new one.
+  const goOn = () => conversation.ask(CONTINUE, last.state !== "done" && last.task === CONTINUE.task && last);
   return html`
     <div ref=${log} class="turns" role="group" aria-label="Conversation" tabindex="0"
       onWheel=${letGo} onPointerDown=${letGo} onKeyDown=${letGo}>
@@ -29,29 +53,57 @@ export function Chat({ bookId, conversation, scope, hintsOnly, selection, onDrop
       ${
         loading
           ? html`<${Loading} />`
-          : !turns.length && html`<${Welcome} scope=${scope} hintsOnly=${hintsOnly} onAsk=${ask} />`
+          : !turns.length &&
+            html`<${Welcome} book=${book} scope=${scope} onAsk=${ask} onLearn=${onLearn}
+            onResume=${onResume} />`
       }
       ${turns.map(
-        (turn) => html`<${Turn} key=${turn.key} turn=${turn} onCite=${onCite}
+        (turn) => html`<${Turn} key=${turn.key} turn=${turn} book=${book} onCite=${onCite}
           onRetry=${busy ? null : () => conversation.ask(turn.asked, turn)} />`,
       )}
     </div>
     <p class="unseen" role="status">${last?.asked && announcement(last)}</p>
-    <${Composer} bookId=${bookId} scope=${scope} hintsOnly=${hintsOnly} selection=${selection} busy=${busy}
+    <${Composer} bookId=${book.id} asks=${asks} hintsOnly=${hintsOnly} selection=${selection} busy=${busy}
       onDropSelection=${onDropSelection}
-      onDraft=${(asked) => conversation.draft(placed(asked))} onAsk=${ask} onStop=${conversation.stop} />
+      onDraft=${(asked) => conversation.draft(placed(asked))} onAsk=${ask} onStop=${conversation.stop}>
+      ${
+        lesson
+          ? html`<${LessonBar} lesson=${lesson} asks=${asks} busy=${busy} onContinue=${goOn} onMap=${onMap} />`
+          : html`<${ScopePicker} scope=${scope} />`
+      }
+    <//>
   `;
 }
 
-/** A screen reader hears the answer once, when it is whole, and not word by word. */
-function announcement({ state, answer, citations }) {
-  const pages = [...new Set(citations.map(({ label }) => label))].join(", ");
-  const sources = pages && `Quoted from page ${pages}.`;
-  return { asking: "The tutor is answering.", stopped: "Stopped.", done: `${answer} ${sources}` }[state];
+/**
+ * Gives the focus to what comes next: the box if the tutor `asks`, and else the lesson's button. It is not taken
+ * from a learner who has moved on or is typing, and no keyboard is raised over a step that is yet to be read.
+ */
+function offerFocus(chat, asks) {
+  const box = chat.querySelector(".composer textarea");
+  if (box.value || !document.activeElement.matches("body, [role=tab], .composer *")) return;
+  if (!asks) chat.querySelector(".lesson-bar button").focus();
+  else if (!matchMedia("(pointer: coarse)").matches) box.focus();
 }
 
-function Welcome({ scope: { choices }, hintsOnly, onAsk }) {
-  if (hintsOnly) {
+/** A screen reader hears the answer once, when it is whole, and not word by word. */
+function announcement({ state, answer, citations, marking, equations = [], lesson }) {
+  const pages = [...new Set(citations.map(({ label }) => label))].join(", ");
+  const whole = [
+    marking && `${MARKINGS[marking].words}.`,
+    lesson && `${stepOf(lesson)}.`,
+    answer,
+    ...equations.map(({ holds, text, value }) => !holds && `${text} is wrong: the calculator gets ${value}.`),
+    pages && `Quoted from page ${pages}.`,
+  ];
+  return { asking: "The tutor is answering.", stopped: "Stopped.", done: whole.filter(Boolean).join(" ") }[
+    state
+  ];
+}
+
+function Welcome({ book, scope: { choices }, onAsk, onLearn, onResume }) {
+  const unfinished = useLoad(() => loadUnfinished(book.id), []);
+  if (book.guidance.hints_only) {
     return html`<${Empty} icon="message-square" title="Ask for a hint">
       <p>Your teacher has set this book to hints only. Ask again, and the next hint goes further.</p>
     <//>`;
@@ -61,9 +113,12 @@ function Welcome({ scope: { choices }, hintsOnly, onAsk }) {
     { question: `Summarise this ${part}`, task: "summary", scope: value },
     ...(choices.chapter ? [{ question: "What does this book cover?", task: "contents", scope: null }] : []),
   ];
-  return html`<${Empty} icon="message-square" title="Ask the book">
+  const taught = choices.section ? "section" : part;
+  return html`${onLearn && html`<${Unfinished} conversations=${unfinished.value} onResume=${onResume} />`}
+  <${Empty} icon="message-square" title="Ask the book">
     <p>Answers come with the book’s own words and their pages. Select a passage to ask about just that.</p>
     <div class="buttons">
+      ${onLearn && html`<button onClick=${() => onLearn(choices[taught].value)}>Teach me this ${taught}</button>`}
       ${starters.map((asked) => html`<button onClick=${() => onAsk(asked)}>${asked.question}</button>`)}
     </div>
   <//>`;

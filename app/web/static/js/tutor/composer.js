@@ -3,7 +3,6 @@ import { html, useEffect, useRef, useState } from "../lib/view.js";
 import { Choice } from "../ui/forms.js";
 import { IconButton } from "../ui/icon.js";
 import { useDrafts } from "./drafts.js";
-import { ScopePicker } from "./scope.js";
 
 export const MODES = { answer: "Answer", explain: "Explain", hint: "Hint" };
 const PROMPTS = {
@@ -11,13 +10,15 @@ const PROMPTS = {
   explain: "Ask, and have it explained in plain words",
   hint: "Ask, and get a hint without the answer",
 };
+const INVITATION = "Type your answer, or ask for a hint";
 const ABOUT_SELECTION = "What does this mean?";
 const MAX_QUESTION_CHARS = 4000;
 const DOUBLE_TAP_MS = 400;
 
+/** `children` stand above the box. While the tutor `asks`, the box is for the answer. */
 export function Composer({
   bookId,
-  scope,
+  asks,
   hintsOnly,
   selection,
   busy,
@@ -25,6 +26,7 @@ export function Composer({
   onDraft,
   onAsk,
   onStop,
+  children,
 }) {
   const [draft, setDraft] = useUnfinished(`question ${bookId}`, "");
   const [mode, setMode] = useState(hintsOnly ? "hint" : "answer");
@@ -36,7 +38,7 @@ export function Composer({
   }, [selection]);
 
   const question = draft.trim() || (selection ? ABOUT_SELECTION : "");
-  useDrafts(question && !busy ? { question, mode, selection } : null, draft, onDraft);
+  useDrafts(question && !busy && !asks ? { question, mode, selection } : null, draft, onDraft);
   function send() {
     if (busy || !question) return;
     onAsk({ question, mode, selection });
@@ -61,7 +63,7 @@ export function Composer({
     ? { icon: "square", label: "Stop" }
     : { icon: "arrow-up", label: "Send", "aria-disabled": !question };
   return html`<div class="composer">
-    <${ScopePicker} scope=${scope} />
+    ${children}
     <div class="composer-box">
       ${
         selection &&
@@ -70,8 +72,8 @@ export function Composer({
         <${IconButton} icon="x" label="Drop the selected text" onClick=${onDropSelection} />
       </div>`
       }
-      <textarea ref=${field} aria-label="Question" dir="auto" rows="2" maxlength=${MAX_QUESTION_CHARS}
-        enterkeyhint="send" placeholder=${selection ? ABOUT_SELECTION : PROMPTS[mode]} value=${draft}
+      <textarea ref=${field} aria-label=${asks ? "Your answer" : "Question"} dir="auto" rows="2" maxlength=${MAX_QUESTION_CHARS}
+        enterkeyhint="send" placeholder=${selection ? ABOUT_SELECTION : asks ? INVITATION : PROMPTS[mode]} value=${draft}
         onInput=${(event) => setDraft(event.target.value)} onKeyDown=${onKeyDown} />
       <div class="composer-tools">
         <${Choice} label="Mode" options=${modes} value=${mode} onChange=${setMode} />

@@ -14,18 +14,21 @@ const NOT_ANSWERED = "This question was not answered before you left the page.";
 const CHANGES = {
   evidence: ({ citations }) => ({ citations, searched: true }),
   token: ({ text }, turn) => ({ answer: turn.answer + text }),
-  done: (answer) => ({ ...answer, state: "done" }),
+  done: (answer) => ({ ...answer, inLesson: Boolean(answer.lesson), state: "done" }),
 };
 
 /**
  * A turn has the API's fields, a `key`, and a `state`: asking, done, stopped or failed. The server keeps
- * only those that are done. Without a `bookId`, questions go to all of the learner's books.
+ * only those that are done, and the latest of them says where the `lesson` stands, and whether the tutor `asks`.
+ * Without a `bookId`, questions go to all of the learner's books.
  */
 export function useConversation(bookId, firstId) {
   const [thread, setThread] = useState({ id: null, turns: [], loading: Boolean(firstId) });
   const work = useRef(null);
   const lastKey = useRef(0);
   const [unanswered, setUnanswered] = useUnfinished(`unanswered ${bookId ?? "all"}`);
+  const last = thread.turns.at(-1);
+  const { lesson, asks } = thread.turns.findLast(({ state }) => state === "done") ?? {};
   const stop = () => work.current?.abort();
 
   /** Whatever was loading or being answered is stopped first. */
@@ -36,9 +39,9 @@ export function useConversation(bookId, firstId) {
   }
 
   function turnOf(asked) {
-    const { question, mode, selection } = asked;
+    const { question, task, mode, selection } = asked;
     const key = ++lastKey.current;
-    return { key, asked, question, mode, selection, answer: "", citations: [], state: "asking" };
+    return { key, asked, question, task, mode, selection, answer: "", citations: [], state: "asking" };
   }
 
   /** Without an id, a new conversation starts. Questions that were `left` unanswered come at its end. */
@@ -61,11 +64,21 @@ export function useConversation(bookId, firstId) {
   }
 
   /** `asked` holds the question and its options. The turn that it `replaces` is dropped. */
-  async function ask(asked, replaces) {
-    const signal = begin();
-    const turn = turnOf(asked);
-    const { key } = turn;
+  function ask(asked, replaces) {
+    const turn = { ...turnOf(asked), inLesson: asked.task === "lesson" || lesson?.finished === false };
     setThread(({ id, turns }) => ({ id, turns: [...turns.filter((turn) => turn !== replaces), turn] }));
+    answer(turn, thread.id);
+  }
+
+  /** Begins a lesson, in a conversation of its own. */
+  function beginLesson(asked) {
+    const turn = { ...turnOf(asked), inLesson: true };
+    setThread({ id: null, turns: [turn] });
+    answer(turn, null);
+  }
+
+  async function answer({ key, asked }, conversationId) {
+    const signal = begin();
     const update = (change) =>
       setThread((thread) => ({
         ...thread,
@@ -73,7 +86,7 @@ export function useConversation(bookId, firstId) {
       }));
 
     try {
-      const body = { ...asked, conversation_id: thread.id, stream: true };
+      const body = { ...asked, conversation_id: conversationId, stream: true };
       const response = await request("POST", url(bookId ? `/books/${bookId}/ask` : "/ask"), body, { signal });
       for await (const [name, data] of eventsOf(response)) {
         if (name === "error") throw errorOf(data);
@@ -96,7 +109,6 @@ export function useConversation(bookId, firstId) {
 
   // A question that came before the tutor was ready is asked again for the learner.
   useEvent(tutorNews, "ready", () => {
-    const last = thread.turns.at(-1);
     if (last?.error?.status === 503) ask(last.asked, last);
   });
 
@@ -112,5 +124,17 @@ export function useConversation(bookId, firstId) {
     if (bookId && !thread.loading) remember({ conversation: thread.id });
   }, [thread.id, thread.loading]);
 
-  return { ...thread, busy: thread.turns.at(-1)?.state === "asking", open, draft, ask, stop };
+  const inLesson = Boolean(lesson || last?.inLesson);
+  return {
+    ...thread,
+    lesson,
+    asks,
+    inLesson,
+    busy: last?.state === "asking",
+    open,
+    draft,
+    ask,
+    beginLesson,
+    stop,
+  };
 }

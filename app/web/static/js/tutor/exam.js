@@ -4,10 +4,10 @@ import { api } from "../lib/api.js";
 import { count, listed } from "../lib/format.js";
 import { useAction, useFocus, useLoad } from "../lib/hooks.js";
 import { deliver, saveSoon, unsentUnder, useOutbox } from "../lib/outbox.js";
-import { html, useState } from "../lib/view.js";
+import { html, useRef, useState } from "../lib/view.js";
 import { FormDialog, useDialog } from "../ui/dialog.js";
-import { Failure, Loading, Notice } from "../ui/notices.js";
-import { Asked, Feedback } from "./exercise.js";
+import { Failure, Loading, Notice, Working } from "../ui/notices.js";
+import { Asked, Dispute, Feedback } from "./exercise.js";
 
 const CHANGED_ELSEWHERE =
   "Some answers were changed in another tab or on another device. Look them over, then hand in again.";
@@ -26,7 +26,8 @@ async function loadExam(id) {
 
 export function Exam({ id, onCite, onEnd }) {
   const { value: exam, error, reload, set } = useLoad(() => loadExam(id), [id]);
-  if (exam?.finished_at) return html`<${Marks} exam=${exam} onCite=${onCite} onEnd=${onEnd} />`;
+  if (exam?.finished_at)
+    return html`<${Marks} exam=${exam} onChange=${set} onCite=${onCite} onEnd=${onEnd} />`;
   return html`
     <header>
       <h2>${exam ? count(exam.questions.length, "question") : "Mock exam"}</h2>
@@ -77,17 +78,18 @@ function Paper({ exam: { id, questions, replies: loaded }, onLoad }) {
       )}
     </div>
     <${Failure} error=${error} />
+    <${Working} when=${busy}>Marking your answers. Each takes a second or so.<//>
     <div class="paper-end">
       <small>${!refusal && (isWaiting ? "Saving…" : "Your answers are saved.")}</small>
       <button class="primary" aria-disabled=${busy} onClick=${() => run(() => handIn({ withBlanks: false }))}>
-        ${busy && html`<span class="spinner" />`}Hand in
+        Hand in
       </button>
     </div>
     ${dialog}
   `;
 }
 
-function Question({ place, marking, onCite, ...asked }) {
+function Question({ place, marking, onCite, onVerdict, ...asked }) {
   function moveOn(event) {
     if (event.key !== "Enter" || event.isComposing || event.target.matches("textarea")) return;
     event.preventDefault();
@@ -96,8 +98,22 @@ function Question({ place, marking, onCite, ...asked }) {
   return html`<div class="card exercise" onKeyDown=${marking ? undefined : moveOn}>
     <span class="eyebrow">Question ${place + 1}</span>
     <${Asked} ...${asked} isOver=${Boolean(marking)} />
-    ${marking && html`<${Feedback} ...${marking} onCite=${onCite} />`}
+    ${marking && html`<${Marked} ...${asked} marking=${marking} onCite=${onCite} onVerdict=${onVerdict} />`}
   </div>`;
+}
+
+function Marked({ marking, reply, options, onCite, onVerdict }) {
+  const { error, run } = useAction();
+  const outcome = useRef();
+  // The button goes once it is pressed, and the focus must not go with it.
+  const overrule = (verdict) => run(() => onVerdict(verdict).then(() => outcome.current.focus()));
+  return html`
+    <div ref=${outcome} class="outcome" tabindex="-1"><${Feedback} ...${marking} onCite=${onCite} /></div>
+    <${Failure} error=${error} />
+    <div class="buttons">
+      <${Dispute} verdict=${marking.verdict} reply=${reply} options=${options} onVerdict=${overrule} />
+    </div>
+  `;
 }
 
 function BlanksDialog({ blanks, onConfirm, onClose }) {
@@ -108,7 +124,9 @@ function BlanksDialog({ blanks, onConfirm, onClose }) {
   <//>`;
 }
 
-function Marks({ exam: { score, out_of, unmarked, questions }, onCite, onEnd }) {
+function Marks({ exam: { id, score, out_of, unmarked, self_marked, questions }, onChange, onCite, onEnd }) {
+  const overrule = (place, verdict) =>
+    api.put(`${pathOf(id)}/questions/${place + 1}/verdict`, { verdict }).then(onChange);
   const heading = useFocus({ preventScroll: false });
   const parts = [...new Set(questions.map(({ part }) => part))].map((title) => {
     const verdicts = questions.filter(({ part }) => part === title).map(({ marking }) => marking.verdict);
@@ -128,10 +146,14 @@ function Marks({ exam: { score, out_of, unmarked, questions }, onCite, onEnd }) 
         html`<p>${count(unmarked, "answer")} could not be checked, and ${unmarked > 1 ? "count" : "counts"} as
           neither right nor wrong. Compare what you wrote with the book’s words below.</p>`
       }
+      ${self_marked > 0 && html`<p>You marked ${count(self_marked, "answer")} yourself.</p>`}
       ${parts.length > 1 && html`<ul class="rows">${parts}</ul>`}
       <p class="muted">These questions are now in your practice, and those that you missed come back first.</p>
       <button class="primary" onClick=${onEnd}>Done</button>
     </div>
-    ${questions.map((question, place) => html`<${Question} ...${question} place=${place} onCite=${onCite} />`)}
+    ${questions.map(
+      (question, place) => html`<${Question} ...${question} place=${place} onCite=${onCite}
+      onVerdict=${(verdict) => overrule(place, verdict)} />`,
+    )}
   `;
 }

@@ -3,11 +3,12 @@
 import { api } from "../lib/api.js";
 import { useLoad } from "../lib/hooks.js";
 import { html } from "../lib/view.js";
-import { chaptersOf } from "../reader/sections.js";
 import { FormDialog, useDialog } from "../ui/dialog.js";
 import { Time } from "../ui/figures.js";
-import { Check, Field } from "../ui/forms.js";
+import { Field } from "../ui/forms.js";
 import { Failure } from "../ui/notices.js";
+import { ChapterChecklist, tickedIn } from "./chapters.js";
+import { WRITING } from "./exercise.js";
 
 const MARKED_SHOWN = 3;
 
@@ -37,22 +38,13 @@ const outcomeOf = ({ score, out_of, unmarked }) =>
   [out_of && `${score} of ${out_of}`, unmarked && `${unmarked} not marked`].filter(Boolean).join(", ");
 
 function ExamDialog({ book, onOpen, onClose }) {
-  const chapters = chaptersOf(book.outline);
   const set = ({ count }, form) =>
     api
-      .post(`/books/${book.id}/exams`, {
-        count: Number(count),
-        sections: new FormData(form).getAll("section").map(Number),
-      })
+      .post(`/books/${book.id}/exams`, { count: Number(count), sections: tickedIn(form) })
       .then(({ id }) => onOpen(id));
-  return html`<${FormDialog} title="Set an exam" submit="Begin" onSubmit=${set} onClose=${onClose}>
-    ${
-      chapters.length > 0 &&
-      html`<div class="checklist" role="group" aria-label="Chapters">
-        ${chapters.map(({ id, title }) => html`<${Check} key=${id} name="section" value=${id} label=${title} />`)}
-      </div>
-      <small>With none ticked, it covers the whole book.</small>`
-    }
+  return html`<${FormDialog} title="Set an exam" submit="Begin" working=${WRITING} onSubmit=${set}
+    onClose=${onClose}>
+    <${ChapterChecklist} outline=${book.outline} />
     <${Field} label="Questions" name="count" type="number" min="1" max="40" defaultValue="10" />
   <//>`;
 }

@@ -5,17 +5,19 @@ import { useAction, useFocus } from "../lib/hooks.js";
 import { useUnfinished } from "../lib/unfinished.js";
 import { html, useId, useState } from "../lib/view.js";
 import { IconButton } from "../ui/icon.js";
-import { Failure, Notice } from "../ui/notices.js";
+import { Failure, Notice, Working } from "../ui/notices.js";
 import { Quotes } from "./quotes.js";
 
 export const KINDS = {
   mixed: "A mix",
+  apply: "Apply and calculate",
   question: "Short answers",
   choice: "Multiple choice",
   explain: "Explain why",
   cloze: "Fill the gap",
   book: "The book’s own",
 };
+export const WRITING = "Writing exercises and checking their answers. Each can take several seconds.";
 const TONES = { right: "success", partly: "warning", wrong: "error", unmarked: "info" };
 const OWN_VERDICTS = { right: "You marked this right.", wrong: "You marked this wrong." };
 const MAX_REPLY_CHARS = 1000;
@@ -25,6 +27,7 @@ export function Exercise({ exercise, onCite, onNext }) {
   const [typed, setTyped] = useUnfinished(`reply ${exercise.id}`, "");
   const [marking, setMarking] = useState(null);
   const { busy, error, run } = useAction();
+  const discarding = useAction();
   const address = `/practice/${exercise.id}`;
   const reply = marking?.reply ?? typed;
   const attempt = (reply) =>
@@ -34,7 +37,9 @@ export function Exercise({ exercise, onCite, onNext }) {
       setTyped("");
     });
   const discard = () =>
-    run(() => moveToBin({ address, id: exercise.id, name: "The exercise" }).then(() => onNext(null)));
+    discarding.run(() =>
+      moveToBin({ address, id: exercise.id, name: "The exercise" }).then(() => onNext(null)),
+    );
   async function overrule(verdict) {
     const { due_at } = await api.put(`${address}/verdict`, { verdict });
     setMarking({ ...marking, verdict, due_at, feedback: OWN_VERDICTS[verdict] });
@@ -43,13 +48,11 @@ export function Exercise({ exercise, onCite, onNext }) {
     event.preventDefault();
     if (!marking) attempt(reply);
   }
-  const own = (verdict) =>
-    html`<button type="button" onClick=${() => run(() => overrule(verdict))}>I was ${verdict}</button>`;
   const isUnmarked = marking?.verdict === "unmarked";
-  const mayDispute = isUnmarked || (marking?.verdict !== "right" && reply && !exercise.options.length);
   return html`<form class="card exercise" onSubmit=${check}>
     <${Asked} ...${exercise} reply=${reply} isOver=${Boolean(marking)} required hasFocus onReply=${setTyped} />
-    <${Failure} error=${error} />
+    <${Failure} error=${error ?? discarding.error} />
+    <${Working} when=${busy && !marking}>Marking…<//>
     <div role="status">
       ${marking && html`<${Feedback} ...${marking} onCite=${onCite} />`}
       ${marking && !isUnmarked && html`<small>It comes back ${relative(marking.due_at)}.</small>`}
@@ -59,7 +62,8 @@ export function Exercise({ exercise, onCite, onNext }) {
         marking
           ? html`
             <${Next} onClick=${() => onNext(marking.verdict)} />
-            ${mayDispute && own("right")}${isUnmarked && own("wrong")}
+            <${Dispute} verdict=${marking.verdict} reply=${reply} options=${exercise.options}
+              onVerdict=${(verdict) => run(() => overrule(verdict))} />
           `
           : html`
             <button class="primary" aria-disabled=${busy}>Check</button>
@@ -87,7 +91,7 @@ export function Asked({ kind, prompt, options, reply, isOver, required, hasFocus
       )}
     </fieldset>`;
   }
-  const isLong = kind === "explain" || kind === "book";
+  const isLong = ["apply", "explain", "book"].includes(kind);
   return html`
     <label for=${id} dir="auto">${prompt}</label>
     <${isLong ? "textarea" : "input"} id=${id} ref=${ref} dir="auto" required=${required} autocomplete="off"
@@ -101,6 +105,14 @@ export function Feedback({ verdict, feedback, expected, citation, evidence, onCi
     <${Notice} tone=${TONES[verdict]}><p dir="auto">${feedback}</p><//>
     <${Quotes} citations=${evidence.length && !expected ? evidence : [citation]} onCite=${onCite} />
   `;
+}
+
+/** The learner may overrule a miss in their own words, and give the verdict where there is none. */
+export function Dispute({ verdict, reply, options, onVerdict }) {
+  const own = (verdict) =>
+    html`<button type="button" onClick=${() => onVerdict(verdict)}>I was ${verdict}</button>`;
+  if (verdict === "unmarked") return html`${own("right")}${own("wrong")}`;
+  return verdict !== "right" && reply?.trim() && !options.length ? own("right") : null;
 }
 
 function Next({ onClick }) {

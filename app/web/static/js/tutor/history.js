@@ -1,3 +1,4 @@
+import { stepOf } from "../lessons/lessons.js";
 import { api } from "../lib/api.js";
 import { quoted } from "../lib/format.js";
 import { useLoad, useSettled } from "../lib/hooks.js";
@@ -27,7 +28,8 @@ export function History({ book, conversation, onOpen }) {
     });
   const row = (item) => html`<li key=${item.id}>
     <button class="past" aria-current=${item.id === conversation.id} onClick=${() => onOpen(item.id)}>
-      <span dir="auto">${item.title}</span><small><${Time} of=${item.last_asked_at} /></small>
+      <span dir="auto">${item.title}</span>
+      <small>${item.lesson && `${stepOf(item.lesson)} · `}<${Time} of=${item.last_asked_at} /></small>
     </button>
     <${IconButton} icon="trash-2" label="Erase: ${item.title}" title="Erase" onClick=${() => erase(item)} />
   </li>`;

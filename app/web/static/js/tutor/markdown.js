@@ -8,7 +8,7 @@ import { withScripts } from "./scripts.js";
 
 // A private-use character, which carries a mark's place through the parser.
 const MARK = "\ue000";
-const MARKS = / ?\ue000\d+\ue000/g;
+const MARKS = / ?\ue000(\d+)\ue000/g;
 // After a fence or a table's row, a mark would change how the line is parsed.
 const ENDS_A_BLOCK = /(```|~~~|\|)$/;
 
@@ -55,6 +55,11 @@ function withMarks(text, marks) {
 function build(tokens, marks) {
   const within = (token) => build(token.tokens, marks);
   const plain = (text) => text.replace(MARKS, "");
+  // A formula or code cannot hold a mark, which so comes after it.
+  const marked = (part, text) => [
+    part,
+    ...[...text.matchAll(MARKS)].map(([, place]) => [" ", marks[place].mark]),
+  ];
   const cell = (tag) => (token) => html`<${tag} style=${{ textAlign: token.align }}>${within(token)}<//>`;
   return tokens.map((token) => {
     switch (token.type) {
@@ -87,16 +92,16 @@ function build(tokens, marks) {
           <tbody>${token.rows.map((row) => html`<tr>${row.map(cell("td"))}</tr>`)}</tbody>
         </table></div>`;
       case "code":
-        return html`<pre dir="ltr" tabindex="0"><code>${plain(token.text)}</code></pre>`;
+        return marked(html`<pre dir="ltr" tabindex="0"><code>${plain(token.text)}</code></pre>`, token.text);
       case "codespan":
-        return html`<code dir="ltr">${plain(token.text)}</code>`;
+        return marked(html`<code dir="ltr">${plain(token.text)}</code>`, token.text);
       case "formula":
-        return html`<${Formula} tex=${plain(token.text)} display=${token.display} />`;
+        return marked(html`<${Formula} tex=${plain(token.text)} display=${token.display} />`, token.text);
       case "mark":
         return marks[token.text].mark;
       // Links and images too: a book could have the model send a learner, or their words, anywhere.
       default:
-        return plain(token.raw);
+        return marked(plain(token.raw), token.raw);
     }
   });
 }

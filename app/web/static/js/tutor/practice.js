@@ -4,16 +4,22 @@ import { api } from "../lib/api.js";
 import { count, relative } from "../lib/format.js";
 import { useAction, useLoad } from "../lib/hooks.js";
 import { remember } from "../lib/router.js";
-import { html, useState } from "../lib/view.js";
+import { html, useEffect, useState } from "../lib/view.js";
 import { Select } from "../ui/forms.js";
-import { Failure, Loaded, Notice } from "../ui/notices.js";
+import { Failure, Loaded, Notice, Working } from "../ui/notices.js";
 import { Exam } from "./exam.js";
 import { Exams } from "./exams.js";
-import { KINDS } from "./exercise.js";
+import { KINDS, WRITING } from "./exercise.js";
 import { Round } from "./round.js";
 import { ScopePicker } from "./scope.js";
 
-export function Practice({ book, scope, firstExamId, onCite }) {
+export async function writeRound(book, scope, kind) {
+  const round = await api.post(`/books/${book.id}/practice`, { scope, kind });
+  if (!round.exercises.length) throw new Error(round.notes.join(" "));
+  return round;
+}
+
+export function Practice({ book, scope, firstExamId, isShown, onCite }) {
   const [round, setRound] = useState(null);
   const [examId, setExamId] = useState(firstExamId);
   function openExam(id) {
@@ -25,21 +31,21 @@ export function Practice({ book, scope, firstExamId, onCite }) {
     ${examId && html`<${Exam} id=${examId} onCite=${onCite} onEnd=${() => openExam(null)} />`}
     ${
       !(round || examId) &&
-      html`<${Start} book=${book} scope=${scope} onRound=${setRound} /><${Exams} book=${book}
-        onOpen=${openExam} />`
+      html`<${Start} book=${book} scope=${scope} isShown=${isShown} onRound=${setRound} />
+        <${Exams} book=${book} onOpen=${openExam} />`
     }
   </div>`;
 }
 
-function Start({ book, scope, onRound }) {
+function Start({ book, scope, isShown, onRound }) {
   const deck = useLoad(() => api.get("/practice", { book_id: book.id }), []);
+  // Lessons and quizzes change the deck from other tabs.
+  useEffect(() => {
+    if (isShown) deck.reload();
+  }, [isShown]);
   const [kind, setKind] = useState("mixed");
   const setting = useAction();
-  async function set() {
-    const round = await api.post(`/books/${book.id}/practice`, { scope: scope.value, kind });
-    if (!round.exercises.length) throw new Error(round.notes.join(" "));
-    onRound(round);
-  }
+  const set = () => writeRound(book, scope.value, kind).then(onRound);
   return html`
     <${Loaded} from=${deck} placeholder=${null}>
       ${(exercises) => exercises.length > 0 && html`<${Review} deck=${exercises} onRound=${onRound} />`}
@@ -51,8 +57,9 @@ function Start({ book, scope, onRound }) {
       <${Select} label="Kind" options=${KINDS} value=${kind} onChange=${setKind} />
       <${Failure} error=${setting.error} />
       <button class="primary" aria-disabled=${setting.busy} onClick=${() => setting.run(set)}>
-        ${setting.busy ? html`<span class="spinner" />Writing exercises…` : "Start practice"}
+        Start practice
       </button>
+      <${Working} when=${setting.busy}>${WRITING}<//>
     </div>
   `;
 }

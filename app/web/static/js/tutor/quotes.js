@@ -1,12 +1,17 @@
+import { count } from "../lib/format.js";
 import { cellsOf, isRow } from "../lib/rows.js";
 import { html, useState } from "../lib/view.js";
 import { withScripts } from "./scripts.js";
 
-/** The book's own words. Each leads to its place on the page. A table's header is shown with its rows. */
-export function Quotes({ citations, shownAtFirst = 3, onCite }) {
+/**
+ * The book's own words. Each leads to its place on the page. A table's header is shown with its rows.
+ * `without` is one that is shown elsewhere.
+ */
+export function Quotes({ citations, without, shownAtFirst = 3, onCite }) {
   const [all, setAll] = useState(false);
-  if (!citations.length) return null;
-  const quotes = citations.filter((_, place) => !citations.some(({ header }) => header === place));
+  const isHeader = (place) => citations.some(({ header }) => header === place);
+  const quotes = citations.filter((citation, place) => citation !== without && !isHeader(place));
+  if (!quotes.length) return null;
   const hidden = quotes.length - shownAtFirst;
   const isFirstWithItsPicture = (quote) => quotes.find(({ picture }) => picture === quote.picture) === quote;
   return html`<div class="quotes">
@@ -30,7 +35,7 @@ export function Quotes({ citations, shownAtFirst = 3, onCite }) {
     ${
       hidden > 0 &&
       html`<button type="button" class="link" aria-expanded=${all} onClick=${() => setAll(!all)}>
-      ${all ? "Show fewer" : `Show ${hidden} more`}
+      ${all ? "Show fewer" : `Show ${shownAtFirst ? `${hidden} more` : count(hidden, "quote")}`}
     </button>`
     }
   </div>`;

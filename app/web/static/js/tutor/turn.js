@@ -1,5 +1,7 @@
 // A question with its answer, the quotes behind it, and how it was made.
 
+import { Exhibit } from "../lessons/exhibit.js";
+import { CONTINUE, stepOf } from "../lessons/lessons.js";
 import { api } from "../lib/api.js";
 import { duration, number, sentence } from "../lib/format.js";
 import { useAction } from "../lib/hooks.js";
@@ -9,72 +11,72 @@ import { Icon, IconButton } from "../ui/icon.js";
 import { Failure, Notice } from "../ui/notices.js";
 import { MODES } from "./composer.js";
 import { Markdown } from "./markdown.js";
+import { marksOf } from "./marks.js";
 import { Quotes } from "./quotes.js";
 
-// The mark on a sentence that the book does not support, by its verdict, and the key to that mark.
-const DOUBTS = {
-  beyond: {
-    icon: "circle-help",
-    label: "No quote backs these words.",
-    key: "No quote backs the words before this mark. They are the tutor’s own, so check them.",
-  },
-  contradicted: {
-    icon: "triangle-alert",
-    label: "The book seems to say otherwise.",
-    key: "The book seems to contradict a sentence with this mark. Go by the quotes.",
-  },
+export const MARKINGS = {
+  right: { icon: "check", words: "Right" },
+  partly: { icon: "circle-alert", words: "Partly right" },
+  wrong: { icon: "x", words: "Not right" },
 };
-const doubtOf = ({ supported, verdict }) => (supported ? null : DOUBTS[verdict ?? "beyond"]);
-const NEVER_CHECKED = "The sentences that have no mark were not checked against the book. Go by the quotes.";
 
-export function Turn({ turn, onCite, onRetry }) {
-  const { question, selection, answer, citations, sentences = [], notes = [], mode, scope, state } = turn;
-  const context = [mode !== "answer" && MODES[mode], scope?.title].filter(Boolean).join(" · ");
-  const checked = sentences.filter((each) => each.checked !== false);
-  const claims = checked.flatMap((each) => (each.parts?.length ? each.parts : [each]));
-  const marks = claims.map((each) => ({
-    end: each.end,
-    mark: markFor(doubtOf(each), citations[each.citations[0]], onCite),
-  }));
-  const doubts = [...new Set(claims.map(doubtOf))].filter(Boolean);
+/** `book` is the one that was asked, if only one was. */
+export function Turn({ turn, book, onCite, onRetry }) {
+  const { answer, citations, notes = [], lesson, inLesson = Boolean(lesson), state } = turn;
+  const { marks, keys } = marksOf(turn, book, onCite);
+  const exhibit = book && citations[lesson?.exhibit];
   const aside = (icon, text) => html`<p class="aside"><${Icon} name=${icon} />${text}</p>`;
-  return html`<article class="turn" aria-busy=${state === "asking"}>
-    <header class="question">
-      ${selection && html`<blockquote dir="auto">${selection.text}</blockquote>`}
-      <h2 dir="auto">${question}</h2>
-      ${context && html`<small><bdi>${context}</bdi></small>`}
-    </header>
-    ${answer && html`<div class="answer"><${Markdown} text=${answer} marks=${marks} /></div>`}
-    ${
-      !answer &&
-      state === "asking" &&
-      html`<p class="pending"><span class="spinner" />${turn.searched ? "Writing" : "Searching the book"}…</p>`
-    }
-    ${doubts.map(({ icon, key }) => aside(icon, key))}
-    ${checked.length < sentences.length && aside("info", NEVER_CHECKED)}
-    ${notes.map((note) => aside("info", note))}
-    ${
-      state === "stopped" &&
-      html`<${Notice}>
-      <p>Stopped. This answer is not saved.</p>
-      ${onRetry && html`<button class="link" onClick=${onRetry}>Ask again</button>`}
-    <//>`
-    }
-    <${Failure} error=${turn.error} onRetry=${onRetry} />
-    <${Quotes} citations=${citations} onCite=${onCite} />
+  return html`<article class="turn ${inLesson ? "step" : ""}" aria-busy=${state === "asking"}>
+    <${Heading} turn=${turn} />
+    <div class="reply">
+      ${answer && html`<div class="answer"><${Markdown} text=${answer} marks=${marks} /></div>`}
+      ${!answer && state === "asking" && html`<p class="pending"><span class="spinner" />${waitOf(turn)}…</p>`}
+      ${keys.map(({ icon, key }) => aside(icon, key))}
+      ${notes.map((note) => aside("info", note))}
+      ${
+        state === "stopped" &&
+        html`<${Notice}>
+          <p>Stopped. This answer is not saved.</p>
+          ${onRetry && html`<button class="link" onClick=${onRetry}>Ask again</button>`}
+        <//>`
+      }
+      <${Failure} error=${turn.error} onRetry=${onRetry} />
+    </div>
+    <div class="sources">
+      ${
+        exhibit &&
+        html`<${Exhibit} book=${book} citation=${exhibit} header=${citations[exhibit.header]} onCite=${onCite} />`
+      }
+      <${Quotes} citations=${citations} without=${exhibit} shownAtFirst=${exhibit ? 0 : inLesson ? 1 : 3}
+        onCite=${onCite} />
+    </div>
     ${state === "done" && html`<${Footer} turn=${turn} />`}
   </article>`;
 }
 
-function markFor(doubt, citation, onCite) {
-  if (doubt) {
-    return html`<span class="unsupported" role="img" aria-label=${doubt.label} title=${doubt.label}>
-      <${Icon} name=${doubt.icon} />
-    </span>`;
+function waitOf({ asked, inLesson, searched }) {
+  if (asked.task === "lesson") return "Preparing the lesson";
+  if (asked.task === "continue") return "Preparing the next step";
+  return searched ? "Writing" : inLesson ? "Reading what you wrote" : "Searching the book";
+}
+
+/** What the learner said, and the verdict on it. Pressing Continue says nothing, and only begins a step. */
+function Heading({ turn: { question, task, selection, mode, scope, marking, lesson } }) {
+  if (question === CONTINUE.question && task === CONTINUE.task) {
+    return html`<header class="step-rule"><h2 class="eyebrow">${lesson ? stepOf(lesson) : "Next step"}</h2></header>`;
   }
-  return html`<button class="page-mark" dir="ltr" title="Show in the book" onClick=${() => onCite(citation)}>
-    p. ${citation.label}
-  </button>`;
+  const context = [mode !== "answer" && MODES[mode], !lesson && scope?.title].filter(Boolean).join(" · ");
+  return html`<header class="said">
+    <div class="question">
+      ${selection && html`<blockquote dir="auto">${selection.text}</blockquote>`}
+      <h2 dir="auto">${question}</h2>
+      ${context && html`<small><bdi>${context}</bdi></small>`}
+    </div>
+    ${
+      marking &&
+      html`<p class="marking ${marking}"><${Icon} name=${MARKINGS[marking].icon} />${MARKINGS[marking].words}</p>`
+    }
+  </header>`;
 }
 
 function Footer({ turn: { id, route, timings, usage, rating: savedRating = null } }) {

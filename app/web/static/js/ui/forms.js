@@ -1,10 +1,11 @@
 import { useAction } from "../lib/hooks.js";
 import { html, useId, useState } from "../lib/view.js";
 import { Icon } from "./icon.js";
-import { Failure } from "./notices.js";
+import { Failure, Working } from "./notices.js";
 
-/** `onSubmit` gets the fields' values by name, and the form. What it throws is shown. */
-export function Form({ submit, danger, onSubmit, onCancel, class: extra = "", children }) {
+/** `onSubmit` gets the fields' values by name, and the form. What it throws is shown, and so is
+ * `working` while it takes. */
+export function Form({ submit, working, danger, onSubmit, onCancel, class: extra = "", children }) {
   const { busy, error, run } = useAction();
   function send(event) {
     event.preventDefault();
@@ -14,10 +15,11 @@ export function Form({ submit, danger, onSubmit, onCancel, class: extra = "", ch
   return html`<form class="form ${extra}" onSubmit=${send}>
     ${children}
     <${Failure} error=${error} />
+    ${working && html`<${Working} when=${busy}>${working}<//>`}
     <div class="form-actions">
       ${onCancel && html`<button type="button" onClick=${onCancel}>Cancel</button>`}
       <button class=${danger ? "danger" : "primary"} aria-disabled=${busy}>
-        ${busy && html`<span class="spinner" />`}${submit}
+        ${busy && !working && html`<span class="spinner" />`}${submit}
       </button>
     </div>
   </form>`;

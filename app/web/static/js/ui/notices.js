@@ -21,6 +21,11 @@ export function Loading({ label = "Loading" }) {
   return html`<p class="loading" role="status"><span class="spinner" />${label}…</p>`;
 }
 
+/** Says why a wait is long. It is always there, since a screen reader announces only what changes in it. */
+export function Working({ when, children }) {
+  return html`<p class="working" aria-live="polite">${when && html`<span class="spinner" />${children}`}</p>`;
+}
+
 export function Empty({ icon, title, children }) {
   return html`<div class="empty"><${Icon} name=${icon} /><h2>${title}</h2>${children}</div>`;
 }

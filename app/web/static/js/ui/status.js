@@ -19,6 +19,13 @@ export function useIsStarting() {
   return isStarting;
 }
 
+/** Whether there is a language model, or will be once the server has started. */
+export function useHasModel() {
+  const { value: status, reload } = useLoad(() => api.get("/status"), []);
+  useEvent(tutorNews, "ready", reload);
+  return Boolean(status && !status.absent_because);
+}
+
 /** The cause of a wait, and that there is no language model, are shown only to an admin, who can mend them. */
 export function TutorStatus({ isAdmin }) {
   const pollMs = ({ state }) => state !== "ready" && POLL_MS;
