@@ -5,6 +5,7 @@ Time is limited by counting work, so that a result does not depend on how busy t
 """
 
 import ast
+import keyword
 import math
 import operator
 import re
@@ -46,7 +47,8 @@ def parse(expression: str, known: Mapping[str, Value] = {}) -> ast.expr:
     """The syntax tree, in which each known name is one `Name`, spelt as in `known`."""
     if len(expression) > _MAX_CHARS:
         raise CalculationError(f"An expression may have at most {_MAX_CHARS:,} characters.")
-    aliases = {f"_{n}_": name for n, name in enumerate(sorted(known, key=len, reverse=True))}
+    odd = (name for name in known if keyword.iskeyword(name) or not name.isidentifier())
+    aliases = {f"_{n}_": name for n, name in enumerate(sorted(odd, key=len, reverse=True))}
     source = expression.strip()
     for alias, name in aliases.items():
         spelling = "[ _]".join(map(re.escape, re.split("[ _]", name)))
@@ -107,7 +109,7 @@ class _Evaluator(EvalWithCompoundTypes):  # type: ignore[misc]
         if isinstance(node, ast.Tuple):
             raise CalculationError("Write a list in square brackets, and a figure without commas.")
         value = super()._eval(node)
-        if isinstance(node, ast.Slice):
+        if isinstance(node, ast.Slice | ast.keyword):
             return value
         value = list(value) if isinstance(value, GeneratorType) else value
         self._work += _size(value)

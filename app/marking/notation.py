@@ -19,7 +19,7 @@ Kind = Literal[
     "equals", "unknown", "word", "stop",
 ]  # fmt: skip
 
-_MAX_TOKENS = 300
+_MAX_TOKENS = 200
 _SPACE = r"[^\S\n]"
 _RAISED, _LOWERED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"
 
@@ -30,8 +30,9 @@ _DRESS = [
         rf"^({_SPACE}*(?:(?:[-+*>]|#+|\d+[.)]) +)+)",
         r"(?<![\w)*])(\*{1,3}|__?)(?=[^\s*])[^\n]{1,300}?(?<=[^\s*])(\1)(?![\w(*])",
         r"(\\(?:text|textbf|mathrm|mathbf|boxed)\{)[^{}]*(\})",
-        r"(\\\\\s*(?=&? *(?:=|\\approx))|\\(?:left|right|displaystyle)\b|\\[,;:! $]|[`$€£]|&(?= *[=\\]))",
-        r"(\n\s*)(?=[=≈]|\\approx)",
+        r"(\\\\\s*(?=&? *(?:=|\\approx))|\\(?:left|right|displaystyle)\b|\\[,;:! $]|[$€£]|&(?= *[=\\]))",
+        r"((?<!`)`(?!`)|°(?![CF]))",
+        r"(\n)(?=[ \t]*(?:[=≈]|\\approx))",
         r"(?<=[-+×/=]) *(\n)",
     )
 ]
@@ -55,7 +56,7 @@ _LEXICON: list[tuple[Kind, str, str | None]] = [
     ("postfix", r"\\?%|\bper ?cent\b", "%"),
     ("postfix", rf"[{_RAISED}]+", None),
     ("postfix", r"(?<=[\d)])!(?= *[-+*/×÷=≈)}(\\\d])", "!"),
-    ("unit", r"°[CF]?", None),
+    ("unit", r"°[CF]", None),
     ("prefix", r"√|\\sqrt(?!\[)", "sqrt"),
     ("prefix", r"\\[dt]?frac", "frac"),
     ("prefix", r"\\binom", "binom"),

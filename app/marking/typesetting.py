@@ -57,7 +57,7 @@ class _Typesetter:
             case ast.ListComp(each, [loop]) | ast.GeneratorExp(each, [loop]):
                 return _Written(f"[{', '.join(item.text for item in self._unrolled(each, loop))}]")
             case ast.UnaryOp(ast.USub(), operand):
-                return _Written(f"-{self.write(operand).at(_POWER)}", _SUM)
+                return _Written(f"-{self.write(operand).at(_POWER)}", _PRODUCT)
             case ast.BinOp(base, ast.Pow(), exponent):
                 return _power(self.write(base), self.write(exponent))
             case ast.BinOp(left, sign, right):
@@ -76,7 +76,7 @@ class _Typesetter:
                 total = _joined(terms, "+", _SUM)
                 return total if name == "sum" else _joined([total, _figure(len(terms))], "/", _PRODUCT)
             case "sqrt", [square]:
-                return _Written(f"√({self.write(square).text})")
+                return _Written(f"√{self.write(square).at(_ATOM)}", _POWER)
             case "factorial", [n]:
                 return _Written(f"{self.write(n).at(_ATOM)}!", _POWER)
             case "log", [_]:
@@ -109,12 +109,13 @@ class _Typesetter:
 def _figure(value: Value) -> _Written:
     text = shown(value)
     is_atom = isinstance(value, list | str) or not (text.startswith("-") or " " in text)
-    return _Written(text, _ATOM if is_atom else _SUM)
+    return _Written(text, _ATOM if is_atom else _PRODUCT)
 
 
 def _joined(operands: list[_Written], sign: str, binding: int) -> _Written:
     first, *rest = operands
-    return _Written(f" {sign} ".join([first.at(binding), *(each.at(binding + 1) for each in rest)]), binding)
+    later = (each.at(_ATOM if each.text.startswith("-") else binding + 1) for each in rest)
+    return _Written(f" {sign} ".join([first.at(binding), *later]), binding)
 
 
 def _power(base: _Written, exponent: _Written) -> _Written:

@@ -4,17 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.decoders.skills import Prompter, Skill
+from app.decoders.skills import Prompter, Skill, Words
 from app.errors import PromptTooLongError
 from app.marking.calculator import CalculationError, Value, evaluate, parse, shown
 from app.marking.typesetting import typeset
 from models.messages import Cut
 
 _MAX_TOKENS = 320
+_METHOD_SENTENCES = 3
 _NO_PROBLEM = "None"
+# An expression ends where the decoder goes on to give its own result, or a comment.
 _STEP = re.compile(
-    r"(?P<name>[^\W\d][\w ]*(?:\([\w ,]*\))?) *= *(?P<expression>.+?) *(?:#|(?<![<>=!])=(?!=)|$)"
+    r"(?P<name>[^\W\d][\w ]*(?:\([\w ,]*\))?) *= *(?P<expression>.+?) *"
+    r"(?:[#≈]|(?<![<>=!])=(?!=|[^(]*\))|$)"
 )
+_STATEMENT = re.compile(r"^(?:for|while|if|else|def)\b.*:|^return\b|[-+*/]=")
 _FIGURE = re.compile(r"\d+(?:\.\d+)?")
 
 
@@ -46,11 +50,11 @@ class Working:
             lines.append(f"- {step.name} = {' = '.join(sides)}")
             known[step.name] = step.value
         result = f"**{self.steps[-1].name} = {self.answer}**"
-        return "\n\n".join(filter(None, [self.method, "\n".join(lines), result]))
+        return "\n\n".join(filter(None, [self.method, "\n".join(dict.fromkeys(lines)), result]))
 
 
 def _asking(problem: str) -> str:
-    return f"Problem: {problem}"
+    return f"Problem: {problem}\n\nGive the method in a line, and then only name = expression lines."
 
 
 def _example(book: str, problem: str, *reply: str) -> tuple[str, str]:
@@ -99,7 +103,8 @@ WORKING = Skill(
             "value_lost = 2600 * (1 - share_kept)",
         ),
         _example(
-            "A quay's dry share is the fraction of tides that reach no higher than the quay.",
+            "def DryShare(tides, quay):\n    n = 0\n    for tide in tides:\n        if tide <= quay:\n"
+            "            n += 1\n    return n / len(tides)",
             "Tides were 5, 3, 8, 6, 6, 2 m. Two are under my 6 m quay so the dry share is 2/6, right?",
             "Method: Count the tides that are at or below the quay, and divide by the number of tides.",
             "tides = [5, 3, 8, 6, 6, 2]",
@@ -146,7 +151,7 @@ async def worked(problem: str, excerpts: Sequence[str | Cut], prompter: Prompter
     correction = ""
     for _ in range(2):
         try:
-            reply = await prompter.text(WORKING, [*excerpts, _asking(problem) + correction], _MAX_TOKENS)
+            reply = await _whole_reply([*excerpts, _asking(problem) + correction], prompter)
             return _computed(reply, problem)
         except PromptTooLongError:
             return None
@@ -155,29 +160,64 @@ async def worked(problem: str, excerpts: Sequence[str | Cut], prompter: Prompter
     return None
 
 
+async def _whole_reply(words: Words, prompter: Prompter) -> str:
+    """A working that was cut short would pass off a middle step as the answer."""
+    own = prompter.serving(prompter.learner)
+    try:
+        reply = await own.text(WORKING, words, _MAX_TOKENS)
+    finally:
+        prompter.meters.extend(own.meters)
+    if own.meters[-1].finish_reason == "length":
+        raise CalculationError("It was too long. Use lists, and fewer steps.")
+    return reply
+
+
 def _computed(reply: str, problem: str) -> Working | None:
     if not reply or reply.startswith(_NO_PROBLEM):
         return None
     method, *lines = reply.splitlines()
+    waiting = _definitions(lines)
     steps: list[Step] = []
-    for line in lines:
-        if found := _STEP.match(line.strip("-*` ")):
-            steps.append(_step(found["name"], found["expression"], steps))
+    while waiting:
+        steps.append(_take_next(waiting, steps))
     if not steps:
         raise CalculationError("It had no steps of the form name = expression.")
+    if _FIGURE.fullmatch(steps[-1].expression):
+        raise CalculationError(f"It gave {steps[-1].name} as a figure, and not as an expression.")
     return Working(_without_results(method.removeprefix("Method:"), problem, steps), steps)
 
 
-def _step(name: str, expression: str, earlier: Sequence[Step]) -> Step:
-    try:
-        value = evaluate(expression, {step.name: step.value for step in earlier})
-    except CalculationError as error:
-        raise CalculationError(f"It had `{name.strip()} = {expression}`. {error}") from error
-    return Step(name.replace("_", " ").strip(), expression, value)
+def _definitions(lines: Sequence[str]) -> list[tuple[str, str]]:
+    """Names with their expressions. After any prose, a name that comes again is only being talked over."""
+    definitions: list[tuple[str, str]] = []
+    settled: set[str] = set()
+    for line in filter(None, (line.strip("-*` ") for line in lines)):
+        if _STATEMENT.search(line):
+            raise CalculationError(f"It had `{line}`, but there are no loops. Use [x for x in A if ...].")
+        if not (found := _STEP.match(line)):
+            settled = {name for name, _ in definitions}
+        elif (name := found["name"].replace("_", " ").strip()) not in settled:
+            definitions.append((name, found["expression"]))
+    return definitions
+
+
+def _take_next(waiting: list[tuple[str, str]], earlier: Sequence[Step]) -> Step:
+    """The first that can be computed. A recursion may be written from the top, but is worked from its base."""
+    known = {step.name: step.value for step in earlier}
+    errors = []
+    for name, expression in waiting:
+        try:
+            step = Step(name, expression, evaluate(expression, known))
+        except CalculationError as error:
+            errors.append(f"It had `{name} = {expression}`. {error}")
+        else:
+            waiting.remove((name, expression))
+            return step
+    raise CalculationError(errors[0])
 
 
 def _without_results(method: str, problem: str, steps: Sequence[Step]) -> str:
     """A figure that is in neither the problem nor an expression was not computed, and may be the answer."""
     given = set(_FIGURE.findall(" ".join([problem, "0 1 2 100", *(step.expression for step in steps)])))
-    sentences = re.split(r"(?<=[.!?]) +", method.strip())
+    sentences = re.split(r"(?<=[.!?]) +", method.strip())[:_METHOD_SENTENCES]
     return " ".join(each for each in sentences if given.issuperset(_FIGURE.findall(each)))
