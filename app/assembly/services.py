@@ -74,13 +74,15 @@ class Services(Basics):
         )
         self.prompter = Prompter(decoder)
         planner = Planner(core.settings, core.recipes, self.backends, small.expanders)
-        replies = Replies(small.search, small.checker, Summaries(core.database))
+        replies = Replies(small.search, small.checker, Summaries(core.database), self.record)
         self.steps = Steps(self.shelf, self.conversations, core.class_books, replies, planner, self.backends)
         open_books = OpenBooks(core.database, core.settings.idle_book_s)
         self.storer = Storer(decoder, self.shelf, partial(foreseen, core))
         self.warmer = Warmer(core.settings, core.library, self.steps, open_books, self.storer)
         self.discards = Discards(core.database, core.store.remove, self.warmer.forget, self.shelf.drop)
-        self.tutor = Tutor(core, self.steps, self.warmer, small.checker, self.telemetry)
+        self.tutor = Tutor(
+            core, self.steps, self.warmer, small.checker, self.telemetry, self.prompter, self.record
+        )
         self.across = AcrossBooks(
             core, self.tutor, self.shelf, small.search, self.conversations, self.telemetry
         )

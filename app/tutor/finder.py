@@ -10,11 +10,12 @@ from app.books.spans import Span
 from app.index.book_index import Sentence
 from app.library.kinds import ENGLISH
 from app.retrieval.confidence import KNOWN_SHARE, Confidence
-from app.retrieval.evidence import Candidate, Evidence
+from app.retrieval.evidence import PINNED, Candidate, Evidence
 from app.retrieval.gathering import Gathering, Query
 from app.retrieval.search import OPTION, STEM, SUB_QUERY, SURVEY, PassageSearch
 from app.retrieval.spelling import respelt
-from app.tutor.query.follow_ups import asks_again, own_terms, points_back
+from app.tutor.query.follow_ups import own_terms, points_back
+from app.tutor.query.intent import subject_of
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.query.references import without_mentions
@@ -61,6 +62,12 @@ class Finder:
         gathering.offer_passages_of(quotes)
         return gathering.evidence()
 
+    def whole(self, pieces: Sequence[int]) -> Evidence:
+        """All of these pieces, with the most telling as the quotes."""
+        sentences = [self._book.layout.pieces[n].quote for n in pieces]
+        telling = islice(Topics(self._book.index, sentences).key_sentences(), _LAST_QUOTES)
+        return Evidence(self._book, [Candidate(pieces, PINNED)], list(telling))
+
     def again(self) -> Evidence:
         """What the last answer rested on. If it cited nothing, the conversation's subject is searched for."""
         if not (last := last_quotes(self._query.history)):
@@ -81,19 +88,23 @@ class Finder:
         query = self._query
         if query.selected:
             return self._about_selection()
+        if query.kind == "request" and query.named and not own_terms(subject_of(query.topic)):
+            return self._comparing_places(query.named)
+        if query.topic:
+            return self.searched(query.topic)
         if query.places:
-            return self._in_places() if query.has_subject else self._comparing_places()
+            return self._in_places() if query.has_subject else self._comparing_places(query.places)
         if query.choice:
             return self._for_choice(query.choice)
         if query.gapped:
             return self.searched(query.gapped)
         if query.follows is not None:
-            return self.again() if asks_again(query.words) else self._following()
+            return self._following() if own_terms(query.words) else self.again()
         if shape_of(query.words) is Shape.SURVEY:
             gathering = self._gathering()
             rows = gathering.rows(self._within)
             return gathering.survey(Query(self._searchable(query.words), rows, SURVEY))
-        if any(turn.found for turn in query.history):
+        if any(turn.found for turn in query.history) and not query.restated:
             return self._in_conversation()
         return self.searched(query.words, sub_queries_of(query.words))
 
@@ -114,9 +125,8 @@ class Finder:
         gathering.search(Query(words, gathering.rows(self._within)), in_each)
         return gathering.evidence()
 
-    def _comparing_places(self) -> Evidence:
+    def _comparing_places(self, places: Sequence[Span]) -> Evidence:
         """There is no subject to search for, so each place gives its most telling sentences in turn."""
-        places = self._query.places
         keys = [self.key_sentences(place) for place in places]
         in_turn = filter(None, chain(*zip_longest(*keys)))
         candidates = [Candidate(self._book.layout.of_sentence(key), 1) for key in in_turn]
@@ -183,6 +193,10 @@ class GuardedFinder(Finder):
 
     def around(self, quotes: Sequence[Sentence]) -> Evidence:
         return self._shown(super().around(quotes))
+
+    def whole(self, pieces: Sequence[int]) -> Evidence:
+        shown = [n for n in pieces if self._may_show(self._book.layout.pieces[n].quote)]
+        return replace(super().whole(shown), withholds=len(shown) < len(pieces))
 
     def key_sentences(self, span: Span) -> list[Sentence]:
         return [sentence for sentence in super().key_sentences(span) if self._may_show(sentence)]

@@ -6,6 +6,8 @@ from contextlib import aclosing
 from dataclasses import replace
 
 from app.decoders.protocol import Meter, Sampling
+from app.decoders.skills import Prompter
+from app.library import text
 from app.tutor.prompts import Request, Suffix, suffix_for
 from app.tutor.routing.planner import Plan
 
@@ -16,8 +18,10 @@ _PICTURE_TOKENS = 1200
 class Writer:
     """For one reply. `sampling` has the answer's limit of tokens, which a request may replace."""
 
-    def __init__(self, plan: Plan, sampling: Sampling) -> None:
+    def __init__(self, plan: Plan, sampling: Sampling, prompter: Prompter | None = None) -> None:
         self.plan = plan
+        self.prompter = prompter or Prompter(plan.decoder, sampling.learner)
+        """For the small jobs that a reply needs done, such as marking."""
         self.sampling = sampling
         self.meters: list[Meter] = []
         """One for each request so far."""
@@ -53,6 +57,12 @@ class Writer:
         """The decoder's words whole, to be checked before anyone sees them."""
         async with aclosing(self.stream(request)) as pieces:
             return "".join([piece async for piece in pieces]).strip()
+
+    async def sentences(self, request: Request) -> str:
+        """As `text`, on one line and without a last sentence that was cut short."""
+        said = " ".join((await self.text(request)).split())
+        ends = [end for start, end in text.sentences(said) if text.ends_sentence(said[start:end])]
+        return said[: max(ends, default=0)]
 
     async def weigh(self, request: Request) -> Sequence[float]:
         """The log-probability that each watched word comes first. Only a decoder in this process can tell."""

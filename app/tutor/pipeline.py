@@ -1,4 +1,4 @@
-"""A question's way: parse, retrieve, route, generate, verify, record."""
+"""A message's way: parse, retrieve, route, generate, verify, record."""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
@@ -9,6 +9,7 @@ from functools import partial
 import structlog
 
 from app.decoders.protocol import Sampling
+from app.decoders.skills import Prompter
 from app.errors import PromptTooLongError
 from app.retrieval.evidence import Lent
 from app.runtime.activity import Turns
@@ -17,15 +18,17 @@ from app.telemetry.tables import Outcome, PathName, RequestRecord
 from app.tutor.citations import citations_of, pictures_of
 from app.tutor.controls import steps_for
 from app.tutor.generation import Writer
+from app.tutor.query.kinds import as_reply
 from app.tutor.query.parser import ParsedQuery
-from app.tutor.recording import Trace, Written, answer_of, turn_of
-from app.tutor.replies.reply import Reply
+from app.tutor.recording import Trace, Written, answer_of, move_of, turn_of
+from app.tutor.replies.reply import Reply, Writing
 from app.tutor.routing.on_demand import await_vectors
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Answer, Event, Evidence, Question, Token
 from app.tutor.steps import Steps
-from app.tutor.surroundings import Surroundings
+from app.tutor.surroundings import LearnersRecord, Surroundings
 from app.tutor.translation import needs_translation, translated
+from app.tutor.understanding.sorting import as_answered, understood
 from app.tutor.verify.ahead import CheckAhead
 from app.tutor.verify.checker import Checker
 from app.tutor.verify.review import Basis, Review, Reviewer
@@ -35,13 +38,22 @@ from app.tutor.warming.warmer import Warmer
 
 class Tutor:
     def __init__(
-        self, core: Surroundings, steps: Steps, warmer: Warmer, checker: Checker, telemetry: Telemetry
+        self,
+        core: Surroundings,
+        steps: Steps,
+        warmer: Warmer,
+        checker: Checker,
+        telemetry: Telemetry,
+        prompter: Prompter,
+        record: LearnersRecord,
     ) -> None:
         self._core = core
         self._steps = steps
         self._warmer = warmer
         self._checker = checker
         self._telemetry = telemetry
+        self._prompter = prompter
+        self._learners_record = record
         # A second search uses the cores while the first is in Python. More would only slow each other, and
         # fill the threads that others need.
         self.search_turn = Turns(at_once=2)
@@ -74,6 +86,11 @@ class Tutor:
                             yield event
                     checked = await check.review(written.text, written.basis)
             answer = await self._record(trace, query, written, checked)
+        if answer.task == "lesson" and answer.asks and not written.writer.plan.decoder.info.charges:
+            following = question.model_copy(
+                update={"task": "continue", "conversation_id": answer.conversation_id}
+            )
+            self._drafts.offer(user_id, partial(self._next_step, user_id, book_id, following))
         # Last of all, so that a client that has its answer also finds it stored and recorded.
         yield answer
 
@@ -89,10 +106,18 @@ class Tutor:
         record = trace.record
         query = await asyncio.to_thread(steps.parse, record.user_id, record.book_id, question)
         record.task, record.mode = query.task, query.mode
+        if reply := await as_answered(query, trace.prompter):
+            query = reply
+        else:
+            query = await understood(await self._translated(trace, steps, query), trace.prompter)
+        record.task, record.mode = query.task, query.mode
+        return query
+
+    async def _translated(self, trace: Trace, steps: Steps, query: ParsedQuery) -> ParsedQuery:
         if steps.backends.text.decoder.info.absent_because or not needs_translation(query):
             return query
-        plan = await asyncio.to_thread(steps.planner.bookless, query.book, question)
-        trace.writers.append(writer := Writer(plan, _sampling(record.user_id, question, plan)))
+        plan = await asyncio.to_thread(steps.planner.bookless, query.book, query.question)
+        trace.writers.append(writer := Writer(plan, _sampling(query.user_id, query.question, plan)))
         with suppress(PromptTooLongError):  # the answer meets the same refusal, and lowers the ceiling
             return await translated(query, writer)
         return query
@@ -140,7 +165,7 @@ class Tutor:
         plan = steps.route(query, reply, refused)
         self._warmer.asked(query, plan)
         trace.routed(plan)
-        trace.writers.append(writer := self._writer(trace.record.user_id, query, reply, plan))
+        trace.writers.append(writer := self._writer(query, reply, plan, trace.prompter))
         return writer
 
     def _verifying(self, user_id: str, query: ParsedQuery) -> CheckAhead:
@@ -149,8 +174,11 @@ class Tutor:
     async def _record(self, trace: Trace, query: ParsedQuery, written: Written, checked: Review) -> Answer:
         record, answer = trace.record, answer_of(trace, query, written, checked)
         append, is_first = self._steps.conversations.append, query.question.conversation_id is None
-        turn = turn_of(query, answer)
+        turn = turn_of(query, answer, move := move_of(query, written))
         await asyncio.to_thread(append, record.user_id, record.book_id, turn, is_first=is_first)
+        if move.tried and (asked := move.tried.question).quote:
+            card = (asked.prompt, asked.answer, asked.quote, move.tried.verdict)
+            await asyncio.to_thread(self._learners_record.attempted, record.user_id, record.book_id, *card)
         record.outcome, record.found = Outcome.OK, answer.found
         return answer
 
@@ -159,7 +187,8 @@ class Tutor:
         """Leaves one request row, however the block ends."""
         request_id = structlog.contextvars.get_contextvars().get("request_id")
         model = self._steps.backends.text.current.model
-        trace = Trace(RequestRecord(request_id=request_id, user_id=user_id, book_id=book_id, model=model))
+        record = RequestRecord(request_id=request_id, user_id=user_id, book_id=book_id, model=model)
+        trace = Trace(record, self._prompter.serving(user_id))
         try:
             yield trace
         except Exception as error:
@@ -172,20 +201,36 @@ class Tutor:
     def _speculate(self, user_id: str, book_id: str, question: Question) -> Prefill | None:
         """Take a draft as far as its first prompt. Nothing is warmed, kept or recorded."""
         steps = steps_for(question, self._steps)
-        if (query := steps.parse(user_id, book_id, question)).task == "summary":
+        query = steps.parse(user_id, book_id, question)
+        if query.task not in ("question", "contents") or query.state.awaits_reply:
             return None
         plan = steps.route(query, reply := steps.retrieve(query))
         if plan.route.path != "retrieval" and not plan.decoder.cache_state(plan.prefix).warm:
             return None
         request = reply.first_request(plan)
-        return partial(self._writer(user_id, query, reply, plan).prefill, request) if request else None
+        writer = self._writer(query, reply, plan, self._prompter.serving(user_id))
+        return partial(writer.prefill, request) if request else None
 
-    def _writer(self, user_id: str, query: ParsedQuery, reply: Reply, plan: Plan) -> Writer:
-        sampling = _sampling(user_id, query.question, plan)
+    def _next_step(self, user_id: str, book_id: str, question: Question) -> Prefill | None:
+        """Write a lesson's next step while the learner reads this one. It is kept, and not recorded."""
+        query = as_reply(self._steps.parse(user_id, book_id, question), "next")
+        plan = self._steps.route(query, reply := self._steps.retrieve(query))
+        return partial(
+            _unread, reply.write(self._writer(query, reply, plan, self._prompter.serving(user_id)))
+        )
+
+    def _writer(self, query: ParsedQuery, reply: Reply, plan: Plan, prompter: Prompter) -> Writer:
+        sampling = _sampling(query.user_id, query.question, plan)
         if plan.decoder.info.takes_pictures and query.task == "question":
             pictures = pictures_of(query.selected or reply.quotes[:1], query.book, self._core.library)
             sampling = replace(sampling, pictures=pictures)
-        return Writer(plan, sampling)
+        return Writer(plan, sampling, prompter)
+
+
+async def _unread(writing: Writing) -> None:
+    async with aclosing(writing):
+        async for _ in writing:
+            pass
 
 
 def _sampling(user_id: str, question: Question, plan: Plan) -> Sampling:

@@ -105,19 +105,20 @@ def noting(label: str, words: str) -> str:
 
 def messages(request: Request) -> list[Message]:
     past = [(Message.of("user", asked), Message.of("assistant", said)) for asked, said in request.history]
-    quoted = _quoted(request.excerpts[::-1])
-    parts, repeated = [*quoted, request.words], 0
+    excerpts = quoted(request.excerpts)
+    parts, repeated = [*excerpts, request.words], 0
     if request.repeated is not None:
         parts[-1:], repeated = [request.repeated, request.words.removeprefix(request.repeated)], len(parts)
     return [
         *(message for turn in past for message in turn),
-        Message("user", tuple(parts), len(quoted), repeated),
+        Message("user", tuple(parts), len(excerpts), repeated),
     ]
 
 
-def _quoted(excerpts: Sequence[Excerpt | str]) -> list[str | Cut]:
+def quoted(excerpts: Sequence[Excerpt | str]) -> list[str | Cut]:
+    """As parts of a message, with the first excerpt last."""
     parts: list[str | Cut] = []
-    for excerpt in excerpts:
+    for excerpt in reversed(excerpts):
         parts += [
             *(excerpt.cuts if isinstance(excerpt, Excerpt) and excerpt.cuts else [str(excerpt)]),
             "\n\n",

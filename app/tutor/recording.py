@@ -3,18 +3,21 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from app.db import new_id
 from app.decoders.protocol import Meter
+from app.decoders.skills import Prompter
 from app.errors import BookwarmError, DecoderError
+from app.marking.equations import equations_in
 from app.telemetry.tables import Outcome, RequestRecord
 from app.tutor.citations import citations_of
 from app.tutor.generation import Writer
+from app.tutor.history.state import Move
 from app.tutor.history.tables import Turn
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.routing.planner import Plan
-from app.tutor.schemas import Answer, Covered, Timings, Usage
+from app.tutor.schemas import Answer, Covered, Equation, Timings, Usage
 from app.tutor.verify.review import Basis, Review
 
 
@@ -28,8 +31,9 @@ class Written:
 
 
 class Trace:
-    def __init__(self, record: RequestRecord) -> None:
+    def __init__(self, record: RequestRecord, prompter: Prompter) -> None:
         self.record = record
+        self.prompter = prompter
         self.writers: list[Writer] = []
         """The last one writes the answer. Any before it translated the question, or were refused."""
         self._began = time.perf_counter()
@@ -64,6 +68,7 @@ class Trace:
             record.total_ms = self.elapsed_ms()
             own = self.writers[-1].meters if self.writers else []
             spent = [meter for writer in self.writers[:-1] for meter in writer.meters if meter.finish_reason]
+            spent += self.prompter.meters
             for name in Usage.model_fields:
                 counts = [count for meter in spent + own if (count := getattr(meter, name)) is not None]
                 setattr(record, name, sum(counts) if counts else None)
@@ -84,7 +89,9 @@ def answer_of(trace: Trace, query: ParsedQuery, written: Written, checked: Revie
     if not written.text:
         notes.append("The model gave no reply.")
     usage, timings = trace.close()
-    span = query.span
+    span, move, text = query.span, move_of(query, written), written.text
+    if lesson := move.state.lesson and move.state.lesson.place:
+        lesson.exhibit = checked.quotes.index(move.exhibit) if move.exhibit in checked.quotes else None
     return Answer(
         id=trace.record.id,
         conversation_id=query.question.conversation_id or new_id(),
@@ -95,6 +102,10 @@ def answer_of(trace: Trace, query: ParsedQuery, written: Written, checked: Revie
         notes=list(dict.fromkeys([*notes, *checked.omissions])),
         unchecked=bool(checked.omissions),
         cut_short=written.writer.cut_short,
+        marking=move.marking,
+        asks=move.asks,
+        equations=[Equation(text=text[each.start : each.end], **asdict(each)) for each in equations_in(text)],
+        lesson=lesson,
         task=query.task,
         mode=query.mode,
         scope=Covered(first_page=span.pages[0], last_page=span.pages[-1], title=span.title),
@@ -104,12 +115,19 @@ def answer_of(trace: Trace, query: ParsedQuery, written: Written, checked: Revie
     )
 
 
-def turn_of(query: ParsedQuery, answer: Answer) -> Turn:
+def move_of(query: ParsedQuery, written: Written) -> Move:
+    return written.basis.move or Move(
+        query.state.after_aside(), asks=written.text.rstrip('*”" \n').endswith("?")
+    )
+
+
+def turn_of(query: ParsedQuery, answer: Answer, move: Move) -> Turn:
     question = query.question
     return Turn(
         question=question.question,
         selection=question.selection.model_dump() if question.selection else None,
         subject=query.subject,
+        state=move.state.model_dump(mode="json", exclude_defaults=True) or None,
         scope_was_named=query.span_was_named,
         **answer.model_dump(include=set(Turn.model_fields)),
     )

@@ -4,7 +4,7 @@ A question and a draft of it take the same ones, so that the draft's prompt is t
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.books.shelf import Shelf
 from app.telemetry.tables import PathName
@@ -32,7 +32,8 @@ class Steps:
         book = self.shelf.get(book_id)
         history = self.conversations.history(user_id, book.id, question.conversation_id)
         # Every route's questions and drafts come this way, so none escapes a teacher's hints-only.
-        return parse(question, book, history, self.rules.guidance(user_id, book.id))
+        query = parse(question, book, history, self.rules.guidance(user_id, book.id))
+        return replace(query, user_id=user_id)
 
     def retrieve(self, query: ParsedQuery) -> Reply:
         """The evidence, held by the kind of reply that will write from it."""

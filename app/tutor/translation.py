@@ -25,6 +25,8 @@ def needs_translation(query: ParsedQuery) -> bool:
 async def translated(query: ParsedQuery, writer: Writer) -> ParsedQuery:
     naming = Request(f"{NAME_LANGUAGE}\n\n{query.words}", opening="That language is", max_tokens=_NAME_TOKENS)
     name = _NAME.search(await writer.text(naming))
+    if name and name[0] == "English":  # A few words of slang look foreign.
+        return query
     most_tokens = min(len(query.words), writer.plan.budget.answer_tokens)
     english = one_line(await writer.text(Request(f"{TRANSLATE}\n\n{query.words}", max_tokens=most_tokens)))
     language = name[0] if name else "the language of the question"

@@ -13,6 +13,7 @@ from app.retrieval.search import Hit, PassageSearch
 from app.telemetry.service import Telemetry
 from app.tutor.across.keywords import matches
 from app.tutor.history.conversations import Conversations
+from app.tutor.history.state import State
 from app.tutor.pipeline import Tutor
 from app.tutor.query.follow_ups import subject_followed
 from app.tutor.query.shape import sub_queries_of
@@ -84,7 +85,7 @@ class AcrossBooks:
         if question.conversation_id:
             conversation, turns = self._conversations.read(user_id, question.conversation_id)
             current = next((book.id for book in books if book.id == conversation.book_id), None)
-            if current and subject_followed(words, turns) is not None:
+            if current and (State.after(turns).awaits_reply or subject_followed(words, turns) is not None):
                 return current, [], question
         whole, *parts = [self._offers(books, query) for query in (words, *sub_queries_of(words))]
         lead = whole[0].book.id if whole else current or books[0].id

@@ -20,9 +20,6 @@ _ONLY_ASKS = frozenset(
         "say says said sure certain elaborate rephrase confused help ask asks solve quiz"
     )
 )
-_AGAIN = re.compile(
-    r"\b(explain|understand|mean|answer|hint|again|simpl\w+|sure|certain|rephrase)\b", re.IGNORECASE
-)
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]")
 _MOST_TERMS = 5
 
@@ -50,11 +47,6 @@ def stands_alone(question: str) -> bool:
 
 def points_back(question: str) -> bool:
     return bool(_POINTS_BACK.search(question))
-
-
-def asks_again(question: str) -> bool:
-    """Whether a question wants the last answer once more, in other words or with more assurance."""
-    return not own_terms(question) and bool(_AGAIN.search(question))
 
 
 def own_terms(question: str) -> set[str]:

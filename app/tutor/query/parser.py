@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from app.books.items import Item
 from app.books.locating import sentences_with
@@ -12,6 +13,7 @@ from app.index.book_index import Sentence
 from app.index.words import terms
 from app.retrieval.evidence import Lent
 from app.tutor.guidance import Guidance
+from app.tutor.history.state import State
 from app.tutor.history.tables import Turn
 from app.tutor.query import intent
 from app.tutor.query.about_book import fact_asked
@@ -21,6 +23,12 @@ from app.tutor.query.references import Mention, mentions_in, span_named, without
 from app.tutor.query.shape import shape_of
 from app.tutor.query.whereabouts import Whereabouts, whereabouts
 from app.tutor.schemas import Mode, Question, Selected, Task, span_of
+
+Kind = Literal[
+    "question", "request", "check", "calculate", "hint", "lesson", "quiz", "plan", "progress", "find",
+    "answer", "stuck", "reveal", "next",
+]  # fmt: skip
+"""Of message. Those on the second line reply to the tutor."""
 
 _SELECTION_PAGES = 3
 _MOST_NAMED = 8
@@ -55,6 +63,31 @@ class ParsedQuery:
     language: str = ""
     """The English name of the learner's language, if `words` were translated from it."""
     lent: Sequence[Lent] = ()
+    user_id: str = ""
+    state: State = field(default_factory=State)
+    """As the last turn left it."""
+    kind: Kind = "question"
+    restated: bool = False
+    """Whether `words` are the decoder's, made to stand without the conversation."""
+    topic: str = ""
+    """What to search for, if `words` would mislead: an analogy's subject, or a calculation's method."""
+
+    @property
+    def asked(self) -> str:
+        """In the learner's own words, less any that name a part of the book."""
+        return self.question.question if self.language or self.restated or self.topic else self.words
+
+    @property
+    def problem(self) -> str:
+        """What is to be worked out. One such as "and for ten years?" has its other figures in the last."""
+        last = self.history[-1] if self.history and not self.restated else None
+        earlier = f"The last problem was: {last.question}\nNow: " if last and last.equations else ""
+        return earlier + " ".join([*(quote.text for quote in self.selected), self.words])
+
+    @property
+    def named(self) -> Sequence[Span]:
+        """The parts of the book that the message names."""
+        return self.places or [self.span] * self.span_was_named
 
     @property
     def reply_language(self) -> str:
@@ -66,6 +99,8 @@ class ParsedQuery:
         """What the next follow-up will be about."""
         if self.task != "question":
             return self.span.entry.name if self.span.entry else ""
+        if self.kind == "request" and self.topic:
+            return self.topic
         return self.words if self.follows is None else self.follows
 
     @property
@@ -77,6 +112,7 @@ class ParsedQuery:
     def wants_explanation(self) -> bool:
         """Whether it asks for more than one fact or one option."""
         is_fact = shape_of(self.words).is_single and self.mode != "explain"
+        is_fact = is_fact and self.kind == "question"
         return self.task == "question" and not (self.choice or self.gapped or is_fact)
 
     @property
@@ -94,7 +130,11 @@ def parse(question: Question, book: LoadedBook, history: Sequence[Turn], guidanc
     span, mode = span_of(book, question.scope), guidance.mode_for(question.mode)
     _require_page(book, question.page, "The page on screen")
     task = question.task or "question"
-    query = _placed(ParsedQuery(question, book, question.question, task, mode, span, history, guidance))
+    query = ParsedQuery(question, book, question.question, task, mode, span, history, guidance)
+    query = replace(query, state=State.after(history))
+    if task in ("lesson", "continue") and question.scope:  # a button's words are only its label
+        return query
+    query = _placed(query)
     return replace(query, whereabouts=_whereabouts_of(query))
 
 

@@ -1,7 +1,6 @@
 """The decoder's own answer, from the evidence, streamed as it is written."""
 
 import asyncio
-import re
 from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
@@ -13,9 +12,7 @@ from app.retrieval.confidence import Confidence
 from app.retrieval.evidence import Context, Evidence
 from app.tutor.generation import Writer
 from app.tutor.prompts import Request, asking, noting
-from app.tutor.query.follow_ups import asks_again, own_terms
 from app.tutor.query.parser import ParsedQuery
-from app.tutor.query.rewriting import last_said
 from app.tutor.query.shape import Shape, questions_in, shape_of
 from app.tutor.replies.reply import Writing, nothing_found
 from app.tutor.routing.planner import Plan
@@ -37,7 +34,11 @@ STATE = "Give the book's answer, in one or two sentences."
 STATE_EACH = "Give the book's answer to each question."
 FILL = "Write this sentence out with the blank filled in, as the book has it."
 SIMPLIFY = "Explain this in a few short sentences of plain words, as to a beginner. Keep to the book's facts."
-RECONSIDER = "This is about your last answer. Check it against the excerpts, and reply briefly."
+MAKE = (
+    "Do just what the student asks, with no preamble. Build on the book's ideas and terms, and make up any "
+    "analogy, example or problem that they want. If they show you their own writing, say what is good, what "
+    "the book contradicts and what to change, and do not rewrite it. Repeat nothing that you have said."
+)
 UNFOLD = "Say in a few sentences what that passage says or asks, and which ideas of the book help with it."
 COMPARE = "Say what each part is about. Then say what they have in common, and how they differ."
 CORRECT = "The question assumes something that the book contradicts. Say what the book holds, and why."
@@ -45,13 +46,13 @@ JUSTIFY = (
     "Begin with the letter and the words of the right option. Then explain why, in two or three sentences."
 )
 
-# A teacher's level. The lowest is met by asking for plain words.
 _LEVELS = {
+    "primary": " Write for a child of ten, in short sentences.",
     "secondary": " Write for a student of fifteen, and explain any technical term that you use.",
     "university": " Write for a university student, with the book's technical terms and full detail.",
 }
 _RECALLED_CHARS = 240
-_DOUBTS = re.compile(r"\b(?:sure|certain)\b", re.IGNORECASE)
+_MAKING_FACTOR = 1.5
 
 
 @dataclass(frozen=True)
@@ -98,38 +99,33 @@ class Explanation:
         query = self.query
         history = [(turn.question, turn.answer) for turn in query.history]
         request = self.worded(plan, Request("", context.excerpts, history))
-        words = request.words + _LEVELS.get(query.guidance.level or "", "")
-        if plan.splices and self._follows_on and request.history:
+        words = request.words + for_learner(query)
+        if query.follows and not (query.selected or query.choice):
             # Spliced excerpts were not read behind the conversation, so "it" would mean their subject.
-            # The best is therefore read afresh, and the subject is named.
-            request = replace(request, excerpts=[*map(str, request.excerpts[:1]), *request.excerpts[1:]])
-            before = dict.fromkeys(filter(None, [query.follows, query.history[-1].question]))
-            words = noting("This follows on from", shorten(" ".join(before), _RECALLED_CHARS)) + words
-        if query.reply_language:
-            words += f" Write your answer in {query.reply_language}."
+            words = noting("This follows on from", shorten(query.follows, _RECALLED_CHARS)) + words
         if self.evidence.confidence is Confidence.DOUBTFUL:
             words += IF_NOT_COVERED
         can_open = plan.decoder.info.in_process and not query.reply_language
         return replace(request, words=words, opening=request.opening * can_open)
 
-    @property
-    def _follows_on(self) -> bool:
-        query = self.query
-        leans = self.evidence.from_conversation or query.follows is not None
-        return leans and not (query.selected or query.choice)
-
     def worded(self, plan: Plan, request: Request) -> Request:
         """`request` has the excerpts and the conversation, and is given the question and its task."""
         query, evidence = self.query, self.evidence
-        asked = query.question.question if query.language else query.words
+        asked = query.asked
+        if query.restated and query.words != asked:
+            asked = f"{asked}\nThat is: {query.words}"
         key = noting("Key sentence", " ".join(quote.as_read for quote in evidence.quotes))
         if query.choice:
             return replace(request, words=asking(str(query.choice), JUSTIFY))
         if query.gapped:
             return replace(request, words=key + asking(query.gapped, FILL), history=())
-        if query.follows is not None and asks_again(query.words) and not query.selected:
+        if query.kind == "request":
+            words = noting("Passage", " ".join(quote.text for quote in query.selected))
+            words += noting("The subject", query.topic) + noting(
+                "The student writes", query.question.question
+            )
             return replace(
-                request, words=asking(asked, RECONSIDER if _DOUBTS.search(query.words) else SIMPLIFY)
+                request, words=words + MAKE + at_most(int(_MAKING_FACTOR * plan.budget.answer_words))
             )
         length = at_most(plan.budget.answer_words)
         if self.against:  # Left to itself, a decoder explains why the false thing is true.
@@ -139,9 +135,13 @@ class Explanation:
         notes = noting("Passage", " ".join(quote.text for quote in query.selected))
         if plan.budget.sparing and evidence.key_words and shape_of(query.words).is_single and not notes:
             notes, request = key, replace(request, excerpts=())
-        if evidence.from_conversation and not own_terms(asked):
-            notes += noting("We were talking about this", last_said(query.history))
         return replace(request, words=notes + asking(asked, _task_of(query) + length))
+
+
+def for_learner(query: ParsedQuery, *, in_english: bool = False) -> str:
+    """What ends a request: the teacher's level, and the language of the reply."""
+    language = "" if in_english else query.reply_language
+    return _LEVELS.get(query.guidance.level or "", "") + f" Write your answer in {language}." * bool(language)
 
 
 def at_most(words: int) -> str:

@@ -1,77 +1,67 @@
-"""Hints as a ladder: the idea, then a fact and the place, then the book's sentence with a gap."""
+"""Help that withholds the answer. The tutor first finds it, to keep it secret and to mark attempts."""
 
 import asyncio
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
 
-from app.books.keys import NO_KEYS, ClosedKeys, Key
+from app.books.keys import Key
 from app.books.shelf import LoadedBook
-from app.books.spans import Span
 from app.clean_text import one_line
-from app.index.book_index import Sentence
 from app.index.words import overlap, terms
-from app.library import text
 from app.library.kinds import ENGLISH
+from app.marking.marker import MARKING
 from app.retrieval.evidence import Context, Evidence
 from app.retrieval.search import PassageSearch
 from app.tutor.finder import Finder
 from app.tutor.generation import Writer
+from app.tutor.history.state import Move, OpenQuestion
 from app.tutor.prompts import Request, asking
-from app.tutor.query.follow_ups import own_terms
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.query.rewriting import rewritten
+from app.tutor.replies.calculation import working_for
+from app.tutor.replies.ladder import Ladder
+from app.tutor.replies.marked import VERDICTS, in_their_language, verdict_on
 from app.tutor.replies.multiple_choice import likeliest, rotations
-from app.tutor.replies.reply import Reply, Stated, Writing, nothing_found
-from app.tutor.replies.secret import Secret, where_to_look
+from app.tutor.replies.reply import Reply, Stated, Writing, basis_without_keys, nothing_found
 from app.tutor.routing.planner import Plan
+from app.tutor.schemas import Marking
 from app.tutor.verify.checker import Checker
 from app.tutor.verify.review import Basis
 
 NAME = "Give only the answer, in a few words."
-# For each rung that the decoder words: what is asked of it, and the words that it begins with.
-_NUDGES = (
-    ("Give the student a hint: one sentence on what to think about. Do not give the answer.", "Think about"),
-    ("Tell the student one fact that leads towards the answer. Do not give the answer.", "Remember that"),
-)
-_RUNGS = len(_NUDGES) + 1
+_NOT_MARKED = "I do not mark homework here. Give your answer in Practise."
+_NOT_SURE = "I cannot be sure of marking that."
 _ANSWER_TOKENS = 24
-_NUDGE_TOKENS = 60
-_MOSTLY = 0.5
-_GAP = "[…]"
-_STILL_STUCK = re.compile(r"[^\n]{0,30}\b(?:hints?|clue|stuck|no idea)\b[^\n]{0,12}", re.IGNORECASE)
-_FRAME = re.compile(
-    r"\*\*Hint \d of \d\.\*\*|Read page \S+ again\. Which sentence there bears on your question\?"
-    r"|Find the words|on page \S+ What else does that sentence say\?|Page \S+ says:|What is missing\?"
-)
 
 
 def hint_for(query: ParsedQuery, search: PassageSearch, checker: Checker) -> Reply:
-    rung, question = rung_of(query)
-    if question != query.question.question and own_terms(question):
-        query = replace(query, words=question, follows=None, choice=MultipleChoice.read(question))
-    elif query.follows is not None and not query.selected:
-        question = rewritten(query.words, query.history)
-        query = replace(query, words=question, follows=None)
-    keys, finder = query.guidance.closed_keys, Finder(search, replace(query, lent=()))
-    key = keys.asked_by(set(terms(query.choice.stem if query.choice else question)))
+    problem = (query.state.open if query.kind in ("answer", "stuck") else None) or _problem_of(query)
+    choice, layout = MultipleChoice.read(problem.prompt), query.book.layout
+    sought = replace(query, words=problem.prompt, choice=choice, follows=None, history=(), lent=())
+    # An exercise's own page only repeats it.
+    if is_set := any(
+        layout.pieces[n].exercise for quote in query.selected for n in layout.of_sentence(quote)
+    ):
+        sought = replace(sought, selected=(), span=query.book.whole)
+    finder = Finder(search, sought)
+    key = query.guidance.closed_keys.asked_by(set(terms(choice.stem if choice else problem.prompt)))
     if key and _stands_in(query.book, key):
         evidence = replace(finder.around([key.quote]), quotes=[key.quote])
     else:
         evidence = finder.find()
-    if not (evidence.confidence and evidence.quotes):
+    if not ((evidence.confidence or problem.hints or is_set) and evidence.quotes):
         return nothing_found(query)
-    if query.selected and not query.has_subject:
-        question = " ".join(quote.text for quote in query.selected)
     can_check = checker.has_model and query.book.index.language == ENGLISH
-    return Hint(question, rung, evidence, checker if can_check else None, keys, key)
+    problem = problem.but(answer=key.expected) if key else problem
+    return Hint(query, problem, evidence, checker if can_check else None, key)
 
 
-def unframed(hint: str) -> str:
-    """Without the words that every hint has. The 3 in "Hint 1 of 3" is nobody's answer."""
-    return _FRAME.sub("", hint)
+def _problem_of(query: ParsedQuery) -> OpenQuestion:
+    if query.selected and (query.kind == "hint" or not query.has_subject):
+        return OpenQuestion(prompt=" ".join(quote.text for quote in query.selected))
+    if query.follows is not None and not query.selected:
+        return OpenQuestion(prompt=rewritten(query.words, query.history))
+    return OpenQuestion(prompt=query.words, topic=query.topic)
 
 
 def _stands_in(book: LoadedBook, key: Key) -> bool:
@@ -81,139 +71,91 @@ def _stands_in(book: LoadedBook, key: Key) -> bool:
     return on_page == [quote.text] and overlap(key.expected, quote.text) == 1
 
 
-def _entries_in(sentence: Sentence, book: LoadedBook) -> list[Sentence]:
-    """A glossary's entries that end in no stop run together as one sentence. Any other stays whole."""
-    entries = [term.quote for term in book.terms_in(Span.of_sentence(sentence)) if term.listed]
-    return entries if len(entries) > 1 else [sentence]
-
-
-def rung_of(query: ParsedQuery) -> tuple[int, str]:
-    """How many hints the question has had, and the question. It may be asked again, or left unsaid."""
-    hints = takewhile(lambda turn: turn.mode == "hint" and turn.found, reversed(query.history))
-    asked = [query.question.question, *(turn.question for turn in hints)]  # the latest first
-    questions = [words for words in asked if own_terms(words) and not _STILL_STUCK.fullmatch(words)]
-    same = (
-        list(takewhile(lambda words: words == questions[0] or words not in questions, asked))
-        if questions
-        else asked
-    )
-    question = questions[0] if questions else asked[-1]
-    first_asked = max(n for n, words in enumerate(same) if words == question)
-    return min(first_asked, _RUNGS - 1), question
-
-
 @dataclass(frozen=True)
 class Hint:
-    """The tutor first finds the answer, so as to keep it secret: in the homework, or else by a model."""
-
-    question: str
-    rung: int
+    query: ParsedQuery
+    problem: OpenQuestion
     evidence: Evidence
     checker: Checker | None
-    """With one, the fact in a hint is passed on only if the book bears it out."""
-    keys: ClosedKeys = NO_KEYS
-    key: Key | None = None
-    """The one of those whose question this is."""
+    key: Key | None
+    """The one of the learner's closed keys whose question this is."""
     quotes = ()  # until the answer is known, any could give it away
 
     def first_request(self, plan: Plan) -> Request | None:
-        context, choice = plan.context(self.evidence), self._choice
-        if self.known_answer:
-            return self._nudge_request(self.known_answer, context, plan)
+        if self.problem.answer:
+            return None
+        context, choice = plan.context(self.evidence), MultipleChoice.read(self.problem.prompt)
         if choice and plan.decoder.info.in_process:
             return rotations(choice, context.excerpts)[0]
         return self._answer_request(context)
 
     async def write(self, writer: Writer) -> Writing:
-        context = await asyncio.to_thread(writer.plan.context, self.evidence)
-        answer, nudge = await self._answer(context, writer), ""
-        if request := self._nudge_request(answer, context, writer.plan):
-            tokens = min(_NUDGE_TOKENS, writer.sampling.max_tokens)
-            said = f"{request.opening} {await writer.text(replace(request, max_tokens=tokens))}"
-            nudge = await asyncio.to_thread(self._usable, one_line(said), answer, context)
-        hint = self.stated(answer, context, nudge)
-        yield hint.text
-        yield hint.basis
+        query, context = self.query, await asyncio.to_thread(writer.plan.context, self.evidence)
+        ladder = self._ladder(await self._solved(context, writer), context)
+        verdict = await verdict_on(query, ladder.problem, writer) if self._may_mark else None
+        if verdict == "right":
+            reply = self._confirmed(ladder)
+        else:
+            response = await self._response(verdict, ladder, writer)
+            reply = self._hinted(ladder, await ladder.nudge(writer), response, verdict)
+        yield await in_their_language(reply.text, query, writer)
+        yield reply.basis
 
-    def stated(self, answer: str, context: Context, nudge: str = "") -> Stated:
-        """This rung's hint, given the answer that it must keep."""
-        best, secret = self._hidden(answer, context)
-        lead, gapped = secret.lead(best) if self.rung else None, secret.struck_from(best.text, _GAP)
-        if lead and self.keys.given_away_by(f"{nudge} {lead.text}", self._stem):
-            lead = None
-        if self.rung < _RUNGS - 1:
-            hint = f"{nudge} {where_to_look(best, lead)}".lstrip()
-        elif lead and not self.keys.given_away_by(gapped, self._stem):
-            hint = f"Page {best.label} says: “{gapped}” What is missing?"
-        else:  # Too little of the sentence is left to go by, or it would tell too much.
-            hint = where_to_look(best, lead)
-        return Stated(f"**Hint {self.rung + 1} of {_RUNGS}.** {hint}", Basis([lead] if lead else []))
+    def unaided(self, context: Context) -> Stated:
+        """The hint that can be given with no decoder."""
+        return self._hinted(self._ladder(self._guessed(), context))
 
     @property
-    def known_answer(self) -> str:
-        """Empty if the decoder must be asked for it."""
-        return self.key.expected if self.key else "" if self._choice else self.evidence.key_words
+    def _may_mark(self) -> bool:
+        """Or homework could be guessed at here, under any wording, with no try recorded."""
+        guidance = self.query.guidance
+        return not (self.key or (guidance.hints_only and guidance.closed_keys))
 
-    @property
-    def _choice(self) -> MultipleChoice | None:
-        return MultipleChoice.read(self.question)
+    def _ladder(self, problem: OpenQuestion, context: Context) -> Ladder:
+        return Ladder(self.query, problem, self.evidence, context, self.checker, self.key)
 
-    @property
-    def _stem(self) -> str:
-        return choice.stem if (choice := self._choice) else self.question
+    def _guessed(self) -> OpenQuestion:
+        answer = self.problem.answer or self.evidence.key_words or self.evidence.quotes[0].text
+        return self.problem.but(answer=answer)
 
-    async def _answer(self, context: Context, writer: Writer) -> str:
-        choice = self._choice
-        if self.known_answer:
-            return self.known_answer
+    async def _solved(self, context: Context, writer: Writer) -> OpenQuestion:
+        problem, choice = self.problem, MultipleChoice.read(self.problem.prompt)
+        if problem.answer:
+            return problem
         if choice and writer.plan.decoder.info.in_process:
-            return choice.options[await likeliest(choice, context.excerpts, writer)]
-        return await writer.text(self._answer_request(context))
+            return problem.but(answer=choice.options[await likeliest(choice, context.excerpts, writer)])
+        if not choice and (working := await working_for(problem.prompt, context, writer)):
+            steps = tuple(f"{step.name} = {step.expression}" for step in working.steps)
+            return problem.but(answer=working.answer, method=working.method, steps=steps)
+        # A decoder that cannot mark reads worse than the extractor does.
+        if self.evidence.key_words and not choice and not await writer.prompter.can(MARKING):
+            return self._guessed()
+        named = await writer.text(self._answer_request(context))
+        return problem.but(answer=named) if named else self._guessed()
 
     def _answer_request(self, context: Context) -> Request:
-        return Request(asking(self.question, NAME), context.excerpts, max_tokens=_ANSWER_TOKENS)
+        return Request(asking(self.problem.prompt, NAME), context.excerpts, max_tokens=_ANSWER_TOKENS)
 
-    def _hidden(self, answer: str, context: Context) -> tuple[Sentence, Secret]:
-        """The sentence that holds the answer, and what of it may not be said."""
-        sentences, stem = [*self.evidence.quotes, *context.sentences], self._stem
-        best = max(sentences, key=lambda s: 2 * overlap(answer, s.text) + overlap(stem, s.text))
-        best = max(_entries_in(best, self.evidence.book), key=lambda entry: overlap(stem, entry.text))
-        # If the sentence lacks it, the guess was wrong, and any of the sentence may be the answer.
-        secret = answer if Secret(answer, stem).is_given_away_by(best.text) else f"{answer} {best.text}"
-        return best, Secret(secret, stem, self._keys_terms([best, *self.evidence.quotes]))
+    async def _response(self, verdict: Marking | None, ladder: Ladder, writer: Writer) -> str:
+        """What is said of the learner's attempt, if there is one."""
+        if self.query.kind not in ("answer", "check"):
+            return ""
+        if not self._may_mark:
+            return _NOT_MARKED
+        if verdict is None:
+            return _NOT_SURE if await writer.prompter.can(MARKING) else ""
+        why = await ladder.why_not(self.query.question.question, writer) if verdict == "wrong" else ""
+        return f"{VERDICTS[verdict]} {why}".rstrip()
 
-    def _keys_terms(self, sentences: Sequence[Sentence]) -> set[str]:
-        """The answers that are at stake in them, under any name. To rule out a wrong option tells too."""
-        at_stake = [self.key, *(key for each in sentences for key in self.keys.at_stake_in(each, self._stem))]
-        other_names, kept = self.evidence.book.lexicon.other_names, set[str]()
-        for key in filter(None, at_stake):
-            others = " ".join([*other_names(key.expected), *key.options])
-            kept |= key.answer | set(terms(others)).difference(terms(key.prompt))
-        return kept.difference(terms(self._stem))
+    def _hinted(
+        self, ladder: Ladder, nudge: str = "", response: str = "", verdict: Marking | None = None
+    ) -> Stated:
+        (hint, quotes), problem = ladder.rung(nudge), ladder.problem
+        state = self.query.state.after_aside().but(open=problem.but(hints=problem.hints + 1))
+        return Stated(f"{response}\n\n{hint}".lstrip(), Basis(quotes, move=Move(state, verdict, asks=True)))
 
-    def _nudge_request(self, answer: str, context: Context, plan: Plan) -> Request | None:
-        """The decoder sees the place with the answer struck out. The last rung needs none of its words."""
-        if self.rung >= len(_NUDGES):
-            return None
-        (task, opening), (best, secret) = _NUDGES[self.rung], self._hidden(answer, context)
-        place = next((excerpt for excerpt in map(str, context.excerpts) if best.text in excerpt), best.text)
-        opening *= plan.decoder.info.in_process
-        struck = [secret.struck_from(place, _GAP)]
-        return Request(asking(self._stem, task), struck, opening=opening, max_tokens=_NUDGE_TOKENS)
-
-    def _usable(self, said: str, answer: str, context: Context) -> str:
-        """The first sentence of the decoder's nudge, or nothing if it is empty, false or tells too much."""
-        first = next((said[start:end] for start, end in text.sentences(said)), "")
-        fact, (_, secret) = first.removeprefix(_NUDGES[self.rung][1]).strip(), self._hidden(answer, context)
-        if not text.ends_sentence(first) or _GAP in first or secret.is_given_away_by(first):
-            return ""
-        if own_terms(fact) <= own_terms(self._stem):
-            return ""
-        # Search may have missed what the question is about, and the decoder may know it all the same.
-        if self.keys.named_in(first, self._stem) or self.keys.given_away_by(first, self._stem):
-            return ""
-        # The checker may pass "the term you want is …" with any term, so the words must be the book's too.
-        if self.rung and overlap(fact, " ".join(each.text for each in context.sentences)) <= _MOSTLY:
-            return ""
-        findings = self.checker.check(fact, context.sentences) if self.rung and self.checker else ()
-        return first if all(finding.verdict == "supported" for finding in findings) else ""
+    def _confirmed(self, ladder: Ladder) -> Stated:
+        basis, method = basis_without_keys([ladder.place], self.query), ladder.problem.method
+        shown = (f"Page {quote.label} says: “{one_line(quote.text)}”" for quote in basis.quotes)
+        move = Move(self.query.state.after_aside().but(open=None), "right")
+        return Stated(f"{VERDICTS['right']} {method or ''.join(shown)}".rstrip(), replace(basis, move=move))

@@ -26,9 +26,9 @@ def looked_up(query: ParsedQuery) -> Stated | None:
         return not_found(f"I could not find {query.missing} in this book. Ask me to list the chapters.")
     if query.task == "contents":
         return listing(query)
-    if query.task != "question" and query.guidance.hints_only:
+    if query.task not in ("question", "plan") and query.guidance.hints_only:
         return Stated(_HINTS_ONLY)
-    if query.task != "question" or query.selected:
+    if query.task != "question" or query.selected or query.kind in ("answer", "stuck"):
         return None
     if is_courtesy(query.words):
         return not_found("I am glad to help. Ask me about the book, or for a summary of any chapter.")
@@ -39,6 +39,8 @@ def looked_up(query: ParsedQuery) -> Stated | None:
             span = query.span if query.span_was_named else query.book.whole
             count = len(span.pages)
             return Stated(f"{span.title or 'The book'} has {count:,} page{'s' * (count != 1)}.")
+    if query.kind == "find" and query.topic:
+        return _occurrences(Sought(query.topic.strip("\"'“”"), literally=True), query)
     sought, asked = words_sought(query.words), query.whereabouts
     if asked and not (sought and asked.asks is Asks.WHETHER) and (reply := counted(asked, query)):
         return reply

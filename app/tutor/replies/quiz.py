@@ -1,84 +1,78 @@
-"""One question for the learner, whose next message is taken for their answer."""
+"""A quiz in the chat: one question at a time, each marked against the key that was set with it."""
 
 import asyncio
-from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from app.books.key_sentences import stands_alone
-from app.clean_text import one_line
 from app.index.book_index import Sentence
-from app.retrieval.confidence import Confidence
 from app.retrieval.evidence import Evidence
 from app.tutor.finder import Finder
 from app.tutor.generation import Writer
-from app.tutor.prompts import Request, asking
+from app.tutor.history.state import Move, OpenQuestion, Part, Quiz, State
+from app.tutor.query.follow_ups import own_terms
 from app.tutor.query.intent import subject_of
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.rewriting import last_quotes
-from app.tutor.replies.explain import STATE, Explanation
-from app.tutor.replies.reply import Reply, Writing, nothing_found
+from app.tutor.replies.marked import VERDICTS, answer_to, in_their_language, tried, verdict_on
+from app.tutor.replies.reply import Reply, Unforeseen, Writing, nothing_found
+from app.tutor.replies.setting import question_for
 from app.tutor.routing.budget import USUAL_EVIDENCE_TOKENS
-from app.tutor.routing.planner import Plan
 from app.tutor.verify.review import Basis
 
-_ASK = "Write one short quiz question that tests this fact, without giving its answer:"
-# It ends with a colon, and so is not taken for a claim.
-_COMPARE = "Your answer is not marked, as a quiz in the chat has no key, so compare it with the book's:\n\n"
-_QUESTION_TOKENS = 64
+_MORE = "Say “next” for another question."
 
 
 def quiz_for(query: ParsedQuery, finder: Finder) -> Reply:
-    if query.has_subject:
-        evidence = finder.searched(subject_of(query.words))
+    state = query.state
+    if state.open and query.kind in ("answer", "stuck", "reveal"):
+        return _Marked(query, state.open)
+    quiz = state.quiz if state.quiz and query.kind == "next" else _begun(query)
+    if quiz.subject:
+        evidence = finder.searched(quiz.subject)
         found = [*evidence.quotes, *evidence.packed(USUAL_EVIDENCE_TOKENS).sentences]
         facts = found if evidence.confidence else []
     else:
-        last = [] if query.span_was_named else last_quotes(query.history)
-        facts = [*last, *finder.key_sentences(query.span)]
+        last = [] if quiz.part.title or quiz.asked else last_quotes(query.history)
+        facts = [*last, *finder.key_sentences(quiz.part.span)]
     if not (facts := list(dict.fromkeys(filter(stands_alone, facts))) or facts):
         return nothing_found(query)
-    fact = facts[sum(turn.task == "quiz" for turn in query.history) % len(facts)]
-    return Quiz(fact, finder.around([fact]))
+    fact = facts[sum(turn.task == "quiz" and turn.asks for turn in query.history) % len(facts)]
+    return QuizQuestion(query, quiz, fact, finder.around([fact]))
 
 
-def answers_quiz(query: ParsedQuery) -> bool:
-    """Whether the learner is answering a quiz question, and not asking one of their own."""
-    follows = bool(query.history) and query.history[-1].task == "quiz" and query.history[-1].found
-    asks = "?" in query.words and len(query.words.split()) > 3
-    return follows and query.task == "question" and not (asks or query.selected or query.choice)
-
-
-def marking_for(query: ParsedQuery, finder: Finder) -> Reply:
-    return _Solution(query, replace(finder.searched(query.history[-1].answer), confidence=Confidence.CLEAR))
+def _begun(query: ParsedQuery) -> Quiz:
+    subject = subject_of(query.topic or query.words) if query.has_subject else ""
+    is_sorted = query.kind == "quiz" and not query.question.task
+    subject = subject if own_terms(subject) and (query.topic or not is_sorted) else ""
+    return Quiz(
+        part=Part.of(query.span), subject=subject, asked=query.state.quiz.asked if query.state.quiz else ()
+    )
 
 
 @dataclass(frozen=True)
-class Quiz:
+class QuizQuestion(Unforeseen):
+    query: ParsedQuery
+    quiz: Quiz
     fact: Sentence
     evidence: Evidence
-    quotes = ()  # the quote is the answer
-
-    def first_request(self, plan: Plan) -> Request:
-        words, excerpts = f"{_ASK}\n{one_line(self.fact.text)}", plan.context(self.evidence).excerpts
-        return Request(words, excerpts, opening="Question:", max_tokens=_QUESTION_TOKENS)
 
     async def write(self, writer: Writer) -> Writing:
-        said = await writer.text(await asyncio.to_thread(self.first_request, writer.plan))
-        # Whatever follows the question is its answer.
-        question, mark, _ = one_line(said.replace("*", "")).removeprefix("Question: ").partition("?")
-        plain = f"In your own words, what is the main point of page {self.fact.label}?"
-        yield question + mark if mark else plain
-        yield Basis()
+        context = await asyncio.to_thread(writer.plan.context, self.evidence)
+        question = await question_for(self.fact, context, self.query, writer, self.quiz.asked)
+        quiz = self.quiz.but(asked=(*self.quiz.asked[-3:], question.prompt))
+        yield question.prompt
+        yield Basis(move=Move(State(open=question, quiz=quiz), asks=True))
 
 
-class _Solution(Explanation):
-    """The decoder never sees the learner's answer, since a small one calls nearly any answer right."""
-
-    def worded(self, plan: Plan, request: Request) -> Request:
-        return replace(request, words=asking(self.query.history[-1].answer, STATE), history=())
+@dataclass(frozen=True)
+class _Marked(Unforeseen):
+    query: ParsedQuery
+    asked: OpenQuestion
 
     async def write(self, writer: Writer) -> Writing:
-        yield _COMPARE
-        async with aclosing(super().write(writer)) as writing:
-            async for item in writing:
-                yield item
+        query, asked = self.query, self.asked
+        verdict = await verdict_on(query, asked, writer)
+        lines = [VERDICTS[verdict]] * (query.kind == "answer") + [answer_to(asked), _MORE]
+        yield await in_their_language("\n\n".join(lines), query, writer)
+        move = Move(query.state.but(open=None), verdict, tried=tried(query, asked, verdict))
+        yield Basis([asked.quote.as_sentence()] if asked.quote else [], move=move)

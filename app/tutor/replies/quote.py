@@ -9,8 +9,9 @@ from app.tutor.query.parser import ParsedQuery
 from app.tutor.replies.explain import Explanation
 from app.tutor.replies.held_back import Guarded
 from app.tutor.replies.hint import Hint
+from app.tutor.replies.lesson import Teaching
 from app.tutor.replies.multiple_choice import Choice
-from app.tutor.replies.quiz import Quiz
+from app.tutor.replies.quiz import QuizQuestion
 from app.tutor.replies.reply import Reply, Stated, not_found, nothing_found
 from app.tutor.replies.summarise import Summary
 from app.tutor.verify.review import Basis
@@ -32,9 +33,8 @@ def quoted(reply: Reply, query: ParsedQuery, because: str) -> Reply:
             lines = [_line(part) for part in parts]
             stated = Stated("\n".join(["These are the key sentences:", "", *lines]), Basis(reply.quotes))
         case Hint(evidence=evidence):
-            answer = reply.known_answer or evidence.key_words or evidence.quotes[0].text
-            stated = reply.stated(answer, evidence.packed(_QUOTED_TOKENS))
-        case Quiz():
+            stated = reply.unaided(evidence.packed(_QUOTED_TOKENS))
+        case QuizQuestion() | Teaching():
             stated = not_found("Open Practise for questions on this book. I mark your answers there.")
         case _:
             stated = nothing_found(query)

@@ -31,6 +31,15 @@ class Reply(Protocol):
     def write(self, writer: Writer) -> Writing: ...
 
 
+class Unforeseen:
+    """For a reply that knows neither its quotes nor its first request until it has begun."""
+
+    quotes: Sequence[Sentence] = ()
+
+    def first_request(self, plan: Plan) -> None:
+        return None
+
+
 @dataclass(frozen=True)
 class Stated:
     """A reply whose text is known."""

@@ -4,7 +4,7 @@ from app.books.keys import ClosedKeys
 from app.library import text
 from app.tutor.guidance import Guidance
 from app.tutor.history.tables import Turn
-from app.tutor.replies.hint import unframed
+from app.tutor.replies.ladder import unframed
 from app.tutor.schemas import Citation
 
 
@@ -18,7 +18,7 @@ def without_keys(turn: Turn, keys: ClosedKeys) -> Turn:
     """The turn itself, or a copy with a note for its answer. What is stored does not change."""
     if not (keys and _gives_away(turn, keys)):
         return turn
-    kept = turn.model_dump(exclude={"answer", "citations", "sentences", "notes"})
+    kept = turn.model_dump(exclude={"answer", "citations", "sentences", "equations", "notes"})
     return Turn(**kept, answer=keys.note, citations=[])
 
 

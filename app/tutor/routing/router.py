@@ -9,7 +9,7 @@ from app.tutor.schemas import Route, Task
 from models.refrag.card import Expander
 
 # These bring all the text that they need, and the rest of the book would distract from it.
-_BOOKLESS_TASKS = ("summary", "quiz")
+_BOOKLESS_TASKS = ("summary", "quiz", "lesson")
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from textwrap import shorten
 from app.index.book_index import Sentence
 from app.library.kinds import ENGLISH
 from app.library.language import main_language
+from app.tutor.history.state import Move
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.schemas import Statement
 from app.tutor.verify.checker import Checker, Finding
@@ -30,6 +31,10 @@ class Basis:
     found: bool = True
     """False if the text says that the book has no answer."""
     notes: Sequence[str] = ()
+    remarks: Sequence[str] = ()
+    """Lines of the text that claim nothing about the book, such as a verdict or a question."""
+    move: Move | None = None
+    """None for a reply that is an aside to whatever is under way."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,8 @@ class Reviewer:
             return Review(basis.found, basis.quotes, notes=basis.notes)
         query, judge, is_foreign = self._query, self._judge(basis), self._is_foreign(text)
         findings = [
-            judge(claim, not is_foreign and self._in_english(claim)) for claim in claims_of(text, self.titles)
+            judge(claim, not is_foreign and self._in_english(claim))
+            for claim in claims_of(text, {*self.titles, *basis.remarks})
         ]
         if query.task == "question" and not (query.selected or query.places) and refuses(findings):
             return Review(False, notes=basis.notes)

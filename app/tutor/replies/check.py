@@ -1,0 +1,70 @@
+"""Check what a learner states or has worked out. The key is written first, by a decoder that has not seen it.
+
+Shown the learner's answer, a decoder agrees with it, and will even call the book wrong.
+"""
+
+import asyncio
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+
+from app.marking.equations import equations_in
+from app.tutor.generation import Writer
+from app.tutor.history.state import Move, OpenQuestion
+from app.tutor.prompts import Request, asking, noting
+from app.tutor.replies.calculation import Calculation
+from app.tutor.replies.explain import Explanation, for_learner
+from app.tutor.replies.marked import in_their_language, verdict_on
+from app.tutor.replies.reply import Unforeseen, Writing
+from app.tutor.routing.planner import Plan
+from app.tutor.schemas import Marking
+from app.tutor.verify.review import Basis
+
+STATE_KEY = "Give the book's answer and its reason, in two or three sentences."
+DIAGNOSE = (
+    "The student is mistaken. Tell them kindly, in one or two sentences, just where they went wrong. "
+    "Do not repeat the whole answer."
+)
+_VERDICTS: dict[Marking | None, str] = {
+    "right": "**So you are right.**",
+    "partly": "**So you are partly right.**",
+    "wrong": "**So that is not right.**",
+    None: "I cannot be sure whether yours says the same, so compare the two.",
+}
+_DIAGNOSIS_TOKENS = 90
+
+
+class Key(Explanation):
+    """The answer to the open question behind a learner's claim."""
+
+    def worded(self, plan: Plan, request: Request) -> Request:
+        return replace(request, words=asking(self.query.words, STATE_KEY), history=())
+
+
+@dataclass(frozen=True)
+class Check(Unforeseen):
+    key: Key
+
+    async def write(self, writer: Writer) -> Writing:
+        query, text, basis = self.key.query, "", Basis()
+        async with aclosing(Calculation(self.key, query.words).write(writer)) as writing:
+            async for item in writing:
+                text, basis = (text, item) if isinstance(item, Basis) else (text + item, basis)
+                yield item
+        if not (basis.found and text):
+            return
+        verdict = await verdict_on(query, OpenQuestion(prompt=query.words, answer=text), writer)
+        lines = [_VERDICTS[verdict], *await asyncio.to_thread(_slips, query.question.question)]
+        said = await in_their_language(" ".join(lines), query, writer)
+        if verdict in ("wrong", "partly") and len(lines) == 1:
+            words = noting("The answer", text) + noting("The student wrote", query.question.question)
+            request = Request(words + DIAGNOSE + for_learner(query), max_tokens=_DIAGNOSIS_TOKENS)
+            said += f" {await writer.sentences(request)}"
+        yield f"\n\n{said.rstrip()}"
+        move = Move(query.state.after_aside(), verdict)
+        yield replace(basis, move=move, remarks=said.splitlines())
+
+
+def _slips(message: str) -> list[str]:
+    """The learner's own sums that do not come out."""
+    wrong = (each for each in equations_in(message) if not each.holds)
+    return [f"Look again at “{message[each.start : each.end]}”: I get {each.value}." for each in wrong]

@@ -1,0 +1,87 @@
+"""Sort a message into the kinds that the tutor treats differently, and make a follow-up stand alone."""
+
+from contextlib import aclosing, suppress
+from textwrap import shorten
+from typing import cast
+
+from app.clean_text import one_line
+from app.decoders.skills import Prompter
+from app.errors import PromptTooLongError
+from app.tutor.query.follow_ups import own_terms
+from app.tutor.query.kinds import Kind, as_reply, is_settled, of_kind
+from app.tutor.query.parser import ParsedQuery
+from app.tutor.understanding.skills import GO_ON, INTENT, REPLY, replying, saying
+
+_KINDS = ("question", "request", "check", "calculate", "hint", "lesson", "quiz", "plan", "progress", "find")
+_REPLIES = ("answer", "stuck", "reveal", "next")
+_WORD_TOKENS, _INTENT_TOKENS = 2, 96
+_ASKED_CHARS, _SAID_CHARS, _MESSAGE_CHARS = 300, 480, 800
+_LONGEST_GUESS_TERMS = 3
+
+
+async def as_answered(query: ParsedQuery, prompter: Prompter) -> ParsedQuery | None:
+    """While the tutor awaits a reply, a message is first of all one. None if it is something else."""
+    question, state = query.question, query.state
+    if question.task == "continue":
+        return as_reply(query, "next")
+    if not state.awaits_reply or question.task or question.selection or query.choice:
+        return None
+    said = question.question.strip(".! ").casefold()
+    if said in ("next", "continue"):
+        return as_reply(query, "next")
+    if state.open and question.question == state.open.prompt:
+        return as_reply(query, "reveal" if query.mode != "hint" else "stuck")
+    kind = _guessed(query)
+    if await prompter.can(REPLY):
+        asked = _cut(state.open.prompt, _ASKED_CHARS) if state.open else GO_ON
+        with suppress(PromptTooLongError):
+            words = replying(asked, _cut(question.question, _MESSAGE_CHARS))
+            kind = (await prompter.text(REPLY, words, _WORD_TOKENS)).casefold()
+    if kind == "next" or (state.open and kind in _REPLIES):
+        return as_reply(query, cast(Kind, kind))
+    return None
+
+
+async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
+    """A decoder that cannot sort leaves it a question."""
+    if is_settled(query) or not await prompter.can(INTENT):
+        return query
+    message = _cut(query.words if query.language else query.question.question, _MESSAGE_CHARS)
+    last = next((turn for turn in reversed(query.history) if turn.found), None)
+    earlier = (
+        (_cut(last.subject or last.question, _ASKED_CHARS), _cut(last.answer, _SAID_CHARS)) if last else ()
+    )
+    # A first question is searched for in its own words, so there is no need to wait for others.
+    kind, words = await _intent(saying(message, *earlier), prompter, enough=() if last else ("question",))
+    return of_kind(query, kind, words) if kind else query
+
+
+async def _intent(words: str, prompter: Prompter, enough: tuple[str, ...]) -> tuple[Kind | None, str]:
+    """A kind, and the words after it. They are not waited for if the kind is `enough`."""
+    said = ""
+    with suppress(PromptTooLongError):
+        async with aclosing(prompter.stream(INTENT, words, _INTENT_TOKENS)) as pieces:
+            async for piece in pieces:
+                said = (said + piece).lstrip()
+                if said.casefold().rstrip(": ") in enough or "\n" in said:
+                    break
+    kind, _, rest = said.partition("\n")[0].partition(":")
+    kind = kind.strip().casefold()
+    return cast(Kind, kind) if kind in _KINDS else None, rest.strip()
+
+
+def _guessed(query: ParsedQuery) -> str:
+    """For a decoder that cannot sort. It cannot mark either, so no verdict hangs on the guess."""
+    words, problem = query.question.question, query.state.open
+    if query.task != "question" or ("?" in words and len(words.split()) > _LONGEST_GUESS_TERMS):
+        return "other"
+    if problem is None:
+        return "other" if own_terms(words) - own_terms("ok okay yes") else "next"
+    if problem.is_learners and (query.mode != "hint" or len(own_terms(words)) > _LONGEST_GUESS_TERMS):
+        return "other"
+    return "answer" if own_terms(words) else "stuck"
+
+
+def _cut(words: str, chars: int) -> str:
+    """On one line, so that no part of a message can pass for another speaker's."""
+    return shorten(one_line(words), chars, placeholder="…")

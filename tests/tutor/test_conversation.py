@@ -1,0 +1,113 @@
+"""What becomes of a message once the decoder has sorted it."""
+
+import pytest
+
+from app.marking.working import Step, Working
+from app.tutor.replies import calculation
+from app.tutor.replies.check import DIAGNOSE, STATE_KEY
+from app.tutor.replies.explain import MAKE
+from tests.skilled import Skilled
+
+pytestmark = pytest.mark.real_models
+
+ROT = "Why do roots rot in clay?"
+WHO = "Who built the first cider press?"
+YIELD = "A row has 12 mature Russet trees. What is its yield?"
+
+
+@pytest.fixture
+def tutor(api, monkeypatch):
+    return Skilled(monkeypatch)
+
+
+@pytest.fixture
+def calculator(tutor, monkeypatch):
+    async def worked(problem, excerpts, prompter):
+        return Working("Multiply the trees by the yield of each.", [Step("total", "12 * 11", 132)])
+
+    tutor.intents[YIELD] = "calculate: the yield of a row"
+    monkeypatch.setattr(calculation, "worked", worked)
+
+
+def test_a_plain_question_does_not_wait_to_be_sorted(ask, tutor):
+    ask("When are pears picked?", ask(ROT))
+    assert tutor.sorted == []
+
+
+def test_a_follow_up_is_searched_for_as_the_decoder_restates_it(ask, tutor):
+    tutor.intents["and in summer?"] = "question: What does summer pruning do?"
+    answer = ask("and in summer?", ask("What does winter pruning do in chapter 2?"))
+    assert "Earlier: What does winter pruning do?" in tutor.sorted[0]
+    assert answer["citations"][0]["quote"] == "Summer pruning slows it down."
+    assert "and in summer?\nThat is: What does summer pruning do?" in tutor.requests[-1]
+    assert answer["scope"]["title"] is None
+
+
+def test_a_request_gets_its_subjects_evidence_and_one_outside_the_book_is_refused(ask, tutor):
+    tutor.intents = {
+        "Give me an analogy.": "request: why roots rot in clay",
+        "a poem pls": "request: ski poems",
+    }
+    made = ask("Give me an analogy.", ask(ROT), path="retrieval")
+    assert (made["found"], MAKE in tutor.requests[-1], "holds water" in tutor.requests[-1]) == (True,) * 3
+    assert not ask("a poem pls", made, path="retrieval")["found"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "marking"), [("so it's water", "right"), ("so it's ants", "wrong"), ("hmm", None)]
+)
+def test_a_claim_is_marked_against_a_key_written_without_sight_of_it(ask, tutor, claim, marking):
+    tutor.intents[claim], tutor.says = f"check: {ROT}", "Clay holds water for too long."
+    checked = ask(claim)
+    assert (checked["marking"], checked["answer"].startswith(tutor.says)) == (marking, True)
+    assert (STATE_KEY in tutor.requests[0], claim in tutor.requests[0]) == (True, False)
+    assert [DIAGNOSE in request for request in tutor.requests[1:]] == [True] * (marking == "wrong")
+    assert [each["verdict"] for each in checked["sentences"]] == ["supported"]
+
+
+def test_a_calculation_is_worked_by_the_calculator_and_its_equations_are_checked(ask, calculator):
+    answer = ask(YIELD)
+    assert [(each["holds"], each["value"]) for each in answer["equations"]] == [(True, "132")]
+
+
+def test_a_slip_in_the_learners_sum_or_the_decoders_is_caught(ask, tutor, calculator):
+    claim = "I did 12 * 11 = 122"
+    tutor.intents[claim] = f"check: {YIELD}"
+    checked = ask(claim)
+    assert (checked["marking"], "I get 132" in checked["answer"]) == ("wrong", True)
+    tutor.says = "The row gives 3 + 14 = 18 bushels."
+    assert [(each["holds"], each["value"]) for each in ask(ROT)["equations"]] == [(False, "17")]
+
+
+def test_hints_on_a_calculation_give_its_method_and_never_its_result(ask, tutor, calculator):
+    tutor.says = "Count the trees first. That makes 132."
+    hints = [ask(YIELD, mode="hint")]
+    hints += [ask(message, hints[0], mode="hint") for message in ("23", "idk")]
+    assert [each["marking"] for each in hints] == [None, "wrong", None]
+    assert "Multiply the trees" in hints[0]["answer"]
+    assert ("Count the trees" in hints[1]["answer"], "12 * 11" in hints[2]["answer"]) == (True, True)
+    assert not any("132" in each["answer"] for each in hints)
+    assert ask("132", hints[0], mode="hint")["marking"] == "right"
+
+
+def test_a_hint_asked_for_in_words_withholds_until_the_answer_is_asked_for(ask, tutor):
+    tutor.intents["just a nudge: who built the press"], tutor.says = f"hint: {WHO}", "Osric Penhale"
+    first = ask("just a nudge: who built the press")
+    second = ask("idk", first)
+    assert [each["answer"][:16] for each in (first, second)] == ["**Hint 1 of 3.**", "**Hint 2 of 3.**"]
+    assert "Osric" not in str([first, second, ask("tell me", second, mode="hint")])
+    assert "Osric Penhale" in ask("tell me", second)["citations"][0]["quote"]
+
+
+def test_a_hint_on_the_books_own_exercise_points_at_the_text_and_not_at_the_exercise(ask, tutor):
+    tutor.says = "It holds water"
+    first = ask("Help me with exercise 1.1", mode="hint")
+    assert "Clay" in ask("idk", ask("idk", first, mode="hint"), mode="hint")["answer"]
+
+
+def test_a_word_is_found_and_a_plan_comes_from_the_record(ask, tutor):
+    tutor.intents = {"find Penhale": "find: Penhale", "how am I doing": "progress", "what first": "plan"}
+    assert "is on page 4" in ask("find Penhale")["answer"]
+    replies = [ask("how am I doing"), ask("what first")]
+    assert ([each["task"] for each in replies], "Soil" in replies[1]["answer"]) == (["plan", "plan"], True)
+    assert tutor.requests == []

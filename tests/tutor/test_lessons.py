@@ -1,0 +1,128 @@
+"""Lessons and quizzes through the API: their steps, their marks, and what they add to a learner's record."""
+
+import pytest
+
+from app.tutor.replies.lesson import TEACH, TEACH_AGAIN
+from tests.skilled import Skilled
+from tests.support import eventually
+
+pytestmark = pytest.mark.real_models
+
+
+@pytest.fixture
+def tutor(api, monkeypatch):
+    return Skilled(monkeypatch)
+
+
+def learn(ask, **fields):
+    return ask("Learn", task="lesson", scope={"pages": [2, 4]}, **fields)
+
+
+def go_on(ask, after):
+    return ask("Continue", after, task="continue")
+
+
+def deck(api):
+    return [(each["attempts"], each["misses"]) for each in api.json("/v1/practice")]
+
+
+def test_a_lesson_teaches_asks_and_marks_to_its_end(api, ask, tutor):
+    step, pages = learn(ask), []
+    while True:
+        assert (step["task"], step["asks"], step["marking"], step["notes"]) == ("lesson", True, None, [])
+        assert tutor.says in step["answer"]
+        pages.append(step["citations"][0]["page"])
+        marked = ask(tutor.key_to(step["answer"]), step)
+        assert (marked["marking"], marked["asks"]) == ("right", False)
+        if marked["lesson"]["finished"]:
+            break
+        step = go_on(ask, marked)
+    steps = marked["lesson"]["steps"]
+    assert (len(pages), pages) == (steps, sorted(pages))
+    assert f"You had {steps} of {steps} right" in marked["answer"]
+    assert deck(api) == [(1, 0)] * steps
+    assert go_on(ask, marked)["answer"].startswith("No lesson is under way")
+
+
+@pytest.mark.parametrize(("reply", "marking"), [("custard", "wrong"), ("idk", None)])
+def test_a_miss_gets_another_explanation_and_question_and_a_second_moves_on(api, ask, tutor, reply, marking):
+    step = learn(ask)
+    again = ask(reply, step)
+    assert (again["marking"], again["asks"], again["lesson"]["step"]) == (marking, True, 1)
+    assert any(TEACH_AGAIN in request for request in tutor.requests)
+    assert tutor.key_to(again["answer"]) != tutor.key_to(step["answer"])
+    told = ask(reply, again)
+    assert (told["asks"], tutor.key_to(again["answer"]) in told["answer"]) == (False, True)
+    assert deck(api) == [(1, 1), (1, 1)]
+
+
+def test_an_unsure_marker_shows_the_answer_and_nothing_is_recorded(api, ask, tutor):
+    step = learn(ask)
+    unsure = ask("hmm something", step)
+    assert (unsure["marking"], tutor.key_to(step["answer"]) in unsure["answer"], deck(api)) == (
+        None,
+        True,
+        [],
+    )
+
+
+def test_a_question_on_the_side_leaves_the_lesson_and_its_question_open(ask, tutor):
+    step = learn(ask)
+    aside = ask("When are pears picked?", step)
+    assert (aside["task"], aside["lesson"]["step"], aside["citations"][0]["page"]) == ("question", 1, 4)
+    assert ask(tutor.key_to(step["answer"]), aside)["marking"] == "right"
+
+
+def test_what_is_known_is_skipped_in_a_new_conversation_and_the_old_one_shows_its_place(api, ask, tutor):
+    step = learn(ask)
+    ask(tutor.key_to(step["answer"]), step)
+    resumed = learn(ask)
+    assert (resumed["lesson"]["step"], resumed["answer"][:22]) == (2, "I have skipped 1 step ")
+    assert [each["lesson"]["step"] for each in api.json("/v1/conversations")] == [2, 1]
+
+
+def test_the_next_step_is_written_while_this_one_is_read_and_is_kept_for_others(api, ask, tutor):
+    def taught():
+        return sum(TEACH in request for request in tutor.requests)
+
+    step = learn(ask)
+    eventually(lambda: len(tutor.keys) == 2)
+    with api.learner("ada") as ada:
+        theirs = ada.ask(ask.book, "Learn", task="lesson", scope={"pages": [2, 4]}, max_tokens=200)
+    assert (theirs["answer"], taught()) == (step["answer"], 2)
+
+
+def test_an_open_questions_key_is_in_no_transcript_or_export(api, ask, tutor):
+    ask("Quiz me on pears")
+    for address in (f"/v1/conversations/{api.json('/v1/conversations')[0]['id']}", "/v1/me/export"):
+        shown = api.get(address).raise_for_status().text
+        assert "Which word ends" in shown
+        assert not any(f" {key}" in shown or f'"{key}"' in shown for key in tutor.keys.values())
+
+
+@pytest.mark.parametrize(
+    ("message", "intent", "title"),
+    [
+        ("teach me 2 pls", "lesson: chapter 2", "Chapter 2. Pruning"),
+        ("I was away, so walk me through chapter 3", "lesson: harvest", "Chapter 3. Harvest"),
+        ("lead me through the pruning bit", "lesson: pruning", "Chapter 2. Pruning"),
+        ("teach me about cider presses", "lesson: cider press", "Chapter 3. Harvest"),
+        ("teach me to ski", "lesson: skiing in the Alps", None),
+        ("teach me 9", "lesson: chapter 9", None),
+    ],
+)
+def test_a_lesson_is_asked_for_by_number_title_or_subject(ask, tutor, message, intent, title):
+    tutor.intents[message] = intent
+    step = ask(message)
+    assert (step["lesson"] and step["lesson"]["title"], step["found"]) == (title, bool(title))
+
+
+def test_a_quiz_is_marked_against_its_own_key_goes_on_and_feeds_the_record(api, ask, tutor):
+    first = ask("Quiz me on pears")
+    assert (first["task"], first["asks"], first["citations"]) == ("quiz", True, [])
+    missed = ask("custard", first)
+    assert (missed["marking"], tutor.key_to(first["answer"]) in missed["answer"]) == ("wrong", True)
+    second = ask("ok", missed)
+    assert (second["task"], second["answer"] != first["answer"]) == ("quiz", True)
+    assert ask(tutor.key_to(second["answer"]), second)["marking"] == "right"
+    assert sorted(deck(api)) == [(1, 0), (1, 1)]
