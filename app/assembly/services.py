@@ -24,6 +24,7 @@ from app.decoders.skills import Prompter
 from app.errors import BookwarmError, DecoderError
 from app.library.discards import Discards
 from app.library.tables import Book
+from app.practice.attempts import Attempts
 from app.practice.exams import Exams
 from app.practice.service import Practice
 from app.runtime.helper_models import HelperStatus
@@ -86,8 +87,9 @@ class Services(Basics):
         self.across = AcrossBooks(
             core, self.tutor, self.shelf, small.search, self.conversations, self.telemetry
         )
-        self.practice = Practice(core, self.shelf, planner, small.search, small.checker, self.prompter)
-        self.exams = Exams(core.database, self.shelf, self.practice)
+        self.practice = Practice(core, self.shelf, planner, small.search, self.prompter)
+        self.attempts = Attempts(core, self.shelf, small.search, self.prompter)
+        self.exams = Exams(core.database, self.shelf, self.practice, self.attempts)
         self.teaching = Teaching(core.database, self.shelf, self.practice)
 
         self.metrics.gauge("ceiling_tokens", "The longest prompt and reply.", lambda: text.ceiling_tokens)

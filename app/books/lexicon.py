@@ -40,10 +40,6 @@ class Lexicon:
                 break
         return len(ends)
 
-    def is_name(self, phrase: str) -> bool:
-        """Whether the book gives each of its words a capital."""
-        return " ".join(word.capitalize() for word in phrase.split()) in self._text
-
     def mid_sentence(self, opening: str) -> str:
         """Words that begin a sentence, as the book would write them later in one."""
         first = re.match(r"[\w-]*", opening)

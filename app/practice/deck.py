@@ -1,6 +1,6 @@
 """Stored exercises. Each is visible to the learner it was set for, and nobody else."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -9,12 +9,9 @@ from sqlmodel import Session, col, select
 from app.db import Database
 from app.errors import ConflictError, NotFoundError, UnknownIdError
 from app.library.tables import Book
-from app.practice.marker import Marker, Source
 from app.practice.schedule import overrule, record_attempt
-from app.practice.schemas import Attempt, Card, Feedback, Marking, Verdict
+from app.practice.schemas import Card, Verdict
 from app.practice.tables import Exercise
-
-Judge = Callable[[Exercise, str], Feedback]
 
 
 def card_of(exercise: Exercise) -> Card:
@@ -28,10 +25,6 @@ def exercise_of(card: Card, user_id: str, book_id: str) -> Exercise:
 def idea_of(exercise: Any) -> tuple[str, int, int]:
     """What a stored exercise asks about. Its wording is no guide, since a model may vary it."""
     return exercise.expected or exercise.prompt, exercise.citation["page"], exercise.citation["start"]
-
-
-def _by_words(exercise: Exercise, reply: str) -> Feedback:
-    return Marker().feedback(card_of(exercise), reply, Source())
 
 
 class Deck:
@@ -76,20 +69,13 @@ class Deck:
         with self._database.session() as session:
             return _owned(session, user_id, exercise_id)
 
-    def mark(
-        self, user_id: str, exercise_id: str, attempt: Attempt, at: datetime, judge: Judge = _by_words
-    ) -> Marking:
-        """A reply that was sent twice is recorded once."""
-        exercise = self.find(user_id, exercise_id)
-        seen = exercise.attempts if attempt.attempts is None else attempt.attempts
-        feedback = judge(exercise, attempt.reply)  # outside any transaction, since it may run a model
+    def record(self, user_id: str, exercise_id: str, verdict: Verdict, at: datetime, seen: int) -> datetime:
+        """Returns when it is next due. `seen` is its earlier attempts, so a resent one counts once."""
         with self._database.session(exclusive=f"deck {user_id}") as session:
             exercise = _owned(session, user_id, exercise_id)
-            if exercise.due_at and exercise.attempts > seen and exercise.verdict == feedback.verdict:
-                due_at = exercise.due_at
-            else:
-                due_at = record_attempt(exercise, feedback.verdict, at)
-        return Marking(**dict(feedback), due_at=due_at)
+            if exercise.due_at and exercise.attempts > seen and exercise.verdict == verdict:
+                return exercise.due_at
+            return record_attempt(exercise, verdict, at)
 
     def overrule(self, user_id: str, exercise_id: str, verdict: Verdict, at: datetime) -> Exercise:
         with self._database.session(exclusive=f"deck {user_id}") as session:

@@ -26,6 +26,7 @@ class ExamQuestion(BaseModel):
     reply: str | None = Field(None, description="As it was last saved, or handed in.")
     replied_at: datetime | None = Field(None, description="The `at` of the latest save.")
     marking: Feedback | None = Field(None, description="Once the exam has been handed in.")
+    self_marked: bool = Field(False, description="Whether the marking's verdict is the learner's own.")
 
 
 class ExamView(BaseModel):
@@ -37,6 +38,9 @@ class ExamView(BaseModel):
         None, description="How many replies were marked: the most that `score` could be."
     )
     unmarked: int | None = Field(None, description="How many could not be checked, and so count neither way.")
+    self_marked: int | None = Field(
+        None, description="How many of the verdicts in `score` are the learner's."
+    )
     notes: list[str] = Field([], description="Says so while the caller's homework holds anything back.")
     created_at: datetime
     finished_at: datetime | None

@@ -1,8 +1,9 @@
 """Mock exams: mixed questions on chosen chapters, with no marks until all are handed in."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -11,11 +12,12 @@ from app.books.shelf import Shelf
 from app.clean_text import storable
 from app.db import Database, now
 from app.errors import ConflictError, InvalidInputError, UnknownIdError
+from app.practice.attempts import Attempts
 from app.practice.deck import card_of, exercise_of
 from app.practice.exam_schemas import ExamQuestion, ExamReply, ExamRequest, ExamView
 from app.practice.held_back import questions_shown
-from app.practice.schedule import record_attempt
-from app.practice.schemas import Card, Feedback, PracticeRequest
+from app.practice.schedule import overrule, record_attempt
+from app.practice.schemas import Card, Feedback, PracticeRequest, Verdict
 from app.practice.service import Practice
 from app.practice.tables import Exam, Exercise
 from app.tutor.schemas import Scope, span_of
@@ -24,10 +26,11 @@ _WORTH = {"right": 1.0, "partly": 0.5}
 
 
 class Exams:
-    def __init__(self, database: Database, shelf: Shelf, practice: Practice) -> None:
+    def __init__(self, database: Database, shelf: Shelf, practice: Practice, attempts: Attempts) -> None:
         self._database = database
         self._shelf = shelf
         self._practice = practice
+        self._attempts = attempts
 
     async def set(self, user_id: str, book_id: str, request: ExamRequest) -> ExamView:
         """Each part gets an equal share. It avoids the last exam's questions while there are others."""
@@ -82,36 +85,66 @@ class Exams:
         """
         with self._database.session(exclusive=f"deck {user_id}", hidden_too=True) as session:
             exam = _unfinished(session, user_id, exam_id)
-            questions = _view(exam).questions
-            if not 1 <= number <= len(questions):
-                raise InvalidInputError(
-                    f"The exam has no question {number}. Its questions go from 1 to {len(questions)}."
-                )
-            question = questions[number - 1]
+            questions = [ExamQuestion.model_validate(each) for each in exam.questions]
+            question = questions[_index(exam, number)]
             if question.replied_at is None or question.replied_at <= sent.at:
                 question.reply, question.replied_at = storable(sent.reply), sent.at
                 exam.questions = [each.model_dump(mode="json") for each in questions]
 
-    def hand_in(self, user_id: str, exam_id: str, sent: Sequence[str] | None) -> ExamView:
+    async def hand_in(self, user_id: str, exam_id: str, sent: Sequence[str] | None) -> ExamView:
         """Mark the replies that are `sent`, or else the saved ones.
 
-        Its questions join the learner's deck, so that the missed ones come back.
+        Its questions join the learner's deck, so that the missed ones come back. If the decoder is busy or
+        away, the exam stays open with its replies saved.
         """
+        marks: dict[tuple[int, str], Feedback] = {}
         while True:
-            with self._database.session() as session:
-                exam = _unfinished(session, user_id, exam_id)
-            replies = _replies(exam, sent)
-            # Outside any transaction, since it may run a model.
-            marks = [
-                self._practice.feedback(user_id, exam.book_id, Card.model_validate(card), reply)
-                for card, reply in zip(exam.cards, replies, strict=True)
+            exam = await asyncio.to_thread(self._with_replies, user_id, exam_id, sent)
+            numbered = list(enumerate(_replies(exam, sent)))
+            lacking = [each for each in numbered if each not in marks]
+            answered = [(Card.model_validate(exam.cards[n]), reply) for n, reply in lacking]
+            marks |= zip(lacking, await self._attempts.feedback(user_id, exam.book_id, answered), strict=True)
+            if view := await asyncio.to_thread(self._finished, user_id, exam_id, sent, marks):
+                return view
+
+    def overrule(self, user_id: str, exam_id: str, number: int, verdict: Verdict) -> ExamView:
+        """The question's exercise is overruled too, unless it has been tried since."""
+        with self._database.session(exclusive=f"deck {user_id}") as session:
+            if not (exam := _owned(session, user_id, exam_id)).finished_at:
+                raise ConflictError("There is no verdict to change. Hand the exam in first.")
+            card = exam.cards[index := _index(exam, number)]
+            exercise = _held(session, exam).get((card["prompt"], card["kind"]))
+            if exercise and exercise.attempts == card.get("attempt", 1):
+                overrule(exercise, verdict, now())
+            exam.questions = [
+                question | {"own_verdict": verdict} if n == index else question
+                for n, question in enumerate(exam.questions)
             ]
-            with self._database.session(exclusive=f"deck {user_id}") as session:
-                exam = _unfinished(session, user_id, exam_id)
-                # A reply that was saved meanwhile was promised to count, so then the marking starts over.
-                if _replies(exam, sent) == replies:
-                    _finish(session, exam, replies, marks)
-                    return _view(exam)
+        return self._shown(exam)
+
+    def _with_replies(self, user_id: str, exam_id: str, sent: Sequence[str] | None) -> Exam:
+        with self._database.session(exclusive=f"deck {user_id}") as session:
+            exam = _unfinished(session, user_id, exam_id)
+            if sent is not None:
+                replies = zip(exam.questions, _replies(exam, sent), strict=True)
+                exam.questions = [question | {"reply": storable(reply)} for question, reply in replies]
+        return exam
+
+    def _finished(
+        self,
+        user_id: str,
+        exam_id: str,
+        sent: Sequence[str] | None,
+        marks: Mapping[tuple[int, str], Feedback],
+    ) -> ExamView | None:
+        """None if a reply was saved during the marking, since it was promised to count."""
+        with self._database.session(exclusive=f"deck {user_id}") as session:
+            exam = _unfinished(session, user_id, exam_id)
+            replies = _replies(exam, sent)
+            if any(each not in marks for each in enumerate(replies)):
+                return None
+            _finish(session, exam, replies, [marks[each] for each in enumerate(replies)])
+        return _view(exam, exam.questions)
 
     def _shown(self, exam: Exam) -> ExamView:
         return _view_without(exam, self._practice.closed_keys(exam.user_id, exam.book_id))
@@ -159,6 +192,13 @@ def _unfinished(session: Session, user_id: str, exam_id: str) -> Exam:
     return exam
 
 
+def _index(exam: Exam, number: int) -> int:
+    count = len(exam.questions)
+    if not 1 <= number <= count:
+        raise InvalidInputError(f"The exam has no question {number}. Its questions go from 1 to {count}.")
+    return number - 1
+
+
 def _replies(exam: Exam, sent: Sequence[str] | None) -> Sequence[str]:
     if sent is None:
         return [question["reply"] or "" for question in exam.questions]
@@ -170,30 +210,47 @@ def _replies(exam: Exam, sent: Sequence[str] | None) -> Sequence[str]:
     return sent
 
 
+def _held(session: Session, exam: Exam) -> dict[tuple[str, str], Exercise]:
+    """The learner's own exercises on the book, by prompt and kind."""
+    own = select(Exercise).filter_by(user_id=exam.user_id, book_id=exam.book_id, set_id=None)
+    return {(exercise.prompt, exercise.kind): exercise for exercise in session.exec(own)}
+
+
 def _finish(session: Session, exam: Exam, replies: Sequence[str], marks: Sequence[Feedback]) -> None:
     exam.finished_at = at = now()
-    deck = select(Exercise).where(Exercise.user_id == exam.user_id, Exercise.book_id == exam.book_id)
-    held = {(e.prompt, e.kind): e for e in session.exec(deck.where(col(Exercise.set_id).is_(None)))}
+    held, cards = _held(session, exam), []
     for card, mark in zip(map(Card.model_validate, exam.cards), marks, strict=True):
         exercise = held.get((card.prompt, card.kind)) or exercise_of(card, exam.user_id, exam.book_id)
         record_attempt(exercise, mark.verdict, at)
         session.add(exercise)
+        cards.append(card.model_dump() | {"attempt": exercise.attempts})
+    exam.cards = cards
     exam.questions = [
         question | {"reply": storable(reply), "marking": mark.model_dump()}
         for question, reply, mark in zip(exam.questions, replies, marks, strict=True)
     ]
 
 
-def _view(exam: Exam) -> ExamView:
-    view = ExamView(**exam.model_dump(), score=None)
+def _view(exam: Exam, questions: Sequence[dict[str, Any]]) -> ExamView:
+    view = ExamView(**exam.model_dump() | {"questions": list(map(_as_overruled, questions))}, score=None)
     if exam.finished_at:
         verdicts = [each.marking.verdict for each in view.questions if each.marking]
         view.score = sum(_WORTH.get(verdict, 0) for verdict in verdicts)
         view.unmarked = verdicts.count("unmarked")
         view.out_of = len(verdicts) - view.unmarked
+        view.self_marked = sum(each.self_marked for each in view.questions)
     return view
 
 
+def _as_overruled(stored: dict[str, Any]) -> ExamQuestion:
+    """The marker's own marking is what is stored, so a learner's verdict opens nothing that it held back."""
+    question, own = ExamQuestion.model_validate(stored), stored.get("own_verdict")
+    if question.marking and own and own != question.marking.verdict:
+        changes = {"verdict": own, "unmarked_because": None, "feedback": f"You marked this {own}."}
+        question.marking, question.self_marked = question.marking.model_copy(update=changes), True
+    return question
+
+
 def _view_without(exam: Exam, keys: ClosedKeys) -> ExamView:
-    questions = [ExamQuestion.model_validate(each) for each in questions_shown(exam, keys)]
-    return _view(exam).model_copy(update={"questions": questions, "notes": [keys.note] if keys else []})
+    view = _view(exam, questions_shown(exam, keys))
+    return view.model_copy(update={"notes": [keys.note] if keys else []})

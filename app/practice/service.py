@@ -1,48 +1,34 @@
-"""Set a learner exercises on a part of a book, and mark the replies."""
+"""Set a learner exercises on a part of a book."""
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 
 from app.books.keys import ClosedKeys
 from app.books.shelf import LoadedBook, Shelf
-from app.db import now
 from app.decoders.protocol import Sampling
 from app.decoders.skills import Prompter
-from app.errors import ConflictError
 from app.practice.blanks import Blank
 from app.practice.deck import Deck, card_of, exercise_of
-from app.practice.held_back import without_keys
-from app.practice.marker import Marker, Source, withheld
 from app.practice.questions import question_for
-from app.practice.schemas import Attempt, Card, ExerciseView, Feedback, Marking, PracticeRequest, PracticeSet
+from app.practice.schemas import Card, ExerciseView, PracticeRequest, PracticeSet
 from app.practice.writing.applied import Applied
 from app.practice.writing.bank import Bank
 from app.practice.writing.cards import MIXED, Cards, cloze_of
-from app.retrieval.gathering import Gathering, Query
 from app.retrieval.search import PassageSearch
 from app.tutor.generation import Writer
 from app.tutor.routing.planner import Plan, Planner
-from app.tutor.schemas import Citation, span_of
+from app.tutor.schemas import span_of
 from app.tutor.surroundings import Surroundings
-from app.tutor.verify.checker import Checker
 
 
 class Practice:
     def __init__(
-        self,
-        core: Surroundings,
-        shelf: Shelf,
-        planner: Planner,
-        search: PassageSearch,
-        checker: Checker,
-        prompter: Prompter,
+        self, core: Surroundings, shelf: Shelf, planner: Planner, search: PassageSearch, prompter: Prompter
     ) -> None:
         self._core = core
         self._shelf = shelf
         self._planner = planner
         self._search = search
-        self._marker = Marker(checker, search.embedder)
         self._prompter, self._bank = prompter, Bank(core.database)
         self.deck = Deck(core.database)
 
@@ -83,40 +69,6 @@ class Practice:
                     card.kind, card.prompt = "question", question
         return sorted(cards, key=lambda card: (card.citation.page, card.citation.start))
 
-    def mark(self, user_id: str, exercise_id: str, attempt: Attempt) -> Marking:
-        return self.deck.mark(
-            user_id,
-            exercise_id,
-            attempt,
-            now(),
-            lambda exercise, reply: self.feedback(
-                user_id, exercise.book_id, card_of(exercise), reply, exercise.set_id
-            ),
-        )
-
-    def feedback(
-        self, user_id: str, book_id: str, card: Card, reply: str, set_id: str | None = None
-    ) -> Feedback:
-        """`set_id` is that of the teacher's exercise that the card is, whose key this reply may open.
-
-        A learner who has lost the book keeps their exercises, and is shown no more of it.
-        """
-        book = None
-        with suppress(ConflictError):
-            if self._core.access.may_see(self._core.accounts.find(user_id), book_id):
-                book = self._shelf.get(book_id)
-        source = Source(book.lexicon, book.glossary, book.index.language) if book else Source()
-        feedback = self._marker.feedback(card, reply, source)
-        if book and feedback.verdict == "unmarked":
-            feedback.evidence = self._evidence(book, card)
-        guidance = self._core.class_books.guidance(user_id, book_id)
-        if (keys := guidance.closed_keys.but(set_id)) and feedback.verdict == "wrong":
-            # Worded as for no reply, or whoever named a key's term would be told what it means.
-            feedback.feedback = self._marker.feedback(card, "", source).feedback
-        if guidance.hints_only and feedback.verdict != "right":
-            return withheld(feedback)
-        return without_keys(feedback, card, keys)
-
     def closed_keys(self, user_id: str, book_id: str) -> ClosedKeys:
         return self._core.class_books.guidance(user_id, book_id).closed_keys
 
@@ -131,9 +83,3 @@ class Practice:
         cards = offer.on_main_ideas(MIXED if request.kind == "mixed" else [request.kind], request.count)
         lacking = 0 if request.kind in ("explain", "book") else request.count - len(cards)
         return plan, cards, offer.on_key_sentences(lacking)
-
-    def _evidence(self, book: LoadedBook, card: Card) -> list[Citation]:
-        everything = range(len(book.layout.pieces))
-        gathering, stem = Gathering(self._search, book, everything), card.prompt.replace("_", "")
-        gathering.search(Query(" ".join([stem, *card.options]), gathering.rows(everything)))
-        return [Citation.of(quote) for quote in gathering.evidence().quotes]

@@ -53,8 +53,11 @@ class Exam(Hideable, table=True):
     user_id: str = Field(foreign_key="users.id", ondelete="CASCADE", index=True)
     book_id: str = Field(foreign_key="books.id", ondelete="CASCADE", index=True)
     cards: list[dict[str, Any]] = Field(sa_type=JSON, exclude=True)
-    """Each is a `Card`. They hold the answers, so no dump has them."""
+    """Each is a `Card`. They hold the answers, so no dump has them.
+
+    Once it is marked, `attempt` says which of its exercise's attempts the reply was.
+    """
     questions: list[dict[str, Any]] = Field(sa_type=JSON)
-    """Each is an `ExamQuestion`."""
+    """Each is an `ExamQuestion` with the marker's verdict, and perhaps the learner's `own_verdict`."""
     created_at: datetime = Field(default_factory=now)
     finished_at: datetime | None = None

@@ -1,5 +1,6 @@
 """Exam replies and reading places are saved as they come, and a late save undoes no newer one."""
 
+import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta, timezone
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from app.practice.service import Practice
+from app.practice.attempts import Attempts
 from tests import primer
 from tests.primer import answer_to
 from tests.support import PATIENCE_S, Api, problem
@@ -37,14 +38,15 @@ def replies(api, exam):
 
 def while_marking(monkeypatch, act):
     """`act` gets the reply and its feedback, and may change that."""
-    feedback = Practice.feedback
+    feedback = Attempts.feedback
 
-    def interrupted(practice, user_id, book_id, card, reply):
-        given = feedback(practice, user_id, book_id, card, reply)
-        act(reply, given)
+    async def interrupted(attempts, user_id, book_id, answered):
+        given = await feedback(attempts, user_id, book_id, answered)
+        for (_, reply), each in zip(answered, given, strict=True):
+            await asyncio.to_thread(act, reply, each)
         return given
 
-    monkeypatch.setattr(Practice, "feedback", interrupted)
+    monkeypatch.setattr(Attempts, "feedback", interrupted)
 
 
 def choice_of(exam):
@@ -138,12 +140,7 @@ def test_a_reply_that_is_saved_during_the_marking_counts(api, exam, monkeypatch)
     assert [exercise["attempts"] for exercise in api.json("/v1/practice")] == [1] * 3
 
 
-def test_a_reply_that_could_not_be_checked_counts_neither_way(api, exam, monkeypatch):
-    def leave_unchecked(reply, feedback):
-        if reply == "hard to say":
-            feedback.verdict = "unmarked"
-
-    while_marking(monkeypatch, leave_unchecked)
+def test_a_reply_that_could_not_be_checked_counts_neither_way(api, exam):
     number, right = choice_of(exam)
     sent = ["hard to say", ""]
     sent.insert(number - 1, right)

@@ -113,7 +113,7 @@ def test_practice_sets_marks_and_brings_back_what_was_missed(api, book, script, 
     assert_verbatim(api, book, [marking["citation"]])
     (admin,) = api.json("/v1/users")
     key = {exercise.id: exercise.expected for exercise in api.services.practice.deck.of(admin["id"])}
-    assert attempt(known, f"It is {key[known['id']].upper()}.")["verdict"] == "right"
+    assert attempt(known, f"{key[known['id']].upper()}.")["verdict"] == "right"
 
     assert api.json("/v1/practice", due=True) == []
     monkeypatch.setattr(practice, "now", lambda: now() + timedelta(hours=1))

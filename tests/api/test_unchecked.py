@@ -88,7 +88,7 @@ def test_practice_and_a_mock_exam_leave_unmarked_what_they_cannot_check(api):
     reply = "yeast does not give off carbon dioxide, and sugars do not react with proteins in the heat"
     marking = api.create(f"/v1/practice/{exercise['id']}/attempts", reply=reply)
     assert marking["verdict"] == "unmarked"
-    assert "checker is switched off" in marking["feedback"]
+    assert "no language model that can mark it" in marking["feedback"]
     assert marking["expected"] in marking["citation"]["quote"] != ""
     assert api.put(f"/v1/practice/{exercise['id']}/verdict", json={"verdict": "wrong"}).json()["misses"] == 1
 

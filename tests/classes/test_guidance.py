@@ -54,6 +54,7 @@ def test_under_hints_only_a_miss_gives_a_page_and_no_answer(school):
     shown = [
         marking,
         learner.post(f"/v1/exams/{exam['id']}/replies", json={"replies": [""]}),
+        learner.put(f"/v1/exams/{exam['id']}/questions/1/verdict", json={"verdict": "right"}),
         learner.get(f"{address}/export.md"),
         learner.get("/v1/me/export"),
     ]

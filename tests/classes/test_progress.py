@@ -95,7 +95,7 @@ def test_first_tries_later_tries_unmarked_replies_and_claims_are_told_apart(scho
     assert shown() == ({"unmarked": 1}, 0)
     reply(known, known["expected"])
     reply(copied, reply(copied, "")["expected"])
-    reply(disputed, "a guess")
+    reply(disputed, "")
     assert shown() == ({"right_first": 1, "right_later": 1, "unmarked": 1, "missed": 1}, 1)
     learner.put(f"/v1/practice/{copies[disputed['prompt']]}/verdict", json={"verdict": "right"})
     assert shown() == ({"right_first": 1, "right_later": 1, "unmarked": 1, "claimed": 1}, 0)

@@ -14,7 +14,6 @@ from app.db import Database, database_url, now
 from app.errors import StorageError
 from app.library.tables import StageName
 from app.practice.deck import Deck
-from app.practice.schemas import Attempt
 from app.telemetry.tables import RequestRecord
 from tests import books
 from tests.conftest import both_databases, running
@@ -114,7 +113,7 @@ def test_the_accounts_and_decks_of_schema_0005_keep_their_meaning(settings):
         ]
         deck = Deck(core.database)
         assert [(exercise.verdict, exercise.options) for exercise in deck.of("1")] == [("right", [])]
-        assert deck.mark("1", "e", Attempt(reply="yeast"), now()).verdict == "right"
+        assert deck.record("1", "e", "right", now(), seen=1) > now()
 
 
 @both_databases

@@ -6,48 +6,16 @@ from hypothesis import strategies as st
 
 from app.books.spans import Span
 from app.practice.blanks import BLANK, blanks
-from app.practice.marking import verdict_on
 from app.practice.questions import is_fair
 from app.practice.schedule import record_attempt
 from app.practice.tables import Exercise
 from tests import books
 from tests.indexes import Figures, index_of
 
-CONTEXT = "Who finished the wall? The harbour wall was finished in 1811 by the engineer Ada Thorne."
-
 
 def blanks_in(texts, count, used=()):
     index = index_of(texts)
     return blanks(index, Span(range(1, len(texts) + 1)).sentences(index), count, used)
-
-
-@pytest.mark.parametrize(
-    ("reply", "expected", "verdict"),
-    [
-        ("ada thorne", "Ada Thorne", "right"),
-        ("I think the engineer Ada Thorn finished the wall.", "Ada Thorne", "right"),
-        ("Thorne", "Ada Thorne", "partly"),
-        ("Ada Thorne or Marta Quill", "Ada Thorne", "wrong"),
-        ("Brunel, Telford, Rennie, Smeaton, Ada Thorne", "Ada Thorne", "wrong"),
-        ("Not Ada Thorne", "Ada Thorne", "wrong"),
-        ("the engineer", "Ada Thorne", "wrong"),
-        ("", "Ada Thorne", "wrong"),
-        ("16000", "16,000", "right"),
-        ("twelve", "12", "right"),
-        ("1812", "1811", "wrong"),
-        ("1810 1811 1812", "1811", "wrong"),
-        ("5.2", "2.5", "wrong"),
-        ("photosynthesys", "photosynthesis", "right"),
-        ("immutable", "mutable", "wrong"),
-        ("macroscopic", "microscopic", "wrong"),
-        ("intercellular", "intracellular", "wrong"),
-        ("Sprint Retrospective", "Sprint", "wrong"),
-        ("Solimoes", "Solimões", "right"),
-        ("灯台です", "灯台", "right"),
-    ],
-)
-def test_marking(reply, expected, verdict):
-    assert verdict_on(reply, expected, CONTEXT) == verdict
 
 
 @pytest.mark.parametrize(
@@ -65,15 +33,14 @@ def test_the_blank_is_what_a_teacher_would_ask_for(sentence, expected):
 
 
 @given(st.integers(1, 5), st.integers(1, 8))
-def test_blanks_are_new_and_distinct_and_only_their_own_words_fill_them(pages, count):
+def test_blanks_are_new_and_distinct_and_their_own_words_fill_them(pages, count):
     texts = [books.page_text(page) for page in range(1, pages + 1)]
     first = blanks_in(texts, count)
     both = first + blanks_in(texts, count, {blank.quote.text for blank in first})
     assert 0 < len(first) <= count
     assert len({blank.quote.text for blank in both}) == len(both)
     for blank in both:
-        assert verdict_on(blank.expected, blank.expected, blank.cloze) == "right"
-        assert verdict_on(blank.cloze, blank.expected, blank.cloze) == "wrong"
+        assert blank.cloze.replace(BLANK, blank.expected) == blank.quote.text != blank.cloze
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from app.errors import StorageError
-from app.practice.service import Practice
 from app.privacy.personal import Personal
 from tests import books, primer
 from tests.support import eventually
@@ -184,16 +183,10 @@ def test_an_old_answer_neither_arrives_late_nor_is_handed_in_over_a_newer_one(ap
     assert (saved_replies(api), held(second)) == (["newer"], {})
 
 
-def test_the_score_shows_unchecked_answers_apart(api, bakery, read, monkeypatch):
-    feedback = Practice.feedback
-
-    def unsure(practice, user_id, book_id, card, reply):
-        given = feedback(practice, user_id, book_id, card, reply)
-        return given.model_copy(update={"verdict": "unmarked"}) if reply else given
-
-    monkeypatch.setattr(Practice, "feedback", unsure)
+def test_the_score_shows_unchecked_answers_apart(api, bakery, read):
     exam = api.create(f"/v1/books/{bakery['id']}/exams", sections=[1], count=3)
-    api.create(f"/v1/exams/{exam['id']}/replies", replies=["hard to say", "", ""])
+    replies = ["hard to say" if question["kind"] == "explain" else "" for question in exam["questions"]]
+    api.create(f"/v1/exams/{exam['id']}/replies", replies=replies)
     learner = read(bakery)
     learner.tab("Practise")
     learner.sees("0 of 2, 1 not marked")

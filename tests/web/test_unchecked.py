@@ -54,7 +54,7 @@ def test_an_unmarked_reply_is_compared_by_the_learner_and_counted_apart(api, rea
     for own in ("I was right", None):
         reader.page.get_by_placeholder("Your answer").fill("the heat has nothing to do with it")
         reader.button("Check").click()
-        reader.sees("Your answer was not marked, because the checker is not working just now.")
+        reader.sees("Your answer was not marked, because this server has no language model that can mark it.")
         expect(reader.page.locator(".exercise .quote")).to_contain_text("because")
         reader.audit()
         if own:

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from app.api.dependencies import App, Asker, Caller
 from app.practice.exam_schemas import ExamReplies, ExamReply, ExamRequest, ExamView
+from app.practice.schemas import OwnVerdict
 
 router = APIRouter(tags=["practice"])
 
@@ -33,6 +34,12 @@ def save_exam_reply(app: App, caller: Caller, exam_id: str, number: int, sent: E
 
 
 @router.post("/exams/{exam_id}/replies")
-def hand_in_exam(app: App, caller: Caller, exam_id: str, sent: ExamReplies) -> ExamView:
+async def hand_in_exam(app: App, caller: Asker, exam_id: str, sent: ExamReplies) -> ExamView:
     """Have an exam marked. Its questions then join the caller's deck."""
-    return app.exams.hand_in(caller.id, exam_id, sent.replies)
+    return await app.exams.hand_in(caller.id, exam_id, sent.replies)
+
+
+@router.put("/exams/{exam_id}/questions/{number}/verdict")
+def overrule_exam_verdict(app: App, caller: Caller, exam_id: str, number: int, own: OwnVerdict) -> ExamView:
+    """Replace the verdict on one question of a finished exam, counted from 1, with the learner's own."""
+    return app.exams.overrule(caller.id, exam_id, number, own.verdict)

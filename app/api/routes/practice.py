@@ -36,9 +36,9 @@ def list_exercises(
 
 
 @router.post("/practice/{exercise_id}/attempts")
-def mark_attempt(app: App, caller: Caller, exercise_id: str, attempt: Attempt) -> Marking:
+async def mark_attempt(app: App, caller: Asker, exercise_id: str, attempt: Attempt) -> Marking:
     """Mark a reply, show the quote, and schedule the next review."""
-    return app.practice.mark(caller.id, exercise_id, attempt)
+    return await app.attempts.mark(caller.id, exercise_id, attempt)
 
 
 @router.put("/practice/{exercise_id}/verdict")
