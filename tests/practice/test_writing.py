@@ -77,3 +77,25 @@ def test_glossary_entries_that_ran_together_in_print_are_parted():
         ("rye", "a dark grain"),
         ("spelt", "an old wheat"),
     ]
+
+
+def test_a_colon_in_a_bracket_begins_no_entry():
+    text = "Key Terms\nboule: a round shape for loaves (name origin: French for ball)\nrye: a dark grain"
+    assert [term.name for term in primer.loaded([text]).glossary] == ["boule", "rye"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "meaning"),
+    [
+        ("boule: a round shape for loaves (name origin: French for ball)", "a round shape for loaves"),
+        ("boule: (also, miche) a round shape for loaves", "a round shape for loaves"),
+        ("boule: a round shape for loaves; plural: boules", "a round shape for loaves"),
+        ("DDT: desired dough temperature; the warmth a baker aims at", "the warmth a baker aims at"),
+        ("yield: the weight f(x) of a baked batch", "the weight f(x) of a baked batch"),
+        ("DDT: A rule of bakers, “Dough at the desired temperature.”", None),
+        ("rye: a dark grain of the north barm: the froth on beer", None),
+    ],
+)
+def test_a_meaning_is_no_aside_expansion_or_other_entry(entry, meaning):
+    asked = [card.prompt for card in cards(["question"], texts=[f"Key Terms\n{entry}"])]
+    assert asked == ([f"Which term means “{meaning}”?"] if meaning else [])

@@ -36,6 +36,7 @@ _NEEDS_CONTEXT = re.compile(
 _ASIDE = re.compile(r"(?:^| )\([^\W\d_]{2}[^()]*\)(?=[ .,;:]|$)")
 _EFFECT_WORDS, _CAUSE_WORDS = range(4, 22), range(4, 32)
 _FEWEST_MEANING_TERMS = 3
+_FEWEST_CAPITALS = 2
 _LISTED_WORTH, _TITLED_WORTH = 3.0, 1.5
 
 
@@ -102,9 +103,25 @@ class Ideas:
         return [each.step for each in self._spread(worths)]
 
     def _brief(self, term: Term) -> Term:
-        meaning = _ASIDE.sub("", term.meaning).lstrip(" ,;:")
-        start, end = next(iter(text.sentences(meaning)), (0, 0))
-        return replace(term, meaning=self._book.lexicon.mid_sentence(meaning[start:end].rstrip(".;")))
+        """Without asides, and without a clause that is only about the name, as "plural: crusts" is."""
+        whole = _ASIDE.sub("", term.meaning)
+        start, end = next(iter(text.sentences(whole)), (0, 0))
+        clauses = (clause.strip(" ,.;") for clause in whole[start:end].split("; "))
+        meaning = "; ".join(c for c in clauses if ": " not in c and not self._spells_out(term, c))
+        return replace(term, meaning=self._book.lexicon.mid_sentence(meaning))
+
+    def _spells_out(self, term: Term, words: str) -> bool:
+        """Whether the term is an abbreviation, and they say what it stands for."""
+        if " " in term.name or sum(map(str.isupper, term.name)) < _FEWEST_CAPITALS:
+            return False
+        every = re.findall(r"[^\W_]+", words)
+        spellings = (
+            "".join(word if word.isupper() else word[0] for word in own)
+            for own in (every, filter(terms, every))
+        )
+        return any(term.name.casefold() in spelling.casefold() for spelling in spellings) or any(
+            key_of(long) in key_of(words) for long in self._book.lexicon.other_names(term.name)
+        )
 
     def _worth(self, term: Term) -> float:
         """A word that the whole book is full of is less this part's idea than one that it dwells on."""
