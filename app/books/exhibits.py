@@ -13,6 +13,7 @@ from app.index.book_index import Sentence
 from app.library.listings import is_caption
 from app.library.notation import UNREADABLE_FORMULA
 from app.library.rows import is_row
+from app.library.text import ends_sentence
 
 OPENS_EXAMPLE = re.compile(
     r"(?:(?:For|As an?|As another|To take an?(?: \w+)?) (?:example|instance)|Suppose|Imagine|Consider)\b"
@@ -20,7 +21,8 @@ OPENS_EXAMPLE = re.compile(
 )
 
 _FORMULA = re.compile(rf"[−×÷·≈≤≥≠∑∫√∏→⇌^²³₀-₉α-ωµ]|^\$.*\$$|{re.escape(UNREADABLE_FORMULA)}")
-_LEADS_TO_EXAMPLE = re.compile(r"\b(?:examples?|consider|following)\b[^.]*:$", re.IGNORECASE)
+_LEADS_TO_EXAMPLE = re.compile(r"\b(?:examples?|consider)\b[^.]*:$", re.IGNORECASE)
+_ONLY_ANNOUNCES = re.compile(r"[^.]*\b(?:following|below|next)\b[^.]*\.")
 _FIGURE_WITHIN_PAGES = 2
 _MOST_DISPLAY_CHARS = 1200
 _MOST_EXAMPLE_CHARS = 500
@@ -34,7 +36,12 @@ def exhibit_of(book: LoadedBook, lines: Sequence[Line], captions: Sequence[Line]
         for (kind, _), run in groupby(lines, key=lambda line: (line.kind, line.page))
         if kind is Kind.DISPLAY
     ]
-    formulas = [run for run in displays if any(_FORMULA.search(line.text) for line in run)]
+    formulas = [
+        list(own)
+        for run in displays
+        for is_formula, own in groupby(run, key=lambda line: bool(_FORMULA.search(line.text)))
+        if is_formula
+    ]
     tables = [run for run in displays if is_row(run[-1].text)]
     code = [run for run in displays if any(CODE.search(line.text) for line in run)]
 
@@ -76,12 +83,18 @@ def _examples(book: LoadedBook, lines: Sequence[Line]) -> Iterator[Sentence]:
             yield _span(book, _pieces(shown), _MOST_DISPLAY_CHARS)
     for line in lines:
         for place, n in enumerate(line.pieces):
-            if OPENS_EXAMPLE.match(words := book.layout.pieces[n].quote.text) and words[-1] in ".?”":
-                yield _span(book, line.pieces[place:], _MOST_EXAMPLE_CHARS)
+            if OPENS_EXAMPLE.match(book.layout.pieces[n].quote.text):
+                example = _span(book, line.pieces[place:], _MOST_EXAMPLE_CHARS)
+                if ends_sentence(example.text) and not _ONLY_ANNOUNCES.fullmatch(example.text):
+                    yield example
 
 
 def _is_set_off(line: Line) -> bool:
-    return line.kind is not Kind.HEADING and len(line.text) <= _SET_OFF_LINE_CHARS and line.text[-1] != ":"
+    return (
+        line.kind in (Kind.PROSE, Kind.DISPLAY)
+        and len(line.text) <= _SET_OFF_LINE_CHARS
+        and line.text[-1] != ":"
+    )
 
 
 def _pieces(lines: Sequence[Line]) -> list[int]:

@@ -175,6 +175,8 @@ def _cost_of_cut(book: LoadedBook, lines: Sequence[Line], n: int) -> float | Non
         return None
     if not ends_sentence(before.text):  # A page has broken it, or the script has no stops.
         return 2 * _IN_PARAGRAPH
+    if line.text[0].islower():  # It opens with a name from the code above.
+        return _AFTER_DISPLAY
     is_short = min(_tokens(book, before), _tokens(book, line)) < 2 * _BARE_TITLE_TOKENS
     goes_on = is_short or _GOES_ON.match(line.text) or OPENS_EXAMPLE.match(line.text)
     return _BEFORE_SEQUEL if goes_on else _AT_PARAGRAPH

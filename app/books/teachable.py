@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from app.books.contents import Entry
-from app.books.layout import Kind
+from app.books.layout import Kind, Layout
 from app.books.shelf import LoadedBook
 from app.library.listings import is_caption
 from app.library.text import ends_sentence
@@ -44,6 +44,7 @@ _CREDIT = re.compile(
     r"|.{0,60}\b(?:at|on|via|from) (?:pixabay|unsplash|flickr|shutterstock|wikimedia)\S*(?: commons)?$",
     re.IGNORECASE,
 )
+_LONGEST_POINTER_WORDS = 26
 _LINK = r"(?:https?:|www\.|\[\d{1,3}\])"
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:code|data|examples|solutions?) (?:for|in|from|used in) this (?:chapter|book|section) "
@@ -96,13 +97,16 @@ def taught(book: LoadedBook, lines: Sequence[Line]) -> list[Line]:
     passed = {n for first in range(len(lines)) for n in range(first, first + _aside_lines(lines, first))}
     asides = {entry.section.id for entry in book.contents.entries if _is_aside(entry)}
 
-    def explains(n: int) -> bool:
-        piece = layout.pieces[n]
-        words = piece.quote.text
-        return not (piece.exercise or n in listed or _CREDIT.match(words) or _POINTS_ELSEWHERE.search(words))
+    def explaining(line: Line) -> list[int]:
+        sentences = _sentences(
+            layout, [n for n in line.pieces if not (layout.pieces[n].exercise or n in listed)]
+        )
+        return [
+            n for sentence in sentences if not _points_elsewhere(layout.text_of(sentence)) for n in sentence
+        ]
 
     kept = [
-        replace(line, pieces=[] if n in passed else list(filter(explains, line.pieces)))
+        replace(line, pieces=[] if n in passed else explaining(line))
         for n, line in enumerate(lines)
         if asides.isdisjoint(entry.section.id for entry in line.sections)
     ]
@@ -116,6 +120,24 @@ def taught(book: LoadedBook, lines: Sequence[Line]) -> list[Line]:
         return not is_title and layout.pieces[line.pieces[0]].kind is not Kind.HEADING
 
     return [line for n, line in enumerate(kept) if line.pieces and not labels_an_aside(n)]
+
+
+def _sentences(layout: Layout, pieces: Sequence[int]) -> list[list[int]]:
+    """A piece may end short of its sentence's end, as at a dot within a web address."""
+    sentences: list[list[int]] = []
+    for n in pieces:
+        words = layout.pieces[n].quote.text
+        if sentences and ("/" in words.split()[0] or not ends_sentence(layout.pieces[n - 1].quote.text)):
+            sentences[-1].append(n)
+        else:
+            sentences.append([n])
+    return sentences
+
+
+def _points_elsewhere(sentence: str) -> bool:
+    """A long one says something of its own too."""
+    is_short = len(sentence.split()) <= _LONGEST_POINTER_WORDS
+    return bool(_CREDIT.match(sentence) or (is_short and _POINTS_ELSEWHERE.search(sentence)))
 
 
 def _heads(lines: Sequence[Line], n: int) -> bool:

@@ -116,7 +116,8 @@ def _work_on(unit: Unit, *, hints_only: bool) -> Work:
     tally = unit.tally
     steps, marked = len(tally.steps), tally.right + tally.missed
     if unit.is_weak:
-        why = f"You missed {tally.missed} of its {counted(marked, 'question')} at your latest try."
+        missed = f"{tally.missed} of its {marked} questions" if marked > 1 else "its question"
+        why = f"You missed {missed} at your latest try."
     elif tally.right:
         why = f"You have begun it, with {tally.right} right of the {tally.needed} that you need."
     elif unit.is_opening:

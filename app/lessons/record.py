@@ -6,6 +6,7 @@ from typing import Literal
 
 from sqlmodel import select
 
+from app.books.contents import Entry
 from app.books.shelf import LoadedBook
 from app.books.spans import Span
 from app.classes.books import ClassBooks
@@ -94,9 +95,10 @@ class Record:
             return f"{wording.in_words(named)} has passed. Tell me the date of your next exam."
         spans = spans or _spans(book, plan.sections if plan else [])
         standing = self._standing(user_id, book, spans, words)
-        saved = bool(named and standing.units)
-        if named and saved:
-            self.plans.put(user_id, book.id, named, _sections(book, spans, standing))
+        saved: wording.Saved | None = None
+        if named and standing.units:
+            sections = self.plans.put(user_id, book.id, named, _sections(book, spans, standing)).sections
+            saved = "plan" if sections or not spans or book.whole in spans else "date"
         exam_on = named or (plan.exam_on if plan else None)
         day = plan_day(standing, (exam_on - today).days if exam_on else None)
         return wording.advice(standing, day, exam_on, today, saved=saved)
@@ -151,8 +153,14 @@ def _sections(book: LoadedBook, spans: Sequence[Span], standing: Standing) -> li
     if book.whole in spans:
         return []
     named = [span.entry for span in spans]
-    entries = named if all(named) else [unit.entry for unit in standing.units if not unit.is_opening]
+    entries = named if all(named) else _sections_touched(standing)
     return [entry.section.id for entry in entries if entry]
+
+
+def _sections_touched(standing: Standing) -> list[Entry | None]:
+    """An opening's id is its whole chapter's, so it is left out unless there is nothing else."""
+    units = [unit for unit in standing.units if not unit.is_opening] or standing.units
+    return [unit.entry for unit in units]
 
 
 def _task(work: Work) -> Task:

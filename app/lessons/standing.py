@@ -69,16 +69,13 @@ def standing_of(
     closed = {key.id for key in keys.keys}
     own = tallies(book, [each for each in deck if each.set_id not in closed])
     whole = not spans or book.whole in spans
-    ranges = [book.layout.of_span(span) for span in ([Span(book.contents.body)] if whole else spans)]
-
-    def is_asked(piece: int) -> bool:
-        return any(piece in its for its in ranges)
-
-    # Its last piece, since a step may open with words from before its section.
-    units = [u for u in _units(book, own) if any(is_asked(step.pieces[-1]) for step in u.tally.steps)]
+    pieces = {
+        n for span in ([Span(book.contents.body)] if whole else spans) for n in book.layout.of_span(span)
+    }
+    units = [u for u in _units(book, own) if any(pieces.intersection(step.pieces) for step in u.tally.steps)]
     units = [_untitled(book, u) if keys.given_away_by(u.title, asked) else u for u in units]
     counted = {each.id for unit in units for each in unit.tally.tried}
-    tried = [e for e in deck if e.attempts and (whole or e.id in counted or is_asked(piece_of(book, e)))]
+    tried = [e for e in deck if e.attempts and (whole or e.id in counted or piece_of(book, e) in pieces)]
     return Standing(units, tried, at, guidance.hints_only)
 
 

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Literal
 
 from app.lessons.planning import Day, Work, counted, duration
 from app.lessons.standing import Standing, Unit
 from app.study.export import as_text
 
+Saved = Literal["plan", "date"]
+
+_SAVED = {"plan": "this plan", "date": "the date for the whole book, which has no outline to choose from"}
 _MOST_NAMED = 5
-_MOST_LISTED = 8
+_MOST_LISTED = 4
 
 
 def progress(standing: Standing, day: Day, exam_on: date | None, today: date) -> str:
@@ -35,13 +39,16 @@ def progress(standing: Standing, day: Day, exam_on: date | None, today: date) ->
     return _paragraphs(lead, "\n".join(lines), exam_on and _when(exam_on, today), ending)
 
 
-def advice(standing: Standing, day: Day, exam_on: date | None, today: date, *, saved: bool) -> str:
+def advice(
+    standing: Standing, day: Day, exam_on: date | None, today: date, *, saved: Saved | None = None
+) -> str:
     lead = f"You have mastered {len(standing.mastered)} of the {counted(len(standing.units), 'section')}."
     lines = [f"{n}. {_line(work)}" for n, work in enumerate(day.work[:_MOST_LISTED], start=1)]
-    if rest := [work.unit for work in day.work[_MOST_LISTED:] if work.unit]:
-        lines.append(f"{len(lines) + 1}. Then go on to {_named(rest)}.")
+    if rest := day.work[_MOST_LISTED:]:
+        then, minutes = _named([work.unit for work in rest if work.unit]), sum(work.minutes for work in rest)
+        lines.append(f"{len(lines) + 1}. **Then go on to** {then} ({minutes} min).")
     if saved:
-        ending = "I have saved this plan. Ask “What should I do today?” each day, or open **Study**."
+        ending = f"I have saved {_SAVED[saved]}. Ask “What should I do today?” each day, or open **Study**."
     elif exam_on is None:
         ending = (
             "Tell me your exam's date, as in “My exam is on 12 March”, and I will plan the days until then."

@@ -23,7 +23,7 @@ from app.study.notes import NoteView
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.schemas import Citation
 
-_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>#|~$&]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>#|~$&]|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)](?!\d)")
 # Anki knows a note type by its id, so this one must never change.
 _ANKI_MODEL = genanki.Model(
     1_846_203_517,

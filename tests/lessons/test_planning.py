@@ -91,7 +91,7 @@ def test_a_book_with_no_outline_is_planned_in_runs_of_pages():
 def test_a_title_stays_text():
     book = atlas.outlined((1, "Chapter 1. [Tides](x) of *May*", atlas.section("tides", 1)))
     now = standing(book=book)
-    said = wording.advice(now, plan_day(now, None), None, NOW.date(), saved=False)
+    said = wording.advice(now, plan_day(now, None), None, NOW.date())
     assert r"\[Tides\](x) of \*May\*" in said
 
 

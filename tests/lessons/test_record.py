@@ -100,7 +100,7 @@ def test_how_am_i_doing_is_answered_from_the_record(student):
     assert (
         lead == "You have mastered **1 of 4 sections**. At your latest tries you had 1 of 3 questions right."
     )
-    assert groups.replace("\\", "").splitlines() == [
+    assert groups.splitlines() == [
         "- **Mastered:** 1.2 Lakes",
         "- **Needs work:** 2.2 Glaciers",
         "- **Not started:** 1.1 Rivers; 2.1 Dunes",
@@ -127,6 +127,18 @@ def test_advice_saves_a_plan_that_has_a_date_and_falls_back_on_it(student):
     student.advice("It has moved to 12 March")
     assert (student.plan().json()["exam_on"], student.plan().json()["sections"]) == ("2027-03-12", [LAND])
     assert "Teach me section 1.1" in student.advice("What should I do today?", today=date(2027, 4, 1))
+
+
+def test_an_exam_on_a_run_of_pages_is_saved_as_its_sections_or_else_says_that_it_is_not(api, student):
+    def saved(reader, span):
+        said = reader.record.advice(reader.id, reader.book, [span], "My exam is on Friday", MONDAY)
+        return reader.plan().json()["sections"], "for the whole book" in said
+
+    quote = atlas.citations(student.book, DUNES)[2]
+    assert saved(student, student.book.span_of_pages(quote.page, quote.page)) == ([DUNES], False)
+    tale = api.add(atlas.section("giants", 9).replace("\n", "\n\n").encode(), name="tale.txt")
+    reader = Student(student.http, api.services, tale["id"])
+    assert saved(reader, reader.book.span_of_pages(1, 1)) == ([], True)
 
 
 @both_databases

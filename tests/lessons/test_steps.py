@@ -52,6 +52,7 @@ def test_a_thin_introduction_joins_the_first_section_which_is_cut_as_it_is_alone
         "Learning objectives\n• Know a zebra.\n• Draw a zebra.",
         "A zebra at dusk\nEvery zebra crosses the same river twice.\n—Zebra Smith, Sayings",
         "The code for this chapter is in zebra.py.",
+        "You can read about it at https://zebra. Example/zebra.",
         "Photo by Zebra Smith",
         "Link to Learning\nWatch this video[1] of a zebra.",
     ],
