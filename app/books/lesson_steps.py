@@ -20,6 +20,7 @@ from app.library.listings import is_caption
 from app.library.text import ends_sentence
 
 _FEWEST_TOKENS, _MOST_TOKENS = 300, 500
+_BYTES_PER_TOKEN = 4.4
 _THIN_INTRODUCTION_TOKENS = 200
 _BARE_TITLE_TOKENS = 12
 _GOES_ON = re.compile(r"(?:This|That|These|Those|It|So|But|And|Thus|Here|Well|Notice|Similarly|However)\b")
@@ -100,7 +101,8 @@ def _without_last_headings(lines: Sequence[Line]) -> list[Line]:
 
 
 def _tokens(book: LoadedBook, line: Line) -> float:
-    return sum(len(book.layout.pieces[n].quote.text) + 1 for n in line.pieces) / book.chars_per_token
+    """Not by the decoder's count, or a change of model would move every lesson's steps, and so mastery."""
+    return sum(len(book.layout.pieces[n].quote.text.encode()) + 1 for n in line.pieces) / _BYTES_PER_TOKEN
 
 
 def _is_thin(book: LoadedBook, run: Sequence[Line], following: Sequence[Line]) -> bool:

@@ -48,7 +48,7 @@ def advice(
         then, minutes = _named([work.unit for work in rest if work.unit]), sum(work.minutes for work in rest)
         lines.append(f"{len(lines) + 1}. **Then go on to** {then} ({minutes} min).")
     if saved:
-        ending = f"I have saved {_SAVED[saved]}. Ask “What should I do today?” each day, or open **Study**."
+        ending = f"I have saved {_SAVED[saved]}. Ask “What should I do today?” each day, or open **Learn**."
     elif exam_on is None:
         ending = (
             "Tell me your exam's date, as in “My exam is on 12 March”, and I will plan the days until then."

@@ -14,9 +14,8 @@ LAST_WEEK = NOW - timedelta(days=7)
 
 
 def paragraph(subject, tokens=200):
-    """A page is counted at four characters a token."""
     sentence = f"Surveyors find that {subject} shape the land around them over a great many years."
-    return " ".join([sentence] * max(1, round(4 * tokens / (len(sentence) + 1))))
+    return " ".join([sentence] * max(1, round(4.4 * tokens / (len(sentence) + 1))))
 
 
 def section(subject, steps):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -149,8 +151,14 @@ def test_a_book_with_no_outline_is_taught_whole_in_steps_of_a_fair_size(pages):
     steps = steps_of(book, book.whole)
     assert [n for step in steps for n in step.pieces] == list(range(len(book.layout.pieces)))
     assert all(
-        200 < len(text) / 4 < 650 and step.title for text, step in zip(texts(book), steps, strict=True)
+        200 < len(text) / 4.4 < 650 and step.title for text, step in zip(texts(book), steps, strict=True)
     )
+
+
+def test_another_model_s_tokenizer_moves_no_step():
+    book = outlined(*atlas.PARTS)
+    other = replace(outlined(*atlas.PARTS), page_tokens=[3 * tokens for tokens in book.page_tokens])
+    assert all_steps(other) == all_steps(book)
 
 
 def test_a_run_of_pages_has_only_its_own_text():
