@@ -102,7 +102,8 @@ class _Evaluator(EvalWithCompoundTypes):  # type: ignore[misc]
     def __init__(self, names: Mapping[str, Value]) -> None:
         super().__init__(_OPERATORS, dict(_FUNCTIONS), names)
         self.functions = _FUNCTIONS
-        self.nodes = {kind: self.nodes[kind] for kind in _NODES}
+        for kind in self.nodes.keys() - _NODES:
+            del self.nodes[kind]
         self._work = 0
 
     def _eval(self, node: ast.AST) -> Any:
@@ -228,8 +229,8 @@ def _count(items: Sequence[Value], wanted: Value | None = None) -> int:
     return sum(map(bool, items)) if wanted is None else items.count(wanted)
 
 
-def _mode(items: Sequence[Value]) -> Value:
-    modes = statistics.multimode(items)
+def _mode(items: Sequence[float | str]) -> Value:
+    modes: list[Value] = [*statistics.multimode(items)]
     return modes[0] if len(modes) == 1 else modes
 
 
@@ -298,6 +299,9 @@ _FUNCTIONS: dict[str, _Function] = {
     "len": len,
     "count": _count,
     "sorted": lambda items, reverse=False: sorted(items, reverse=reverse),
+    "reversed": lambda items: list(items)[::-1],
+    "list": list,
+    "enumerate": lambda items, start=0: [list(pair) for pair in enumerate(items, start)],
     "range": _range,
     "zip": lambda first, second: [list(pair) for pair in zip(first, second, strict=True)],
 }

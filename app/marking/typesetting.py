@@ -18,6 +18,7 @@ _OPERATORS: dict[type[ast.AST], tuple[str, int]] = {
 _COMPARISONS: dict[type[ast.AST], str] = {ast.Lt: "<", ast.LtE: "≤", ast.Gt: ">", ast.GtE: "≥"}
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MAX_TERMS = 20
+_MAX_STAGES = 8
 
 
 class _Written(NamedTuple):
@@ -32,12 +33,67 @@ class _UnwritableError(Exception):
     """It has a part that only code can say."""
 
 
-def typeset(tree: ast.expr, known: Mapping[str, Value]) -> str | None:
-    """None if mathematics has no way to write it. The tree is one that the calculator has computed."""
+def typeset(tree: ast.expr, known: Mapping[str, Value]) -> list[str]:
+    """The expression, and then its stages if it shows an order of operations. The calculator has computed it.
+
+    Empty if mathematics has no way to write it.
+    """
+    if isinstance(tree, ast.Subscript):
+        return []
     try:
-        return _Typesetter(known).write(tree).text
+        stages = [_Typesetter(known).write(tree).text]
+        while _shows_order(tree):
+            name = f"#{len(stages)}"
+            first = min(_ready(tree), key=lambda pair: pair[0])[1]
+            known = {**known, name: value_of(first, known)}
+            tree = _replaced(tree, first, ast.Name(name))
+            stages.append(_Typesetter(known).write(tree).text)
     except (_UnwritableError, RecursionError):
-        return None
+        return []
+    return stages
+
+
+def _shows_order(tree: ast.expr) -> bool:
+    """Whether it is a short calculation on figures alone, with operators that bind unequally."""
+    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.expr)]
+    operations = [node for node in nodes if isinstance(node, ast.BinOp)]
+    names = (node.id for node in nodes if isinstance(node, ast.Name))
+    return (
+        all(isinstance(node, ast.BinOp | ast.UnaryOp | ast.Constant | ast.Name) for node in nodes)
+        and all(name.startswith("#") for name in names)
+        and len(operations) <= _MAX_STAGES
+        and len(set(map(_binding, operations))) > 1
+    )
+
+
+def _binding(node: ast.BinOp) -> int:
+    return _POWER if isinstance(node.op, ast.Pow) else _OPERATORS[type(node.op)][1]
+
+
+def _ready(
+    node: ast.expr, outer: int = _LOOSEST, brackets: int = 0
+) -> list[tuple[tuple[int, int], ast.expr]]:
+    """The operations whose operands are known, from the left. The least rank is the first to be done."""
+    match node:
+        case ast.UnaryOp(_, operand):
+            return _ready(operand, _POWER, brackets)
+        case ast.BinOp(left, _, right):
+            binding = _binding(node)
+            brackets += binding < outer
+            inner = _ready(left, binding, brackets) + _ready(right, binding + 1, brackets)
+            return inner or [((-brackets, -binding), node)]
+    return []
+
+
+def _replaced(node: ast.expr, old: ast.expr, new: ast.expr) -> ast.expr:
+    match node:
+        case _ if node is old:
+            return new
+        case ast.UnaryOp(sign, operand):
+            return ast.UnaryOp(sign, _replaced(operand, old, new))
+        case ast.BinOp(left, sign, right):
+            return ast.BinOp(_replaced(left, old, new), sign, _replaced(right, old, new))
+    return node
 
 
 class _Typesetter:
@@ -49,7 +105,7 @@ class _Typesetter:
             case ast.Name(name) if name not in self._known:
                 return _Written("π" if name == "pi" else name)
             case ast.Constant(float(number)) if "e" not in repr(number):
-                return _Written(repr(number))
+                return _Written(repr(number).removesuffix(".0"))
             case ast.Name() | ast.Constant() | ast.Subscript():
                 return _figure(value_of(node, self._known))
             case ast.List(items):

@@ -15,7 +15,7 @@ _METHOD_SENTENCES = 3
 _NO_PROBLEM = "None"
 # An expression ends where the decoder goes on to give its own result, or a comment.
 _STEP = re.compile(
-    r"(?P<name>[^\W\d][\w ]*(?:\([\w ,]*\))?) *= *(?P<expression>.+?) *"
+    r"(?P<name>[^\W\d][\w ']*(?:\([^()]*\)|\[[^][]*\])?) *= *(?P<expression>.+?) *"
     r"(?:[#≈]|(?<![<>=!])=(?!=|[^(]*\))|$)"
 )
 _STATEMENT = re.compile(r"^(?:for|while|if|else|def)\b.*:|^return\b|[-+*/]=")
@@ -45,8 +45,8 @@ class Working:
         known: dict[str, Value] = {}
         lines = []
         for step in self.steps:
-            written = typeset(parse(step.expression, known), known) or f"`{step.expression}`"
-            sides = dict.fromkeys([written, shown(step.value)])
+            stages = typeset(parse(step.expression, known), known) or [f"`{step.expression}`"]
+            sides = dict.fromkeys([*stages, shown(step.value)])
             lines.append(f"- {step.name} = {' = '.join(sides)}")
             known[step.name] = step.value
         result = f"**{self.steps[-1].name} = {self.answer}**"
@@ -91,7 +91,11 @@ WORKING = Skill(
             "percent_left = 100 - percent_butter - percent_sugar",
             "percent_flour = percent_left / 2",
         ),
-        _example("A fugue opens with its subject.", "Why did Bach write 48 fugues?", _NO_PROBLEM),
+        _example(
+            "A waltz has 3 beats to a bar, and 60 bars a minute.",
+            "How do beats and bars differ?",
+            _NO_PROBLEM,
+        ),
         _example(
             "Under continuous discounting at rate r, a sum due in t years keeps the share exp(-r t) of its "
             "value. At 0.1, 500 due in 2 years is worth 409.",
@@ -126,11 +130,7 @@ WORKING = Skill(
             "What does the till make of 90 - 6 / 2 * (1 + 4)**2?",
             "Method: Brackets come first, then powers, then multiplying and dividing from the left, and last "
             "adding and subtracting.",
-            "bracket = 1 + 4",
-            "power = bracket ** 2",
-            "quotient = 6 / 2",
-            "product = quotient * power",
-            "result = 90 - product",
+            "result = 90 - 6 / 2 * (1 + 4)**2",
         ),
     ),
     (
@@ -180,10 +180,7 @@ def _computed(reply: str, problem: str) -> Working | None:
     steps: list[Step] = []
     while waiting:
         steps.append(_take_next(waiting, steps))
-    if not steps:
-        raise CalculationError("It had no steps of the form name = expression.")
-    if _FIGURE.fullmatch(steps[-1].expression):
-        raise CalculationError(f"It gave {steps[-1].name} as a figure, and not as an expression.")
+    _require_sound(steps, problem)
     return Working(_without_results(method.removeprefix("Method:"), problem, steps), steps)
 
 
@@ -195,6 +192,8 @@ def _definitions(lines: Sequence[str]) -> list[tuple[str, str]]:
         if _STATEMENT.search(line):
             raise CalculationError(f"It had `{line}`, but there are no loops. Use [x for x in A if ...].")
         if not (found := _STEP.match(line)):
+            if "=" in line and not settled:
+                raise CalculationError(f"It had `{line}`, which is not name = expression.")
             settled = {name for name, _ in definitions}
         elif (name := found["name"].replace("_", " ").strip()) not in settled:
             definitions.append((name, found["expression"]))
@@ -202,7 +201,7 @@ def _definitions(lines: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def _take_next(waiting: list[tuple[str, str]], earlier: Sequence[Step]) -> Step:
-    """The first that can be computed. A recursion may be written from the top, but is worked from its base."""
+    """The first that can be computed. A recursion written from the top is worked from its base."""
     known = {step.name: step.value for step in earlier}
     errors = []
     for name, expression in waiting:
@@ -214,6 +213,17 @@ def _take_next(waiting: list[tuple[str, str]], earlier: Sequence[Step]) -> Step:
             waiting.remove((name, expression))
             return step
     raise CalculationError(errors[0])
+
+
+def _require_sound(steps: Sequence[Step], problem: str) -> None:
+    """Catches the faults that compute without an error."""
+    if not steps:
+        raise CalculationError("It had no steps of the form name = expression.")
+    if _FIGURE.fullmatch(steps[-1].expression):
+        raise CalculationError(f"It gave {steps[-1].name} as a figure, and not as an expression.")
+    used = set(re.findall(r"\w+", " ".join(step.expression for step in steps)))
+    if re.search(r"°|\bdeg", problem) and used & {"sin", "cos", "tan"} and not used & {"radians", "pi"}:
+        raise CalculationError("The angle is in degrees, so it needs sind, cosd or tand.")
 
 
 def _without_results(method: str, problem: str, steps: Sequence[Step]) -> str:

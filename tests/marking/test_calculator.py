@@ -29,6 +29,7 @@ KNOWN = {"marks": [3, 5, 10], "mean": 6, "mean gap": 2.5, "f(2)": 9, "lambda": 0
         ("1 - perm(365, 23) / 365 ** 23", 0.507297),
         ("sorted(marks, reverse=True)[0] + sum(range(1, 5))", 20),
         ("len('harbour'[1:4]) + count('harbour', 'r')", 5),
+        ("sum(int(digit) * 2 ** n for n, digit in enumerate(reversed('110')))", 6),
         ("mode([1, 1, 2, 2, 3])", [1, 2]),
     ],
 )

@@ -87,6 +87,7 @@ def test_a_recurrence_is_traced_from_its_base(steps):
         ("Method: Divide.\nspeed = distance / 4", "`speed = distance / 4`. distance has no value"),
         ("Method: Count.\nn = 0\nfor x in [1, 2]:\n    n += 1\nshare = n / 2", "no loops"),
         ("Method: Divide.\nhours = 4\nspeed = 5", "gave speed as a figure"),
+        ("Method: Divide.\nhours = 2 + 2\nspeed, in km/h = 12 / hours", "not name = expression"),
         ("Method: Divide.\nThe speed is 3.", "no steps"),
         ("Method: Divide.\ndistance = 6 * 2\nspeed = distance…", "too long"),
     ],
@@ -96,6 +97,16 @@ def test_a_failure_is_shown_to_the_decoder_once(first, error):
     assert work(decoder, "12 km in 4 hours?").answer == "3"
     assert error in decoder.requests[1]
     assert work(Scripted(first, first), "12 km in 4 hours?") is None
+
+
+def test_a_name_may_be_a_probability():
+    working = work(Scripted("Method: Multiply.\nP(A) = 1 / 4\nP(B|A) = 1 / 5\nP(A, B) = P(B|A) * P(A)"))
+    assert "- P(A, B) = 0.2 × 0.25 = 0.05" in working.text()
+
+
+def test_degrees_are_not_taken_for_radians():
+    decoder = Scripted("Method: Sine.\nrise = 8 * sin(30)", "Method: Sine.\nrise = 8 * sind(30)")
+    assert work(decoder, "An 8 m ramp slopes at 30°. How far does it rise?").answer == "4"
 
 
 def test_there_is_no_working_without_a_calculation_a_fit_decoder_or_room():
@@ -117,6 +128,10 @@ def test_the_examples_that_the_decoder_sees_compute(asked, reply):
     [
         ("low ** 2 - low", "(-3)² - (-3) = 12"),
         ("sum((x - 1) ** 2 for x in marks)", "(2 - 1)² + (5 - 1)² = 17"),
+        (
+            "9 - 8 / 4 * (1 + 2) ** 2",
+            "9 - 8 / 4 × (1 + 2)² = 9 - 8 / 4 × 3² = 9 - 8 / 4 × 9 = 9 - 2 × 9 = 9 - 18 = -9",
+        ),
         ("[x for x in marks if x > 2]", "[5]"),
         ("12 / sum(marks)", "12 / (2 + 5) = 1.7143"),
         ("2 ** (1 / 2) * sind(30)", "2^(1 / 2) × sin(30°) = 0.7071"),
