@@ -21,7 +21,7 @@ _LIMA = "What is the capital of Peru?", "Lima"
 _TIDES = "Why are there tides?", "the moon pulls on the oceans"
 _RIVERS = "How do the Nile and the Rhine compare?", "the Nile is longer than the Rhine"
 
-COMPARING = Skill(
+MARKING = Skill(
     "You mark a student's answer against the key. Judge the meaning, not the wording: synonyms, everyday "
     "words, bad spelling and other languages are fine, and the student need not say more than the question "
     "asks. An answer is wrong if it contradicts the key, swaps its roles, names something else, offers "

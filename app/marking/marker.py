@@ -2,18 +2,18 @@
 
 from app.decoders.skills import Prompter
 from app.errors import PromptTooLongError
-from app.marking.comparison import COMPARING, case
+from app.marking.comparison import MARKING, case
 from app.marking.key import Key, Verdict
 from app.marking.literal import lacks_the_value, settled
 
-__all__ = ["Key", "Verdict", "can_judge", "mark"]
+__all__ = ["MARKING", "Key", "Verdict", "can_judge", "mark"]
 
 _VERDICTS: dict[str, Verdict] = {"right": "right", "partial": "partly", "wrong": "wrong"}
 _SURE = 0.6
 
 
 async def can_judge(prompter: Prompter) -> bool:
-    return await prompter.can(COMPARING)
+    return await prompter.can(MARKING)
 
 
 async def mark(reply: str, key: Key, prompter: Prompter) -> Verdict | None:
@@ -23,7 +23,7 @@ async def mark(reply: str, key: Key, prompter: Prompter) -> Verdict | None:
     if not await can_judge(prompter):
         return None
     try:
-        chances = await prompter.chances(COMPARING, case(key.question, key.answer, reply), list(_VERDICTS))
+        chances = await prompter.chances(MARKING, case(key.question, key.answer, reply), list(_VERDICTS))
     except PromptTooLongError:
         return None
     verdict = next((_VERDICTS[label] for label, chance in chances.items() if chance >= _SURE), None)

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from app.decoders.absent import AbsentDecoder
-from app.marking.comparison import COMPARING
+from app.marking.comparison import MARKING
 
 
 class Judge(AbsentDecoder):
@@ -16,7 +16,7 @@ class Judge(AbsentDecoder):
         super().__init__("")
         self.info = replace(self.info, absent_because=None, in_process=in_process)
         self.glances, self.thoughts = glances, thoughts or {}
-        self.trials = dict(COMPARING.trials) if is_fit else {asked: "right" for asked, _ in COMPARING.trials}
+        self.trials = dict(MARKING.trials) if is_fit else {asked: "right" for asked, _ in MARKING.trials}
         self.fault, self.meanwhile, self.under_way, self.asked = None, lambda: asyncio.sleep(0), 0, []
 
     async def generate(self, prefix, turns, sampling, meter):
@@ -35,5 +35,5 @@ class Judge(AbsentDecoder):
         meter.log_probs = [math.log(chances.get(label, 1e-9)) for label in sampling.watched]
         likeliest = max(chances, key=chances.get, default="")
         yield (
-            likeliest if prefix == COMPARING.prefix else self.thoughts.get(found[1], f"Verdict: {likeliest}")
+            likeliest if prefix == MARKING.prefix else self.thoughts.get(found[1], f"Verdict: {likeliest}")
         )
