@@ -12,8 +12,18 @@ from app.errors import PromptTooLongError
 from app.index.words import overlap, terms
 from app.library import text
 from app.marking.calculator import CalculationError, evaluate, shown
-from app.marking.marker import Key, mark
-from app.marking.setting_prompts import ANSWERING, APPLYING, CHECKING, UNKNOWN, asking, setting
+from app.marking.marker import Key, can_judge, mark
+from app.marking.setting_prompts import (
+    ANSWERING,
+    APPLYING,
+    CHECKING,
+    EXAMPLE_PASSAGES,
+    HAS_METHOD,
+    UNKNOWN,
+    Task,
+    asking,
+    setting,
+)
 from app.marking.working import worked
 from models.messages import Cut
 
@@ -27,22 +37,31 @@ VERSION = hashlib.sha256(repr((CHECKING, APPLYING, ANSWERING)).encode()).hexdige
 _TRIES = 2
 _DRAFT_TOKENS, _ANSWER_TOKENS = 130, 48
 _LONGEST_QUESTION_WORDS, _LONGEST_KEY_WORDS = 60, 28
-_DRAFT = re.compile(r"\w+: *(?P<question>.+)\n+\w+: *(?P<answer>.+)")
+_DRAFT = re.compile(r"\w+ ?: *(?P<question>.+)\n+\w+ ?: *(?P<answer>.+)")
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:the|this|that) (?:given |previous |following )?(?:passage|excerpt|text|book|chapter|section|author"
-    r"|example|code|listing|figure|graph|diagram|table)\b(?!:)|\b(?:figure|table|section|chapter|page) \d"
+    r"|example|code|listing|main idea|figure|graph|diagram|table)\b(?!:)"
+    r"|\b(?:figure|table|section|chapter|page) \d"
     r"|\b(?:shown|described|mentioned|discussed|given) (?:above|below|earlier|here)\b",
     re.IGNORECASE,
 )
 _YES_OR_NO = re.compile(r"(?:yes|no|true|false)(?:[.,;:]|$)", re.IGNORECASE)
 _FIGURE = re.compile(r"\d")
+# A figure that is no year, no part of a name, and numbers no picture; or a formula.
+_QUANTITY = re.compile(r"(?<![\w.,])(?<!Figure )(?!\d{4}\b)\d+|=")
+_FEWEST_QUANTITIES = 3
 # Shares of terms.
+_BORROWED = 0.3
 _GIVEN_AWAY = 0.7
 _SAME_QUESTION = 0.8
 
 
 async def can_set(prompter: Prompter) -> bool:
-    return await prompter.can(ANSWERING) and await prompter.can(APPLYING) and await prompter.can(CHECKING)
+    """Whether the decoder is fit both to set a question and to check it."""
+    for skill in (ANSWERING, APPLYING, CHECKING):
+        if not await prompter.can(skill):
+            return False
+    return await can_judge(prompter)
 
 
 async def question_on(
@@ -55,27 +74,28 @@ async def question_on(
     """
     if not await can_set(prompter):
         return None
-    skill, asked = CHECKING if easy else APPLYING, list(avoid)
+    skill = CHECKING if easy else APPLYING
     try:
-        for _ in range(_TRIES):
-            said = await prompter.text(skill, [*passage, setting(asked, language)], _DRAFT_TOKENS)
+        for task in await _tasks(passage, prompter, len(avoid), easy=easy):
+            said = await prompter.text(skill, [*passage, setting(task, avoid, language)], _DRAFT_TOKENS)
             if not (found := _DRAFT.match(said)):
-                break
+                continue
             question, answer = one_line(found["question"]), one_line(found["answer"]).removesuffix(".")
             draft = Key(question, answer, _quote(passage, question, answer))
-            fault = fault_in(draft, avoid)
+            fault = fault_in(draft, "".join(map(str, passage)), avoid)
             if not fault and (key := await _confirmed(draft, passage, prompter)):
                 return key
             log.debug("dropped a question", because=fault or "the second pass did not agree")
-            asked.append(question)
     except PromptTooLongError:
         log.debug("dropped a question", because="the passage is too long")
     return None
 
 
-def fault_in(draft: Key, asked: Sequence[str] = ()) -> str | None:
+def fault_in(draft: Key, passage: str, asked: Sequence[str] = ()) -> str | None:
     """What makes it unfair on its face, if anything does."""
     question, answer = draft.question, draft.answer
+    wording = _FIGURE.sub("", f"{question} {answer}")
+    borrowed = max(overlap(wording, example) for example in EXAMPLE_PASSAGES)
     faults = {
         "it is too long": len(question.split()) > _LONGEST_QUESTION_WORDS
         or len(answer.split()) > _LONGEST_KEY_WORDS,
@@ -84,6 +104,7 @@ def fault_in(draft: Key, asked: Sequence[str] = ()) -> str | None:
         "it can be guessed": _YES_OR_NO.match(answer),
         "it holds its answer": not _is_calculation(draft)
         and (not terms(answer) or overlap(answer, question) > _GIVEN_AWAY),
+        "it is about an example in the prompt": borrowed > max(_BORROWED, overlap(wording, passage)),
         "it was asked before": any(are_alike(question, other) for other in asked),
     }
     return next((fault for fault, found in faults.items() if found), None)
@@ -98,11 +119,29 @@ def likeness(sentence: str, question: str, answer: str) -> float:
     return 2 * overlap(_FIGURE.sub("", answer), sentence) + overlap(_FIGURE.sub("", question), sentence)
 
 
-def _quote(passage: Passage, question: str, answer: str) -> str:
+async def _tasks(passage: Passage, prompter: Prompter, turn: int, *, easy: bool) -> list[Task]:
+    """One for each try. A passage's next question begins with the next task."""
+    tasks = [Task.EXPLAIN, Task.DEFINE] if easy else [Task.APPLY, Task.COMPARE]
+    if not easy and await _has_method(passage, prompter):
+        tasks.insert(0, Task.CALCULATE)
+    return [tasks[(turn + n) % len(tasks)] for n in range(_TRIES)]
+
+
+async def _has_method(passage: Passage, prompter: Prompter) -> bool:
+    if len(_QUANTITY.findall(" ".join(_prose(passage)))) < _FEWEST_QUANTITIES:
+        return False
+    chances = await prompter.chances(ANSWERING, [*passage, HAS_METHOD], ("yes", "no"))
+    return chances["yes"] > chances["no"]
+
+
+def _prose(passage: Passage) -> list[str]:
     lines = "".join(map(str, passage)).splitlines()
     sentences = [line[start:end] for line in lines for start, end in text.sentences(line)]
-    prose = list(filter(text.ends_sentence, sentences))
-    return max(prose, key=lambda sentence: likeness(sentence, question, answer), default="")
+    return list(filter(text.ends_sentence, sentences))
+
+
+def _quote(passage: Passage, question: str, answer: str) -> str:
+    return max(_prose(passage), key=lambda sentence: likeness(sentence, question, answer), default="")
 
 
 def _is_calculation(draft: Key) -> bool:
@@ -127,5 +166,5 @@ async def _computed(draft: Key, passage: Passage, prompter: Prompter) -> Key | N
         intended = draft.answer
     if not (working := await worked(draft.question, passage, prompter)):
         return None
-    key = Key(draft.question, working.answer, draft.quote)
+    key = Key(draft.question, working.answer, _quote(passage, draft.question, working.method))
     return key if await mark(intended, key, prompter) == "right" else None

@@ -1,19 +1,30 @@
 """How the decoder is shown to set a question, and to answer one from a passage alone."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 
 from app.books.runs import LEAD_IN, heading
 from app.decoders.skills import Example, Skill
 
 UNKNOWN = "unknown"
+HAS_METHOD = "Question: Do the excerpts teach how to calculate a number, yes or no?"
 _MOST_RECALLED = 3
 
 
-def setting(asked: Sequence[str] = (), language: str = "") -> str:
+class Task(StrEnum):
+    """Left to choose, a decoder always compares. So it is told which to do."""
+
+    EXPLAIN = "Ask how or why, about the most important point."
+    DEFINE = "Ask what the most important term means."
+    CALCULATE = "Invent a few small numbers, and ask for one calculation by the method of the excerpts."
+    APPLY = "Describe a new, concrete case in one sentence. Ask what follows in it, or which term fits it."
+    COMPARE = "Ask how two things in the excerpts differ in one respect."
+
+
+def setting(task: Task, asked: Sequence[str] = (), language: str = "") -> str:
     """What follows the passage."""
-    recalled = "".join(f"Already asked: {question}\n" for question in asked[-_MOST_RECALLED:])
-    about = " on a different point" if asked else ""
-    return f"{recalled}Set a question{about}{f', in {language}' if language else ''}."
+    recalled = "".join(f"Asked already, so not again: {question}\n" for question in asked[-_MOST_RECALLED:])
+    return f"{recalled}{task}{f' Write in {language}.' if language else ''}"
 
 
 def asking(question: str) -> str:
@@ -24,8 +35,8 @@ def _passage(label: str, title: str, words: str) -> str:
     return f"{LEAD_IN}{heading(label, title)}{words}\n\n"
 
 
-def _set(passage: str, kind: str, question: str, answer: str, *asked: str) -> Example:
-    return passage + setting(asked), f"{kind}: {question}\nAnswer: {answer}"
+def _set(passage: str, task: Task, question: str, answer: str, *asked: str) -> Example:
+    return passage + setting(task, asked), f"Question: {question}\nAnswer: {answer}"
 
 
 _SHADOW = _passage(
@@ -46,11 +57,11 @@ _GOODS = _passage(
     "Substitutes can replace each other, so when one gets dearer, demand for the other rises. Complements "
     "are used together, like cars and petrol, so when one gets dearer, demand for the other falls.",
 )
-_COST = _passage(
+_PURISM = _passage(
     "7",
-    "Choices",
-    "Marlow held that the true cost of a choice is the best thing given up for it, its opportunity cost. "
-    "Money that is spent and cannot be got back is a sunk cost, and he said that it should sway no choice.",
+    "Old music",
+    "Purism is the view that music should be played only on the instruments of its day. Marlow objects that "
+    "we no longer have the ears of that day, so old instruments cannot give us the old experience.",
 )
 _HYDRATION = _passage(
     "23",
@@ -64,6 +75,7 @@ _STOCK = _passage(
     "I make stock on Sundays. It must only simmer, since boiling breaks the fat into droplets that cloud "
     "it. Salt goes in last, because the water that steams away leaves its salt behind.",
 )
+EXAMPLE_PASSAGES = (_SHADOW, _TEMPO, _GOODS, _PURISM, _HYDRATION, _STOCK)
 
 _RULES = (
     "The student cannot see the excerpts, so the question makes sense by itself, and never mentions the "
@@ -73,81 +85,74 @@ _RULES = (
 )
 
 CHECKING = Skill(
-    f"Set one easy question on the main idea of the excerpts, to see if a student understood it. {_RULES}",
+    f"Set one easy question on the excerpts, to see if a student has understood them. {_RULES}",
     (
         _set(
             _SHADOW,
-            "Question",
+            Task.EXPLAIN,
             "Why is the land behind a coastal mountain range dry?",
             "The air has dropped its rain while rising over the mountains.",
         ),
         _set(
             _HYDRATION,
-            "Question",
+            Task.DEFINE,
             "What does the hydration of a dough tell you?",
             "How much water it has for its weight of flour.",
         ),
         _set(
-            _COST,
-            "Question",
-            "What did Marlow take to be the true cost of a choice?",
-            "The best thing that is given up for it.",
+            _PURISM,
+            Task.EXPLAIN,
+            "Why does Marlow think that old instruments cannot give us the old experience?",
+            "Our ears have changed.",
         ),
         _set(
             _GOODS,
-            "Question",
+            Task.DEFINE,
             "What makes two goods complements?",
             "They are used together.",
             "When a good gets dearer, what happens to demand for its substitute?",
         ),
-        _set(
-            _STOCK,
-            "Question",
-            "Why should a stock not be boiled?",
-            "Boiling breaks up the fat, which clouds it.",
-        ),
+        _set(_STOCK, Task.EXPLAIN, "Why should a stock not be boiled?", "Boiling makes it cloudy."),
     ),
 )
 
 APPLYING = Skill(
-    "Set one exam question that makes a student use the main idea of the excerpts. Choose its kind.\n"
-    "Calculate, if the excerpts give a formula: invent a few small numbers, and answer with the arithmetic.\n"
-    "Apply: invent a short concrete case, and ask what follows in it, or what it is an instance of.\n"
-    f"Compare: ask how two ideas of the excerpts differ in one respect.\n{_RULES}",
+    f"Set one exam question that makes a student use what the excerpts teach. {_RULES} "
+    "The answer to a calculation is its arithmetic, not worked out.",
     (
         _set(
             _SHADOW,
-            "Apply",
-            "An island has a high ridge, and its wind blows from the west. Which side will be driest?",
+            Task.APPLY,
+            "Ida's island has a high ridge, and its wind blows from the west. Which side will be driest?",
             "The east side.",
         ),
         _set(
             _TEMPO,
-            "Calculate",
+            Task.CALCULATE,
             "A song has 270 beats and a tempo of 90. How many minutes does it last?",
             "270 / 90",
         ),
         _set(
             _GOODS,
-            "Compare",
-            "How do substitutes and complements differ when the other good gets dearer?",
-            "Demand for a substitute rises, and demand for a complement falls.",
+            Task.COMPARE,
+            "When a related good gets dearer, how does demand differ for a substitute and a complement?",
+            "It rises for a substitute, and falls for a complement.",
         ),
         _set(
-            _COST,
-            "Apply",
-            "Ana sits through a dull film only because she paid for the ticket. What kind of cost sways her?",
-            "A sunk cost.",
+            _PURISM,
+            Task.APPLY,
+            "Ana refuses to play Bach on a modern piano, since he never had one. Which view does she hold?",
+            "Purism.",
         ),
         _set(
             _HYDRATION,
-            "Calculate",
+            Task.CALCULATE,
             "A dough has 500 g of flour and 300 g of water. What is its hydration, as a percentage?",
             "100 * 300 / 500",
         ),
         _set(
             _STOCK,
-            "Apply",
+            Task.APPLY,
             "Ben salts a stock to taste, and then simmers half of it away. What will be wrong with it?",
             "It will be too salty.",
             "A cook's stock has come out cloudy. What did she probably do?",
@@ -160,11 +165,13 @@ ANSWERING = Skill(
     f"case. If they do not settle it, say {UNKNOWN}.",
     (
         (_GOODS + asking("Printers get dearer. What happens to the demand for ink?"), "It falls."),
+        (_HYDRATION + HAS_METHOD, "yes"),
         (_SHADOW + asking("Which crops grow best in a rain shadow?"), UNKNOWN),
         (
-            _COST + asking("How does a sunk cost differ from an opportunity cost?"),
-            "A sunk cost is already spent; an opportunity cost is the best thing given up.",
+            _PURISM + asking("Bo plays a lute to hear a song as its maker did. What would Marlow object?"),
+            "Bo does not have the ears of that day.",
         ),
+        (_SHADOW + HAS_METHOD, "no"),
         (_STOCK + asking("Why is a stock salted last?"), "Water steams away and leaves the salt behind."),
     ),
     (

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from app.decoders.absent import AbsentDecoder
 from app.decoders.skills import Prompter
-from app.marking.setting_prompts import ANSWERING, APPLYING, CHECKING
+from app.marking.setting_prompts import ANSWERING, APPLYING, CHECKING, HAS_METHOD
 from app.marking.working import WORKING
 
 
@@ -33,7 +33,12 @@ class Author(AbsentDecoder):
             self.most_at_once = max(self.most_at_once, self.under_way)
             self.under_way -= 1
             offers = (draft for word, own in self.drafts.items() if word in asked for draft in own)
-            yield next((f"Apply: {q}\nAnswer: {a}" for q, a in offers if q not in asked), "Nothing.")
+            fresh = [f"Question: {q}\nAnswer: {a}" for q, a in offers if q not in asked]
+            shown = asked.rpartition("\n")[0]
+            tries = {words for _, words in self.settings if words.rpartition("\n")[0] == shown}
+            yield next(iter(fresh[len(tries) - 1 :]), "Nothing.")
+        elif asked.endswith(HAS_METHOD):
+            yield "yes" if "divide" in asked else "no"
         elif prefix in (ANSWERING.prefix, WORKING.prefix):
             self.readings.append(asked)
             known = dict(draft for own in self.drafts.values() for draft in own) | self.answers

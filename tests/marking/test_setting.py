@@ -7,7 +7,7 @@ from app.decoders.absent import AbsentDecoder
 from app.decoders.skills import Prompter
 from app.marking.marker import Key
 from app.marking.setting import fault_in, question_on
-from app.marking.setting_prompts import APPLYING, CHECKING
+from app.marking.setting_prompts import APPLYING, CHECKING, Task
 from tests.marking.author import Author, Trusting
 
 PASSAGE = [
@@ -58,12 +58,13 @@ def test_a_calculation_is_dropped_unless_it_comes_out_the_same_when_worked_afres
         ("Does wet clay crack in a kiln?", "Yes, it does"),
         ("What happens to clay that cracks in a kiln?", "The clay cracks"),
         ("Why does wet clay crack?", "Steam, " * 40),
+        ("A dough has 2 kg of flour and 1 kg of water. What is its hydration?", "100 * 1 / 2"),
         ("Ida fires a damp jug. What will happen to it?", "It cracks"),
     ],
 )
 def test_some_are_unfair_on_their_face(question, answer):
-    assert fault_in(Key(question, answer), [CRACKS[0]])
-    assert not fault_in(Key(*SHARE), [CRACKS[0]])
+    assert fault_in(Key(question, answer), "".join(PASSAGE), [CRACKS[0]])
+    assert not fault_in(Key(*SHARE), "".join(PASSAGE), [CRACKS[0]])
 
 
 def test_an_unfair_question_costs_no_second_pass():
@@ -92,3 +93,18 @@ def test_a_passage_that_does_not_fit_gives_no_question():
     author = Author({"kiln": [CRACKS]})
     author.info = replace(author.info, ceiling_tokens=500)
     assert set_by(author) is None
+
+
+@pytest.mark.parametrize(
+    ("words", "asked", "tasks"),
+    [
+        ("We divide 3 cm by 20 cm, and get 0.15.", [], [Task.CALCULATE, Task.APPLY]),
+        ("We divide 3 cm by 20 cm, and get 0.15.", ["Why?"], [Task.APPLY, Task.COMPARE]),
+        ("The town had 3 kilns, then 20, and now has 15.", [], [Task.APPLY, Task.COMPARE]),
+        ("Potters divide on this, in 1811 as in 1902 and 1950.", [], [Task.APPLY, Task.COMPARE]),
+    ],
+)
+def test_a_calculation_is_tried_first_where_the_passage_teaches_one(words, asked, tasks):
+    author = Author({})
+    asyncio.run(question_on([words, "\n\n"], Trusting(author), avoid=asked))
+    assert [request.splitlines()[-1] for _, request in author.settings] == tasks

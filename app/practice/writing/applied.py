@@ -104,7 +104,7 @@ class Applied:
         excerpt = excerpt_of(self._book.layout, step.pieces)
         if self._prompter.decoder.store is not None:
             excerpt = prompts.with_cuts(excerpt, self._book, prompts.runs_of(self._book, None))
-        return prompts._quoted([excerpt])
+        return prompts.quoted([excerpt])
 
     def _tells_a_key(self, card: Card) -> bool:
         words = f"{card.prompt} {card.expected}"
