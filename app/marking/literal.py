@@ -1,4 +1,4 @@
-"""Replies that have one reading, and so need no model: nothing, the key as it stands, or a bare figure."""
+"""Replies that have one reading, and so need no model: nothing, the key, the question, or a bare figure."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,12 @@ from app.marking.quantities import Closeness, Figure, figures_in, in_digits
 
 # Signs count in a formula or in code, as in -2, C++ and n!. So only those of prose are dropped.
 _PROSE_MARKS = re.compile(r"[“”\"]|(?<=[^\W\d_]{2})(?:[-,;:](?= ?[^\W\d_]{2})|[!?]+$)|[.。]$")
-_ARTICLE = re.compile(r"^(?:an?|the) ")
+_LEAD_IN = re.compile(
+    r"^(?:(?:i think|i'd say|i guess|maybe|probably|it'?s|it is|that's|the answer is|called) )*"
+    r"(?:(?:an?|the) )?"
+)
+_SPACE_IN_A_NAME = re.compile(r"(?<=[^\W\d_]{3}) (?=[^\W\d_]{3})")
+_YES_OR_NO = re.compile(r"(?:yes|no|true|false)\b")
 _BEFORE_A_VALUE = re.compile(r"(?:about|around|roughly|approximately)? ?[~≈]? ?")
 _ONE_WORKING = re.compile(r"(?:(?!\band\b|[,.] |;).)*[=≈] ?")
 _UNIT = re.compile(r"(?: [^\W\d_][^\s\d]*){0,3}")
@@ -30,7 +35,9 @@ def settled(reply: str, key: Key) -> Verdict | None:
         return "wrong"
     if is_named(reply, key.answer, *key.aliases):
         return "right"
-    said, wanted = _value_of(reply), _value_of(key.answer, worked=True)
+    if _repeats_the_question(reply, key):
+        return "wrong"
+    said, wanted = _value_of(bare(reply)), _value_of(key.answer, worked=True)
     if not (said and wanted and _share_a_unit(said, wanted, key.question)):
         return None
     verdict = _VERDICTS[said.figure.against(wanted.figure)]
@@ -40,9 +47,14 @@ def settled(reply: str, key: Key) -> Verdict | None:
 
 
 def is_named(reply: str, *names: str) -> bool:
-    """Whether it is one of them and no more, but for case, punctuation and an article."""
-    said = _plain(reply)
-    return not {said, _ARTICLE.sub("", said)}.isdisjoint(_plain(name).removeprefix("the ") for name in names)
+    """Whether it is one of them and no more, but for case, spacing, punctuation and a lead-in."""
+    said = {_SPACE_IN_A_NAME.sub("", words) for words in (_plain(reply), bare(reply))}
+    return any(_SPACE_IN_A_NAME.sub("", _plain(name).removeprefix("the ")) in said for name in names)
+
+
+def bare(reply: str) -> str:
+    """In lower case, without punctuation or a lead-in such as "I think it's the"."""
+    return _LEAD_IN.sub("", _plain(reply))
 
 
 def lacks_the_value(reply: str, key: Key) -> bool:
@@ -54,6 +66,15 @@ def lacks_the_value(reply: str, key: Key) -> bool:
 def _plain(text: str) -> str:
     text = in_one_notation(one_line(text)).casefold().replace("’", "'")
     return one_line(_PROSE_MARKS.sub(" ", text)) or text
+
+
+def _repeats_the_question(reply: str, key: Key) -> bool:
+    """Only a choice, or a yes or no, can be answered in the question's own words."""
+    if " or " in key.question or _YES_OR_NO.match(_plain(key.answer)):
+        return False
+    said, asked = set(terms(reply)), set(terms(key.question))
+    has_only_its_words = said <= asked and said.isdisjoint(terms(key.answer))
+    return has_only_its_words and len(said) > 1 and 2 * len(said) >= len(asked)
 
 
 def _value_of(text: str, *, worked: bool = False) -> _Value | None:

@@ -1,15 +1,32 @@
 """The one marker, for chat, lessons, practice and exams: does a learner's reply agree with the key?"""
 
+import re
+
+from rapidfuzz.distance import OSA
+
 from app.decoders.skills import Prompter
 from app.errors import PromptTooLongError
-from app.marking.comparison import MARKING, case
+from app.index.words import terms
+from app.marking.comparison import EQUATING, MARKING, SPELLING, case, decoy_case, pair
 from app.marking.key import Key, Verdict
-from app.marking.literal import lacks_the_value, settled
+from app.marking.literal import bare, lacks_the_value, settled
 
 __all__ = ["MARKING", "Key", "Verdict", "can_judge", "mark"]
 
-_VERDICTS: dict[str, Verdict] = {"right": "right", "partial": "partly", "wrong": "wrong"}
-_SURE = 0.6
+_LABELS = ("right", "partial", "wrong")
+# Chances. To call a wrong reply right is the worst fault, and to give no verdict the least.
+_RIGHT = 0.6
+_NOT_RIGHT = 0.65
+_NOT_WRONG = 0.75
+_SYNONYM, _PERHAPS_A_SYNONYM = 0.7, 0.5
+_PERSUADED = 0.3
+
+_LONGEST_NAME_WORDS = 3
+_LONGEST_NAME_TERMS = 7  # four ideographs, in a script that has no spaces
+_WORD = re.compile(r"[^\W\d_]{5,}")
+_LETTERS_PER_SLIP = 4
+_MOST_SLIPS = 3
+_WORD_TOKENS = 12
 
 
 async def can_judge(prompter: Prompter) -> bool:
@@ -23,8 +40,73 @@ async def mark(reply: str, key: Key, prompter: Prompter) -> Verdict | None:
     if not await can_judge(prompter):
         return None
     try:
-        chances = await prompter.chances(MARKING, case(key.question, key.answer, reply), list(_VERDICTS))
+        reply = await _respelt(reply, key, prompter)
+        return settled(reply, key) or await _judged(reply, key, prompter)
     except PromptTooLongError:
         return None
-    verdict = next((_VERDICTS[label] for label, chance in chances.items() if chance >= _SURE), None)
-    return None if verdict == "right" and lacks_the_value(reply, key) else verdict
+
+
+async def _judged(reply: str, key: Key, prompter: Prompter) -> Verdict | None:
+    verdict = _verdict(**await prompter.chances(MARKING, case(key.question, key.answer, reply), _LABELS))
+    if (
+        verdict != "right"
+        and (alike := await _chance_of_a_synonym(reply, key, prompter)) >= _PERHAPS_A_SYNONYM
+    ):
+        verdict = "right" if alike >= _SYNONYM else None
+    if verdict != "right":
+        return verdict
+    if lacks_the_value(reply, key):
+        return None
+    on_another_question = await prompter.chances(MARKING, decoy_case(reply), _LABELS)
+    return None if on_another_question["right"] >= _PERSUADED else "right"
+
+
+def _verdict(right: float, partial: float, wrong: float) -> Verdict | None:
+    if right >= _RIGHT:
+        return "right"
+    if partial > wrong and right + partial >= _NOT_WRONG:
+        return "partly"
+    if partial + wrong >= _NOT_RIGHT:
+        return "partly" if partial > wrong else "wrong"
+    return None
+
+
+async def _respelt(reply: str, key: Key, prompter: Prompter) -> str:
+    """With slips in the words of a name put right.
+
+    "Alkene" is no slip for "alkane". So the decoder corrects the word, without being shown the key.
+    """
+    wanted = set(_WORD.findall(key.answer.casefold())) if _is_a_name(key.answer) else set()
+    slips = [
+        (typed, word)
+        for typed in dict.fromkeys(_WORD.findall(reply))
+        for word in sorted(wanted)
+        if typed.casefold() not in wanted and _distance(typed, word) <= len(word) // _LETTERS_PER_SLIP
+    ]
+    if not slips or len(slips) > _MOST_SLIPS or not await prompter.can(SPELLING):
+        return reply
+    for typed, word in slips:
+        meant = await prompter.text(SPELLING, typed.casefold(), _WORD_TOKENS)
+        if _WORD.fullmatch(meant) and (
+            not _distance(meant, word) or _distance(typed, word) < _distance(typed, meant)
+        ):
+            reply = re.sub(rf"\b{typed}\b", word, reply)
+    return reply
+
+
+async def _chance_of_a_synonym(reply: str, key: Key, prompter: Prompter) -> float:
+    """It is 0 unless both are names. The same words in another order are none."""
+    said, wanted = bare(reply), bare(key.answer)
+    are_names = _is_a_name(said) and _is_a_name(wanted) and sorted(said.split()) != sorted(wanted.split())
+    if not (are_names and await prompter.can(EQUATING)):
+        return 0
+    return (await prompter.chances(EQUATING, pair(said, wanted), ("yes", "no")))["yes"]
+
+
+def _is_a_name(text: str) -> bool:
+    is_short = len(bare(text).split()) <= _LONGEST_NAME_WORDS and len(terms(text)) <= _LONGEST_NAME_TERMS
+    return is_short and not any(map(str.isdigit, text))
+
+
+def _distance(one: str, other: str) -> int:
+    return OSA.distance(one.casefold(), other.casefold())

@@ -15,6 +15,7 @@ JUDGED = None
     [
         ("Sprint Review", {"the sprint-review!": "right", "“Sprint  Review”.": "right", " \n": "wrong"}),
         ("Sprint Review", {"SR": "right", "Sprint": JUDGED, "not the Sprint Review": JUDGED}),
+        ("rainforest", {"I think it's the rain forest": "right", "I think it's not rainforest": JUDGED}),
         ("a priori", {"A priori.": "right", "priori": JUDGED}),
         ("C++", {"c++": "right", "C": JUDGED}),
         ("x < y", {"x > y": JUDGED}),
@@ -54,6 +55,19 @@ def test_a_bare_figure_is_compared_by_value(answer, right, partly, wrong, judged
     )
     wanted = {reply: verdict for verdict, replies in kinds.items() for reply in replies}
     assert {reply: settled(reply, key) for reply in wanted} == wanted
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "reply", "verdict"),
+    [
+        ("Explain why dough rises.", "yeast gives off gas", "dough rises", "wrong"),
+        ("Does dough rise or fall?", "it swells", "dough rises", JUDGED),
+        ("Does warm dough rise?", "Yes.", "warm dough rises", JUDGED),
+        ("Which of warm dough and cold rises first?", "the warm one", "warm dough rises first", JUDGED),
+    ],
+)
+def test_the_question_s_own_words_answer_no_open_question(question, answer, reply, verdict):
+    assert settled(reply, Key(question, answer)) == verdict
 
 
 def test_the_question_s_own_figure_is_not_right_for_being_equal():
