@@ -107,6 +107,8 @@ class _Evaluator(EvalWithCompoundTypes):  # type: ignore[misc]
         self._work = 0
 
     def _eval(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.Attribute):
+            raise CalculationError("There are no modules or methods. Write the formula out in figures.")
         if isinstance(node, ast.Tuple):
             raise CalculationError("Write a list in square brackets, and a figure without commas.")
         value = super()._eval(node)

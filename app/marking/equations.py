@@ -18,7 +18,7 @@ from app.marking.notation import Side, chains_in, undressed
 _CONTEXT_CHARS = 120
 _LOOSEST_WHOLE_ROUNDING = 0.05
 """1000 / 3 = 333 holds. 3 / 5 = 1 is as well rounded, but is not to be shown as checked."""
-_UNIT_FACTORS = (24, 60, 100, 3600, 10**3, 10**6, 10**9)
+_UNIT_FACTORS = (24, 60, 100, 360, 3600, 180 / math.pi, 2**10, 2**20, 10**3, 10**6, 10**9)
 
 _AND = r"(?!(?:and|so|then|or|but)\b)"
 _BEGINS_EARLIER = re.compile(
@@ -231,6 +231,7 @@ def _is_excused(left: Side, right: Side, text: str) -> bool:
         or (left.code.startswith("-") and re.search(r"\w *\Z", before))
         or _GOES_ON.match(after)
         or _OTHER_ARITHMETIC.search(before + written + after)
+        or ("^" in written and "python" in (before + after).lower())
         or _AMBIGUOUS.search(written)
         or (span and left.figures[0] < left.figures[1] and not right.code.startswith("-"))
         or ((left.units or (right.units and not _is_figure(right))) and left.units != units)
@@ -246,5 +247,7 @@ def _is_rescaled_or_carried_on(left: Side, right: Side, has_unit: bool) -> bool:
         return False
     if not _is_figure(right):
         return right.code.startswith("n0") and math.isclose(ours, right.figures[0], rel_tol=0.005)
+    if has_unit and isinstance(theirs, int) and 0 < abs(ours - theirs) < 1:
+        return True  # Whole hours, or whole buses.
     small, large = sorted([abs(ours), abs(theirs)])
     return has_unit and any(math.isclose(small * factor, large, rel_tol=0.005) for factor in _UNIT_FACTORS)

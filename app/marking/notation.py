@@ -31,7 +31,7 @@ _DRESS = [
         r"(?<![\w)*])(\*{1,3}|__?)(?=[^\s*])[^\n]{1,300}?(?<=[^\s*])(\1)(?![\w(*])",
         r"(\\(?:text|textbf|mathrm|mathbf|boxed)\{)[^{}]*(\})",
         r"(\\\\\s*(?=&? *(?:=|\\approx))|\\(?:left|right|displaystyle)\b|\\[,;:! $]|[$€£]|&(?= *[=\\]))",
-        r"((?<!`)`(?!`)|°(?![CF]))",
+        r"((?<!`)`(?!`)|°(?=[)}]))",
         r"(\n)(?=[ \t]*(?:[=≈]|\\approx))",
         r"(?<=[-+×/=]) *(\n)",
     )
@@ -56,7 +56,7 @@ _LEXICON: list[tuple[Kind, str, str | None]] = [
     ("postfix", r"\\?%|\bper ?cent\b", "%"),
     ("postfix", rf"[{_RAISED}]+", None),
     ("postfix", r"(?<=[\d)])!(?= *[-+*/×÷=≈)}(\\\d])", "!"),
-    ("unit", r"°[CF]", None),
+    ("unit", r"°[CF]?", None),
     ("prefix", r"√|\\sqrt(?!\[)", "sqrt"),
     ("prefix", r"\\[dt]?frac", "frac"),
     ("prefix", r"\\binom", "binom"),

@@ -10,6 +10,8 @@ from app.marking.calculator import CalculationError, Value, evaluate, parse, sho
 from app.marking.typesetting import typeset
 from models.messages import Cut
 
+EXCERPT_TOKENS = 300
+"""How much of a book to show. With more, a small decoder strays to other examples, or to the book's code."""
 _MAX_TOKENS = 320
 _METHOD_SENTENCES = 3
 _NO_PROBLEM = "None"
@@ -50,7 +52,7 @@ class Working:
             lines.append(f"- {step.name} = {' = '.join(sides)}")
             known[step.name] = step.value
         result = f"**{self.steps[-1].name} = {self.answer}**"
-        return "\n\n".join(filter(None, [self.method, "\n".join(dict.fromkeys(lines)), result]))
+        return "\n\n".join(filter(None, [self.method, "\n".join(lines), result]))
 
 
 def _asking(problem: str) -> str:
@@ -179,7 +181,10 @@ def _computed(reply: str, problem: str) -> Working | None:
     waiting = _definitions(lines)
     steps: list[Step] = []
     while waiting:
-        steps.append(_take_next(waiting, steps))
+        step = _take_next(waiting, steps)
+        is_repeat = {each.name: each.value for each in steps}.get(step.name) == step.value
+        if not is_repeat or not (waiting or step.name == steps[-1].name):
+            steps.append(step)
     _require_sound(steps, problem)
     return Working(_without_results(method.removeprefix("Method:"), problem, steps), steps)
 
@@ -190,7 +195,7 @@ def _definitions(lines: Sequence[str]) -> list[tuple[str, str]]:
     settled: set[str] = set()
     for line in filter(None, (line.strip("-*` ") for line in lines)):
         if _STATEMENT.search(line):
-            raise CalculationError(f"It had `{line}`, but there are no loops. Use [x for x in A if ...].")
+            raise CalculationError(f"It had `{line}`, but there are no loops. Write a line for each pass.")
         if not (found := _STEP.match(line)):
             if "=" in line and not settled:
                 raise CalculationError(f"It had `{line}`, which is not name = expression.")

@@ -72,12 +72,13 @@ def test_results_that_the_decoder_writes_are_dropped():
     "steps",
     [
         "g(0) = 2\ng(1) = 5 * g(0) - 1\n\ng(2) = 5 * g(1) - 2",
+        "g(0) = 2\ng(1) = 5 * g(0) - 1\ng(2) = 5 * g(1) - 2\ng(1) = 5 * 2 - 1\ng(2) = 5 * 9 - 2",
         "g(2) = 5 * g(1) - 2\ng(1) = 5 * g(0) - 1\ng(0) = 2\nNow go back:\ng(1) = 5 * 2 - 1 = 8\ng(2) = 38",
     ],
 )
 def test_a_recurrence_is_traced_from_its_base(steps):
     working = work(Scripted(f"Method: Go up.\n{steps}"))
-    assert working.answer == "43"
+    assert [step.value for step in working.steps] == [2, 9, 43]
     assert "- g(1) = 5 × 2 - 1 = 9\n- g(2) = 5 × 9 - 2 = 43" in working.text()
 
 
