@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA
 
 from app.decoders.skills import Prompter
 from app.errors import PromptTooLongError
-from app.index.words import terms
+from app.index.words import overlap, terms
 from app.marking.comparison import EQUATING, MARKING, SPELLING, case, decoy_case, pair
 from app.marking.key import Key, Verdict
 from app.marking.literal import bare, lacks_the_value, settled
@@ -15,12 +15,14 @@ __all__ = ["MARKING", "Key", "Verdict", "can_judge", "mark"]
 
 _LABELS = ("right", "partial", "wrong")
 # Chances. To call a wrong reply right is the worst fault, and to give no verdict the least.
-_RIGHT = 0.6
+_RIGHT, _RIGHT_IN_THE_KEYS_WORDS = 0.6, 0.8
 _NOT_RIGHT = 0.65
 _NOT_WRONG = 0.75
 _SYNONYM, _PERHAPS_A_SYNONYM = 0.7, 0.5
 _PERSUADED = 0.3
 
+_BORROWED = 0.5
+_ALTERNATIVE = re.compile(r"\bor\b|[^\W\d] ?/ ?[^\W\d]", re.IGNORECASE)
 _LONGEST_NAME_WORDS = 3
 _LONGEST_NAME_TERMS = 7  # four ideographs, in a script that has no spaces
 _WORD = re.compile(r"[^\W\d_]{5,}")
@@ -47,7 +49,12 @@ async def mark(reply: str, key: Key, prompter: Prompter) -> Verdict | None:
 
 
 async def _judged(reply: str, key: Key, prompter: Prompter) -> Verdict | None:
-    verdict = _verdict(**await prompter.chances(MARKING, case(key.question, key.answer, reply), _LABELS))
+    chances = await prompter.chances(MARKING, case(key.question, key.answer, reply), _LABELS)
+    # The key's own words in other roles are what a decoder most often passes.
+    is_borrowed = not _is_a_name(key.answer) and overlap(reply, key.answer) >= _BORROWED
+    verdict = _verdict(_RIGHT_IN_THE_KEYS_WORDS if is_borrowed else _RIGHT, **chances)
+    if verdict == "partly" and _offers_guesses(reply, key):
+        return "wrong"
     if (
         verdict != "right"
         and (alike := await _chance_of_a_synonym(reply, key, prompter)) >= _PERHAPS_A_SYNONYM
@@ -61,8 +68,8 @@ async def _judged(reply: str, key: Key, prompter: Prompter) -> Verdict | None:
     return None if on_another_question["right"] >= _PERSUADED else "right"
 
 
-def _verdict(right: float, partial: float, wrong: float) -> Verdict | None:
-    if right >= _RIGHT:
+def _verdict(bar: float, right: float, partial: float, wrong: float) -> Verdict | None:
+    if right >= bar:
         return "right"
     if partial > wrong and right + partial >= _NOT_WRONG:
         return "partly"
@@ -101,6 +108,11 @@ async def _chance_of_a_synonym(reply: str, key: Key, prompter: Prompter) -> floa
     if not (are_names and await prompter.can(EQUATING)):
         return 0
     return (await prompter.chances(EQUATING, pair(said, wanted), ("yes", "no")))["yes"]
+
+
+def _offers_guesses(reply: str, key: Key) -> bool:
+    """Whether it has all of the key, and another answer beside it. A decoder gives that half marks."""
+    return overlap(key.answer, reply) == 1 and bool(_ALTERNATIVE.search(reply))
 
 
 def _is_a_name(text: str) -> bool:

@@ -41,6 +41,17 @@ def test_a_model_server_s_one_word_is_its_verdict(said, verdict):
     assert marked(OWN_WORDS, RISING, Judge({OWN_WORDS: said}, in_process=False)) == verdict
 
 
+def test_a_reply_in_the_key_s_own_words_must_be_more_surely_right():
+    replies = [OWN_WORDS, "carbon dioxide gives off yeast"]
+    judge = Judge({reply: {"right": 0.7, "wrong": 0.3} for reply in replies})
+    assert [marked(reply, RISING, judge) for reply in replies] == ["right", None]
+
+
+@pytest.mark.parametrize("reply", ["crust or crumb", "crumb/crust"])
+def test_a_list_of_guesses_gets_no_half_marks(reply):
+    assert marked(reply, CRUMB, Judge({reply: "partial"})) == "wrong"
+
+
 def test_a_decoder_that_is_absent_or_passes_a_swapped_comparison_marks_only_what_has_one_reading():
     credulous = Judge({OWN_WORDS: "right"})
     credulous.trials[next(asked for asked, _ in MARKING.trials if "the Rhine is longer" in asked)] = "right"
