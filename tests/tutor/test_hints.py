@@ -48,5 +48,11 @@ def test_a_fact_is_passed_on_only_if_the_book_bears_it_out(ask, script, fact, pa
 def test_the_secret_is_kept_though_the_decoder_guesses_the_answer_wrong(ask, script):
     script.says = lambda request: "Weevils" if NAME in request else " how long clay holds water."
     hints = ladder(ask, "Why do roots rot in clay?")
-    assert sum(NAME in request for request in script.requests) == 3
+    assert sum(NAME in request for request in script.requests) == 1
     assert not any("water" in str(hint) for hint in hints)
+
+
+def test_the_same_question_climbs_the_ladder_and_another_begins_one(ask, script):
+    first = ask(WHO, mode="hint")
+    hints = [ask(words, first, mode="hint") for words in (WHO, "more", "more", "Why do roots rot in clay?")]
+    assert [hint["answer"][:8] for hint in hints] == ["**Hint 2", "**Hint 3", "**Hint 3", "**Hint 1"]

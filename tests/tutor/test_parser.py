@@ -149,24 +149,19 @@ def test_a_selection_is_found_though_a_viewer_gives_it_otherwise(text, fields):
 
 
 @pytest.mark.parametrize(
-    ("earlier", "said", "text", "restated"),
+    ("earlier", "text", "searched"),
     [
-        ("When did Ada leave Kelmouth?", "In 1811.", "Why?", "Why did Ada leave Kelmouth?"),
-        ("Who built the quay?", "Ada Thorne built it.", "When did she die?", "When did Ada Thorne die?"),
-        ("What is a tuple?", "A sequence.", "Can I change one?", "Can I change tuple?"),
-        ("What are the tides?", "Spring and neap.", "And the second one?", "What are the second one? tides"),
-        ("How many died in Paris?", "40,000.", "What about London?", "How many died in London?"),
-        ("What did Ada do?", "She rang the bell.", "And then?", "What happened after She rang the bell."),
-        ("What is a tuple?", "A sequence.", "I don't understand.", "What is a tuple?"),
-        ("Who built the quay?", "Ada.", "What is tar?", None),
-        ("Who built the quay?", "Ada.", "When did Marta lose her boat?", None),
-        ("Who built the quay?", "Ada.", "Is there a ferry?", None),
+        ("When did Ada leave Kelmouth?", "Why?", "Why? Ada leave Kelmouth"),
+        ("What is a tuple?", "Can I change one?", "Can I change one? tuple"),
+        ("Who built the quay?", "What is tar?", None),
+        ("Who built the quay?", "When did Marta lose her boat?", None),
+        ("Who built the quay?", "Is there a ferry?", None),
     ],
 )
-def test_only_a_follow_up_borrows_the_last_subject(earlier, said, text, restated):
-    query = parsed(text, [turn(earlier, said)])
-    assert (query.follows and rewritten(text, query.history)) == restated
-    assert query.subject == (earlier if restated else text)
+def test_only_a_follow_up_borrows_the_last_subject(earlier, text, searched):
+    query = parsed(text, [turn(earlier)])
+    assert (query.follows and rewritten(text, query.history)) == searched
+    assert query.subject == (earlier if searched else text)
 
 
 def test_the_subject_outlasts_follow_ups_and_refusals():

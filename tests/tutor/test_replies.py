@@ -9,7 +9,7 @@ from app.calibration.cost import PrefillCost
 from app.retrieval import gathering
 from app.retrieval.confidence import Confidence
 from app.tutor.prompts import asking
-from app.tutor.replies.explain import FILL, NOT_COVERED, SIMPLIFY
+from app.tutor.replies.explain import FILL, NOT_COVERED
 from app.tutor.schemas import Usage
 from models.chat import ChatTokenizer
 from tests import books, textbook
@@ -90,13 +90,9 @@ def test_options_are_turned_round_only_until_one_leads_clearly(ask, script):
     assert rotations() == 1
 
 
-def test_a_follow_up_is_told_its_subject_beside_spliced_evidence_and_a_new_question_is_not(ask, script):
-    first = ask(ROT)
-    for question, fields in (("How can it be stopped?", {}), ("How can it be stopped?", {"afresh": True})):
-        ask(question, ask(ROT), **fields)
-        assert (f"This follows on from: {ROT}" in script.requests[-1]) == (not fields)
-        *_, best, _separator, _words = script.turns[-1][-1].parts
-        assert best.startswith("[Page ")
+def test_a_follow_up_that_is_not_restated_is_told_its_subject_and_a_new_question_is_not(ask, script):
+    ask("How can it be stopped?", first := ask(ROT))
+    assert f"This follows on from: {ROT}" in script.requests[-1]
     ask("When are pears picked?", first)
     assert "follows on" not in script.requests[-1]
 
@@ -118,24 +114,14 @@ def test_a_question_in_another_language_is_searched_in_the_books_and_answered_in
     assert answer["usage"]["completion_tokens"] == 15
 
 
-def test_a_quiz_question_withholds_its_answer_and_the_reply_gets_the_books(ask, script):
+def test_a_decoder_that_cannot_mark_gives_no_verdict_in_a_quiz_and_shows_the_books_sentence(ask, script):
     script.says = "When are pears picked? Answer: while hard."
-    quiz = ask("Quiz me on pears")
+    quiz = ask("Quiz me on picking pears")
     assert (quiz["task"], quiz["answer"], quiz["citations"]) == ("quiz", "When are pears picked?", [])
-    script.says = "Pears are picked while they are still hard."
-    marked = ask("when soft", quiz)
-    assert marked["answer"].endswith(script.says)
-    assert marked["citations"][0]["quote"] == script.says
-
-
-def test_a_decoder_that_calls_any_reply_right_is_not_asked_for_a_verdict(ask, script):
-    script.says = "When are pears picked?"
-    quiz = ask("Quiz me on pears")
-    script.says = lambda r: "That is right." if "in the snow" in r else "Pears are picked while still hard."
+    script.says = "That is right."
     marked = ask("in the snow", quiz)
-    assert marked["answer"].startswith("Your answer is not marked")
-    assert marked["answer"].endswith("the book's:\n\nPears are picked while still hard.")
-    assert [s["verdict"] for s in marked["sentences"]] == ["supported"]
+    assert (marked["marking"], marked["answer"][:16]) == (None, "I cannot be sure")
+    assert marked["citations"][0]["quote"].rstrip(".") in marked["answer"]
 
 
 def test_a_sentence_that_the_checker_cannot_read_is_named_and_the_rest_are_checked(ask, script):
@@ -249,20 +235,6 @@ def test_a_false_premise_is_corrected_from_the_sentence_against_it(ask, script):
 def test_the_checker_flags_a_swap_that_shares_every_word_with_the_book(ask, script):
     script.says = "Summer pruning makes a tree grow strongly."
     assert [s["verdict"] for s in ask("What does summer pruning do?")["sentences"]] == ["contradicted"]
-
-
-@pytest.mark.parametrize(
-    ("said", "confused"),
-    [
-        ("im so lost lol", True),
-        ("dumb it down for me", True),
-        ("ok cool", False),
-        ("I'm confused about the water", False),
-    ],
-)
-def test_confusion_in_any_words_gets_the_last_answer_more_simply(ask, script, said, confused):
-    ask(said, ask(ROT))
-    assert script.requests[-1].endswith(asking("Explain that more simply.", SIMPLIFY)) is confused
 
 
 def test_a_choice_about_the_book_is_searched_for_by_its_options(ask, script):

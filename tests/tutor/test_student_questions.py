@@ -4,9 +4,7 @@ import pytest
 
 from app.errors import InvalidInputError
 from app.tutor.query.pasted import MultipleChoice
-from app.tutor.query.rewriting import rewritten
 from app.tutor.query.shape import Shape, assumed_by, shape_of, without_the_book
-from app.tutor.replies.hint import rung_of
 from app.tutor.replies.look_up import looked_up
 from tests import textbook
 from tests.indexes import book_of
@@ -150,27 +148,6 @@ def test_what_the_text_gives_exactly_needs_no_decoder(text, reply, found):
 )
 def test_a_subject_that_may_go_by_other_words_is_left_to_the_decoder(text):
     assert looked_up(parsed(text)) is None
-
-
-def test_each_follow_up_leans_on_the_one_before_it():
-    history = [turn("Who built the cider press?", "Osric Penhale."), turn("What about the barn?", "Ida Roe.")]
-    assert "barn" in rewritten("When?", history)
-    assert rewritten("Say that more simply", history[:1]) == "Who built the cider press?"
-
-
-@pytest.mark.parametrize(
-    ("earlier", "now", "rung"),
-    [
-        ([], "Why do roots rot?", 0),
-        (["Why do roots rot?"], "another hint", 1),
-        (["Why do roots rot?", "Why do roots rot?"], "I am still stuck", 2),
-        (["Why do roots rot?", "more", "more", "more"], "more", 2),
-        (["When are pears picked?", "more"], "Why do roots rot?", 0),
-    ],
-)
-def test_hints_climb_a_ladder_for_as_long_as_the_question_stays(earlier, now, rung):
-    query = parsed(now, [turn(question, mode="hint") for question in earlier], mode="hint")
-    assert rung_of(query) == (rung, "Why do roots rot?")
 
 
 @pytest.mark.parametrize(

@@ -19,18 +19,15 @@ from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Marking
 from app.tutor.verify.review import Basis
 
-STATE_KEY = "Give the book's answer and its reason, in two or three sentences."
-DIAGNOSE = (
-    "The student is mistaken. Tell them kindly, in one or two sentences, just where they went wrong. "
-    "Do not repeat the whole answer."
-)
+STATE_KEY = "Answer directly in one sentence. Then give the reason, in one or two more."
+DIAGNOSE = "That is mistaken. In one kind sentence, tell me just where I went wrong. Speak to me as “you”."
 _VERDICTS: dict[Marking | None, str] = {
     "right": "**So you are right.**",
     "partly": "**So you are partly right.**",
     "wrong": "**So that is not right.**",
     None: "I cannot be sure whether yours says the same, so compare the two.",
 }
-_DIAGNOSIS_TOKENS = 90
+_DIAGNOSIS_TOKENS = 70
 
 
 class Key(Explanation):
@@ -56,7 +53,7 @@ class Check(Unforeseen):
         lines = [_VERDICTS[verdict], *await asyncio.to_thread(_slips, query.question.question)]
         said = await in_their_language(" ".join(lines), query, writer)
         if verdict in ("wrong", "partly") and len(lines) == 1:
-            words = noting("The answer", text) + noting("The student wrote", query.question.question)
+            words = noting("The answer", text) + noting("I wrote", query.question.question)
             request = Request(words + DIAGNOSE + for_learner(query), max_tokens=_DIAGNOSIS_TOKENS)
             said += f" {await writer.sentences(request)}"
         yield f"\n\n{said.rstrip()}"

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 
 from app.books.shelf import LoadedBook
 from app.db import now
+from app.decoders.skills import Skill
 from app.errors import BookwarmError
 from app.library.service import Library
 from app.settings import Settings
@@ -28,6 +29,7 @@ from app.tutor.warming.storing import Storer, Wish
 
 log = structlog.get_logger()
 
+_SKILLS_SHARE = 0.4
 _PAGES_AHEAD = 10
 
 
@@ -51,6 +53,7 @@ class Warmer:
         steps: Steps,
         open_books: OpenBooks,
         storer: Storer,
+        skills: Sequence[Skill] = (),
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._settings = settings
@@ -59,6 +62,7 @@ class Warmer:
         self._backends = steps.backends
         self._open_books = open_books
         self._storer = storer
+        self._skills = skills
         self._clock = clock
         self._started = now()
         # Also held while upkeep starts a warm-up, so that it cannot undo a `forget`.
@@ -170,6 +174,16 @@ class Warmer:
             with self._lock, suppress(BookwarmError):
                 if use in self._last_used:
                     plan.decoder.warm(plan.prefix, evict=False)
+        if uses:
+            self._warm_skills()
+
+    def _warm_skills(self) -> None:
+        """Or a first lesson would wait for them all. A decoder with little room keeps it for books."""
+        decoder = self._backends.text.decoder
+        if decoder.info.in_process:
+            tokens = sum(decoder.cache_state(skill.prefix).tokens for skill in self._skills)
+            for skill in self._skills if tokens <= _SKILLS_SHARE * self._backends.text.ceiling_tokens else ():
+                decoder.warm(skill.prefix, evict=False)
 
     def held(self) -> list[HeldPrefix]:
         """The state of each prefix that is wanted warm, the most recently used first."""
