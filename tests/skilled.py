@@ -8,7 +8,7 @@ from app.library import text
 from app.marking.marker import Key
 from app.tutor.replies import marked, setting
 from app.tutor.translation import NAME_LANGUAGE
-from app.tutor.understanding.skills import INTENT, REPLY
+from app.tutor.understanding.skills import ARROW, INTENT, REPLY
 
 
 class Skilled:
@@ -48,7 +48,7 @@ class Skilled:
         self.sorted.append(words)
         message = words.rpartition("Student: ")[2]
         if skill is INTENT:
-            yield self.intents.get(message, f"question: {message}")
+            yield f"Wants this{ARROW}" + self.intents.get(message, f"question: {message}")
         else:
             yield self.replies.get(
                 message, "other" if "?" in message or message in self.intents else "answer"

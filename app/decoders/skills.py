@@ -20,7 +20,7 @@ Words = str | Sequence[str | Cut]
 Example = tuple[str, str]
 """What is asked, and the reply."""
 
-_LABEL_TOKENS = 8
+_LABEL_TOKENS, _PREAMBLE_TOKENS = 8, 16
 _LEAST_ROOM_TOKENS = 400
 
 
@@ -30,6 +30,8 @@ class Skill:
     examples: tuple[Example, ...]
     trials: tuple[Example, ...] = ()
     """Easy cases that are not among the examples, each with the word that the reply must begin with."""
+    preamble_end: str = ""
+    """If a reply first thinks aloud, what ends that. A trial's word is then the first after it."""
 
     @cached_property
     def prefix(self) -> Prefix:
@@ -95,7 +97,11 @@ class Prompter:
         try:
             await self._require_room(skill, _turn(""), _LEAST_ROOM_TOKENS)
             for asked, wanted in skill.trials:
-                if _first_word(await self.text(skill, asked, _LABEL_TOKENS)) != wanted.casefold():
+                said = await self.text(
+                    skill, asked, _PREAMBLE_TOKENS if skill.preamble_end else _LABEL_TOKENS
+                )
+                said = said.partition(skill.preamble_end)[2] if skill.preamble_end else said
+                if _first_word(said) != wanted.casefold():
                     return False
         except PromptTooLongError:
             return False

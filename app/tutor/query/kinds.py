@@ -78,4 +78,4 @@ def of_kind(query: ParsedQuery, kind: Kind, words: str) -> ParsedQuery:
         return query
     if kind in ("question", "check", "hint"):
         return replace(query, words=words, restated=True)
-    return replace(query, topic=f"{words}. {query.words}" if kind == "calculate" else words)
+    return replace(query, topic=f"{words}. {query.words}" if kind in ("calculate", "feedback") else words)

@@ -25,10 +25,11 @@ from app.tutor.query.whereabouts import Whereabouts, whereabouts
 from app.tutor.schemas import Mode, Question, Selected, Task, span_of
 
 Kind = Literal[
-    "question", "request", "check", "calculate", "hint", "lesson", "quiz", "plan", "progress", "find",
+    "question", "request", "feedback", "check", "calculate", "hint",
+    "lesson", "quiz", "plan", "progress", "find",
     "answer", "stuck", "reveal", "next",
 ]  # fmt: skip
-"""Of message. Those on the second line reply to the tutor."""
+"""Of message. Those on the last line reply to the tutor."""
 
 _SELECTION_PAGES = 3
 _MOST_NAMED = 8

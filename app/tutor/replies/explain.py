@@ -35,9 +35,12 @@ STATE_EACH = "Give the book's answer to each question."
 FILL = "Write this sentence out with the blank filled in, as the book has it."
 SIMPLIFY = "Explain this in a few short sentences of plain words, as to a beginner. Keep to the book's facts."
 MAKE = (
-    "Do just what the student asks, with no preamble. Build on the book's ideas and terms, and make up any "
-    "analogy, example or problem that they want. If they show you their own writing, say what is good, what "
-    "the book contradicts and what to change, and do not rewrite it. Repeat nothing that you have said."
+    "Do just that, with no preamble. Build on the book's ideas and terms, make up any analogy, example or "
+    "problem that I want, and repeat nothing that you have told me."
+)
+COACH = (
+    "Comment on my writing as a teacher would, in three points: what is good, what the book shows to be "
+    "wrong or missing and why, and one question to guide my next draft. Do not write a new version for me."
 )
 UNFOLD = "Say in a few sentences what that passage says or asks, and which ideas of the book help with it."
 COMPARE = "Say what each part is about. Then say what they have in common, and how they differ."
@@ -52,7 +55,7 @@ _LEVELS = {
     "university": " Write for a university student, with the book's technical terms and full detail.",
 }
 _RECALLED_CHARS = 240
-_MAKING_FACTOR = 1.5
+_MAKING_FACTOR = 1.25
 
 
 @dataclass(frozen=True)
@@ -119,14 +122,13 @@ class Explanation:
             return replace(request, words=asking(str(query.choice), JUSTIFY))
         if query.gapped:
             return replace(request, words=key + asking(query.gapped, FILL), history=())
-        if query.kind == "request":
+        if query.kind in ("request", "feedback"):
+            # In the learner's voice, or the decoder speaks of "the student".
             words = noting("Passage", " ".join(quote.text for quote in query.selected))
-            words += noting("The subject", query.topic) + noting(
-                "The student writes", query.question.question
-            )
-            return replace(
-                request, words=words + MAKE + at_most(int(_MAKING_FACTOR * plan.budget.answer_words))
-            )
+            words += noting("The subject", query.topic * (query.kind == "request"))
+            task = MAKE if query.kind == "request" else COACH
+            length = at_most(int(_MAKING_FACTOR * plan.budget.answer_words))
+            return replace(request, words=f"{words}{query.question.question}\n\n{task}{length}")
         length = at_most(plan.budget.answer_words)
         if self.against:  # Left to itself, a decoder explains why the false thing is true.
             fact = noting("The book says", " ".join(quote.text for quote in sorted(self.against)))

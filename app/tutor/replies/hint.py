@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from app.books.keys import Key
 from app.books.shelf import LoadedBook
-from app.clean_text import one_line
 from app.index.words import overlap, terms
 from app.library.kinds import ENGLISH
 from app.marking.marker import MARKING
@@ -156,6 +155,9 @@ class Hint:
 
     def _confirmed(self, ladder: Ladder) -> Stated:
         basis, method = basis_without_keys([ladder.place], self.query), ladder.problem.method
-        shown = (f"Page {quote.label} says: “{one_line(quote.text)}”" for quote in basis.quotes)
+        where = "".join(f"Page {quote.label} has it in the book's words." for quote in basis.quotes)
         move = Move(self.query.state.after_aside().but(open=None), "right")
-        return Stated(f"{VERDICTS['right']} {method or ''.join(shown)}".rstrip(), replace(basis, move=move))
+        return Stated(
+            f"{VERDICTS['right']} {'Well worked out.' if method else where}".rstrip(),
+            replace(basis, move=move),
+        )

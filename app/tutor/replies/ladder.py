@@ -6,7 +6,7 @@ A calculation's rungs are its method, how to begin, and its steps with no values
 import asyncio
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from app.books.keys import Key
@@ -27,21 +27,23 @@ from app.tutor.replies.secret import Secret, where_to_look
 from app.tutor.verify.checker import Checker
 from app.tutor.verify.figures import figures
 
-# For each rung that the decoder words: what is asked of it, and the words that it begins with.
+# What is asked of the decoder for each rung that it words, and the words that it begins with.
 _NUDGES = (
-    ("Give the student a hint: one sentence on what to think about. Do not give the answer.", "Think about"),
-    ("Tell the student one fact that leads towards the answer. Do not give the answer.", "Remember that"),
+    ("Give me a first hint: which idea of the book to think about, and what to ask myself.", "Think about"),
+    ("Give me a new and stronger hint: a fact from the book that leads to the answer.", "Remember that"),
 )
-_BEGIN = "In two sentences, tell the student how to begin, and what each figure stands for. Work nothing out."
-_WHY_NOT = "That is wrong. In one sentence, tell the student why it does not fit. Do not give the answer."
+_BEGIN = "Tell me how to begin, and what each figure in the question stands for. Work nothing out."
+_WHY_NOT = "That is wrong. Tell me what it really is or does, and so why it does not fit."
+_DISCREETLY = " Use at most two short sentences. Do not give the answer, and do not mention the excerpts."
 _RUNGS = len(_NUDGES) + 1
-_NUDGE_TOKENS = 70
+_NUDGE_TOKENS, _NUDGE_SENTENCES = 70, 2
+_PLACES_READ = 2
 _MOSTLY = 0.5
 _GAP = "[…]"
 _FRAME = re.compile(
     r"\*\*Hint \d of \d\.\*\*|Read page \S+ again\. Which sentence there bears on your question\?"
     r"|Find the words|on page \S+ What else does that sentence say\?|Page \S+ says:|What is missing\?"
-    r"|Page \S+ has the method\. What is your first step\?"
+    r"|Page \S+ has the method\. What is your first step\?|Page \S+ will help\. What do you think\?"
 )
 
 
@@ -59,7 +61,7 @@ class Ladder:
     evidence: Evidence
     context: Context
     checker: Checker | None
-    """With one, the fact in a hint is passed on only if the book bears it out."""
+    """With one, a hint that the book contradicts is not passed on."""
     key: Key | None
 
     @cached_property
@@ -68,7 +70,13 @@ class Ladder:
         sentences, answer = [*self.evidence.quotes, *self.context.sentences], self.problem.answer
         if self.problem.steps:
             return sentences[0]
-        best = max(sentences, key=lambda s: 2 * overlap(answer, s.text) + overlap(self._stem, s.text))
+        new = set(terms(answer)) - set(terms(self._stem)) or set(terms(answer))
+
+        def fit(sentence: Sentence) -> float:
+            held = len(new.intersection(terms(sentence.text))) / (len(new) or 1)
+            return 2 * held + overlap(self._stem, sentence.text)
+
+        best = max(sentences, key=fit)
         # A glossary's entries that end in no stop run together as one sentence.
         entries = [term.quote for term in self.evidence.book.terms_in(Span.of_sentence(best)) if term.listed]
         return max(entries, key=lambda entry: overlap(self._stem, entry.text)) if entries[1:] else best
@@ -88,7 +96,9 @@ class Ladder:
             lead = None
         if self._rung == _RUNGS - 1 and lead and not keys.given_away_by(gapped, self._stem):
             return f"{title} Page {place.label} says: “{gapped}” What is missing?", [lead]
-        return " ".join(filter(None, [title, nudge, where_to_look(place, lead)])), [lead] if lead else []
+        if nudge:
+            return f"{title} {nudge} Page {place.label} will help. What do you think?", []
+        return f"{title} {where_to_look(place, lead)}", [lead] if lead else []
 
     async def nudge(self, writer: Writer) -> str:
         """The decoder's part of the next hint. The last needs none of its words."""
@@ -101,10 +111,10 @@ class Ladder:
         fact = nudge.removeprefix(opening).strip()
         if own_terms(fact) <= own_terms(self._stem):
             return ""
-        return nudge if not self._rung or await asyncio.to_thread(self._is_borne_out, fact) else ""
+        return nudge if not self._rung or await asyncio.to_thread(self._is_the_books, fact) else ""
 
     async def why_not(self, attempt: str, writer: Writer) -> str:
-        return await self._worded(noting("The student answers", attempt) + _WHY_NOT, writer, attempt=attempt)
+        return await self._worded(noting("I answered", attempt) + _WHY_NOT, writer, attempt=attempt)
 
     @property
     def _rung(self) -> int:
@@ -152,28 +162,38 @@ class Ladder:
         return kept.difference(terms(self._stem))
 
     async def _worded(self, task: str, writer: Writer, opening: str = "", attempt: str = "") -> str:
-        """The decoder sees the place with the answer struck out. Its words end where they tell too much."""
-        secret, method, excerpts = self._secret(attempt), self.problem.method, map(str, self.context.excerpts)
-        excerpt = next((each for each in excerpts if self.place.text in each), self.place.text)
-        words = asking(
-            self._stem, noting("The method", method) + task + for_learner(self.query, in_english=True)
-        )
+        """The decoder's words, up to where they tell too much."""
+        secret, request = self._secret(attempt), self._request(task, attempt)
         tokens = min(_NUDGE_TOKENS, writer.sampling.max_tokens)
-        request = Request(words, [secret.struck_from(excerpt, _GAP)], opening=opening, max_tokens=tokens)
-        said, kept = one_line(f"{opening} {await writer.text(request)}"), []
+        said = await writer.text(replace(request, opening=opening, max_tokens=tokens))
+        said, kept = one_line(f"{opening} {said}"), []
         # A figure from nowhere is a step that the decoder has taken for the learner.
-        given = figures(f"{self._stem} {attempt} {excerpt} {method}")
-        for sentence in (said[start:end] for start, end in text.sentences(said)[: 1 if opening else 2]):
+        given = figures(" ".join([self._stem, attempt, self.problem.method, *map(str, request.excerpts)]))
+        for sentence in (said[start:end] for start, end in text.sentences(said)[:_NUDGE_SENTENCES]):
             tells = secret.is_given_away_by(sentence) or self._tells(sentence) or figures(sentence) - given
             if tells or _GAP in sentence or not text.ends_sentence(sentence):
                 break
             kept.append(sentence)
         return " ".join(kept)
 
-    def _is_borne_out(self, fact: str) -> bool:
-        """The checker may pass "the term you want is …" with any term, so it must be the book's too."""
+    def _request(self, task: str, attempt: str) -> Request:
+        """The decoder reads the places that treat the answer, with the answer struck out."""
+        secret, excerpts = self._secret(attempt), list(map(str, self.context.excerpts))
+        places = sorted(
+            excerpts, key=lambda each: (self.place.text not in each, not secret.is_given_away_by(each))
+        )
+        struck = [
+            secret.struck_from(each, _GAP) for each in places[: 1 if self.problem.steps else _PLACES_READ]
+        ]
+        last = unframed(self.query.history[-1].answer).strip() if self.problem.hints else ""
+        notes = noting("The method", self.problem.method) + noting("Your last hint", last * (not attempt))
+        task = notes + task + _DISCREETLY + for_learner(self.query, in_english=True)
+        return Request(asking(self._stem, task), struck)
+
+    def _is_the_books(self, fact: str) -> bool:
+        """A decoder may guess at the gap, as in "the term you want is …"."""
         sentences = self.context.sentences
         if overlap(fact, " ".join(each.text for each in sentences)) <= _MOSTLY:
             return False
         findings = self.checker.check(fact, sentences) if self.checker else ()
-        return all(finding.verdict == "supported" for finding in findings)
+        return not any(finding.verdict == "contradicted" for finding in findings)

@@ -30,14 +30,14 @@ from app.tutor.surroundings import LearnersRecord
 from app.tutor.verify.review import Basis
 
 TEACH = (
-    "Teach this to a student who is new to it. Explain its main idea in your own plain words, say what each "
-    "new term means, and go through the book's example if it gives one. Write one or two paragraphs. Speak "
-    "of the subject itself and not of the excerpt, and ask no question."
+    "I am new to this. Teach me its main idea in one paragraph of your own plain words, explaining each term "
+    "as you come to it. Use the book's example if it gives one. Do not mention the excerpt, and ask nothing."
 )
 TEACH_AGAIN = (
-    "The student has not understood this yet. Explain the answer to them in a new and simpler way, with an "
-    "everyday example or comparison. Do not judge their reply, and ask no question."
+    "I do not understand that answer yet. Explain it in a new and simpler way, with an everyday example "
+    "or comparison. Do not judge my reply, and ask nothing."
 )
+_STEP_SHARE = 0.8  # of an answer's usual length
 _AGAIN_WORDS = 70
 _GO_ON = "Continue when you are ready."
 _NO_LESSON = "No lesson is under way. Ask me to teach you a chapter or a section."
@@ -119,7 +119,7 @@ class Teaching:
 
     async def write(self, writer: Writer) -> Writing:
         context = await asyncio.to_thread(writer.plan.context, self.evidence)
-        words = TEACH + at_most(writer.plan.budget.answer_words) + for_learner(self.query)
+        words = TEACH + at_most(int(_STEP_SHARE * writer.plan.budget.answer_words)) + for_learner(self.query)
         request, question = Request(words, context.excerpts), None
         made_from = (
             [*map(str, context.excerpts)],
@@ -194,7 +194,7 @@ class _Feedback(Unforeseen):
         yield (basis := Basis(quotes, context.sentences, remarks=said.splitlines()))
         yield f"{said}\n\n"
         words = noting("Question", asked.prompt) + noting("Its answer", asked.answer)
-        words += noting("The student replied", query.question.question * (query.kind == "answer"))
+        words += noting("I replied", query.question.question * (query.kind == "answer"))
         request = Request(words + TEACH_AGAIN + at_most(_AGAIN_WORDS) + for_learner(query), context.excerpts)
         async with aclosing(writer.stream(request)) as pieces:
             async for piece in pieces:

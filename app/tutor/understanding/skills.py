@@ -11,6 +11,7 @@ def saying(message: str, earlier: str = "", reply: str = "") -> str:
     return (f"Earlier: {earlier}\nTutor: {reply}\n" if earlier else "") + f"Student: {message}"
 
 
+ARROW = " -> "
 GO_ON = "Shall we go on?"
 
 _DELTA = "Why does a delta form at a river's mouth?"
@@ -63,80 +64,118 @@ _CLOUDS = ("What are the main kinds of cloud?", "Cirrus, cumulus and stratus. Ci
 _YEAST = ("Why does bread rise?", "Yeast ferments sugar and gives off gas, which the gluten traps.")
 _TAX = ("What is a tariff?", "A tariff is a tax on imported goods.")
 
-INTENT = Skill(
-    "Sort a student's message to the tutor of their textbook. Reply with its kind, a colon, and what is "
-    "listed for that kind. Never answer the message.\n"
-    "question: wants a fact or an explanation, in any words and on any subject. Give the question so that it stands alone\n"
-    "request: wants something made: an analogy, examples, problems, a sheet, a simpler version, the other "
-    "side of an argument, or comments on their writing. Give the topic\n"
-    "check: states a belief or their own result, to learn if it is right. Give the open question behind it, "
-    "with all of the data and none of the student's answer or working\n"
-    "calculate: wants a number worked out. Give the topic\n"
-    "hint: says that they want no answer or spoiler, only help. Give the problem\n"
-    "lesson: says that they want to be taught or led through a chapter or topic. Give that\n"
-    "quiz: wants to be asked questions now. Give the topic\n"
-    "plan: asks what to study or revise\n"
-    "progress: asks how they are doing\n"
-    "find: wants to know where a word occurs. Give the word",
+# The kind comes after a few words on what is wanted, from which a small model picks it far better.
+_SORTED = (
+    (saying("so whats the deal with monsoons"), "an explanation", "question: What are monsoons?"),
+    (saying("Teach me 2.4, and keep checking that I follow"), "to be taught", "lesson: section 2.4"),
+    (saying("A tariff is a tax on exports, right?"), "to know if they are right", "check: What is a tariff?"),
     (
-        (saying("so whats the deal with monsoons"), "question: What are monsoons?"),
-        (saying("Teach me 2.4, and keep checking that I follow"), "lesson: section 2.4"),
-        (saying("A tariff is a tax on exports, right?"), "check: What is a tariff?"),
-        (saying("can i get a metaphor for inflation, ideally about football"), "request: inflation"),
-        (saying("I put 500 in at 4% a year. how much after 3 years"), "calculate: compound interest"),
-        (saying("tell me about the second one", *_CLOUDS), "question: What are cumulus clouds like?"),
-        (saying("test is on friday, ch 2-5, where should i start"), "plan"),
-        (
-            saying("map is 1:25000 and the path is 8 cm so I did 8 x 25 = 200 km. where did I go wrong"),
-            "check: How long is a path that measures 8 cm on a 1:25000 map?",
-        ),
-        (saying("im lost, say it another way", *_YEAST), "request: why bread rises"),
-        (saying("test me on chords"), "quiz: chords"),
-        (
-            saying("nudge only pls: which wind brings India its summer rain?"),
-            "hint: Which wind brings India its summer rain?",
-        ),
-        (
-            saying("Since all deserts are hot, why does so little grow there?"),
-            "question: Why does so little grow in deserts?",
-        ),
-        (saying("I never got the harmony chapter. Go through it slowly with me"), "lesson: harmony"),
-        (saying("What happens to it in the oven?", *_YEAST), "question: What happens to yeast in the oven?"),
-        (saying("set me four problems on interest rates for tonight"), "request: interest rates"),
-        (saying("which parts am I weak on so far?"), "progress"),
-        (
-            saying("My brother says minor keys have more notes. I said both have seven. Am I right?"),
-            "check: How many notes do major and minor keys have?",
-        ),
-        (saying("search for isthmus"), "find: isthmus"),
-        (saying("how do I fix a dripping tap", *_TAX), "question: How do I fix a dripping tap?"),
-        (
-            saying("Thoughts on my essay opening? Rivers carve valleys. They are all the same shape."),
-            "request: how rivers carve valleys",
-        ),
-        (saying("what's 12 + 3 * (8 - 2), step by step"), "calculate: order of operations"),
-        (saying("so the buyer ends up paying it. yes?", *_TAX), "check: Who ends up paying a tariff?"),
-        (saying("Free trade is always good. Argue against me."), "request: objections to free trade"),
-        (saying("Explain two ways in which wind erodes rock."), "question: How does wind erode rock?"),
-        (saying("unit 7 from the start, I was off sick"), "lesson: chapter 7"),
-        (saying("what was the idea behind the gold standard"), "question: What was the gold standard for?"),
-        (saying("ok now you ask and I'll answer", *_CLOUDS), "quiz: kinds of cloud"),
-        (
-            saying("3 loaves take 1.5 kg of flour, so how much do 8 take? Don't spoil it, just get me going"),
-            "hint: 3 loaves take 1.5 kg of flour. How much do 8 take?",
-        ),
-        (saying("a list of the key dates in jazz would help"), "request: key dates in jazz"),
-        (
-            saying("sorry, I've read it twice and still can't see why salt slows yeast"),
-            "question: Why does salt slow yeast?",
-        ),
-        (saying("whats on for today"), "plan"),
-        (saying("not helping. got a different example?", *_TAX), "request: tariffs"),
+        saying("can i get a metaphor for inflation, ideally about football"),
+        "a metaphor",
+        "request: inflation",
     ),
+    (saying("I put 500 in at 4% a year. how much after 3 years"), "a figure", "calculate: compound interest"),
+    (saying("tell me about the second one", *_CLOUDS), "an explanation", "question: What is cumulus like?"),
+    (saying("test is on friday, ch 2-5, where should i start"), "advice on revising", "plan"),
+    (
+        saying("map is 1:25000 and the path is 8 cm so I did 8 x 25 = 200 km. where did I go wrong"),
+        "to know if they are right",
+        "check: How long is a path that measures 8 cm on a 1:25000 map?",
+    ),
+    (saying("im lost, simple words pls", *_YEAST), "a simpler version", "request: why bread rises"),
+    (saying("test me on chords"), "to be tested", "quiz: chords"),
+    (
+        saying("A loaf had plenty of yeast, but it came out flat and dense. What was lacking?"),
+        "an explanation",
+        "question: What is lacking if a loaf with plenty of yeast comes out flat?",
+    ),
+    (
+        saying("nudge only pls: which wind brings India its summer rain?"),
+        "help without the answer",
+        "hint: Which wind brings India its summer rain?",
+    ),
+    (
+        saying("I never got the harmony chapter. Go through it slowly with me"),
+        "to be taught",
+        "lesson: harmony",
+    ),
+    (
+        saying("What happens to it in the oven?", *_YEAST),
+        "a fact",
+        "question: What happens to yeast in the oven?",
+    ),
+    (
+        saying("set me four problems on interest rates for tonight"),
+        "some problems",
+        "request: interest rates",
+    ),
+    (saying("which parts am I weak on so far?"), "their own results", "progress"),
+    (
+        saying("My brother says minor keys have more notes. I said both have seven. Am I right?"),
+        "to know if they are right",
+        "check: How many notes do major and minor keys have?",
+    ),
+    (saying("search for isthmus"), "to find a word", "find: isthmus"),
+    (
+        saying("how do I fix a dripping tap", *_TAX),
+        "an explanation",
+        "question: How do I fix a dripping tap?",
+    ),
+    (
+        saying("Thoughts on my essay opening? Rivers carve valleys. They are all the same shape."),
+        "comments on their writing",
+        "feedback: how rivers carve valleys",
+    ),
+    (saying("what's 12 + 3 * (8 - 2), step by step"), "a figure", "calculate: order of operations"),
+    (
+        saying("so the buyer ends up paying it. yes?", *_TAX),
+        "to know if they are right",
+        "check: Who ends up paying a tariff?",
+    ),
+    (
+        saying("I think free trade is always good. Play devil's advocate."),
+        "a counter-argument",
+        "request: objections to free trade",
+    ),
+    (saying("unit 7 from the start, I was off sick"), "to be taught", "lesson: chapter 7"),
+    (saying("ok now you ask and I'll answer", *_CLOUDS), "to be tested", "quiz: kinds of cloud"),
+    (
+        saying("3 loaves take 1.5 kg of flour, so how much do 8 take? Don't spoil it, just get me going"),
+        "help without the answer",
+        "hint: 3 loaves take 1.5 kg of flour. How much do 8 take?",
+    ),
+    (saying("a list of the key dates in jazz would help"), "a list", "request: the history of jazz"),
+    (
+        saying("sorry, I've read it twice. Since deserts are all hot, why does so little grow there?"),
+        "an explanation",
+        "question: Why does so little grow in deserts?",
+    ),
+    (saying("whats on for today"), "advice on revising", "plan"),
+    (saying("that one's weak. got a better example?", *_TAX), "another example", "request: tariffs"),
+)
+
+INTENT = Skill(
+    "Sort a student's message to the tutor of their textbook. Never answer it. Say what they want, and then "
+    "give its kind with what is listed here.\n"
+    "question: a fact or an explanation, on any subject. Give the question so that it stands alone\n"
+    "request: an analogy, examples, problems, a sheet, a simpler version or a counter-argument. Give only "
+    "its subject matter\n"
+    "feedback: comments on their own paragraph. Give its subject matter\n"
+    "check: they state an answer of their own, and ask if it is right. Give the open question behind it, "
+    "with all of the data and none of their answer or working\n"
+    "calculate: a figure to be worked out. Give the method's name\n"
+    "hint: they say not to give the answer. Give the problem\n"
+    "lesson: to be led through a chapter or topic. Give that\n"
+    "quiz: to be asked questions now. Give the topic\n"
+    "plan: what to study\n"
+    "progress: how they are doing\n"
+    "find: where a word occurs. Give the word",
+    tuple((message, f"Wants {wanted}{ARROW}{kind}") for message, wanted, kind in _SORTED),
     (
         (saying("Why do glaciers move?"), "question"),
         (saying("Please teach me chapter 3 step by step."), "lesson"),
         (saying("Lima is the capital of Chile, isn't it?"), "check"),
         (saying("Give me an analogy for supply and demand."), "request"),
     ),
+    ARROW,
 )

@@ -10,9 +10,12 @@ from app.errors import PromptTooLongError
 from app.tutor.query.follow_ups import own_terms
 from app.tutor.query.kinds import Kind, as_reply, is_settled, of_kind
 from app.tutor.query.parser import ParsedQuery
-from app.tutor.understanding.skills import GO_ON, INTENT, REPLY, replying, saying
+from app.tutor.understanding.skills import ARROW, GO_ON, INTENT, REPLY, replying, saying
 
-_KINDS = ("question", "request", "check", "calculate", "hint", "lesson", "quiz", "plan", "progress", "find")
+_KINDS = (
+    *("question", "request", "feedback", "check", "calculate", "hint"),
+    *("lesson", "quiz", "plan", "progress", "find"),
+)
 _REPLIES = ("answer", "stuck", "reveal", "next")
 _WORD_TOKENS, _INTENT_TOKENS = 2, 96
 _ASKED_CHARS, _SAID_CHARS, _MESSAGE_CHARS = 300, 480, 800
@@ -63,9 +66,9 @@ async def _intent(words: str, prompter: Prompter, enough: tuple[str, ...]) -> tu
         async with aclosing(prompter.stream(INTENT, words, _INTENT_TOKENS)) as pieces:
             async for piece in pieces:
                 said = (said + piece).lstrip()
-                if said.casefold().rstrip(": ") in enough or "\n" in said:
+                if said.partition(ARROW)[2].casefold().rstrip(": ") in enough or "\n" in said:
                     break
-    kind, _, rest = said.partition("\n")[0].partition(":")
+    kind, _, rest = said.partition("\n")[0].partition(ARROW)[2].partition(":")
     kind = kind.strip().casefold()
     return cast(Kind, kind) if kind in _KINDS else None, rest.strip()
 
