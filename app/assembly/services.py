@@ -24,6 +24,9 @@ from app.decoders.skills import Prompter
 from app.errors import BookwarmError, DecoderError
 from app.library.discards import Discards
 from app.library.tables import Book
+from app.marking.comparison import MARKING
+from app.marking.setting_prompts import ANSWERING, CHECKING
+from app.marking.working import WORKING
 from app.practice.attempts import Attempts
 from app.practice.exams import Exams
 from app.practice.service import Practice
@@ -37,12 +40,14 @@ from app.tutor.replies.kinds import Replies
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Planner
 from app.tutor.steps import Steps
+from app.tutor.understanding.skills import INTENT, REPLY
 from app.tutor.warming.open_books import OpenBooks
 from app.tutor.warming.storing import Storer
 from app.tutor.warming.warmer import HeldPrefix, Warmer
 
 _SMALLEST_QUESTION_TOKENS = 256
 _IDLE_S = 600
+_USUAL_SKILLS = (INTENT, REPLY, MARKING, CHECKING, ANSWERING, WORKING)
 
 
 class Services(Basics):
@@ -79,7 +84,7 @@ class Services(Basics):
         self.steps = Steps(self.shelf, self.conversations, core.class_books, replies, planner, self.backends)
         open_books = OpenBooks(core.database, core.settings.idle_book_s)
         self.storer = Storer(decoder, self.shelf, partial(foreseen, core))
-        self.warmer = Warmer(core.settings, core.library, self.steps, open_books, self.storer)
+        self.warmer = Warmer(core.settings, core.library, self.steps, open_books, self.storer, _USUAL_SKILLS)
         self.discards = Discards(core.database, core.store.remove, self.warmer.forget, self.shelf.drop)
         self.tutor = Tutor(
             core, self.steps, self.warmer, small.checker, self.telemetry, self.prompter, self.record

@@ -172,7 +172,7 @@ class Tutor:
         return CheckAhead(Reviewer(self._checker, query), partial(self._check_turn.take, user_id))
 
     async def _record(self, trace: Trace, query: ParsedQuery, written: Written, checked: Review) -> Answer:
-        record, answer = trace.record, answer_of(trace, query, written, checked)
+        record, answer = trace.record, await asyncio.to_thread(answer_of, trace, query, written, checked)
         append, is_first = self._steps.conversations.append, query.question.conversation_id is None
         turn = turn_of(query, answer, move := move_of(query, written))
         await asyncio.to_thread(append, record.user_id, record.book_id, turn, is_first=is_first)

@@ -6,8 +6,8 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from app.index.book_index import Sentence
-from app.marking.working import Working, worked
-from app.retrieval.evidence import Context
+from app.marking.working import EXCERPT_TOKENS, Working, worked
+from app.retrieval.evidence import Evidence
 from app.tutor.generation import Writer
 from app.tutor.prompts import quoted
 from app.tutor.replies.explain import Explanation
@@ -18,18 +18,26 @@ from app.tutor.verify.figures import figures_stated
 from app.tutor.verify.review import Basis
 
 
-async def working_for(problem: str, context: Context, writer: Writer) -> Working | None:
-    """None if there is nothing to calculate, or it could not be done."""
+async def working_for(
+    problem: str, evidence: Evidence, writer: Writer, excerpt_tokens: int = EXCERPT_TOKENS
+) -> Working | None:
+    """None if it could not be done, or there is nothing to calculate: the book's figures would be used."""
     if not figures_stated(problem):
         return None
+    context = await asyncio.to_thread(writer.plan.context, evidence, excerpt_tokens)
     return await worked(problem, quoted(context.excerpts), writer.prompter)
+
+
+async def comes_out_again(answer: str, problem: str, evidence: Evidence, writer: Writer) -> bool:
+    """A formula is misread too often for a learner to be called wrong on one working."""
+    again = await working_for(problem, evidence, writer, 2 * EXCERPT_TOKENS)
+    return again is not None and again.answer == answer
 
 
 @dataclass(frozen=True)
 class Calculation:
     explanation: Explanation
     """What is written if no working can be had."""
-    problem: str
 
     @property
     def quotes(self) -> Sequence[Sentence]:
@@ -39,9 +47,9 @@ class Calculation:
         return None
 
     async def write(self, writer: Writer) -> Writing:
-        context = await asyncio.to_thread(writer.plan.context, self.explanation.evidence)
-        if working := await working_for(self.problem, context, writer):
-            yield await in_their_language(working.text(), self.explanation.query, writer)
+        query = self.explanation.query
+        if working := await working_for(query.problem, self.explanation.evidence, writer):
+            yield await in_their_language(working.text(), query, writer)
             yield Basis(self.quotes)
             return
         async with aclosing(self.explanation.write(writer)) as writing:

@@ -11,7 +11,7 @@ from app.marking.equations import equations_in
 from app.tutor.generation import Writer
 from app.tutor.history.state import Move, OpenQuestion
 from app.tutor.prompts import Request, asking, noting
-from app.tutor.replies.calculation import Calculation
+from app.tutor.replies.calculation import comes_out_again, working_for
 from app.tutor.replies.explain import Explanation, for_learner
 from app.tutor.replies.marked import in_their_language, verdict_on
 from app.tutor.replies.reply import Unforeseen, Writing
@@ -42,17 +42,25 @@ class Check(Unforeseen):
     key: Key
 
     async def write(self, writer: Writer) -> Writing:
-        query, text, basis = self.key.query, "", Basis()
-        async with aclosing(Calculation(self.key, query.words).write(writer)) as writing:
-            async for item in writing:
-                text, basis = (text, item) if isinstance(item, Basis) else (text + item, basis)
-                yield item
+        query, evidence, text, basis = self.key.query, self.key.evidence, "", Basis(self.key.quotes)
+        if working := await working_for(query.words, evidence, writer):
+            yield await in_their_language(text := working.text(), query, writer)
+        else:
+            async with aclosing(self.key.write(writer)) as writing:
+                async for item in writing:
+                    text, basis = (text, item) if isinstance(item, Basis) else (text + item, basis)
+                    yield item
         if not (basis.found and text):
             return
         verdict = await verdict_on(query, OpenQuestion(prompt=query.words, answer=text), writer)
-        lines = [_VERDICTS[verdict], *await asyncio.to_thread(_slips, query.question.question)]
+        slips = await asyncio.to_thread(_slips, query.question.question)
+        if verdict == "right":
+            verdict = None if slips else verdict
+        elif verdict and working and not await comes_out_again(working.answer, query.words, evidence, writer):
+            verdict = None
+        lines = [_VERDICTS[verdict], *slips]
         said = await in_their_language(" ".join(lines), query, writer)
-        if verdict in ("wrong", "partly") and len(lines) == 1:
+        if verdict in ("wrong", "partly") and not slips:
             words = noting("The answer", text) + noting("I wrote", query.question.question)
             request = Request(words + DIAGNOSE + for_learner(query), max_tokens=_DIAGNOSIS_TOKENS)
             said += f" {await writer.sentences(request)}"

@@ -7,7 +7,7 @@ from app.books.keys import Key
 from app.books.shelf import LoadedBook
 from app.index.words import overlap, terms
 from app.library.kinds import ENGLISH
-from app.marking.marker import MARKING
+from app.marking.marker import can_judge
 from app.retrieval.evidence import Context, Evidence
 from app.retrieval.search import PassageSearch
 from app.tutor.finder import Finder
@@ -17,7 +17,7 @@ from app.tutor.prompts import Request, asking
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.query.rewriting import rewritten
-from app.tutor.replies.calculation import working_for
+from app.tutor.replies.calculation import comes_out_again, working_for
 from app.tutor.replies.ladder import Ladder
 from app.tutor.replies.marked import VERDICTS, in_their_language, verdict_on
 from app.tutor.replies.multiple_choice import likeliest, rotations
@@ -91,7 +91,7 @@ class Hint:
     async def write(self, writer: Writer) -> Writing:
         query, context = self.query, await asyncio.to_thread(writer.plan.context, self.evidence)
         ladder = self._ladder(await self._solved(context, writer), context)
-        verdict = await verdict_on(query, ladder.problem, writer) if self._may_mark else None
+        verdict = await self._verdict(ladder.problem, writer)
         if verdict == "right":
             reply = self._confirmed(ladder)
         else:
@@ -110,6 +110,14 @@ class Hint:
         guidance = self.query.guidance
         return not (self.key or (guidance.hints_only and guidance.closed_keys))
 
+    async def _verdict(self, problem: OpenQuestion, writer: Writer) -> Marking | None:
+        verdict = await verdict_on(self.query, problem, writer) if self._may_mark else None
+        if verdict in (None, "right") or not problem.steps:
+            return verdict
+        return (
+            verdict if await comes_out_again(problem.answer, problem.prompt, self.evidence, writer) else None
+        )
+
     def _ladder(self, problem: OpenQuestion, context: Context) -> Ladder:
         return Ladder(self.query, problem, self.evidence, context, self.checker, self.key)
 
@@ -123,11 +131,11 @@ class Hint:
             return problem
         if choice and writer.plan.decoder.info.in_process:
             return problem.but(answer=choice.options[await likeliest(choice, context.excerpts, writer)])
-        if not choice and (working := await working_for(problem.prompt, context, writer)):
+        if not choice and (working := await working_for(problem.prompt, self.evidence, writer)):
             steps = tuple(f"{step.name} = {step.expression}" for step in working.steps)
             return problem.but(answer=working.answer, method=working.method, steps=steps)
         # A decoder that cannot mark reads worse than the extractor does.
-        if self.evidence.key_words and not choice and not await writer.prompter.can(MARKING):
+        if self.evidence.key_words and not choice and not await can_judge(writer.prompter):
             return self._guessed()
         named = await writer.text(self._answer_request(context))
         return problem.but(answer=named) if named else self._guessed()
@@ -142,7 +150,7 @@ class Hint:
         if not self._may_mark:
             return _NOT_MARKED
         if verdict is None:
-            return _NOT_SURE if await writer.prompter.can(MARKING) else ""
+            return _NOT_SURE if await can_judge(writer.prompter) else ""
         why = await ladder.why_not(self.query.question.question, writer) if verdict == "wrong" else ""
         return f"{VERDICTS[verdict]} {why}".rstrip()
 

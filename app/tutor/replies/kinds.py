@@ -93,7 +93,7 @@ class Replies:
         if query.kind == "check":
             return Check(Key(query, evidence))
         if query.kind == "calculate":
-            return Calculation(explanation, query.problem)
+            return Calculation(explanation)
         if (assumed := assumed_by(query.asked)) and query.book.index.language == ENGLISH:
             sentences = evidence.packed(USUAL_EVIDENCE_TOKENS).sentences
             explanation = replace(explanation, against=self._checker.contradicting(assumed, sentences))

@@ -51,9 +51,10 @@ class Plan:
             return 0.0
         return self.backend.predict_wait_s(cache.tokens + fresh_tokens, cache.cached_tokens)
 
-    def context(self, evidence: Evidence) -> Context:
+    def context(self, evidence: Evidence, most_tokens: int | None = None) -> Context:
         """As much of the evidence as the budget allows. With an expander, it runs a model."""
         tokens = self.budget.survey_tokens if evidence.is_survey else self.budget.evidence_tokens
+        tokens = min(tokens, most_tokens or tokens)
         context = (self.expander.expand(evidence, tokens) if self.expander else evidence).packed(tokens)
         if not self.splices or evidence.withholds:
             return context

@@ -42,7 +42,7 @@ REPLY = Skill(
             (_PRICE, "more please", "next"),
             (_PRICE, "A shop sells 40 hats at 6 each. What is its revenue?", "other"),
             (_DELTA, "pass, I can't do this one", "stuck"),
-            (_PRICE, "skip it", "next"),
+            (_PRICE, "skip this question", "next"),
             (_DELTA, "Tides", "answer"),
             (_DELTA, "can you give me an example of that first", "other"),
             (_TEMPO, "Oh! So it has to be ritardando", "answer"),
@@ -150,6 +150,12 @@ _SORTED = (
         "an explanation",
         "question: Why does so little grow in deserts?",
     ),
+    (
+        saying("first step for 15% off 80? no spoilers"),
+        "help without the answer",
+        "hint: What is 15% off 80?",
+    ),
+    (saying("hows my geography coming along", *_CLOUDS), "their own results", "progress"),
     (saying("whats on for today"), "advice on revising", "plan"),
     (saying("that one's weak. got a better example?", *_TAX), "another example", "request: tariffs"),
 )
