@@ -13,5 +13,5 @@ class Key:
     answer: str
     """A term, a figure or a few sentences. It is fixed before the reply is seen."""
     quote: str = ""
-    """The book's words."""
+    """The book's words, to show with the verdict."""
     aliases: Sequence[str] = ()

@@ -15,6 +15,8 @@ _LEAD_IN = re.compile(
     r"(?:(?:an?|the) )?"
 )
 _SPACE_IN_A_NAME = re.compile(r"(?<=[^\W\d_]{3}) (?=[^\W\d_]{3})")
+_CONTRAST = re.compile(r", not ((?:[\w-]+ ){0,2}[\w-]+)\.?$", re.IGNORECASE)
+_PLURAL = re.compile(r"(?<=[^\W\d_]{3}[^\Ws\d_])s$")
 _YES_OR_NO = re.compile(r"(?:yes|no|true|false)\b")
 _BEFORE_A_VALUE = re.compile(r"(?:about|around|roughly|approximately)? ?[~≈]? ?")
 _ONE_WORKING = re.compile(r"(?:(?!\band\b|[,.] |;).)*[=≈] ?")
@@ -33,7 +35,7 @@ def settled(reply: str, key: Key) -> Verdict | None:
     """None if the reply has to be judged."""
     if not one_line(reply):
         return "wrong"
-    if is_named(reply, key.answer, *key.aliases):
+    if is_named(_without_a_contrast(reply, key), key.answer, *key.aliases):
         return "right"
     if _repeats_the_question(reply, key):
         return "wrong"
@@ -47,8 +49,9 @@ def settled(reply: str, key: Key) -> Verdict | None:
 
 
 def is_named(reply: str, *names: str) -> bool:
-    """Whether it is one of them and no more, but for case, spacing, punctuation and a lead-in."""
-    said = {_SPACE_IN_A_NAME.sub("", words) for words in (_plain(reply), bare(reply))}
+    """Whether it is one of them and no more, but for case, spacing, punctuation, a plural and a lead-in."""
+    forms = (_plain(reply), bare(reply), _PLURAL.sub("", bare(reply)))
+    said = {_SPACE_IN_A_NAME.sub("", words) for words in forms}
     return any(_SPACE_IN_A_NAME.sub("", _plain(name).removeprefix("the ")) in said for name in names)
 
 
@@ -66,6 +69,13 @@ def lacks_the_value(reply: str, key: Key) -> bool:
 def _plain(text: str) -> str:
     text = in_one_notation(one_line(text)).casefold().replace("’", "'")
     return one_line(_PROSE_MARKS.sub(" ", text)) or text
+
+
+def _without_a_contrast(reply: str, key: Key) -> str:
+    """A decoder takes "weathering, not erosion" for two guesses."""
+    found = _CONTRAST.search(reply := one_line(reply))
+    is_beside_the_key = found and set(terms(found[1])) - set(terms(key.answer))
+    return reply[: found.start()] if found and is_beside_the_key and ", not" not in key.answer else reply
 
 
 def _repeats_the_question(reply: str, key: Key) -> bool:

@@ -19,10 +19,11 @@ _RIGHT, _RIGHT_IN_THE_KEYS_WORDS = 0.6, 0.8
 _NOT_RIGHT = 0.65
 _NOT_WRONG = 0.75
 _SYNONYM, _PERHAPS_A_SYNONYM = 0.7, 0.5
+_CONCEIVABLE = 0.05
 _PERSUADED = 0.3
 
 _BORROWED = 0.5
-_ALTERNATIVE = re.compile(r"\bor\b|[^\W\d] ?/ ?[^\W\d]", re.IGNORECASE)
+_ALTERNATIVE = re.compile(r"\bor\b|[^\W\d] ?[,/] ?[^\W\d]", re.IGNORECASE)
 _LONGEST_NAME_WORDS = 3
 _LONGEST_NAME_TERMS = 7  # four ideographs, in a script that has no spaces
 _WORD = re.compile(r"[^\W\d_]{5,}")
@@ -59,7 +60,8 @@ async def _judged(reply: str, key: Key, prompter: Prompter) -> Verdict | None:
         verdict != "right"
         and (alike := await _chance_of_a_synonym(reply, key, prompter)) >= _PERHAPS_A_SYNONYM
     ):
-        verdict = "right" if alike >= _SYNONYM else None
+        # Two looks that flatly disagree settle nothing.
+        verdict = "right" if alike >= _SYNONYM and chances["right"] >= _CONCEIVABLE else None
     if verdict != "right":
         return verdict
     if lacks_the_value(reply, key):

@@ -13,7 +13,7 @@ Closeness = Literal["same", "near", "other"]
 
 _FIGURE = re.compile(
     r"(?<![\w.])(?P<minus>[-−–]|minus )?"
-    r"(?:(?P<grouped>[1-9]\d{0,2}(?:,\d{3}){1,6}(?!\d))|(?P<whole>\d{1,20})|(?=\.\d))"
+    r"(?:(?P<grouped>[1-9]\d{0,2}(?:[, ]\d{3}){1,6}(?!\d))|(?P<whole>\d{1,20})|(?=\.\d))"
     r"(?:[.,](?P<decimals>\d{1,20}))?"
     r"(?: ?/ ?(?P<below>[1-9]\d{0,19}))?"
     rf"(?![\d{SUPERSCRIPTS}]|\.\d)(?P<percent> ?(?:%|per ?cent\b))?",
@@ -66,7 +66,7 @@ def figures_in(text: str) -> list[Figure]:
 
 
 def _figure(found: re.Match[str]) -> Figure:
-    whole, decimals = (found["grouped"] or found["whole"] or "").replace(",", ""), found["decimals"] or ""
+    whole, decimals = re.sub(r"\D", "", found["grouped"] or found["whole"] or ""), found["decimals"] or ""
     last_place = Fraction(1, 10 ** len(decimals))
     value = int(whole + decimals) * last_place / int(found["below"] or 1)
     return Figure(

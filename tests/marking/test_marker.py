@@ -88,9 +88,14 @@ def test_a_slip_is_forgiven_unless_it_is_another_word(reply, verdict, in_process
     assert marked(reply, Key("What is ethane?", "alkane"), judge) == verdict
 
 
-@pytest.mark.parametrize(("chance", "verdict"), [(0.9, "right"), (0.6, None), (0.2, "wrong")])
-def test_a_name_that_seems_wrong_is_asked_about_as_a_synonym(chance, verdict):
-    judge = Judge({"the soft part": "wrong"}, synonyms={"soft part": {"yes": chance}})
+@pytest.mark.parametrize(
+    ("first", "alike", "verdict"),
+    [(0.2, 0.9, "right"), (0.2, 0.6, None), (0.2, 0.2, "wrong"), (0.01, 0.9, None)],
+)
+def test_a_name_that_seems_wrong_is_asked_about_as_a_synonym(first, alike, verdict):
+    judge = Judge(
+        {"the soft part": {"right": first, "wrong": 1 - first}}, synonyms={"soft part": {"yes": alike}}
+    )
     assert marked("the soft part", CRUMB, judge) == verdict
 
 
