@@ -11,13 +11,14 @@ from app.decoders.skills import Prompter
 from app.errors import PromptTooLongError
 from app.index.words import overlap, terms
 from app.library import text
+from app.library.language import main_language
 from app.marking.calculator import CalculationError, evaluate, shown
+from app.marking.literal import settled
 from app.marking.marker import Key, can_judge, mark
 from app.marking.setting_prompts import (
     ANSWERING,
     APPLYING,
     CHECKING,
-    EXAMPLE_PASSAGES,
     HAS_METHOD,
     UNKNOWN,
     Task,
@@ -35,13 +36,14 @@ VERSION = hashlib.sha256(repr((CHECKING, APPLYING, ANSWERING)).encode()).hexdige
 """Changes with the prompts, so that a question that was kept is not taken for one of theirs."""
 
 _TRIES = 2
-_DRAFT_TOKENS, _ANSWER_TOKENS = 130, 48
+_DRAFT_TOKENS, _ANSWER_TOKENS = 170, 48
 _LONGEST_QUESTION_WORDS, _LONGEST_KEY_WORDS = 60, 28
-_DRAFT = re.compile(r"\w+ ?: *(?P<question>.+)\n+\w+ ?: *(?P<answer>.+)")
+_LABELLED_LINE = re.compile(r"^\w+ ?[:：] *(.+)", re.MULTILINE)
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:the|this|that) (?:given |previous |following )?(?:passage|excerpt|text|book|chapter|section|author"
     r"|example|code|listing|main idea|figure|graph|diagram|table)\b(?!:)"
     r"|\b(?:figure|table|section|chapter|page) \d"
+    r"|\bthe (?:first|second|third|fourth|last) (?:premise|argument|objection|point|method|version)\b"
     r"|\b(?:shown|described|mentioned|discussed|given) (?:above|below|earlier|here)\b",
     re.IGNORECASE,
 )
@@ -51,7 +53,7 @@ _FIGURE = re.compile(r"\d")
 _QUANTITY = re.compile(r"(?<![\w.,])(?<!Figure )(?!\d{4}\b)\d+|=")
 _FEWEST_QUANTITIES = 3
 # Shares of terms.
-_BORROWED = 0.3
+_GROUNDED = 0.5
 _GIVEN_AWAY = 0.7
 _SAME_QUESTION = 0.8
 
@@ -74,15 +76,20 @@ async def question_on(
     """
     if not await can_set(prompter):
         return None
-    skill = CHECKING if easy else APPLYING
+    skill, words = CHECKING if easy else APPLYING, "".join(map(str, passage))
     try:
         for task in await _tasks(passage, prompter, len(avoid), easy=easy):
-            said = await prompter.text(skill, [*passage, setting(task, avoid, language)], _DRAFT_TOKENS)
-            if not (found := _DRAFT.match(said)):
+            request = setting(words, task, avoid, language)
+            said = await prompter.text(skill, [*passage, request], _DRAFT_TOKENS)
+            if len(lines := _LABELLED_LINE.findall(said)) < (wanted := 2 if easy else 3):
                 continue
-            question, answer = one_line(found["question"]), one_line(found["answer"]).removesuffix(".")
-            draft = Key(question, answer, _quote(passage, question, answer))
-            fault = fault_in(draft, "".join(map(str, passage)), avoid)
+            *stated, question, answer = map(one_line, lines[:wanted])
+            idea = stated[0] if stated else f"{question} {answer}"
+            draft = Key(question, answer.removesuffix("."), _quote(passage, idea, answer))
+            fault = fault_in(draft, avoid)
+            is_translated = language and main_language([f"{question} {answer}"]) != main_language([words])
+            if not (is_translated or _is_grounded(draft, idea, words)):
+                fault = "it is not about the passage"
             if not fault and (key := await _confirmed(draft, passage, prompter)):
                 return key
             log.debug("dropped a question", because=fault or "the second pass did not agree")
@@ -91,11 +98,9 @@ async def question_on(
     return None
 
 
-def fault_in(draft: Key, passage: str, asked: Sequence[str] = ()) -> str | None:
+def fault_in(draft: Key, asked: Sequence[str] = ()) -> str | None:
     """What makes it unfair on its face, if anything does."""
     question, answer = draft.question, draft.answer
-    wording = _FIGURE.sub("", f"{question} {answer}")
-    borrowed = max(overlap(wording, example) for example in EXAMPLE_PASSAGES)
     faults = {
         "it is too long": len(question.split()) > _LONGEST_QUESTION_WORDS
         or len(answer.split()) > _LONGEST_KEY_WORDS,
@@ -104,7 +109,6 @@ def fault_in(draft: Key, passage: str, asked: Sequence[str] = ()) -> str | None:
         "it can be guessed": _YES_OR_NO.match(answer),
         "it holds its answer": not _is_calculation(draft)
         and (not terms(answer) or overlap(answer, question) > _GIVEN_AWAY),
-        "it is about an example in the prompt": borrowed > max(_BORROWED, overlap(wording, passage)),
         "it was asked before": any(are_alike(question, other) for other in asked),
     }
     return next((fault for fault, found in faults.items() if found), None)
@@ -144,6 +148,17 @@ def _quote(passage: Passage, question: str, answer: str) -> str:
     return max(_prose(passage), key=lambda sentence: likeness(sentence, question, answer), default="")
 
 
+def _is_grounded(draft: Key, idea: str, passage: str) -> bool:
+    """A second pass will answer from common sense too, so it cannot tell that a question has strayed."""
+    tests_it = overlap(_FIGURE.sub("", f"{draft.question} {draft.answer}"), idea) > 0
+    if _is_calculation(draft):
+        sought = draft.question.rpartition(". ")[2]
+        answers_from_it = overlap(sought, passage) > 0
+    else:
+        answers_from_it = overlap(draft.answer, f"{passage} {draft.question}") >= _GROUNDED
+    return overlap(idea, passage) >= _GROUNDED and tests_it and answers_from_it
+
+
 def _is_calculation(draft: Key) -> bool:
     return bool(_FIGURE.search(draft.question) and _FIGURE.search(draft.answer))
 
@@ -161,10 +176,10 @@ async def _confirmed(draft: Key, passage: Passage, prompter: Prompter) -> Key | 
 async def _computed(draft: Key, passage: Passage, prompter: Prompter) -> Key | None:
     """The setter's own arithmetic must come to what the problem does when it is worked afresh."""
     try:
-        intended = shown(evaluate(draft.answer.partition("=")[0]))
+        intended = shown(evaluate(draft.answer.partition("=")[0])).strip("[]")
     except CalculationError:
         intended = draft.answer
     if not (working := await worked(draft.question, passage, prompter)):
         return None
     key = Key(draft.question, working.answer, _quote(passage, draft.question, working.method))
-    return key if await mark(intended, key, prompter) == "right" else None
+    return key if settled(intended, key) == "right" else None

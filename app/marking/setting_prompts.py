@@ -1,30 +1,41 @@
 """How the decoder is shown to set a question, and to answer one from a passage alone."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 
 from app.books.runs import LEAD_IN, heading
 from app.decoders.skills import Example, Skill
+from app.index.words import terms
 
 UNKNOWN = "unknown"
 HAS_METHOD = "Question: Do the excerpts teach how to calculate a number, yes or no?"
 _MOST_RECALLED = 3
+_SUBJECT_WORDS = 6
+_WORD = re.compile(r"\b[^\W\d_]{5,20}\b")
 
 
 class Task(StrEnum):
     """Left to choose, a decoder always compares. So it is told which to do."""
 
-    EXPLAIN = "Ask how or why, about the most important point."
-    DEFINE = "Ask what the most important term means."
-    CALCULATE = "Invent a few small numbers, and ask for one calculation by the method of the excerpts."
-    APPLY = "Describe a new, concrete case in one sentence. Ask what follows in it, or which term fits it."
-    COMPARE = "Ask how two things in the excerpts differ in one respect."
+    EXPLAIN = "Ask how or why, about the main point of these excerpts."
+    DEFINE = "Ask what the most important term of these excerpts means."
+    CALCULATE = "State their method. Then invent a few small numbers, and ask for one calculation by it."
+    APPLY = (
+        "State their general lesson. Then invent a concrete case of it, and ask what follows in that case."
+    )
+    COMPARE = "State their general lesson. Then ask how two things in it differ in one respect."
 
 
-def setting(task: Task, asked: Sequence[str] = (), language: str = "") -> str:
-    """What follows the passage."""
+def setting(passage: str, task: Task, asked: Sequence[str] = (), language: str = "") -> str:
+    """What follows the passage. Unless its subject is named afresh, a decoder drifts to the examples'."""
+    words = Counter(word for word in _WORD.findall(passage.removeprefix(LEAD_IN).lower()) if terms(word))
+    subject = ", ".join(word for word, _ in words.most_common(_SUBJECT_WORDS))
     recalled = "".join(f"Asked already, so not again: {question}\n" for question in asked[-_MOST_RECALLED:])
-    return f"{recalled}{task}{f' Write in {language}.' if language else ''}"
+    return (
+        f"These excerpts are about: {subject}\n{recalled}{task}{f' Write in {language}.' if language else ''}"
+    )
 
 
 def asking(question: str) -> str:
@@ -35,8 +46,9 @@ def _passage(label: str, title: str, words: str) -> str:
     return f"{LEAD_IN}{heading(label, title)}{words}\n\n"
 
 
-def _set(passage: str, task: Task, question: str, answer: str, *asked: str) -> Example:
-    return passage + setting(task, asked), f"Question: {question}\nAnswer: {answer}"
+def _set(passage: str, task: Task, question: str, answer: str, *asked: str, idea: str = "") -> Example:
+    reply = f"Question: {question}\nAnswer: {answer}"
+    return passage + setting(passage, task, asked), f"Idea: {idea}\n{reply}" if idea else reply
 
 
 _SHADOW = _passage(
@@ -75,7 +87,6 @@ _STOCK = _passage(
     "I make stock on Sundays. It must only simmer, since boiling breaks the fat into droplets that cloud "
     "it. Salt goes in last, because the water that steams away leaves its salt behind.",
 )
-EXAMPLE_PASSAGES = (_SHADOW, _TEMPO, _GOODS, _PURISM, _HYDRATION, _STOCK)
 
 _RULES = (
     "The student cannot see the excerpts, so the question makes sense by itself, and never mentions the "
@@ -125,30 +136,35 @@ APPLYING = Skill(
             Task.APPLY,
             "Ida's island has a high ridge, and its wind blows from the west. Which side will be driest?",
             "The east side.",
+            idea="Land behind mountains gets little rain.",
         ),
         _set(
             _TEMPO,
             Task.CALCULATE,
             "A song has 270 beats and a tempo of 90. How many minutes does it last?",
             "270 / 90",
+            idea="A piece lasts its beats divided by its tempo.",
         ),
         _set(
             _GOODS,
             Task.COMPARE,
             "When a related good gets dearer, how does demand differ for a substitute and a complement?",
             "It rises for a substitute, and falls for a complement.",
+            idea="A price moves demand for substitutes and complements in opposite ways.",
         ),
         _set(
             _PURISM,
             Task.APPLY,
-            "Ana refuses to play Bach on a modern piano, since he never had one. Which view does she hold?",
-            "Purism.",
+            "Ana plans to play Bach on a modern piano. What would a purist tell her to do?",
+            "Use an instrument of Bach's day.",
+            idea="Purism wants music played only on instruments of its day.",
         ),
         _set(
             _HYDRATION,
             Task.CALCULATE,
             "A dough has 500 g of flour and 300 g of water. What is its hydration, as a percentage?",
             "100 * 300 / 500",
+            idea="Hydration is water as a percentage of flour.",
         ),
         _set(
             _STOCK,
@@ -156,6 +172,7 @@ APPLYING = Skill(
             "Ben salts a stock to taste, and then simmers half of it away. What will be wrong with it?",
             "It will be too salty.",
             "A cook's stock has come out cloudy. What did she probably do?",
+            idea="Water that steams away leaves its salt behind.",
         ),
     ),
 )

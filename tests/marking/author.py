@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 
+from app.clean_text import one_line
 from app.decoders.absent import AbsentDecoder
 from app.decoders.skills import Prompter
 from app.marking.setting_prompts import ANSWERING, APPLYING, CHECKING, HAS_METHOD
@@ -33,7 +34,8 @@ class Author(AbsentDecoder):
             self.most_at_once = max(self.most_at_once, self.under_way)
             self.under_way -= 1
             offers = (draft for word, own in self.drafts.items() if word in asked for draft in own)
-            fresh = [f"Question: {q}\nAnswer: {a}" for q, a in offers if q not in asked]
+            idea = f"Idea: {_passage_in(asked)}\n" if prefix == APPLYING.prefix else ""
+            fresh = [f"{idea}Question: {q}\nAnswer: {a}" for q, a in offers if q not in asked]
             shown = asked.rpartition("\n")[0]
             tries = {words for _, words in self.settings if words.rpartition("\n")[0] == shown}
             yield next(iter(fresh[len(tries) - 1 :]), "Nothing.")
@@ -45,6 +47,10 @@ class Author(AbsentDecoder):
             yield next((answer for question, answer in known.items() if question in asked), "unknown")
         else:
             yield "wrong"
+
+
+def _passage_in(asked):
+    return one_line(asked.partition("These excerpts are about")[0])
 
 
 class Trusting(Prompter):

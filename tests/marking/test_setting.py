@@ -37,7 +37,7 @@ def test_any_other_is_dropped_and_there_is_one_more_try(second_pass):
     assert (set_by(author), len(author.settings)) == (None, 2)
 
 
-@pytest.mark.parametrize("arithmetic", ["(20 - 17) / 20", "(20 - 17) / 20 = 0.18"])
+@pytest.mark.parametrize("arithmetic", ["(20 - 17) / 20", "[20 - 17] / 20", "(20 - 17) / 20 = 0.18"])
 def test_a_calculation_s_key_is_computed(arithmetic):
     key = set_by(Author({"kiln": [(TILE, arithmetic)]}, {TILE: TILE_WORKED}))
     assert (key.answer, key.quote[:9]) == ("0.15", "Shrinkage")
@@ -58,17 +58,26 @@ def test_a_calculation_is_dropped_unless_it_comes_out_the_same_when_worked_afres
         ("Does wet clay crack in a kiln?", "Yes, it does"),
         ("What happens to clay that cracks in a kiln?", "The clay cracks"),
         ("Why does wet clay crack?", "Steam, " * 40),
-        ("A dough has 2 kg of flour and 1 kg of water. What is its hydration?", "100 * 1 / 2"),
+        ("Why does the third premise matter?", "Clay is wet"),
         ("Ida fires a damp jug. What will happen to it?", "It cracks"),
     ],
 )
 def test_some_are_unfair_on_their_face(question, answer):
-    assert fault_in(Key(question, answer), "".join(PASSAGE), [CRACKS[0]])
-    assert not fault_in(Key(*SHARE), "".join(PASSAGE), [CRACKS[0]])
+    assert fault_in(Key(question, answer), [CRACKS[0]])
+    assert not fault_in(Key(*SHARE), [CRACKS[0]])
 
 
-def test_an_unfair_question_costs_no_second_pass():
-    author = Author({"kiln": [("What does the author advise?", "Slow heating")]})
+@pytest.mark.parametrize(
+    "draft",
+    [
+        ("What does the author advise?", "Slow heating"),
+        ("A dough has 2 kg of flour and 1 kg of water. What is its hydration?", "100 * 1 / 2"),
+        ("A chef burns a dish. How might he save it?", "With a sauce"),
+        ("Which fuel is best for a kiln that bakes wet clay?", "Seasoned oak"),
+    ],
+)
+def test_one_that_is_unfair_or_strays_from_the_passage_costs_no_second_pass(draft):
+    author = Author({"kiln": [draft]})
     assert (set_by(author), author.readings) == (None, [])
 
 
@@ -80,6 +89,11 @@ def test_the_setter_is_told_the_level_the_language_and_what_was_asked():
         (APPLYING.prefix, False),
         (CHECKING.prefix, True),
     ]
+
+
+def test_a_question_in_the_class_s_language_need_share_no_word_with_the_book():
+    german = "Was geschieht mit einem Krug, der noch feucht ist, wenn man ihn brennt?", "Er bekommt Risse"
+    assert set_by(Author({"kiln": [german]}), language="German").answer == german[1]
 
 
 def test_a_decoder_that_is_absent_or_fails_its_trials_sets_nothing():
