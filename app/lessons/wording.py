@@ -36,7 +36,7 @@ def progress(standing: Standing, day: Day, exam_on: date | None, today: date) ->
     }
     lines = [f"- **{name}:** {_named(its)}" for name, its in groups.items() if its]
     ending = f"Next: {_line(day.work[0])}" if day.work else day.note
-    return _paragraphs(lead, "\n".join(lines), exam_on and _when(exam_on, today), ending)
+    return _paragraphs(lead, "\n".join(lines), _when(exam_on, today), ending)
 
 
 def advice(
@@ -56,7 +56,7 @@ def advice(
     else:
         ending = ""
     return _paragraphs(
-        " ".join(filter(None, [exam_on and _when(exam_on, today), lead if standing.units else ""])),
+        " ".join(filter(None, [_when(exam_on, today), lead if standing.units else ""])),
         f"**Today, about {duration(sum(work.minutes for work in day.work))}:**" if lines else "",
         "\n".join(lines),
         day.note,
@@ -68,7 +68,9 @@ def in_words(day: date) -> str:
     return f"{day:%A} {day.day} {day:%B %Y}"
 
 
-def _when(exam_on: date, today: date) -> str:
+def _when(exam_on: date | None, today: date) -> str:
+    if exam_on is None:
+        return ""
     days = (exam_on - today).days
     distance = {0: "today", 1: "tomorrow"}.get(days, f"in {days} days")
     return f"Your exam is {distance}, on {in_words(exam_on)}."

@@ -126,10 +126,10 @@ def tallies(book: LoadedBook, deck: Sequence[Exercise]) -> defaultdict[int | Non
     starts = [step.pieces[0] for step in steps]
     for exercise in (exercise for exercise in deck if exercise.attempts):
         piece = piece_of(book, exercise)
-        step = steps[place - 1] if (place := bisect_right(starts, piece)) else None
+        place = bisect_right(starts, piece)
         topic = book.contents.topic_at(exercise.citation["page"], exercise.citation["start"])
-        if step and piece <= step.pieces[-1]:
-            found[step.topic].tried.append(exercise)
+        if place and piece <= steps[place - 1].pieces[-1]:
+            found[steps[place - 1].topic].tried.append(exercise)
         elif topic and not found[topic.section.id].steps:
             found[_where_taught(book, exercise, topic, steps[:place])].tried.append(exercise)
         else:
