@@ -52,6 +52,7 @@ _FIGURE = re.compile(r"\d")
 # A figure that is no year, no part of a name, and numbers no picture; or a formula.
 _QUANTITY = re.compile(r"(?<![\w.,])(?<!Figure )(?!\d{4}\b)\d+|=")
 _FEWEST_QUANTITIES = 3
+_ON_ANY_SUBJECT = frozenset(terms("its would should could might will"))
 # Shares of terms.
 _GROUNDED = 0.5
 _GIVEN_AWAY = 0.7
@@ -150,13 +151,16 @@ def _quote(passage: Passage, question: str, answer: str) -> str:
 
 def _is_grounded(draft: Key, idea: str, passage: str) -> bool:
     """A second pass will answer from common sense too, so it cannot tell that a question has strayed."""
-    tests_it = overlap(_FIGURE.sub("", f"{draft.question} {draft.answer}"), idea) > 0
     if _is_calculation(draft):
-        sought = draft.question.rpartition(". ")[2]
-        answers_from_it = overlap(sought, passage) > 0
+        answers_from_it = _share_a_term(draft.question.rpartition(". ")[2], passage)
     else:
         answers_from_it = overlap(draft.answer, f"{passage} {draft.question}") >= _GROUNDED
+    tests_it = _share_a_term(f"{draft.question} {draft.answer}", idea)
     return overlap(idea, passage) >= _GROUNDED and tests_it and answers_from_it
+
+
+def _share_a_term(one: str, other: str) -> bool:
+    return bool(set(terms(_FIGURE.sub("", one))).intersection(terms(other)) - _ON_ANY_SUBJECT)
 
 
 def _is_calculation(draft: Key) -> bool:

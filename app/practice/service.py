@@ -16,6 +16,7 @@ from app.practice.writing.bank import Bank
 from app.practice.writing.cards import MIXED, Cards, cloze_of
 from app.retrieval.search import PassageSearch
 from app.tutor.generation import Writer
+from app.tutor.guidance import Guidance
 from app.tutor.routing.planner import Plan, Planner
 from app.tutor.schemas import span_of
 from app.tutor.surroundings import Surroundings
@@ -48,12 +49,18 @@ class Practice:
         return PracticeSet(exercises=[ExerciseView.of(exercise) for exercise in exercises], notes=notes)
 
     async def write(
-        self, user_id: str, book_id: str, request: PracticeRequest, had: Sequence[Card]
+        self,
+        user_id: str,
+        book_id: str,
+        request: PracticeRequest,
+        had: Sequence[Card],
+        taught: Guidance | None = None,
     ) -> list[Card]:
-        """In the book's order. None joins a deck."""
+        """In the book's order. None joins a deck. They suit the user, or a class that is so `taught`."""
         with self._core.activity.answering(user_id):
             book = await asyncio.to_thread(self._shelf.get, book_id)
             guidance = await asyncio.to_thread(self._core.class_books.guidance, user_id, book_id)
+            guidance = taught.closing(guidance.closed_keys) if taught else guidance
             applied = Applied(book, self._prompter.serving(user_id), self._bank, guidance)
             written = await applied.share_of(request, had)
             rest = request.model_copy(update={"count": request.count - len(written)})
