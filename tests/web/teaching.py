@@ -9,13 +9,13 @@ TEXTS = [
     "1.2 Springs and Neaps\n"
     "The sun adds its pull when the moon is full. Then the tide runs highest, and is called a spring.\n"
     "At half moon the two pulls work against each other. That weak tide is called a neap.",
-    "1.3 Summary\n"
+    "1.3 In Practice\n"
     "Tides follow the moon more than the sun. A sailor can foretell them for years.\n"
     "Their height changes through the month. Their hour changes through the week.",
     "Chapter 2\nWinds\n2.1 Sea Breezes\n"
     "Land warms faster than water on a clear morning. The warm air over it begins to climb.\n"
     "Cool air flows in from the sea to take its place. At night the flow is reversed.",
-    "2.2 Summary\n"
+    "2.2 In Practice\n"
     "Wind is air that moves towards low pressure. Heat is what sets it going.\n"
     "A coast has a daily round of breezes. A storm can drown them all.",
 ]
@@ -23,10 +23,10 @@ OUTLINE = [
     ("Tides", 1, 1),
     ("The Moon", 2, 1),
     ("Springs and Neaps", 2, 2),
-    ("Summary", 2, 3),
+    ("In Practice", 2, 3),
     ("Winds", 1, 4),
     ("Sea Breezes", 2, 4),
-    ("Summary", 2, 5),
+    ("In Practice", 2, 5),
 ]
 PDF = books.pdf(TEXTS, title="The Coast", outline=OUTLINE)
 

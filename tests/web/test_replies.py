@@ -51,6 +51,20 @@ def test_a_page_mark_names_its_book_only_when_the_answer_cites_several(api, smal
     reader.audit()
 
 
+def test_a_pdf_s_code_keeps_its_lines_and_its_formula_is_set_though_the_page_marks_neither(api, small, read):
+    answer = api.ask(small, books.question(2)) | {"answer": "Look.\n\nWhy?", "sentences": [], "asks": True}
+    answer["lesson"] = {"title": "Lights", "step": 1, "steps": 4, "finished": False, "exhibit": 0}
+    reader = read(small)
+    for question, quote, element, shown in [
+        ("Code?", "if fog_1:\n    ring()  # Twice.", "pre", "if fog_1:\n    ring()  # Twice."),
+        ("Formula?", "I = P/r^2", ".displayed sup", "2"),
+        ("Example?", "Fog falls.\n“So we ring.”", "p:last-child", "“So we ring.”"),
+    ]:
+        reader.play_back(answer | {"citations": [answer["citations"][0] | {"quote": quote}]})
+        exhibit = reader.ask(question).get_by_role("figure")
+        expect(exhibit.locator(element)).to_have_js_property("textContent", shown)
+
+
 @pytest.fixture
 def manual(api):
     text = rf"""# Tides

@@ -55,9 +55,8 @@ function Stop({ topic, ...shared }) {
   const [open, setOpen] = useState(entry?.first_page <= page && page <= entry?.last_page);
   const scope = entry ? { section } : !book.outline.length && { pages: [1, book.pages] };
   const mastered = parts.filter(({ state }) => state === "mastered").length;
-  const detail = parts.length
-    ? `${mastered} of ${parts.length} mastered`
-    : tried > 0 && `${known} of ${tried} known`;
+  const detail =
+    tried > 0 && (parts.length ? `${mastered} of ${parts.length} mastered` : `${known} of ${tried} known`);
   return html`<li>
     <div class="stop">
       <${Pip} state=${topic.state} />

@@ -25,11 +25,13 @@ export function Turn({ turn, book, onCite, onRetry }) {
   const { answer, citations, notes = [], lesson, inLesson = Boolean(lesson), state } = turn;
   const { marks, keys } = marksOf(turn, book, onCite);
   const exhibit = book && citations[lesson?.exhibit];
+  // A quote right under a question would often answer it.
+  const isTesting = inLesson || turn.asks;
   const aside = (icon, text) => html`<p class="aside"><${Icon} name=${icon} />${text}</p>`;
   return html`<article class="turn ${inLesson ? "step" : ""}" aria-busy=${state === "asking"}>
     <${Heading} turn=${turn} />
     <div class="reply">
-      ${answer && html`<div class="answer"><${Markdown} text=${answer} marks=${marks} /></div>`}
+      ${answer && html`<div class="answer ${turn.asks ? "asks" : ""}"><${Markdown} text=${answer} marks=${marks} /></div>`}
       ${!answer && state === "asking" && html`<p class="pending"><span class="spinner" />${waitOf(turn)}…</p>`}
       ${keys.map(({ icon, key }) => aside(icon, key))}
       ${notes.map((note) => aside("info", note))}
@@ -47,7 +49,7 @@ export function Turn({ turn, book, onCite, onRetry }) {
         exhibit &&
         html`<${Exhibit} book=${book} citation=${exhibit} header=${citations[exhibit.header]} onCite=${onCite} />`
       }
-      <${Quotes} citations=${citations} without=${exhibit} shownAtFirst=${exhibit ? 0 : inLesson ? 1 : 3}
+      <${Quotes} citations=${citations} without=${exhibit} shownAtFirst=${isTesting ? 0 : undefined}
         onCite=${onCite} />
     </div>
     ${state === "done" && html`<${Footer} turn=${turn} />`}
@@ -62,7 +64,7 @@ function waitOf({ asked, inLesson, searched }) {
 
 /** What the learner said, and the verdict on it. Pressing Continue says nothing, and only begins a step. */
 function Heading({ turn: { question, task, selection, mode, scope, marking, lesson } }) {
-  if (question === CONTINUE.question && task === CONTINUE.task) {
+  if (question === CONTINUE.question && (lesson || task === CONTINUE.task)) {
     return html`<header class="step-rule"><h2 class="eyebrow">${lesson ? stepOf(lesson) : "Next step"}</h2></header>`;
   }
   const context = [mode !== "answer" && MODES[mode], !lesson && scope?.title].filter(Boolean).join(" · ");
