@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import structlog
 
@@ -171,10 +172,17 @@ async def _confirmed(draft: Key, passage: Passage, prompter: Prompter) -> Key | 
     """The second pass sees the passage and the question, and not the key."""
     if _is_calculation(draft):
         return await _computed(draft, passage, prompter)
-    reply = await prompter.text(ANSWERING, [*passage, asking(draft.question)], _ANSWER_TOKENS)
-    if reply.casefold().startswith(UNKNOWN):
-        return None
-    return draft if await mark(reply, draft, prompter) == "right" else None
+    reply = await answer_from(passage, draft.question, prompter)
+    return draft if reply and await mark(reply, draft, prompter) == "right" else None
+
+
+async def answer_from(passage: Passage, question: str, prompter: Prompter) -> str | None:
+    """In a few words. None if the passage does not settle it, or no decoder is fit."""
+    if await prompter.can(ANSWERING):
+        with suppress(PromptTooLongError):
+            reply = await prompter.text(ANSWERING, [*passage, asking(question)], _ANSWER_TOKENS)
+            return None if reply.casefold().startswith(UNKNOWN) else reply
+    return None
 
 
 async def _computed(draft: Key, passage: Passage, prompter: Prompter) -> Key | None:

@@ -1,11 +1,12 @@
 """Retrieve: decide what to search for, given the question and the conversation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
 
 from app.books.items import Item
 from app.books.key_sentences import Topics
+from app.books.layout import Kind
 from app.books.spans import Span
 from app.index.book_index import Sentence
 from app.library.kinds import ENGLISH
@@ -14,7 +15,7 @@ from app.retrieval.evidence import PINNED, Candidate, Evidence
 from app.retrieval.gathering import Gathering, Query
 from app.retrieval.search import OPTION, STEM, SUB_QUERY, SURVEY, PassageSearch
 from app.retrieval.spelling import respelt
-from app.tutor.query.follow_ups import own_terms, points_back
+from app.tutor.query.follow_ups import own_terms, points_back, stands_alone
 from app.tutor.query.intent import subject_of
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.pasted import MultipleChoice
@@ -33,6 +34,8 @@ _LAST_QUOTES = 3
 # Of the budget: for what surrounds a selection, or what a conversation has been about.
 _BACKGROUND_SHARE = 0.35
 _KEY_SENTENCES = 40
+_FORMULAS_SHARE = 0.6
+_SHEETS = own_terms("formula equation sheet")
 
 
 class Finder:
@@ -88,16 +91,18 @@ class Finder:
         query = self._query
         if query.selected:
             return self._about_selection()
-        if query.kind == "request" and query.named and not own_terms(subject_of(query.topic)):
-            return self._comparing_places(query.named)
+        if query.kind == "request" and query.named and not own_terms(subject_of(query.topic)) - _SHEETS:
+            return self._overview(query.named)
         if query.topic:
             return self.searched(query.topic)
         if query.places:
-            return self._in_places() if query.has_subject else self._comparing_places(query.places)
+            return self._in_places() if query.has_subject else self._overview(query.places)
         if query.choice:
             return self._for_choice(query.choice)
         if query.gapped:
             return self.searched(query.gapped)
+        if query.restated and query.history and not stands_alone(query.question.question):
+            return self._carrying_on()
         if query.follows is not None:
             return self._following() if own_terms(query.words) else self.again()
         if shape_of(query.words) is Shape.SURVEY:
@@ -125,12 +130,26 @@ class Finder:
         gathering.search(Query(words, gathering.rows(self._within)), in_each)
         return gathering.evidence()
 
-    def _comparing_places(self, places: Sequence[Span]) -> Evidence:
+    def _overview(self, places: Sequence[Span]) -> Evidence:
         """There is no subject to search for, so each place gives its most telling sentences in turn."""
         keys = [self.key_sentences(place) for place in places]
         in_turn = filter(None, chain(*zip_longest(*keys)))
         candidates = [Candidate(self._book.layout.of_sentence(key), 1) for key in in_turn]
+        if self._query.kind == "request":
+            candidates[:0] = [
+                Candidate(pieces, _FORMULAS_SHARE) for place in places for pieces in self._formulas(place)
+            ]
         return Evidence(self._book, candidates, [own[0] for own in keys if own], compared=places)
+
+    def _formulas(self, place: Span) -> Iterator[list[int]]:
+        """Each displayed equation, with the sentence that leads up to it."""
+        layout = self._book.layout
+        for page in self._book.pages(place.pages):
+            for mark in (mark for mark in page.marks if mark["kind"] == "formula"):
+                for n in layout.touching(page.page, mark["start"], mark["end"]):
+                    piece = layout.pieces[n]
+                    if piece.kind is Kind.DISPLAY and "=" in piece.quote.text and not piece.exercise:
+                        yield [max(n - 1, 0), n]
 
     def _for_choice(self, choice: MultipleChoice) -> Evidence:
         gathering = self._gathering()
@@ -151,6 +170,13 @@ class Finder:
         in_full = self._searchable(rewritten(words, self._query.history))
         gathering.offer_best(Query(in_full, gathering.rows(self._within), SUB_QUERY))
         return gathering.evidence()
+
+    def _carrying_on(self) -> Evidence:
+        """A follow-up that the decoder has restated. Some room is kept for what the last reply rested on."""
+        words, gathering = self._query.words, self._gathering()
+        confidence = self._search_in(gathering, words, sub_queries_of(words), 1 - _BACKGROUND_SHARE)
+        gathering.offer_passages_of(last_quotes(self._query.history)[:_LAST_QUOTES])
+        return replace(gathering.evidence(confidence), from_conversation=True)
 
     def _following(self) -> Evidence:
         words, history, gathering = self._query.words, self._query.history, self._gathering()

@@ -105,7 +105,7 @@ def test_the_quiz_neither_asks_about_a_key_nor_answers_with_one(school, monkeypa
     script.requests.clear()
     thread = {"conversation_id": told["conversation_id"], "max_tokens": 200}
     said = [school.learner.ask(school.book, words, **thread) for words in ("Quiz me", "It is the yeast") * 3]
-    assert len(script.requests) == 6
+    assert [each["asks"] for each in said] == [True, False] * 3
     assert "oven spring" not in str([said, script.requests])
 
 

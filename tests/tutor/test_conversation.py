@@ -59,7 +59,7 @@ def test_a_request_gets_its_subjects_evidence_and_one_outside_the_book_is_refuse
 def test_a_claim_is_marked_against_a_key_written_without_sight_of_it(ask, tutor, claim, marking):
     tutor.intents[claim], tutor.says = f"check: {ROT}", "Clay holds water for too long."
     checked = ask(claim)
-    assert (checked["marking"], checked["answer"].startswith(tutor.says)) == (marking, True)
+    assert (checked["marking"], tutor.says in checked["answer"]) == (marking, True)
     assert (STATE_KEY in tutor.requests[0], claim in tutor.requests[0]) == (True, False)
     assert [DIAGNOSE in request for request in tutor.requests[1:]] == [True] * (marking == "wrong")
     assert [each["verdict"] for each in checked["sentences"]] == ["supported"]

@@ -26,7 +26,7 @@ def test_no_rung_gives_the_answer_away_though_the_decoder_does(ask, script):
 def test_a_nudge_that_keeps_the_secret_is_passed_on_unless_it_only_repeats_the_question(ask, script):
     script.says = " the person named beside the year. It is Osric."
     assert ask(WHO, mode="hint")["answer"].startswith(
-        "**Hint 1 of 3.** Think about the person named beside the year. Read page 4"
+        "**Hint 1 of 3.** Think about the person named beside the year. Page 4"
     )
     script.says = " who built the cider press."
     assert ask(WHO, mode="hint")["answer"].startswith("**Hint 1 of 3.** Read page 4")

@@ -77,5 +77,6 @@ def of_kind(query: ParsedQuery, kind: Kind, words: str) -> ParsedQuery:
     if not (words := without_mentions(words).strip()) or query.selected:
         return query
     if kind in ("question", "check", "hint"):
-        return replace(query, words=words, restated=True)
+        # A claim's own words lead search to its place in the book, even if it is wrong.
+        return replace(query, words=words, restated=True, topic=f"{words} {query.words}" * (kind == "check"))
     return replace(query, topic=f"{words}. {query.words}" if kind in ("calculate", "feedback") else words)

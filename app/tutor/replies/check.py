@@ -1,6 +1,7 @@
 """Check what a learner states or has worked out. The key is written first, by a decoder that has not seen it.
 
-Shown the learner's answer, a decoder agrees with it, and will even call the book wrong.
+Shown the learner's answer, a decoder agrees with it, and will even call the book wrong. Only a working is
+given the message itself, and the calculator finds its values.
 """
 
 import asyncio
@@ -17,9 +18,11 @@ from app.tutor.replies.marked import in_their_language, verdict_on
 from app.tutor.replies.reply import Unforeseen, Writing
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Marking
+from app.tutor.verify.figures import figures
 from app.tutor.verify.review import Basis
 
-STATE_KEY = "Answer directly in one sentence. Then give the reason, in one or two more."
+# The answer comes last, since a decoder that opens with yes or no will argue for its guess.
+STATE_KEY = "In two or three sentences, say what the book holds on this, and so what the answer is."
 DIAGNOSE = "That is mistaken. In one kind sentence, tell me just where I went wrong. Speak to me as “you”."
 _VERDICTS: dict[Marking | None, str] = {
     "right": "**So you are right.**",
@@ -34,7 +37,9 @@ class Key(Explanation):
     """The answer to the open question behind a learner's claim."""
 
     def worded(self, plan: Plan, request: Request) -> Request:
-        return replace(request, words=asking(self.query.words, STATE_KEY), history=())
+        return replace(
+            request, words=asking(self.query.words, STATE_KEY), history=(), opening="The book says that"
+        )
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,10 @@ class Check(Unforeseen):
 
     async def write(self, writer: Writer) -> Writing:
         query, evidence, text, basis = self.key.query, self.key.evidence, "", Basis(self.key.quotes)
-        if working := await working_for(query.words, evidence, writer):
+        # The decoder drops figures when it restates, so a working is given the message that has them.
+        message, working = query.question.question, None
+        problem = query.words if figures(query.words) - figures(message) else message
+        if figures(query.words) and (working := await working_for(problem, evidence, writer)):
             yield await in_their_language(text := working.text(), query, writer)
         else:
             async with aclosing(self.key.write(writer)) as writing:
@@ -53,15 +61,15 @@ class Check(Unforeseen):
         if not (basis.found and text):
             return
         verdict = await verdict_on(query, OpenQuestion(prompt=query.words, answer=text), writer)
-        slips = await asyncio.to_thread(_slips, query.question.question)
+        slips = await asyncio.to_thread(_slips, message)
         if verdict == "right":
             verdict = None if slips else verdict
-        elif verdict and working and not await comes_out_again(working.answer, query.words, evidence, writer):
+        elif verdict and working and not await comes_out_again(working.answer, problem, evidence, writer):
             verdict = None
         lines = [_VERDICTS[verdict], *slips]
         said = await in_their_language(" ".join(lines), query, writer)
         if verdict in ("wrong", "partly") and not slips:
-            words = noting("The answer", text) + noting("I wrote", query.question.question)
+            words = noting("The answer", text) + noting("I wrote", message)
             request = Request(words + DIAGNOSE + for_learner(query), max_tokens=_DIAGNOSIS_TOKENS)
             said += f" {await writer.sentences(request)}"
         yield f"\n\n{said.rstrip()}"

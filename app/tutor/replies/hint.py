@@ -8,12 +8,13 @@ from app.books.shelf import LoadedBook
 from app.index.words import overlap, terms
 from app.library.kinds import ENGLISH
 from app.marking.marker import can_judge
+from app.marking.setting import answer_from
 from app.retrieval.evidence import Context, Evidence
 from app.retrieval.search import PassageSearch
 from app.tutor.finder import Finder
 from app.tutor.generation import Writer
 from app.tutor.history.state import Move, OpenQuestion
-from app.tutor.prompts import Request, asking
+from app.tutor.prompts import Request, asking, quoted
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.query.rewriting import rewritten
@@ -24,6 +25,7 @@ from app.tutor.replies.multiple_choice import likeliest, rotations
 from app.tutor.replies.reply import Reply, Stated, Writing, basis_without_keys, nothing_found
 from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Marking
+from app.tutor.understanding.sorting import is_calculation
 from app.tutor.verify.checker import Checker
 from app.tutor.verify.review import Basis
 
@@ -131,13 +133,15 @@ class Hint:
             return problem
         if choice and writer.plan.decoder.info.in_process:
             return problem.but(answer=choice.options[await likeliest(choice, context.excerpts, writer)])
-        if not choice and (working := await working_for(problem.prompt, self.evidence, writer)):
+        calculates = not choice and await is_calculation(self.query, problem.prompt, writer.prompter)
+        if calculates and (working := await working_for(problem.prompt, self.evidence, writer)):
             steps = tuple(f"{step.name} = {step.expression}" for step in working.steps)
             return problem.but(answer=working.answer, method=working.method, steps=steps)
         # A decoder that cannot mark reads worse than the extractor does.
         if self.evidence.key_words and not choice and not await can_judge(writer.prompter):
             return self._guessed()
-        named = await writer.text(self._answer_request(context))
+        named = await answer_from(quoted(context.excerpts), problem.prompt, writer.prompter)
+        named = named or await writer.text(self._answer_request(context))
         return problem.but(answer=named) if named else self._guessed()
 
     def _answer_request(self, context: Context) -> Request:

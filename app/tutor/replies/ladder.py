@@ -33,11 +33,12 @@ _NUDGES = (
     ("Give me a new and stronger hint: a fact from the book that leads to the answer.", "Remember that"),
 )
 _BEGIN = "Tell me how to begin, and what each figure in the question stands for. Work nothing out."
-_WHY_NOT = "That is wrong. Tell me what it really is or does, and so why it does not fit."
+_WHY_NOT = ("That is wrong. Tell me in one sentence why it does not fit.", "It does not fit, because")
 _DISCREETLY = " Use at most two short sentences. Do not give the answer, and do not mention the excerpts."
 _RUNGS = len(_NUDGES) + 1
 _NUDGE_TOKENS, _NUDGE_SENTENCES = 70, 2
 _PLACES_READ = 2
+_FEW_STEPS = 3
 _MOSTLY = 0.5
 _GAP = "[…]"
 _FRAME = re.compile(
@@ -96,9 +97,9 @@ class Ladder:
             lead = None
         if self._rung == _RUNGS - 1 and lead and not keys.given_away_by(gapped, self._stem):
             return f"{title} Page {place.label} says: “{gapped}” What is missing?", [lead]
-        if nudge:
+        if nudge and not lead:
             return f"{title} {nudge} Page {place.label} will help. What do you think?", []
-        return f"{title} {where_to_look(place, lead)}", [lead] if lead else []
+        return " ".join(filter(None, [title, nudge, where_to_look(place, lead)])), [lead] if lead else []
 
     async def nudge(self, writer: Writer) -> str:
         """The decoder's part of the next hint. The last needs none of its words."""
@@ -107,14 +108,17 @@ class Ladder:
         if self._rung >= len(_NUDGES):
             return ""
         task, opening = _NUDGES[self._rung]
-        nudge = await self._worded(task, writer, opening * writer.plan.decoder.info.in_process)
+        nudge = await self._worded(task, writer, opening)
         fact = nudge.removeprefix(opening).strip()
         if own_terms(fact) <= own_terms(self._stem):
             return ""
         return nudge if not self._rung or await asyncio.to_thread(self._is_the_books, fact) else ""
 
     async def why_not(self, attempt: str, writer: Writer) -> str:
-        return await self._worded(noting("I answered", attempt) + _WHY_NOT, writer, attempt=attempt)
+        """One sentence, since in a second the decoder goes on to guess the answer."""
+        task, opening = _WHY_NOT
+        said = await self._worded(noting("I answered", attempt) + task, writer, opening, attempt)
+        return next((said[start:end] for start, end in text.sentences(said)), "")
 
     @property
     def _rung(self) -> int:
@@ -132,6 +136,8 @@ class Ladder:
                 ["Work these out in turn:", "", *(f"- `{s}`" for s in steps), "", "What do you get?"]
             )
         method = nudge or problem.method * (not self._tells(problem.method))
+        if self._rung and len(problem.steps) > _FEW_STEPS and not self._tells(problem.steps[0]):
+            method += f" Begin with `{problem.steps[0]}`."
         return f"{method} Page {self.place.label} has the method. What is your first step?".lstrip()
 
     def _tells(self, words: str) -> bool:
@@ -164,14 +170,19 @@ class Ladder:
     async def _worded(self, task: str, writer: Writer, opening: str = "", attempt: str = "") -> str:
         """The decoder's words, up to where they tell too much."""
         secret, request = self._secret(attempt), self._request(task, attempt)
+        opening *= writer.plan.decoder.info.in_process
         tokens = min(_NUDGE_TOKENS, writer.sampling.max_tokens)
         said = await writer.text(replace(request, opening=opening, max_tokens=tokens))
         said, kept = one_line(f"{opening} {said}"), []
+        # Where a gap falls would confirm the decoder's guess at homework.
+        gaps = int(self._rung > 0 and not attempt and not self.query.guidance.closed_keys)
         # A figure from nowhere is a step that the decoder has taken for the learner.
         given = figures(" ".join([self._stem, attempt, self.problem.method, *map(str, request.excerpts)]))
         for sentence in (said[start:end] for start, end in text.sentences(said)[:_NUDGE_SENTENCES]):
+            if gaps and secret.is_given_away_by(sentence):  # a clue, with a gap
+                sentence = f"{secret.struck_from(sentence, _GAP).rstrip('.')}."
             tells = secret.is_given_away_by(sentence) or self._tells(sentence) or figures(sentence) - given
-            if tells or _GAP in sentence or not text.ends_sentence(sentence):
+            if tells or sentence.count(_GAP) > gaps or not text.ends_sentence(sentence):
                 break
             kept.append(sentence)
         return " ".join(kept)

@@ -27,7 +27,9 @@ async def question_for(
         quote = max(context.sentences, key=lambda each: likeness(each.text, key.question, key.answer))
         return OpenQuestion(prompt=key.question, answer=key.answer, quote=Citation.of(quote))
     words = f"{_ASK}\n{one_line(fact.text)}" + f"\n\nWrite it in {language}." * bool(language)
-    said = await writer.text(Request(words, opening="Question:", max_tokens=_QUESTION_TOKENS))
+    said = await writer.text(
+        Request(words, context.excerpts, opening="Question:", max_tokens=_QUESTION_TOKENS)
+    )
     # Whatever follows the question is its answer.
     question, mark, _ = one_line(said.replace("*", "")).removeprefix("Question: ").partition("?")
     is_new = mark and not any(are_alike(question, other) for other in asked)

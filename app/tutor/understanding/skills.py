@@ -156,6 +156,12 @@ _SORTED = (
         "hint: What is 15% off 80?",
     ),
     (saying("hows my geography coming along", *_CLOUDS), "their own results", "progress"),
+    (
+        saying("Deltas are built by waves, which pile up sand. Grade my answer."),
+        "to know if they are right",
+        "check: What builds deltas?",
+    ),
+    (saying("can you make me a cheat sheet of unit 3"), "a sheet", "request: chapter 3"),
     (saying("whats on for today"), "advice on revising", "plan"),
     (saying("that one's weak. got a better example?", *_TAX), "another example", "request: tariffs"),
 )
@@ -167,8 +173,8 @@ INTENT = Skill(
     "request: an analogy, examples, problems, a sheet, a simpler version or a counter-argument. Give only "
     "its subject matter\n"
     "feedback: comments on their own paragraph. Give its subject matter\n"
-    "check: they state an answer of their own, and ask if it is right. Give the open question behind it, "
-    "with all of the data and none of their answer or working\n"
+    "check: they state an answer of their own, to have it marked. Give the what, how or why question "
+    "behind it, with all of the data and none of their answer or working\n"
     "calculate: a figure to be worked out. Give the method's name\n"
     "hint: they say not to give the answer. Give the problem\n"
     "lesson: to be led through a chapter or topic. Give that\n"

@@ -59,6 +59,16 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
     return of_kind(query, kind, words) if kind else query
 
 
+async def is_calculation(query: ParsedQuery, problem: str, prompter: Prompter) -> bool:
+    """Asked to work out "What is this called?", a decoder will, if the question has any figure in it."""
+    if query.kind in ("calculate", "question") and not query.selected:  # It has been sorted already.
+        return query.kind == "calculate"
+    if not (any(map(str.isdigit, problem)) and await prompter.can(INTENT)):
+        return False
+    kind, _ = await _intent(saying(_cut(problem, _MESSAGE_CHARS)), prompter, enough=_KINDS)
+    return kind == "calculate"
+
+
 async def _intent(words: str, prompter: Prompter, enough: tuple[str, ...]) -> tuple[Kind | None, str]:
     """A kind, and the words after it. They are not waited for if the kind is `enough`."""
     said = ""
