@@ -39,7 +39,7 @@ VERSION = hashlib.sha256(repr((CHECKING, APPLYING, ANSWERING)).encode()).hexdige
 _TRIES = 2
 _DRAFT_TOKENS, _ANSWER_TOKENS = 170, 48
 _LONGEST_QUESTION_WORDS, _LONGEST_KEY_WORDS = 60, 28
-_LABELLED_LINE = re.compile(r"^\w+ ?[:：] *(.+)", re.MULTILINE)
+_LABELLED_LINE = re.compile(r"\w+ ?[:：] *(.+)")
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:the|this|that) (?:given |previous |following )?(?:passage|excerpt|text|book|chapter|section|author"
     r"|example|code|listing|main idea|figure|graph|diagram|table)\b(?!:)"
@@ -49,7 +49,8 @@ _POINTS_ELSEWHERE = re.compile(
     re.IGNORECASE,
 )
 _YES_OR_NO = re.compile(r"(?:yes|no|true|false)(?:[.,;:]|$)", re.IGNORECASE)
-_FIGURE = re.compile(r"\d")
+_FIGURE, _NUMBER, _WORD = re.compile(r"\d"), re.compile(r"\d+(?:\.\d+)?"), re.compile(r"[^\W\d]{2,}")
+_MOST_WORDS_BY_A_FIGURE = 3
 # A figure that is no year, no part of a name, and numbers no picture; or a formula.
 _QUANTITY = re.compile(r"(?<![\w.,])(?<!Figure )(?!\d{4}\b)\d+|=")
 _FEWEST_QUANTITIES = 3
@@ -83,9 +84,9 @@ async def question_on(
         for task in await _tasks(passage, prompter, len(avoid), easy=easy):
             request = setting(words, task, avoid, language)
             said = await prompter.text(skill, [*passage, request], _DRAFT_TOKENS)
-            if len(lines := _LABELLED_LINE.findall(said)) < (wanted := 2 if easy else 3):
+            if not (fields := _fields(said, 2 if easy else 3)):
                 continue
-            *stated, question, answer = map(one_line, lines[:wanted])
+            *stated, question, answer = fields
             idea = stated[0] if stated else f"{question} {answer}"
             draft = Key(question, answer.removesuffix("."), _quote(passage, idea, answer))
             fault = fault_in(draft, avoid)
@@ -107,7 +108,11 @@ def fault_in(draft: Key, asked: Sequence[str] = ()) -> str | None:
         "it is too long": len(question.split()) > _LONGEST_QUESTION_WORDS
         or len(answer.split()) > _LONGEST_KEY_WORDS,
         "it asks several things": question.count("?") > 1,
-        "it points at what it does not show": _POINTS_ELSEWHERE.search(f"{question} {answer}"),
+        "it points at what it does not show": question.endswith(":")
+        or _POINTS_ELSEWHERE.search(f"{question} {answer}"),
+        "its key has a figure that was not computed": _FIGURE.search(question)
+        and not _is_calculation(draft)
+        and not set(_NUMBER.findall(answer)) <= set(_NUMBER.findall(question)),
         "it can be guessed": _YES_OR_NO.match(answer),
         "it holds its answer": not _is_calculation(draft)
         and (not terms(answer) or overlap(answer, question) > _GIVEN_AWAY),
@@ -140,6 +145,13 @@ async def _has_method(passage: Passage, prompter: Prompter) -> bool:
     return chances["yes"] > chances["no"]
 
 
+def _fields(said: str, count: int) -> list[str]:
+    """What follows the label on each of the first lines. Nothing, unless each has one."""
+    lines = [one_line(line) for line in said.splitlines() if line.strip()]
+    fields = [found[1] for line in lines[:count] if (found := _LABELLED_LINE.match(line))]
+    return fields if len(fields) == count else []
+
+
 def _prose(passage: Passage) -> list[str]:
     lines = "".join(map(str, passage)).splitlines()
     sentences = [line[start:end] for line in lines for start, end in text.sentences(line)]
@@ -165,7 +177,9 @@ def _share_a_term(one: str, other: str) -> bool:
 
 
 def _is_calculation(draft: Key) -> bool:
-    return bool(_FIGURE.search(draft.question) and _FIGURE.search(draft.answer))
+    """Figures are given, and the answer is arithmetic or a figure, and no statement."""
+    is_figure = _FIGURE.search(draft.answer) and len(_WORD.findall(draft.answer)) <= _MOST_WORDS_BY_A_FIGURE
+    return bool(is_figure and _FIGURE.search(draft.question))
 
 
 async def _confirmed(draft: Key, passage: Passage, prompter: Prompter) -> Key | None:

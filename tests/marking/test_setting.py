@@ -58,6 +58,8 @@ def test_a_calculation_is_dropped_unless_it_comes_out_the_same_when_worked_afres
         ("Does wet clay crack in a kiln?", "Yes, it does"),
         ("What happens to clay that cracks in a kiln?", "The clay cracks"),
         ("Why does wet clay crack?", "Steam, " * 40),
+        ("What is the shrinkage of these tiles:", "A tenth"),
+        ("A tile of 20 cm dries to 17 cm. What has happened?", "It has lost 18 percent of its length"),
         ("Why does the third premise matter?", "Clay is wet"),
         ("Ida fires a damp jug. What will happen to it?", "It cracks"),
     ],
@@ -94,6 +96,16 @@ def test_the_setter_is_told_the_level_the_language_and_what_was_asked():
 def test_a_question_in_the_class_s_language_need_share_no_word_with_the_book():
     german = "Was geschieht mit einem Krug, der noch feucht ist, wenn man ihn brennt?", "Er bekommt Risse"
     assert set_by(Author({"kiln": [german]}), language="German").answer == german[1]
+
+
+def test_a_statement_that_repeats_a_given_figure_is_no_calculation():
+    draft = "A pot's shrinkage is 0.2. What does that mean?", "It loses 0.2 as a share of its wet length"
+    assert set_by(Author({"kiln": [draft]})).answer == draft[1]
+
+
+def test_a_question_that_runs_over_several_lines_is_not_kept_in_part():
+    author = Author({"kiln": [("Why does this clay crack?\nIt is wet, and in a kiln.", "Steam")]})
+    assert (set_by(author), author.readings) == (None, [])
 
 
 def test_a_decoder_that_is_absent_or_fails_its_trials_sets_nothing():
