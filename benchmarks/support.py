@@ -4,8 +4,8 @@
 
 Each line of the file has a `passage`, its `true` paraphrases, and `corrupted` sentences by their kind of
 fault. Each passage is checked amid the two beside it, as evidence is. The files here are
-model-labelled. The model and its thresholds were chosen on support.jsonl. The default is
-support_held_out.jsonl. support_long.jsonl has sentences of several clauses, only one of them at fault.
+model-labelled, and far easier than the sentences of real replies, for which see `real_replies`. The default
+is support_held_out.jsonl. support_long.jsonl has sentences of several clauses, only one of them at fault.
 """
 
 import json
@@ -18,9 +18,9 @@ from statistics import fmean
 from app.index.book_index import Sentence
 from app.library import text
 from app.settings import Settings
-from app.tutor.verify.checker import Checker, open_checker
+from app.tutor.verify.checker import Checker
 from app.tutor.verify.unchecked import Unchecked
-from models.devices import pick_device
+from benchmarks.real_replies import configured_checker
 
 
 def measure(checker: Checker, file: Path) -> dict[str, float]:
@@ -41,6 +41,7 @@ def measure(checker: Checker, file: Path) -> dict[str, float]:
             group = "true" if kind == "true" else "corrupted"
             for name in {kind, group}:
                 marks[f"{name}_flagged"].append(bool(verdicts & {"beyond", "contradicted"}))
+            marks[f"{group}_supported"].append(verdicts == {"supported"})
             marks["unchecked"].append(not verdicts.isdisjoint(Unchecked))
             marks[f"{group}_called_contradicted"].append("contradicted" in verdicts)
     count = len(marks["true_flagged"]) + len(marks["corrupted_flagged"])
@@ -51,10 +52,7 @@ def measure(checker: Checker, file: Path) -> dict[str, float]:
 def main() -> None:
     settings = Settings()
     file = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("support_held_out.jsonl")
-    checker = open_checker(settings.checker, pick_device(settings.device), settings.precision)
-    if not checker.has_model:
-        sys.exit(checker.helper.status.cause or "The checker is off. Unset BOOKWARM_CHECKER.")
-    print(json.dumps({"checker": settings.checker, **measure(checker, file)}))
+    print(json.dumps({"checker": settings.checker, **measure(configured_checker(), file)}))
 
 
 if __name__ == "__main__":

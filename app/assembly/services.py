@@ -41,6 +41,7 @@ from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Planner
 from app.tutor.steps import Steps
 from app.tutor.understanding.skills import INTENT, REPLY
+from app.tutor.verify.checker import Checker
 from app.tutor.warming.open_books import OpenBooks
 from app.tutor.warming.storing import Storer
 from app.tutor.warming.warmer import HeldPrefix, Warmer
@@ -86,9 +87,8 @@ class Services(Basics):
         self.storer = Storer(decoder, self.shelf, partial(foreseen, core))
         self.warmer = Warmer(core.settings, core.library, self.steps, open_books, self.storer, _USUAL_SKILLS)
         self.discards = Discards(core.database, core.store.remove, self.warmer.forget, self.shelf.drop)
-        self.tutor = Tutor(
-            core, self.steps, self.warmer, small.checker, self.telemetry, self.prompter, self.record
-        )
+        checker = Checker(small.checker.helper, embedder=small)
+        self.tutor = Tutor(core, self.steps, self.warmer, checker, self.telemetry, self.prompter, self.record)
         self.across = AcrossBooks(
             core, self.tutor, self.shelf, small.search, self.conversations, self.telemetry
         )

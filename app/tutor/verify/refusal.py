@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from app.tutor.verify.checker import Finding
+from app.tutor.verify.findings import Finding
 
 _SOURCE = r"\b(?:book|text|excerpts?|passages?|context)\b"
 _SILENT = r"(?:say|mention|cover|contain|provide|discuss|address|include|specify|give|state|deal|answer)"

@@ -11,8 +11,9 @@ from app.library.language import main_language
 from app.tutor.history.state import Move
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.schemas import Statement
-from app.tutor.verify.checker import Checker, Finding
+from app.tutor.verify.checker import Checker
 from app.tutor.verify.claims import Claim, claims_of
+from app.tutor.verify.findings import Finding, Unmarked
 from app.tutor.verify.refusal import refuses
 from app.tutor.verify.unchecked import Unchecked
 
@@ -42,7 +43,7 @@ class Review:
     found: bool
     quotes: Sequence[Sentence] = ()
     statements: Sequence[Statement] = ()
-    """Only those that were checked."""
+    """Only those that get a mark."""
     notes: Sequence[str] = ()
     omissions: Sequence[str] = ()
     """Notes of what was not checked, and why."""
@@ -54,7 +55,9 @@ class Reviewer:
     def __init__(self, checker: Checker, query: ParsedQuery) -> None:
         self._query = query
         asked = f"{query.subject} {query.words}" if query.task == "question" else ""
-        self._against = cache(partial(checker.against, question=asked))
+        books = {each.best.book_id: each.excerpt.title.removeprefix("from ") for each in query.lent}
+        books[""] = query.book.title
+        self._against = cache(partial(checker.against, question=asked, titles=books))
         self.titles = {entry.title for entry in query.book.contents.entries}
         """Lines that the tutor puts in a reply itself."""
         self.titles.update(query.choice.lettered if query.choice else ())
@@ -112,7 +115,7 @@ def tied(
                 parts=statements(found.parts),
             )
             for found in some
-            if not isinstance(found.verdict, Unchecked)
+            if not isinstance(found.verdict, Unchecked | Unmarked)
         ]
 
     return quotes, statements(findings)
