@@ -22,6 +22,8 @@ from models.precision import INTEGER_PRECISIONS, Precision
 from models.threads import briefly_computing
 
 _MAX_TOKENS = 320
+# A premise of code or figures has twice the tokens of as much prose.
+_MAX_ENTAILER_TOKENS = 512
 REMEMBERED_CALLS = 256
 """A question is often searched for just before it is asked, as a draft."""
 
@@ -120,6 +122,7 @@ class Entailer(_Encoder):
         columns = {label.lower(): column for column, label in self._model.config.id2label.items()}
         if not columns.keys() >= {"entailment", "contradiction"}:
             raise ModelError(f"{files.name} has no labels named entailment and contradiction.")
+        self._max_tokens = min(_MAX_ENTAILER_TOKENS, self._tokenizer.model_max_length)
         self._columns = [int(columns["entailment"]), int(columns["contradiction"])]
 
     def fits(self, premise: str, claim: str) -> bool:

@@ -100,7 +100,7 @@ def test_a_false_premise_is_met_with_the_sentence_against_it(checker):
 
 @real
 def test_what_lies_past_the_window_is_not_judged_by_what_comes_before_it(checker):
-    words = f"Pears are stored in straw, {'as in bins 17, 23 and 31, ' * 40}or so the old books wrongly say."
+    words = f"Pears are stored in straw, {'as in bins 17, 23 and 31, ' * 70}or so the old books wrongly say."
     sources = [Sentence(1, 0, len(words), "1", words)]
     assert [found.verdict for found in checker.check("Pears are stored in straw.", sources)] == [
         Unchecked.TOO_LONG
