@@ -8,7 +8,15 @@ from app.library import text
 from app.marking.marker import Key
 from app.tutor.replies import marked, setting
 from app.tutor.translation import NAME_LANGUAGE
-from app.tutor.understanding.skills import ARROW, INTENT, REPLY
+from app.tutor.understanding.skills import (
+    ARROW,
+    CONFIRM,
+    GIVES_ANSWER,
+    INTENT,
+    REPLY,
+    WANTS_FIGURE,
+    WANTS_NO_ANSWER,
+)
 
 
 class Skilled:
@@ -20,10 +28,12 @@ class Skilled:
     def __init__(self, monkeypatch):
         self.says = "Here is the idea, in plain words."
         self.intents, self.replies = {}, {"idk": "stuck", "ok": "next", "tell me": "reveal"}
+        self.confirms = {}
         self.keys, self.requests, self.sorted, self.marked = {}, [], [], []
         monkeypatch.setattr(EmbeddedDecoder, "generate", lambda _, *arguments: self._generate(*arguments))
         monkeypatch.setattr(Prompter, "can", self._can)
         monkeypatch.setattr(Prompter, "stream", self._sort)
+        monkeypatch.setattr(Prompter, "chances", self._confirm)
         monkeypatch.setattr(setting, "question_on", self._question_on)
         monkeypatch.setattr(marked, "mark", self._mark)
 
@@ -42,7 +52,14 @@ class Skilled:
             yield piece
 
     async def _can(self, skill):
-        return skill in (REPLY, INTENT)
+        return skill in (REPLY, INTENT, CONFIRM)
+
+    async def _confirm(self, skill, words, labels):
+        """It agrees with its own sorting, unless `confirms` has the question."""
+        message, _, question = words.removeprefix("Student: ").rpartition("\n")
+        kind = {GIVES_ANSWER: "check", WANTS_FIGURE: "calculate", WANTS_NO_ANSWER: "hint"}[question]
+        is_so = self.confirms.get(question, self.intents.get(message, "").startswith(kind))
+        return {"yes": float(is_so), "no": float(not is_so)}
 
     async def _sort(self, skill, words, max_tokens):
         self.sorted.append(words)

@@ -40,7 +40,7 @@ from app.tutor.replies.kinds import Replies
 from app.tutor.routing.backends import Backends
 from app.tutor.routing.planner import Planner
 from app.tutor.steps import Steps
-from app.tutor.understanding.skills import INTENT, REPLY
+from app.tutor.understanding.skills import CONFIRM, INTENT, REPLY
 from app.tutor.verify.checker import Checker
 from app.tutor.warming.open_books import OpenBooks
 from app.tutor.warming.storing import Storer
@@ -48,7 +48,7 @@ from app.tutor.warming.warmer import HeldPrefix, Warmer
 
 _SMALLEST_QUESTION_TOKENS = 256
 _IDLE_S = 600
-_USUAL_SKILLS = (INTENT, REPLY, MARKING, CHECKING, ANSWERING, WORKING)
+_USUAL_SKILLS = (INTENT, REPLY, CONFIRM, MARKING, CHECKING, ANSWERING, WORKING)
 
 
 class Services(Basics):

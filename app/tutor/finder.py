@@ -1,12 +1,11 @@
 """Retrieve: decide what to search for, given the question and the conversation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
 
 from app.books.items import Item
 from app.books.key_sentences import Topics
-from app.books.layout import Kind
 from app.books.spans import Span
 from app.index.book_index import Sentence
 from app.library.kinds import ENGLISH
@@ -34,8 +33,6 @@ _LAST_QUOTES = 3
 # Of the budget: for what surrounds a selection, or what a conversation has been about.
 _BACKGROUND_SHARE = 0.35
 _KEY_SENTENCES = 40
-_FORMULAS_SHARE = 0.6
-_SHEETS = own_terms("formula equation sheet")
 
 
 class Finder:
@@ -65,6 +62,26 @@ class Finder:
         gathering.offer_passages_of(quotes)
         return gathering.evidence()
 
+    def part(self) -> Span | None:
+        """The part that was named, or else the one that treats the subject, or else the one that is open."""
+        query, contents = self._query, self._book.contents
+        if query.named:
+            return query.named[0]
+        if own_terms(query.topic):
+            if entry := contents.titled(query.topic, exactly=False):
+                return Span.of_entry(contents, entry)
+            if not ((found := self.searched(query.topic)).confidence and found.quotes):
+                return None
+            entry = contents.topic_at(found.quotes[0].page, found.quotes[0].start)
+            return Span.of_entry(contents, entry) if entry else Span.of_pages(found.quotes[:1])
+        if (
+            (page := query.question.page)
+            and not query.question.scope
+            and (entry := contents.at(page, "chapter"))
+        ):
+            return Span.of_entry(contents, entry)
+        return query.span.without_apparatus(contents)
+
     def whole(self, pieces: Sequence[int]) -> Evidence:
         """All of these pieces, with the most telling as the quotes."""
         sentences = [self._book.layout.pieces[n].quote for n in pieces]
@@ -91,7 +108,7 @@ class Finder:
         query = self._query
         if query.selected:
             return self._about_selection()
-        if query.kind == "request" and query.named and not own_terms(subject_of(query.topic)) - _SHEETS:
+        if query.kind == "request" and query.named and not own_terms(subject_of(query.topic)):
             return self._overview(query.named)
         if query.topic:
             return self.searched(query.topic)
@@ -135,21 +152,7 @@ class Finder:
         keys = [self.key_sentences(place) for place in places]
         in_turn = filter(None, chain(*zip_longest(*keys)))
         candidates = [Candidate(self._book.layout.of_sentence(key), 1) for key in in_turn]
-        if self._query.kind == "request":
-            candidates[:0] = [
-                Candidate(pieces, _FORMULAS_SHARE) for place in places for pieces in self._formulas(place)
-            ]
         return Evidence(self._book, candidates, [own[0] for own in keys if own], compared=places)
-
-    def _formulas(self, place: Span) -> Iterator[list[int]]:
-        """Each displayed equation, with the sentence that leads up to it."""
-        layout = self._book.layout
-        for page in self._book.pages(place.pages):
-            for mark in (mark for mark in page.marks if mark["kind"] == "formula"):
-                for n in layout.touching(page.page, mark["start"], mark["end"]):
-                    piece = layout.pieces[n]
-                    if piece.kind is Kind.DISPLAY and "=" in piece.quote.text and not piece.exercise:
-                        yield [max(n - 1, 0), n]
 
     def _for_choice(self, choice: MultipleChoice) -> Evidence:
         gathering = self._gathering()
@@ -222,7 +225,7 @@ class GuardedFinder(Finder):
 
     def whole(self, pieces: Sequence[int]) -> Evidence:
         shown = [n for n in pieces if self._may_show(self._book.layout.pieces[n].quote)]
-        return replace(super().whole(shown), withholds=len(shown) < len(pieces))
+        return replace(super().whole(shown), withholds=True)
 
     def key_sentences(self, span: Span) -> list[Sentence]:
         return [sentence for sentence in super().key_sentences(span) if self._may_show(sentence)]

@@ -6,6 +6,7 @@ from app.marking.working import Step, Working
 from app.tutor.replies import calculation
 from app.tutor.replies.check import DIAGNOSE, STATE_KEY
 from app.tutor.replies.explain import MAKE
+from app.tutor.understanding.skills import GIVES_ANSWER, WANTS_NO_ANSWER
 from tests.skilled import Skilled
 
 pytestmark = pytest.mark.real_models
@@ -111,3 +112,37 @@ def test_a_word_is_found_and_a_plan_comes_from_the_record(ask, tutor):
     replies = [ask("how am I doing"), ask("what first")]
     assert ([each["task"] for each in replies], "Soil" in replies[1]["answer"]) == (["plan", "plan"], True)
     assert tutor.requests == []
+
+
+@pytest.mark.parametrize(
+    ("intent", "doubts"),
+    [(f"check: {ROT}", {GIVES_ANSWER: False}), (f"hint: {ROT}", {WANTS_NO_ANSWER: False})],
+)
+def test_a_message_is_neither_marked_nor_hinted_at_if_a_second_look_disagrees(ask, tutor, intent, doubts):
+    tutor.intents["clay and rotting roots"], tutor.confirms = intent, doubts
+    answer = ask("clay and rotting roots")
+    assert (answer["answer"], answer["marking"], answer["mode"]) == (tutor.says, None, "answer")
+
+
+def test_a_question_that_only_has_a_figure_in_it_is_not_worked_for_a_hint(ask, tutor, calculator):
+    tutor.says = "Osric Penhale"
+    assert "Multiply" not in ask("Who built the press in 1843?", mode="hint")["answer"]
+
+
+def test_a_learner_is_not_called_wrong_if_a_second_working_differs(ask, tutor, monkeypatch):
+    values = iter([132, 23])
+
+    async def worked(problem, excerpts, prompter):
+        return Working("Multiply.", [Step("total", str(value := next(values)), value)])
+
+    monkeypatch.setattr(calculation, "worked", worked)
+    tutor.intents["12 trees, so I make it 99"] = f"check: {YIELD}"
+    assert ask("12 trees, so I make it 99")["marking"] is None
+
+
+def test_a_sheet_is_the_books_own_formulas_and_asks_nothing_of_the_decoder(api, tutor):
+    source = "# Tides\n\nThe range is the gap between the two waters.\n\n$$R = H - L$$\n\n# Winds\n\n$$v = d / t$$\n"
+    tutor.intents["a sheet on the tides please"] = "sheet: tides"
+    sheet = api.ask(api.add(source.encode(), name="sea.md"), "a sheet on the tides please")
+    assert ("H" in sheet["answer"], "d / t" in sheet["answer"], tutor.requests) == (True, False, [])
+    assert "=" in sheet["citations"][0]["quote"]

@@ -70,7 +70,7 @@ def of_kind(query: ParsedQuery, kind: Kind, words: str) -> ParsedQuery:
     query = replace(query, kind=kind, task=_TASKS.get(kind, "question"))
     if kind == "hint":
         query = replace(query, mode="hint")
-    if kind in ("lesson", "quiz") and not query.named and (named := mentions_in(words)):
+    if kind in ("lesson", "quiz", "sheet") and not query.named and (named := mentions_in(words)):
         if (span := span_named(named[0], query.book, query.question.page)) is None:
             return replace(query, missing=named[0].written)
         query = replace(query, span=span, span_was_named=True)

@@ -25,7 +25,7 @@ from app.tutor.query.whereabouts import Whereabouts, whereabouts
 from app.tutor.schemas import Mode, Question, Selected, Task, span_of
 
 Kind = Literal[
-    "question", "request", "feedback", "check", "calculate", "hint",
+    "question", "request", "sheet", "feedback", "check", "calculate", "hint",
     "lesson", "quiz", "plan", "progress", "find",
     "answer", "stuck", "reveal", "next",
 ]  # fmt: skip

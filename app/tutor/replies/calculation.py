@@ -6,16 +6,19 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from app.index.book_index import Sentence
-from app.marking.working import EXCERPT_TOKENS, Working, worked
+from app.marking.working import EXCERPT_TOKENS, WORKING, Working, worked
 from app.retrieval.evidence import Evidence
 from app.tutor.generation import Writer
-from app.tutor.prompts import quoted
+from app.tutor.prompts import Request, asking, quoted
 from app.tutor.replies.explain import Explanation
 from app.tutor.replies.marked import in_their_language
 from app.tutor.replies.reply import Writing
 from app.tutor.routing.planner import Plan
 from app.tutor.verify.figures import figures_stated
 from app.tutor.verify.review import Basis
+
+REASON = "Say which rule or formula of the book applies, and solve this step by step, in few words."
+_REASONING_TOKENS = 200
 
 
 async def working_for(
@@ -26,6 +29,15 @@ async def working_for(
         return None
     context = await asyncio.to_thread(writer.plan.context, evidence, excerpt_tokens)
     return await worked(problem, quoted(context.excerpts), writer.prompter)
+
+
+async def reasoned_working_for(problem: str, evidence: Evidence, writer: Writer) -> Working | None:
+    """A decoder picks the method far better in prose, where it gets the sums wrong. So it does that first."""
+    if not (figures_stated(problem) and await writer.prompter.can(WORKING)):
+        return None
+    context = await asyncio.to_thread(writer.plan.context, evidence, 2 * EXCERPT_TOKENS)
+    request = Request(asking(problem, REASON), context.excerpts, max_tokens=_REASONING_TOKENS)
+    return await worked(problem, quoted([await writer.text(request)]), writer.prompter)
 
 
 async def comes_out_again(answer: str, problem: str, evidence: Evidence, writer: Writer) -> bool:
@@ -48,7 +60,7 @@ class Calculation:
 
     async def write(self, writer: Writer) -> Writing:
         query = self.explanation.query
-        if working := await working_for(query.problem, self.explanation.evidence, writer):
+        if working := await reasoned_working_for(query.problem, self.explanation.evidence, writer):
             yield await in_their_language(working.text(), query, writer)
             yield Basis(self.quotes)
             return

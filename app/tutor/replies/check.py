@@ -22,7 +22,7 @@ from app.tutor.verify.figures import figures
 from app.tutor.verify.review import Basis
 
 # The answer comes last, since a decoder that opens with yes or no will argue for its guess.
-STATE_KEY = "In two or three sentences, say what the book holds on this, and so what the answer is."
+STATE_KEY = "In two or three sentences, say what the book holds on this, and so what the answer is. Be brief."
 DIAGNOSE = "That is mistaken. In one kind sentence, tell me just where I went wrong. Speak to me as “you”."
 _VERDICTS: dict[Marking | None, str] = {
     "right": "**So you are right.**",
@@ -50,7 +50,7 @@ class Check(Unforeseen):
         query, evidence, text, basis = self.key.query, self.key.evidence, "", Basis(self.key.quotes)
         # The decoder drops figures when it restates, so a working is given the message that has them.
         message, working = query.question.question, None
-        problem = query.words if figures(query.words) - figures(message) else message
+        problem = max(message, query.words, key=lambda words: len(figures(words)))
         if figures(query.words) and (working := await working_for(problem, evidence, writer)):
             yield await in_their_language(text := working.text(), query, writer)
         else:
@@ -58,7 +58,10 @@ class Check(Unforeseen):
                 async for item in writing:
                     text, basis = (text, item) if isinstance(item, Basis) else (text + item, basis)
                     yield item
-        if not (basis.found and text):
+        # With no figure but the problem's own, they have given no result to mark.
+        has_no_result = working and figures(working.answer) and figures(message) <= figures(query.words)
+        if has_no_result or not (basis.found and text):
+            yield basis
             return
         verdict = await verdict_on(query, OpenQuestion(prompt=query.words, answer=text), writer)
         slips = await asyncio.to_thread(_slips, message)

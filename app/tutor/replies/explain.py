@@ -36,7 +36,7 @@ FILL = "Write this sentence out with the blank filled in, as the book has it."
 SIMPLIFY = "Explain this in a few short sentences of plain words, as to a beginner. Keep to the book's facts."
 MAKE = (
     "Do just that, with no preamble. Build on the book's ideas and terms, make up any analogy, example or "
-    "problem that I want, and repeat nothing that you have told me."
+    "problem that I want, and take a quite different line from any before."
 )
 COACH = (
     "Comment on my writing as a teacher would, under three headings: What works, What to fix, and A question "
@@ -56,6 +56,7 @@ _LEVELS = {
 }
 _RECALLED_CHARS = 240
 _MAKING_FACTOR = 1.25
+_GIST_CHARS, _MOST_PROSE_BREAKS = 140, 2
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,10 @@ class Explanation:
             words += noting("The subject", query.topic * (query.kind == "request"))
             task = MAKE if query.kind == "request" else COACH
             length = at_most(int(_MAKING_FACTOR * plan.budget.answer_words))
-            return replace(request, words=f"{words}{query.question.question}\n\n{task}{length}")
+            history = [(asked, _gist_of(said)) for asked, said in request.history]
+            return replace(
+                request, words=f"{words}{query.question.question}\n\n{task}{length}", history=history
+            )
         length = at_most(plan.budget.answer_words)
         if self.against:  # Left to itself, a decoder explains why the false thing is true.
             fact = noting("The book says", " ".join(quote.text for quote in sorted(self.against)))
@@ -138,6 +142,11 @@ class Explanation:
         if plan.budget.sparing and evidence.key_words and shape_of(query.words).is_single and not notes:
             notes, request = key, replace(request, excerpts=())
         return replace(request, words=notes + asking(asked, _task_of(query) + length))
+
+
+def _gist_of(reply: str) -> str:
+    """Asked for another analogy, a decoder copies the last with new nouns. A list may be referred to."""
+    return reply if reply.count("\n") > _MOST_PROSE_BREAKS else shorten(reply, _GIST_CHARS, placeholder="…")
 
 
 def for_learner(query: ParsedQuery, *, in_english: bool = False) -> str:

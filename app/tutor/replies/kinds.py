@@ -25,6 +25,7 @@ from app.tutor.replies.probe import Probe
 from app.tutor.replies.quiz import quiz_for
 from app.tutor.replies.reply import Reply, Stated, nothing_found
 from app.tutor.replies.sharing import SharedRuns
+from app.tutor.replies.sheet import sheet_for
 from app.tutor.replies.stored import without_keys
 from app.tutor.replies.summarise import summary_for
 from app.tutor.routing.budget import USUAL_EVIDENCE_TOKENS
@@ -73,6 +74,9 @@ class Replies:
             )
         if query.mode == "hint":
             return hint_for(query, self._search, self._checker)
+        if query.kind == "sheet":
+            sheet = (span := finder.part()) and sheet_for(query, span)
+            return sheet or self._study_aid(self._answer, replace(query, kind="request"))
         if query.kind == "request" or _ASKS_FOR_TERMS.search(query.words):
             return self._study_aid(self._answer, query)
         return self._answer(query, finder)

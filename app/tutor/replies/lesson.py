@@ -10,7 +10,6 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from app.books.lesson_steps import Step, steps_of
-from app.books.spans import Span
 from app.index.book_index import Sentence
 from app.retrieval.evidence import Context, Evidence
 from app.tutor.finder import Finder
@@ -18,7 +17,6 @@ from app.tutor.generation import Writer
 from app.tutor.history.kept_summaries import Summaries
 from app.tutor.history.state import Lesson, Move, OpenQuestion, Part, State
 from app.tutor.prompts import Request, noting
-from app.tutor.query.follow_ups import own_terms
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.replies.explain import at_most, for_learner
 from app.tutor.replies.marked import VERDICTS, answer_to, in_their_language, tried, verdict_on
@@ -65,7 +63,7 @@ class Lessons:
         return Stated(query.guidance.closed_keys.note) if begins else _Ending(query, lesson)
 
     def _begun(self, query: ParsedQuery, finder: Finder) -> Lesson | None:
-        if not ((span := _wanted(query, finder)) and (steps := steps_of(query.book, span))):
+        if not ((span := finder.part()) and (steps := steps_of(query.book, span))):
             return None
         known = self._known(query)
         return Lesson(
@@ -80,23 +78,6 @@ class Lessons:
         """The pieces on which the learner has a question right, and not yet due again."""
         quotes = self.record.known(query.user_id, query.book.id)
         return {n for quote in quotes for n in query.book.layout.of_sentence(quote)}
-
-
-def _wanted(query: ParsedQuery, finder: Finder) -> Span | None:
-    """The part that was named, or else the one that treats the subject, or else the one that is open."""
-    contents, page = query.book.contents, query.question.page
-    if query.named:
-        return query.named[0]
-    if own_terms(query.topic):
-        if entry := contents.titled(query.topic, exactly=False):
-            return Span.of_entry(contents, entry)
-        if not ((found := finder.searched(query.topic)).confidence and found.quotes):
-            return None
-        entry = contents.topic_at(found.quotes[0].page, found.quotes[0].start)
-        return Span.of_entry(contents, entry) if entry else Span.of_pages(found.quotes[:1])
-    if page and not query.question.scope and (entry := contents.at(page, "chapter")):
-        return Span.of_entry(contents, entry)
-    return query.span.without_apparatus(contents)
 
 
 @dataclass(frozen=True)

@@ -161,7 +161,7 @@ _SORTED = (
         "to know if they are right",
         "check: What builds deltas?",
     ),
-    (saying("can you make me a cheat sheet of unit 3"), "a sheet", "request: chapter 3"),
+    (saying("can you make me a cheat sheet of unit 3"), "a sheet", "sheet: chapter 3"),
     (saying("whats on for today"), "advice on revising", "plan"),
     (saying("that one's weak. got a better example?", *_TAX), "another example", "request: tariffs"),
 )
@@ -170,8 +170,9 @@ INTENT = Skill(
     "Sort a student's message to the tutor of their textbook. Never answer it. Say what they want, and then "
     "give its kind with what is listed here.\n"
     "question: a fact or an explanation, on any subject. Give the question so that it stands alone\n"
-    "request: an analogy, examples, problems, a sheet, a simpler version or a counter-argument. Give only "
+    "request: an analogy, examples, problems, a simpler version or a counter-argument. Give only "
     "its subject matter\n"
+    "sheet: a sheet of formulas or key terms. Give the part or topic\n"
     "feedback: comments on their own paragraph. Give its subject matter\n"
     "check: they state an answer of their own, to have it marked. Give the what, how or why question "
     "behind it, with all of the data and none of their answer or working\n"
@@ -190,4 +191,46 @@ INTENT = Skill(
         (saying("Give me an analogy for supply and demand."), "request"),
     ),
     ARROW,
+)
+
+
+GIVES_ANSWER = "Does the student put forward an answer or belief of their own, to be judged?"
+WANTS_FIGURE = "Is the answer to this a number that has to be worked out?"
+WANTS_NO_ANSWER = "Does the student ask for only a hint, or say not to give the answer?"
+
+
+def confirming(message: str, question: str) -> str:
+    return f"Student: {message}\n{question}"
+
+
+CONFIRM = Skill(
+    "Read a student's message to their tutor, and answer the question about it with yes or no.",
+    tuple(
+        (confirming(message, question), said)
+        for message, question, said in (
+            ("A tariff is a tax on exports, right?", GIVES_ANSWER, "yes"),
+            ("mean rainfall of 4 9 12 30, using the book's way", GIVES_ANSWER, "no"),
+            ("mean rainfall of 4 9 12 30, using the book's way", WANTS_FIGURE, "yes"),
+            ("How do I tune a guitar?", WANTS_NO_ANSWER, "no"),
+            (
+                "A drought cuts 80% of a crop and prices soar. What is such an event called?",
+                WANTS_FIGURE,
+                "no",
+            ),
+            ("which wind brings the rain? just point me the right way", WANTS_NO_ANSWER, "yes"),
+            ("8 cm on the map so I make it 2 km", GIVES_ANSWER, "yes"),
+            ("I ran 12 of the 20 laps. Put that as a share like in the book.", WANTS_FIGURE, "yes"),
+            ("I don't buy that. Is there a better argument?", GIVES_ANSWER, "no"),
+            ("I can't get my bread to rise, any idea why?", WANTS_NO_ANSWER, "no"),
+            ("Why did prices fall by 30% in 1931?", WANTS_FIGURE, "no"),
+            ("Deltas are built by waves. Grade this.", GIVES_ANSWER, "yes"),
+            ("15% off 80, first step only, I'll do the rest", WANTS_NO_ANSWER, "yes"),
+            ("oh so minor keys have fewer notes then", GIVES_ANSWER, "yes"),
+        )
+    ),
+    (
+        (confirming("Lima is in Chile, isn't it?", GIVES_ANSWER), "yes"),
+        (confirming("Where is Lima?", GIVES_ANSWER), "no"),
+        (confirming("How much do 7 loaves cost at 3 each?", WANTS_FIGURE), "yes"),
+    ),
 )

@@ -10,10 +10,23 @@ from app.errors import PromptTooLongError
 from app.tutor.query.follow_ups import own_terms
 from app.tutor.query.kinds import Kind, as_reply, is_settled, of_kind
 from app.tutor.query.parser import ParsedQuery
-from app.tutor.understanding.skills import ARROW, GO_ON, INTENT, REPLY, replying, saying
+from app.tutor.understanding.skills import (
+    ARROW,
+    CONFIRM,
+    GIVES_ANSWER,
+    GO_ON,
+    INTENT,
+    REPLY,
+    WANTS_FIGURE,
+    WANTS_NO_ANSWER,
+    confirming,
+    replying,
+    saying,
+)
+from app.tutor.verify.figures import figures_stated
 
 _KINDS = (
-    *("question", "request", "feedback", "check", "calculate", "hint"),
+    *("question", "request", "sheet", "feedback", "check", "calculate", "hint"),
     *("lesson", "quiz", "plan", "progress", "find"),
 )
 _REPLIES = ("answer", "stuck", "reveal", "next")
@@ -56,17 +69,34 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
     )
     # A first question is searched for in its own words, so there is no need to wait for others.
     kind, words = await _intent(saying(message, *earlier), prompter, enough=() if last else ("question",))
-    return of_kind(query, kind, words) if kind else query
+    if kind is None:
+        return query
+    # To mark what is no claim, withhold what was asked for or miss a sum is worth a second look.
+    doubt = {"check": GIVES_ANSWER, "hint": WANTS_NO_ANSWER}.get(kind)
+    if doubt and await _is_so(doubt, message, prompter) is False:
+        kind, words = "question", words * bool(last)
+    if kind in ("question", "calculate") and not query.selected and figures_stated(message):
+        if await _is_so(WANTS_NO_ANSWER, message, prompter):
+            kind, words = "hint", words * (kind == "question")
+        elif kind == "question" and await is_calculation(message, prompter):
+            kind = "calculate"
+    return of_kind(query, kind, words)
 
 
-async def is_calculation(query: ParsedQuery, problem: str, prompter: Prompter) -> bool:
+async def is_calculation(problem: str, prompter: Prompter) -> bool:
     """Asked to work out "What is this called?", a decoder will, if the question has any figure in it."""
-    if query.kind in ("calculate", "question") and not query.selected:  # It has been sorted already.
-        return query.kind == "calculate"
-    if not (any(map(str.isdigit, problem)) and await prompter.can(INTENT)):
-        return False
-    kind, _ = await _intent(saying(_cut(problem, _MESSAGE_CHARS)), prompter, enough=_KINDS)
-    return kind == "calculate"
+    return bool(
+        figures_stated(problem) and await _is_so(WANTS_FIGURE, _cut(problem, _MESSAGE_CHARS), prompter)
+    )
+
+
+async def _is_so(question: str, message: str, prompter: Prompter) -> bool | None:
+    """None if the decoder cannot tell."""
+    if await prompter.can(CONFIRM):
+        with suppress(PromptTooLongError):
+            chances = await prompter.chances(CONFIRM, confirming(message, question), ("yes", "no"))
+            return chances["yes"] > chances["no"]
+    return None
 
 
 async def _intent(words: str, prompter: Prompter, enough: tuple[str, ...]) -> tuple[Kind | None, str]:

@@ -1,0 +1,58 @@
+"""A revision sheet: a part's own formulas and terms. A decoder would misremember the formulas."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from app.books.layout import Kind
+from app.books.shelf import LoadedBook
+from app.books.spans import Span
+from app.clean_text import one_line
+from app.index.book_index import Sentence
+from app.tutor.query.parser import ParsedQuery
+from app.tutor.replies.reply import Stated
+from app.tutor.verify.review import Basis
+
+_MOST_FORMULAS, _MOST_TERMS = 40, 30
+
+
+def sheet_for(query: ParsedQuery, span: Span) -> Stated | None:
+    """None if the part has neither formulas nor defined terms."""
+    book, keys = query.book, query.guidance.closed_keys
+    formulas = keys.shown(_formulas(book, span))
+    terms = [term for term in book.terms_in(span) if not keys.hides_term(term)]
+    terms = [term for term in terms if term.listed] or terms
+    if not (formulas or terms):
+        return None
+    notes = [keys.note] * bool(keys)
+    if len(formulas) > _MOST_FORMULAS or len(terms) > _MOST_TERMS:
+        notes.append("Only the first formulas and terms are listed. Ask for a smaller part to see the rest.")
+    formulas, terms = formulas[:_MOST_FORMULAS], terms[:_MOST_TERMS]
+    lines = [f"Here is what to know from {span.title or 'the book'}, in the book's own words."]
+    for title, own in groupby(
+        formulas, lambda quote: book.layout.title_over(book.layout.of_sentence(quote).start)
+    ):
+        lines += [
+            "",
+            f"**{title or 'Formulas'}**",
+            "",
+            *(f"- `{one_line(q.text)}` (page {q.label})" for q in own),
+        ]
+    if terms:
+        lines += ["", "**Terms**", ""]
+        lines += [f"- {term.name}: {one_line(term.meaning)} (page {term.quote.label})" for term in terms]
+    return Stated("\n".join(lines), Basis([*formulas, *(term.quote for term in terms)], notes=notes))
+
+
+def _formulas(book: LoadedBook, span: Span) -> Iterator[Sentence]:
+    """The equations that stand on lines of their own, and are not code."""
+    layout = book.layout
+    code = {
+        n
+        for page in book.pages(span.pages)
+        for mark in page.marks
+        if mark["kind"] in ("listing", "code")
+        for n in layout.touching(page.page, mark["start"], mark["end"])
+    }
+    for piece in (layout.pieces[n] for n in layout.of_span(span) if n not in code):
+        if piece.kind is Kind.DISPLAY and "=" in piece.quote.text and not piece.exercise:
+            yield piece.quote
