@@ -141,7 +141,7 @@ def test_a_learner_is_not_called_wrong_if_a_second_working_differs(ask, tutor, m
 
 
 def test_a_sheet_is_the_books_own_formulas_and_asks_nothing_of_the_decoder(api, tutor):
-    source = "# Tides\n\nThe range is the gap between the two waters.\n\n$$R = H - L$$\n\n# Winds\n\n$$v = d / t$$\n"
+    source = "# Tides\n\nThe range is the gap.\n\n$$R = H - L$$\n\n# Winds\n\n$$v = d / t$$\n"
     tutor.intents["a sheet on the tides please"] = "sheet: tides"
     sheet = api.ask(api.add(source.encode(), name="sea.md"), "a sheet on the tides please")
     assert ("H" in sheet["answer"], "d / t" in sheet["answer"], tutor.requests) == (True, False, [])
