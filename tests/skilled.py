@@ -6,6 +6,7 @@ from app.decoders.embedded import EmbeddedDecoder
 from app.decoders.skills import Prompter
 from app.library import text
 from app.marking.marker import Key
+from app.marking.working import WORKING
 from app.tutor.replies import marked, setting
 from app.tutor.translation import NAME_LANGUAGE
 from app.tutor.understanding.skills import (
@@ -52,7 +53,7 @@ class Skilled:
             yield piece
 
     async def _can(self, skill):
-        return skill in (REPLY, INTENT, CONFIRM)
+        return skill in (REPLY, INTENT, CONFIRM, WORKING)
 
     async def _confirm(self, skill, words, labels):
         """It agrees with its own sorting, unless `confirms` has the question."""

@@ -3,6 +3,7 @@
 import asyncio
 
 from app.access.books import Access
+from app.access.tables import ClassBook
 from app.accounts.tables import User
 from app.books.shelf import Shelf
 from app.classes.progress import ProgressReports
@@ -15,6 +16,7 @@ from app.errors import ConflictError
 from app.library.service import no_such_book
 from app.practice.schemas import PracticeRequest
 from app.practice.service import Practice
+from app.tutor.guidance import Guidance
 from app.tutor.schemas import span_of
 
 
@@ -39,7 +41,14 @@ class Teaching:
         """Returns all that the reading then has."""
         had = await asyncio.to_thread(self._exercises.of, reading, discarded_too=True)
         request = PracticeRequest(scope=scope_of(reading), count=more.count, kind=more.kind)
-        if not (cards := await self._practice.write(teacher.id, reading.book_id, request, had)):
+        taught = await asyncio.to_thread(self._taught, reading)
+        if not (cards := await self._practice.write(teacher.id, reading.book_id, request, had, taught)):
             raise ConflictError("These pages offer no more exercises of that kind. Try another kind.")
         await asyncio.to_thread(self._exercises.add, reading, cards)
         return await asyncio.to_thread(self._exercises.of, reading)
+
+    def _taught(self, reading: Reading) -> Guidance:
+        """The class's level and language, which are not the teacher's own."""
+        with self._database.session() as session:
+            held = session.get(ClassBook, (reading.class_id, reading.book_id))
+        return Guidance.model_validate({"level": held.level, "language": held.language} if held else {})

@@ -18,7 +18,7 @@ from app.tutor.prompts import Request, asking, quoted
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.query.rewriting import rewritten
-from app.tutor.replies.calculation import comes_out_again, working_for
+from app.tutor.replies.calculation import comes_out_again, reasoned_working_for
 from app.tutor.replies.ladder import Ladder
 from app.tutor.replies.marked import VERDICTS, in_their_language, verdict_on
 from app.tutor.replies.multiple_choice import likeliest, rotations
@@ -137,7 +137,7 @@ class Hint:
         if (
             calculates
             and not choice
-            and (working := await working_for(problem.prompt, self.evidence, writer))
+            and (working := await reasoned_working_for(problem.prompt, self.evidence, writer))
         ):
             steps = tuple(f"{step.name} = {step.expression}" for step in working.steps)
             return problem.but(answer=working.answer, method=working.method, steps=steps)

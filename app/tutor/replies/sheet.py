@@ -1,5 +1,6 @@
 """A revision sheet: a part's own formulas and terms. A decoder would misremember the formulas."""
 
+import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -44,15 +45,24 @@ def sheet_for(query: ParsedQuery, span: Span) -> Stated | None:
 
 
 def _formulas(book: LoadedBook, span: Span) -> Iterator[Sentence]:
-    """The equations that stand on lines of their own, and are not code."""
+    """The equations that stand on lines of their own. A PDF marks none, but code has none of their signs."""
     layout = book.layout
-    code = {
+    marked = {
         n
         for page in book.pages(span.pages)
         for mark in page.marks
-        if mark["kind"] in ("listing", "code")
+        if mark["kind"] == "formula"
         for n in layout.touching(page.page, mark["start"], mark["end"])
     }
-    for piece in (layout.pieces[n] for n in layout.of_span(span) if n not in code):
-        if piece.kind is Kind.DISPLAY and "=" in piece.quote.text and not piece.exercise:
+    for n in layout.of_span(span):
+        piece = layout.pieces[n]
+        is_equation = piece.kind is Kind.DISPLAY and "=" in piece.quote.text and not piece.exercise
+        if is_equation and (n in marked or any(map(_is_typeset, piece.quote.text))):
             yield piece.quote
+
+
+def _is_typeset(sign: str) -> bool:
+    is_mathematical = unicodedata.category(sign) in ("Sm", "No") or unicodedata.name(sign, "").startswith(
+        "GREEK"
+    )
+    return is_mathematical and not sign.isascii()
