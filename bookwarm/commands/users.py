@@ -127,7 +127,7 @@ def export(name: str) -> None:
 
 @users.command()
 def erase(name: str) -> None:
-    """Erase a user's conversations, exercises, exams, notes and places. The account stays."""
+    """Erase a user's conversations, exercises, exams, notes, plans and places. The account stays."""
     with open_core(Settings()) as core:
         core.personal.erase(core.accounts.find(name))
 
