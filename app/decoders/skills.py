@@ -79,13 +79,17 @@ class Prompter:
         async with aclosing(self.stream(skill, words, max_tokens)) as pieces:
             return "".join([piece async for piece in pieces]).strip()
 
+    async def word(self, skill: Skill, words: Words) -> str:
+        """The reply's first word, in lower case and without markup."""
+        return _first_word(await self.text(skill, words, _LABEL_TOKENS))
+
     async def chances(self, skill: Skill, words: Words, labels: Sequence[str]) -> dict[str, float]:
         """Of each label being the reply. A label is one common word, and so one token.
 
         A model's server gives only its reply, so there one label has 1, or none has.
         """
         if not self.decoder.info.in_process:
-            said = _first_word(await self.text(skill, words, _LABEL_TOKENS))
+            said = await self.word(skill, words)
             return {label: float(label.casefold() == said) for label in labels}
         meter, sampling = Meter(), Sampling(1, 0, self.learner, watched=tuple(labels))
         async with aclosing(self._generate(skill, words, sampling, meter)) as pieces:

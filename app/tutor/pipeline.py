@@ -18,6 +18,7 @@ from app.telemetry.tables import Outcome, PathName, RequestRecord
 from app.tutor.citations import citations_of, pictures_of
 from app.tutor.controls import steps_for
 from app.tutor.generation import Writer
+from app.tutor.history.state import Tried
 from app.tutor.query.kinds import as_reply
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.recording import Trace, Written, answer_of, move_of, turn_of
@@ -143,6 +144,7 @@ class Tutor:
                     async for item in writing:
                         if isinstance(item, Basis):
                             basis = item
+                            await self._count(query, basis.tried)
                         else:
                             trace.wrote()
                             text += item
@@ -168,17 +170,19 @@ class Tutor:
         trace.writers.append(writer := self._writer(query, reply, plan, trace.prompter))
         return writer
 
+    async def _count(self, query: ParsedQuery, tried: Tried | None) -> None:
+        if tried and (asked := tried.question).quote:
+            card = (asked.prompt, asked.answer, asked.quote, tried.verdict)
+            await asyncio.to_thread(self._learners_record.attempted, query.user_id, query.book.id, *card)
+
     def _verifying(self, user_id: str, query: ParsedQuery) -> CheckAhead:
         return CheckAhead(Reviewer(self._checker, query), partial(self._check_turn.take, user_id))
 
     async def _record(self, trace: Trace, query: ParsedQuery, written: Written, checked: Review) -> Answer:
         record, answer = trace.record, await asyncio.to_thread(answer_of, trace, query, written, checked)
         append, is_first = self._steps.conversations.append, query.question.conversation_id is None
-        turn = turn_of(query, answer, move := move_of(query, written))
+        turn = turn_of(query, answer, move_of(query, written))
         await asyncio.to_thread(append, record.user_id, record.book_id, turn, is_first=is_first)
-        if move.tried and (asked := move.tried.question).quote:
-            card = (asked.prompt, asked.answer, asked.quote, move.tried.verdict)
-            await asyncio.to_thread(self._learners_record.attempted, record.user_id, record.book_id, *card)
         record.outcome, record.found = Outcome.OK, answer.found
         return answer
 

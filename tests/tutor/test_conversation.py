@@ -41,7 +41,7 @@ def test_a_follow_up_is_searched_for_as_the_decoder_restates_it(ask, tutor):
     assert "Earlier: What does winter pruning do?" in tutor.sorted[0]
     assert answer["citations"][0]["quote"] == "Summer pruning slows it down."
     assert "and in summer?\nThat is: What does summer pruning do?" in tutor.requests[-1]
-    assert answer["scope"]["title"] is None
+    assert answer["scope"]["title"] == "Chapter 2. Pruning"
 
 
 def test_a_request_gets_its_subjects_evidence_and_one_outside_the_book_is_refused(ask, tutor):

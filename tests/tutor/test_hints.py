@@ -56,3 +56,8 @@ def test_the_same_question_climbs_the_ladder_and_another_begins_one(ask, script)
     first = ask(WHO, mode="hint")
     hints = [ask(words, first, mode="hint") for words in (WHO, "more", "more", "Why do roots rot in clay?")]
     assert [hint["answer"][:8] for hint in hints] == ["**Hint 2", "**Hint 3", "**Hint 3", "**Hint 1"]
+
+
+def test_a_short_new_question_is_not_taken_for_an_attempt_at_the_last(ask, script):
+    first = ask(WHO, mode="hint")
+    assert ask("What is loam?", first, mode="hint")["answer"].startswith("**Hint 1 of 3.** Read page 2")

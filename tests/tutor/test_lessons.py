@@ -2,6 +2,7 @@
 
 import pytest
 
+from app.errors import DecoderError
 from app.tutor.replies.lesson import TEACH, TEACH_AGAIN
 from tests.skilled import Skilled
 from tests.support import eventually
@@ -126,3 +127,21 @@ def test_a_quiz_is_marked_against_its_own_key_goes_on_and_feeds_the_record(api, 
     assert (second["task"], second["answer"] != first["answer"]) == ("quiz", True)
     assert ask(tutor.key_to(second["answer"]), second)["marking"] == "right"
     assert sorted(deck(api)) == [(1, 0), (1, 1)]
+
+
+@pytest.mark.parametrize("begin", [learn, lambda ask: ask("Quiz me on pears")])
+def test_a_hint_on_the_tutors_question_keeps_its_key_and_counts_as_no_miss(api, ask, tutor, begin):
+    tutor.replies["a clue please"], tutor.intents["a clue please"] = "stuck", "hint"
+    key = tutor.key_to((asked := begin(ask))["answer"])
+    hint = ask("a clue please", asked)
+    assert (hint["answer"][:8], key in hint["answer"], deck(api)) == ("**Hint 1", False, [])
+    assert (ask(key, hint)["marking"], deck(api)) == ("right", [(1, 0)])
+
+
+def test_a_miss_is_recorded_though_its_explanation_fails(api, ask, tutor):
+    def fail(request):
+        raise DecoderError("The model failed.")
+
+    step, tutor.says = learn(ask), fail
+    assert api.try_ask(ask.book, "custard", conversation_id=step["conversation_id"]).is_server_error
+    assert deck(api) == [(1, 1)]

@@ -16,6 +16,7 @@ from app.tutor.history.conversations import Conversations
 from app.tutor.history.state import State
 from app.tutor.pipeline import Tutor
 from app.tutor.query.follow_ups import subject_followed
+from app.tutor.query.kinds import is_plain_question
 from app.tutor.query.shape import sub_queries_of
 from app.tutor.schemas import Answer, Event, Evidence, Question
 from app.tutor.surroundings import Surroundings
@@ -85,7 +86,8 @@ class AcrossBooks:
         if question.conversation_id:
             conversation, turns = self._conversations.read(user_id, question.conversation_id)
             current = next((book.id for book in books if book.id == conversation.book_id), None)
-            if current and (State.after(turns).awaits_reply or subject_followed(words, turns) is not None):
+            may_reply = State.after(turns).awaits_reply and not is_plain_question(words)
+            if current and (may_reply or subject_followed(words, turns) is not None):
                 return current, [], question
         whole, *parts = [self._offers(books, query) for query in (words, *sub_queries_of(words))]
         lead = whole[0].book.id if whole else current or books[0].id

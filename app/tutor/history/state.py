@@ -51,6 +51,8 @@ class OpenQuestion(_Stored):
     """A calculation's method, and then its steps without their values."""
     steps: tuple[str, ...] = ()
     hints: int = 0
+    is_markable: bool = True
+    """False if `answer` is only one of many that would do."""
 
     @property
     def is_learners(self) -> bool:
@@ -120,6 +122,5 @@ class Move:
     state: State
     marking: Marking | None = None
     asks: bool = False
-    tried: Tried | None = None
     exhibit: Sentence | None = None
     """The one of the reply's quotes that is shown beside a lesson's step."""

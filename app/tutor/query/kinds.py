@@ -11,9 +11,15 @@ from app.tutor.query.references import mentions_in, span_named, without_mentions
 from app.tutor.query.shape import questions_in
 from app.tutor.schemas import Task, span_of
 
-__all__ = ["Kind", "as_reply", "is_settled", "of_kind"]
+__all__ = ["Kind", "as_reply", "is_plain_question", "is_settled", "of_kind"]
 
-_TASKS: dict[Kind, Task] = {"lesson": "lesson", "quiz": "quiz", "plan": "plan", "progress": "plan"}
+_TASKS: dict[Kind, Task] = {
+    "lesson": "lesson",
+    "quiz": "quiz",
+    "plan": "plan",
+    "progress": "plan",
+    "sheet": "summary",
+}
 _PLAIN = re.compile(
     r"(?:wh(?:at(?! about)|y|o|en|ere|ich)|how(?! about))\b(?:(?!\b(?:i|me|my)\b)\D)*\?", re.I
 )
@@ -28,7 +34,12 @@ def is_settled(query: ParsedQuery) -> bool:
     if query.whereabouts or words_sought(words) or fact_asked(words) or is_courtesy(words):
         return True
     leans = query.history and (points_back(words) or len(own_terms(words)) <= _FEWEST_PLAIN_TERMS)
-    return bool(_PLAIN.fullmatch(words)) and len(questions_in(words)) == 1 and not leans
+    return is_plain_question(words) and not leans
+
+
+def is_plain_question(words: str) -> bool:
+    """One sentence that opens with a question word, and has neither a figure nor the learner in it."""
+    return bool(_PLAIN.fullmatch(words)) and len(questions_in(words)) == 1
 
 
 def as_reply(query: ParsedQuery, kind: Kind) -> ParsedQuery:
@@ -52,6 +63,8 @@ def as_reply(query: ParsedQuery, kind: Kind) -> ParsedQuery:
         if kind == "reveal" and bare.mode != "hint":
             return replace(bare, kind="calculate" if problem.steps else "question", restated=True)
         return replace(bare, mode="hint", kind="answer" if kind == "answer" else "stuck")
+    if problem and kind == "hint":
+        return replace(bare, words=problem.prompt, mode="hint", kind="stuck")
     if state.quiz:
         return replace(bare, task="quiz", span=state.quiz.part.span, span_was_named=True)
     if lesson := state.lesson:
@@ -65,8 +78,9 @@ def of_kind(query: ParsedQuery, kind: Kind, words: str) -> ParsedQuery:
     if kind in _TASKS and query.question.task:  # the client has said that it is a question
         return query
     if query.follows is not None and not query.selected:  # The decoder has read the conversation.
-        query = replace(query, follows=None, span=span_of(query.book, query.question.scope))
-        query = replace(query, span_was_named=False)
+        query = replace(query, follows=None)
+        if kind in _TASKS:  # A follow-up keeps to the part that was last named, and a new task does not.
+            query = replace(query, span=span_of(query.book, query.question.scope), span_was_named=False)
     query = replace(query, kind=kind, task=_TASKS.get(kind, "question"))
     if kind == "hint":
         query = replace(query, mode="hint")
@@ -74,6 +88,8 @@ def of_kind(query: ParsedQuery, kind: Kind, words: str) -> ParsedQuery:
         if (span := span_named(named[0], query.book, query.question.page)) is None:
             return replace(query, missing=named[0].written)
         query = replace(query, span=span, span_was_named=True)
+    if kind == "check" and query.selected:  # The exercise is the question behind the claim.
+        return replace(query, words=" ".join(quote.text for quote in query.selected), restated=True)
     if not (words := without_mentions(words).strip()) or query.selected:
         return query
     if kind in ("question", "check", "hint"):

@@ -19,7 +19,7 @@ from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.query.rewriting import rewritten
 from app.tutor.replies.calculation import comes_out_again, reasoned_working_for
-from app.tutor.replies.ladder import Ladder
+from app.tutor.replies.ladder import GAP, Ladder
 from app.tutor.replies.marked import VERDICTS, in_their_language, verdict_on
 from app.tutor.replies.multiple_choice import likeliest, rotations
 from app.tutor.replies.reply import Reply, Stated, Writing, basis_without_keys, nothing_found
@@ -99,7 +99,9 @@ class Hint:
         else:
             response = await self._response(verdict, ladder, writer)
             reply = self._hinted(ladder, await ladder.nudge(writer), response, verdict)
-        yield await in_their_language(reply.text, query, writer)
+        # A translation cannot be checked, and may fill a gap.
+        is_delicate = query.guidance.hints_only or query.guidance.closed_keys or GAP in reply.text
+        yield reply.text if is_delicate else await in_their_language(reply.text, query, writer)
         yield reply.basis
 
     def unaided(self, context: Context) -> Stated:
@@ -166,7 +168,8 @@ class Hint:
         self, ladder: Ladder, nudge: str = "", response: str = "", verdict: Marking | None = None
     ) -> Stated:
         (hint, quotes), problem = ladder.rung(nudge), ladder.problem
-        state = self.query.state.after_aside().but(open=problem.but(hints=problem.hints + 1))
+        state = self.query.state if self.query.kind == "stuck" else self.query.state.after_aside()
+        state = state.but(open=problem.but(hints=problem.hints + 1))
         return Stated(f"{response}\n\n{hint}".lstrip(), Basis(quotes, move=Move(state, verdict, asks=True)))
 
     def _confirmed(self, ladder: Ladder) -> Stated:

@@ -55,6 +55,10 @@ class Replies:
             return stated
         finder, asked, keys = Finder(self._search, query), query.whereabouts, query.guidance.closed_keys
         match query.task:
+            case "summary" if query.kind == "sheet":
+                if (span := finder.part()) is None:
+                    return nothing_found(query)
+                return sheet_for(query, span) or self.to(replace(query, kind="question", span=span))
             case "summary":
                 return guarded(summary_for(query, self._summaries, self._runs), keys)
             case "quiz":
@@ -74,9 +78,6 @@ class Replies:
             )
         if query.mode == "hint":
             return hint_for(query, self._search, self._checker)
-        if query.kind == "sheet":
-            sheet = (span := finder.part()) and sheet_for(query, span)
-            return sheet or self._study_aid(self._answer, replace(query, kind="request"))
         if query.kind == "request" or _ASKS_FOR_TERMS.search(query.words):
             return self._study_aid(self._answer, query)
         return self._answer(query, finder)

@@ -40,7 +40,7 @@ _NUDGE_TOKENS, _NUDGE_SENTENCES = 70, 2
 _PLACES_READ = 2
 _FEW_STEPS = 3
 _MOSTLY = 0.5
-_GAP = "[…]"
+GAP = "[…]"
 _FRAME = re.compile(
     r"\*\*Hint \d of \d\.\*\*|Read page \S+ again\. Which sentence there bears on your question\?"
     r"|Find the words|on page \S+ What else does that sentence say\?|Page \S+ says:|What is missing\?"
@@ -92,7 +92,7 @@ class Ladder:
         if self.problem.steps:
             return f"{title} {self._on_method(nudge)}", []
         secret = self._secret()
-        lead, gapped = secret.lead(place) if self._rung else None, secret.struck_from(place.text, _GAP)
+        lead, gapped = secret.lead(place) if self._rung else None, secret.struck_from(place.text, GAP)
         if lead and keys.given_away_by(f"{nudge} {lead.text}", self._stem):
             lead = None
         if self._rung == _RUNGS - 1 and lead and not keys.given_away_by(gapped, self._stem):
@@ -180,9 +180,9 @@ class Ladder:
         given = figures(" ".join([self._stem, attempt, self.problem.method, *map(str, request.excerpts)]))
         for sentence in (said[start:end] for start, end in text.sentences(said)[:_NUDGE_SENTENCES]):
             if gaps and secret.is_given_away_by(sentence):  # a clue, with a gap
-                sentence = f"{secret.struck_from(sentence, _GAP).rstrip('.')}."
+                sentence = f"{secret.struck_from(sentence, GAP).rstrip('.')}."
             tells = secret.is_given_away_by(sentence) or self._tells(sentence) or figures(sentence) - given
-            if tells or sentence.count(_GAP) > gaps or not text.ends_sentence(sentence):
+            if tells or sentence.count(GAP) > gaps or not text.ends_sentence(sentence):
                 break
             kept.append(sentence)
         return " ".join(kept)
@@ -194,7 +194,7 @@ class Ladder:
             excerpts, key=lambda each: (self.place.text not in each, not secret.is_given_away_by(each))
         )
         struck = [
-            secret.struck_from(each, _GAP) for each in places[: 1 if self.problem.steps else _PLACES_READ]
+            secret.struck_from(each, GAP) for each in places[: 1 if self.problem.steps else _PLACES_READ]
         ]
         last = unframed(self.query.history[-1].answer).strip() if self.problem.hints else ""
         notes = noting("The method", self.problem.method) + noting("Your last hint", last * (not attempt))

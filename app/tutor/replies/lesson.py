@@ -107,6 +107,7 @@ class Teaching:
             words,
             writer.sampling.max_tokens,
             writer.sampling.temperature,
+            [closed.id for closed in self.query.guidance.closed_keys.keys],
         )
         key = hashlib.sha256(repr((made_from, writer.plan.decoder.info.fingerprint)).encode()).hexdigest()
         skipping = f"I have skipped {self.skipped} step{'s' * (self.skipped > 1)} that you already know."
@@ -161,6 +162,7 @@ class _Feedback(Unforeseen):
         query, lesson, asked = self.query, self.lesson, self.asked
         verdict = await verdict_on(query, asked, writer)
         attempt, quotes = tried(query, asked, verdict), [asked.quote.as_sentence()] if asked.quote else []
+        yield Basis(tried=attempt)
         if attempt and not lesson.missed:
             lesson = lesson.but(asked=lesson.asked + 1, right=lesson.right + (verdict == "right"))
         lines = [VERDICTS[verdict]] * (query.kind == "answer") + [answer_to(asked)]
@@ -168,7 +170,7 @@ class _Feedback(Unforeseen):
             lesson = lesson.but(finished=lesson.step + 1 == lesson.steps)
             lines.append(_farewell(lesson) if lesson.finished else _GO_ON)
             yield await in_their_language("\n\n".join(lines), query, writer)
-            yield Basis(quotes, move=Move(State(lesson=lesson), verdict, tried=attempt))
+            yield Basis(quotes, move=Move(State(lesson=lesson), verdict))
             return
         said = await in_their_language("\n\n".join(lines), query, writer)
         context = await asyncio.to_thread(writer.plan.context, self.evidence)
@@ -182,7 +184,7 @@ class _Feedback(Unforeseen):
                 yield piece
         question = await question_for(self.evidence.quotes[-1], context, query, writer, [asked.prompt])
         yield f"\n\n{question.prompt}"
-        move = Move(State(open=question, lesson=lesson.but(missed=True)), verdict, True, attempt)
+        move = Move(State(open=question, lesson=lesson.but(missed=True)), verdict, asks=True)
         yield replace(basis, move=move, remarks=[*basis.remarks, question.prompt])
 
 

@@ -17,7 +17,7 @@ VERDICTS: dict[Marking | None, str] = {
 
 async def verdict_on(query: ParsedQuery, asked: OpenQuestion, writer: Writer) -> Marking | None:
     """None too for a message that is no attempt."""
-    if query.kind not in ("answer", "check"):
+    if query.kind not in ("answer", "check") or not asked.is_markable:
         return None
     key = Key(asked.prompt, asked.answer, asked.quote.quote if asked.quote else "")
     return await mark(query.question.question, key, writer.prompter)
@@ -26,7 +26,7 @@ async def verdict_on(query: ParsedQuery, asked: OpenQuestion, writer: Writer) ->
 def tried(query: ParsedQuery, asked: OpenQuestion, verdict: Marking | None) -> Tried | None:
     """Not to know is a miss, so that it comes up for review. An attempt with no verdict is nothing."""
     if query.kind != "answer":
-        return Tried(asked, "wrong")
+        return Tried(asked, "wrong") if asked.is_markable else None
     return Tried(asked, verdict) if verdict else None
 
 

@@ -72,7 +72,8 @@ class _Marked(Unforeseen):
     async def write(self, writer: Writer) -> Writing:
         query, asked = self.query, self.asked
         verdict = await verdict_on(query, asked, writer)
+        yield Basis(tried=tried(query, asked, verdict))
         lines = [VERDICTS[verdict]] * (query.kind == "answer") + [answer_to(asked), _MORE]
         yield await in_their_language("\n\n".join(lines), query, writer)
-        move = Move(query.state.but(open=None), verdict, tried=tried(query, asked, verdict))
+        move = Move(query.state.but(open=None), verdict)
         yield Basis([asked.quote.as_sentence()] if asked.quote else [], move=move)

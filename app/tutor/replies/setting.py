@@ -39,10 +39,12 @@ async def question_for(
     said = await writer.text(Request(words, opening="Question:", max_tokens=_QUESTION_TOKENS))
     # Whatever follows the question is its answer.
     prompt, mark, _ = one_line(said.replace("*", "")).removeprefix("Question: ").partition("?")
+    known = OpenQuestion(prompt=prompt + mark, answer=one_line(fact.text), quote=Citation.of(fact))
     if not mark or any(are_alike(prompt, other) for other in asked):
-        prompt, mark = f"In your own words, what is the main point of page {fact.label}", "?"
-    answer = await answer_from(passage, prompt + mark, writer.prompter) or one_line(fact.text)
-    return OpenQuestion(prompt=prompt + mark, answer=answer, quote=Citation.of(fact))
+        return known.but(
+            prompt=f"In your own words, what is the main point of page {fact.label}?", is_markable=False
+        )
+    return known.but(answer=await answer_from(passage, known.prompt, writer.prompter) or known.answer)
 
 
 def _on_terms(context: Context, query: ParsedQuery) -> Iterator[OpenQuestion]:

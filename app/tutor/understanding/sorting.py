@@ -7,6 +7,7 @@ from typing import cast
 from app.clean_text import one_line
 from app.decoders.skills import Prompter
 from app.errors import PromptTooLongError
+from app.tutor.history.state import OpenQuestion
 from app.tutor.query.follow_ups import own_terms
 from app.tutor.query.kinds import Kind, as_reply, is_settled, of_kind
 from app.tutor.query.parser import ParsedQuery
@@ -30,7 +31,7 @@ _KINDS = (
     *("lesson", "quiz", "plan", "progress", "find"),
 )
 _REPLIES = ("answer", "stuck", "reveal", "next")
-_WORD_TOKENS, _INTENT_TOKENS = 2, 96
+_INTENT_TOKENS = 96
 _ASKED_CHARS, _SAID_CHARS, _MESSAGE_CHARS = 300, 480, 800
 _LONGEST_GUESS_TERMS = 3
 
@@ -40,22 +41,34 @@ async def as_answered(query: ParsedQuery, prompter: Prompter) -> ParsedQuery | N
     question, state = query.question, query.state
     if question.task == "continue":
         return as_reply(query, "next")
-    if not state.awaits_reply or question.task or question.selection or query.choice:
+    problem = state.open
+    if problem and _asks_again(query, problem):
+        return as_reply(query, "stuck" if query.mode == "hint" else "reveal")
+    is_hinting = problem and problem.is_learners and question.task == "question"
+    if not state.awaits_reply or (question.task and not is_hinting) or question.selection or query.choice:
         return None
-    said = question.question.strip(".! ").casefold()
-    if said in ("next", "continue"):
+    if question.question.strip(".! ").casefold() in ("next", "continue"):
         return as_reply(query, "next")
-    if state.open and question.question == state.open.prompt:
-        return as_reply(query, "reveal" if query.mode != "hint" else "stuck")
-    kind = _guessed(query)
+    kind, message = _guessed(query), _cut(question.question, _MESSAGE_CHARS)
     if await prompter.can(REPLY):
-        asked = _cut(state.open.prompt, _ASKED_CHARS) if state.open else GO_ON
         with suppress(PromptTooLongError):
-            words = replying(asked, _cut(question.question, _MESSAGE_CHARS))
-            kind = (await prompter.text(REPLY, words, _WORD_TOKENS)).casefold()
-    if kind == "next" or (state.open and kind in _REPLIES):
-        return as_reply(query, cast(Kind, kind))
-    return None
+            kind = await prompter.word(
+                REPLY, replying(_cut(problem.prompt, _ASKED_CHARS) if problem else GO_ON, message)
+            )
+    if not (kind == "next" or (problem and kind in _REPLIES)):
+        return None
+    # On the tutor's own question, not to know is a miss, and to ask for a hint is not.
+    may_want_hint = kind in ("stuck", "reveal") and problem and not problem.is_learners
+    if may_want_hint and (query.mode == "hint" or await _is_so(WANTS_NO_ANSWER, message, prompter)):
+        kind = "hint"
+    return as_reply(query, cast(Kind, kind))
+
+
+def _asks_again(query: ParsedQuery, problem: OpenQuestion) -> bool:
+    """Whether it is the message that began this run of hints."""
+    question, first = query.question, query.history[-min(problem.hints, len(query.history))]
+    selection = question.selection and question.selection.model_dump()
+    return problem.is_learners and (question.question, selection) == (first.question, first.selection)
 
 
 async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
@@ -116,11 +129,13 @@ async def _intent(words: str, prompter: Prompter, enough: tuple[str, ...]) -> tu
 def _guessed(query: ParsedQuery) -> str:
     """For a decoder that cannot sort. It cannot mark either, so no verdict hangs on the guess."""
     words, problem = query.question.question, query.state.open
-    if query.task != "question" or ("?" in words and len(words.split()) > _LONGEST_GUESS_TERMS):
+    if query.task != "question" or "?" in words:
         return "other"
     if problem is None:
         return "other" if own_terms(words) - own_terms("ok okay yes") else "next"
-    if problem.is_learners and (query.mode != "hint" or len(own_terms(words)) > _LONGEST_GUESS_TERMS):
+    if not problem.is_learners:
+        return "answer"
+    if query.mode != "hint" or len(own_terms(words)) > _LONGEST_GUESS_TERMS:
         return "other"
     return "answer" if own_terms(words) else "stuck"
 

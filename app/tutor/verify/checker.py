@@ -5,7 +5,6 @@ What the model has not read gets no verdict, since comparing words does no bette
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol
 
@@ -92,12 +91,6 @@ class Checker:
             raise UncheckedError(Unchecked.LANGUAGE)
         if not self.has_model:
             raise UncheckedError(Unchecked.BROKEN if self.helper.is_awaited else Unchecked.OFF)
-
-    def entailment(self, premise: str, claim: str) -> float:
-        """The chance that the one follows from the other, or 0 if it cannot be told. Not for a verdict."""
-        with suppress(UncheckedError):
-            return self.chances(premise, claim)[0]
-        return 0.0
 
     def contradicting(self, statement: str, sources: Collection[Sentence]) -> list[Sentence]:
         """The sources that are plainly against a statement. Empty if any is for it, or could not be read."""

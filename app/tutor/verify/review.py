@@ -8,7 +8,7 @@ from textwrap import shorten
 from app.index.book_index import Sentence
 from app.library.kinds import ENGLISH
 from app.library.language import main_language
-from app.tutor.history.state import Move
+from app.tutor.history.state import Move, Tried
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.schemas import Statement
 from app.tutor.verify.checker import Checker
@@ -34,6 +34,8 @@ class Basis:
     notes: Sequence[str] = ()
     remarks: Sequence[str] = ()
     """Lines of the text that claim nothing about the book, such as a verdict or a question."""
+    tried: Tried | None = None
+    """It is recorded at once, so that a learner who has seen the key cannot stop the reply and try again."""
     move: Move | None = None
     """None for a reply that is an aside to whatever is under way."""
 
