@@ -6,7 +6,7 @@ from app.marking.working import Step, Working
 from app.tutor.replies import calculation
 from app.tutor.replies.check import DIAGNOSE, STATE_KEY
 from app.tutor.replies.explain import MAKE
-from app.tutor.understanding.skills import GIVES_ANSWER, WANTS_NO_ANSWER
+from app.tutor.understanding.skills import CARRIES_ON, GIVES_ANSWER, WANTS_NO_ANSWER
 from tests.skilled import Skilled
 
 pytestmark = pytest.mark.real_models
@@ -146,3 +146,16 @@ def test_a_sheet_is_the_books_own_formulas_and_asks_nothing_of_the_decoder(api, 
     sheet = api.ask(api.add(source.encode(), name="sea.md"), "a sheet on the tides please")
     assert ("H" in sheet["answer"], "d / t" in sheet["answer"], tutor.requests) == (True, False, [])
     assert "=" in sheet["citations"][0]["quote"]
+
+
+def test_a_message_with_no_subject_of_its_own_is_answered_if_it_carries_on(ask, tutor):
+    tutor.confirms = {CARRIES_ON: True}
+    first = ask(ROT, path="retrieval")
+    answer = ask("Which should I worry about most?", first, path="retrieval")
+    assert (answer["found"], answer["citations"][0]) == (True, first["citations"][0])
+
+
+def test_a_closing_plea_is_kept_from_the_marker(ask, tutor):
+    tutor.intents[claim := "I said that it is water. Was I wrong?"] = f"check: {ROT}"
+    ask(claim)
+    assert tutor.marked[0][0] == "I said that it is water."

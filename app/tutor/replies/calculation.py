@@ -37,7 +37,8 @@ async def reasoned_working_for(problem: str, evidence: Evidence, writer: Writer)
         return None
     context = await asyncio.to_thread(writer.plan.context, evidence, 2 * EXCERPT_TOKENS)
     request = Request(asking(problem, REASON), context.excerpts, max_tokens=_REASONING_TOKENS)
-    return await worked(problem, quoted([await writer.text(request)]), writer.prompter)
+    reasoned = await worked(problem, quoted([await writer.text(request)]), writer.prompter)
+    return reasoned or await working_for(problem, evidence, writer)
 
 
 async def comes_out_again(answer: str, problem: str, evidence: Evidence, writer: Writer) -> bool:

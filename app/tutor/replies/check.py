@@ -5,9 +5,11 @@ given the message itself, and the calculator finds its values.
 """
 
 import asyncio
+import re
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
+from app.library.text import sentences
 from app.marking.equations import equations_in
 from app.tutor.generation import Writer
 from app.tutor.history.state import Move, OpenQuestion
@@ -31,6 +33,7 @@ _VERDICTS: dict[Marking | None, str] = {
     None: "I cannot be sure whether yours says the same, so compare the two.",
 }
 _DIAGNOSIS_TOKENS = 70
+_LONGEST_PLEA_WORDS = 7
 
 
 class Key(Explanation):
@@ -50,7 +53,7 @@ class Check(Unforeseen):
         query, evidence, text, basis = self.key.query, self.key.evidence, "", Basis(self.key.quotes)
         # The decoder drops figures when it restates, so a working is given the message that has them.
         message, working = query.question.question, None
-        problem = max(message, query.words, key=lambda words: len(figures(words)))
+        problem = max(message, query.words, key=_count)
         if figures(query.words) and (working := await working_for(problem, evidence, writer)):
             yield await in_their_language(text := working.text(), query, writer)
         else:
@@ -59,11 +62,13 @@ class Check(Unforeseen):
                     text, basis = (text, item) if isinstance(item, Basis) else (text + item, basis)
                     yield item
         # With no figure but the problem's own, they have given no result to mark.
-        has_no_result = working and figures(working.answer) and figures(message) <= figures(query.words)
+        has_no_result = working and figures(working.answer) and _count(message) <= _count(query.words)
         if has_no_result or not (basis.found and text):
             yield basis
             return
-        verdict = await verdict_on(query, OpenQuestion(prompt=query.words, answer=text), writer)
+        verdict = await verdict_on(
+            query, OpenQuestion(prompt=query.words, answer=text), writer, _claim_in(message)
+        )
         slips = await asyncio.to_thread(_slips, message)
         if verdict == "right":
             verdict = None if slips else verdict
@@ -84,3 +89,16 @@ def _slips(message: str) -> list[str]:
     """The learner's own sums that do not come out."""
     wrong = (each for each in equations_in(message) if not each.holds)
     return [f"Look again at “{message[each.start : each.end]}”: I get {each.value}." for each in wrong]
+
+
+def _count(words: str) -> int:
+    """Of figures, with repeats."""
+    return len(re.findall(r"\d+(?:[.,]\d+)*", words))
+
+
+def _claim_in(message: str) -> str:
+    """Without a closing plea. To "Was I wrong?", a marker's "right" would mean the opposite."""
+    *earlier, (start, _) = sentences(message) or [(0, 0)]
+    plea = message[start:]
+    is_plea = plea.endswith("?") and len(plea.split()) <= _LONGEST_PLEA_WORDS and not _count(plea)
+    return message[:start].rstrip() if earlier and is_plea else message

@@ -39,8 +39,8 @@ MAKE = (
     "problem that I want, and take a quite different line from any before."
 )
 COACH = (
-    "Comment on my writing as a teacher would, under three headings: What works, What to fix, and A question "
-    "for your next draft. Check each of my claims against the book. Do not write a new version for me."
+    "Take my sentences in turn. For each, quote a few of my words, say whether the book agrees, and if not "
+    "what it says. End with one question to guide my next draft. Do not write a new version for me."
 )
 UNFOLD = "Say in a few sentences what that passage says or asks, and which ideas of the book help with it."
 COMPARE = "Say what each part is about. Then say what they have in common, and how they differ."

@@ -27,6 +27,7 @@ from app.tutor.routing.planner import Plan
 from app.tutor.schemas import Marking
 from app.tutor.understanding.sorting import is_calculation
 from app.tutor.verify.checker import Checker
+from app.tutor.verify.figures import figures
 from app.tutor.verify.review import Basis
 
 NAME = "Give only the answer, in a few words."
@@ -148,7 +149,10 @@ class Hint:
             return self._guessed()
         named = await answer_from(quoted(context.excerpts), problem.prompt, writer.prompter)
         named = named or await writer.text(self._answer_request(context))
-        return problem.but(answer=named) if named else self._guessed()
+        if not named:
+            return self._guessed()
+        # A result that no calculator has found is a guess.
+        return problem.but(answer=named, is_markable=not (figures(named) and figures(problem.prompt)))
 
     def _answer_request(self, context: Context) -> Request:
         return Request(asking(self.problem.prompt, NAME), context.excerpts, max_tokens=_ANSWER_TOKENS)

@@ -38,6 +38,7 @@ TEACH_AGAIN = (
 _STEP_SHARE = 0.8  # of an answer's usual length
 _AGAIN_WORDS = 70
 _GO_ON = "Continue when you are ready."
+_WHAT_NEXT = "Name the next part, or ask for a quiz."
 _NO_LESSON = "No lesson is under way. Ask me to teach you a chapter or a section."
 
 
@@ -194,7 +195,8 @@ class _Ending(Unforeseen):
     lesson: Lesson
 
     async def write(self, writer: Writer) -> Writing:
-        yield await in_their_language(_farewell(self.lesson), self.query, writer)
+        skipped = [answer_to(asked)] if (asked := self.query.state.open) and not asked.is_learners else []
+        yield await in_their_language("\n\n".join([*skipped, _farewell(self.lesson)]), self.query, writer)
         ended = self.lesson.but(step=self.lesson.steps - 1, finished=True)
         yield Basis(move=Move(State(lesson=ended)))
 
@@ -202,4 +204,4 @@ class _Ending(Unforeseen):
 def _farewell(lesson: Lesson) -> str:
     score = f" You had {lesson.right} of {lesson.asked} right at the first try." * bool(lesson.asked)
     review = " What you missed will come up again in Practise." * (lesson.right < lesson.asked)
-    return f"That is the end of the lesson on {lesson.title}.{score}{review}"
+    return f"That is the end of the lesson on {lesson.title}.{score}{review} {_WHAT_NEXT}"

@@ -15,12 +15,14 @@ VERDICTS: dict[Marking | None, str] = {
 }
 
 
-async def verdict_on(query: ParsedQuery, asked: OpenQuestion, writer: Writer) -> Marking | None:
-    """None too for a message that is no attempt."""
+async def verdict_on(
+    query: ParsedQuery, asked: OpenQuestion, writer: Writer, said: str = ""
+) -> Marking | None:
+    """On what was `said`, by default the whole message. None too for a message that is no attempt."""
     if query.kind not in ("answer", "check") or not asked.is_markable:
         return None
     key = Key(asked.prompt, asked.answer, asked.quote.quote if asked.quote else "")
-    return await mark(query.question.question, key, writer.prompter)
+    return await mark(said or query.question.question, key, writer.prompter)
 
 
 def tried(query: ParsedQuery, asked: OpenQuestion, verdict: Marking | None) -> Tried | None:

@@ -17,6 +17,7 @@ from app.tutor.prompts import Request, asking
 from app.tutor.replies.explain import IF_NOT_COVERED, Explanation, held_by
 from app.tutor.replies.reply import Reply, Writing, nothing_found
 from app.tutor.routing.planner import Plan
+from app.tutor.understanding.sorting import carries_on
 from app.tutor.verify.checker import Checker
 from app.tutor.verify.refusal import disclaims
 
@@ -40,7 +41,9 @@ class Probe:
 
     async def write(self, writer: Writer) -> Writing:
         reply: Reply = nothing_found(self.explanation.query)
-        if request := await asyncio.to_thread(self.first_request, writer.plan):
+        if await carries_on(self.explanation.query, writer.prompter):
+            reply = replace(self.explanation, evidence=await asyncio.to_thread(self.finder.again))
+        elif request := await asyncio.to_thread(self.first_request, writer.plan):
             reply = await asyncio.to_thread(self._after, await writer.text(request), writer.plan)
         async with aclosing(reply.write(writer)) as writing:
             async for item in writing:

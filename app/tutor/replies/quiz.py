@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from app.books.key_sentences import stands_alone
 from app.index.book_index import Sentence
+from app.index.words import overlap
 from app.retrieval.evidence import Evidence
 from app.tutor.finder import Finder
 from app.tutor.generation import Writer
@@ -16,7 +17,6 @@ from app.tutor.query.rewriting import last_quotes
 from app.tutor.replies.marked import VERDICTS, answer_to, in_their_language, tried, verdict_on
 from app.tutor.replies.reply import Reply, Unforeseen, Writing, nothing_found
 from app.tutor.replies.setting import question_for
-from app.tutor.routing.budget import USUAL_EVIDENCE_TOKENS
 from app.tutor.verify.review import Basis
 
 _MORE = "Say “next” for another question."
@@ -29,7 +29,9 @@ def quiz_for(query: ParsedQuery, finder: Finder) -> Reply:
     quiz = state.quiz if state.quiz and query.kind == "next" else _begun(query)
     if quiz.subject:
         evidence = finder.searched(quiz.subject)
-        found = [*evidence.quotes, *evidence.packed(USUAL_EVIDENCE_TOKENS).sentences]
+        pieces = query.book.layout.pieces
+        passages = ([pieces[n].quote for n in own] for own in evidence.passages.values())
+        found = [max(own, key=lambda s: (stands_alone(s), overlap(quiz.subject, s.text))) for own in passages]
         facts = found if evidence.confidence else []
     else:
         last = [] if quiz.part.title or quiz.asked else last_quotes(query.history)

@@ -47,6 +47,7 @@ REPLY = Skill(
             (_DELTA, "can you give me an example of that first", "other"),
             (_TEMPO, "Oh! So it has to be ritardando", "answer"),
             (_TEMPO, "makes sense", "next"),
+            (_TEMPO, "ask me a different one, on something else", "next"),
             (GO_ON, "yep", "next"),
             (GO_ON, "why was my answer wrong?", "other"),
             (GO_ON, "another one", "next"),
@@ -194,20 +195,25 @@ INTENT = Skill(
 )
 
 
-GIVES_ANSWER = "Does the student put forward an answer or belief of their own, to be judged?"
+GIVES_ANSWER = "Is the student asking whether something that they have said is correct?"
 WANTS_FIGURE = "Is the answer to this a number that has to be worked out?"
+CARRIES_ON = "Is the student still talking about the same thing, and not about a new subject?"
 WANTS_NO_ANSWER = "Does the student ask for only a hint, or say not to give the answer?"
 
 
-def confirming(message: str, question: str) -> str:
-    return f"Student: {message}\n{question}"
+def confirming(message: str, question: str, earlier: str = "") -> str:
+    return f"Earlier: {earlier}\n" * bool(earlier) + f"Student: {message}\n{question}"
 
 
 CONFIRM = Skill(
     "Read a student's message to their tutor, and answer the question about it with yes or no.",
     tuple(
-        (confirming(message, question), said)
-        for message, question, said in (
+        (confirming(message, question, *earlier), said)
+        for message, question, said, *earlier in (
+            ("which of those matters most?", CARRIES_ON, "yes", "Comment on my paragraph about rivers."),
+            ("who won the cup last year", CARRIES_ON, "no", "Why does bread rise?"),
+            ("What should I change first?", CARRIES_ON, "yes", "Is my essay on tariffs any good?"),
+            ("And how do I get a stain out of a shirt?", CARRIES_ON, "no", "What is a tariff?"),
             ("A tariff is a tax on exports, right?", GIVES_ANSWER, "yes"),
             ("mean rainfall of 4 9 12 30, using the book's way", GIVES_ANSWER, "no"),
             ("mean rainfall of 4 9 12 30, using the book's way", WANTS_FIGURE, "yes"),

@@ -13,6 +13,7 @@ from app.tutor.query.kinds import Kind, as_reply, is_settled, of_kind
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.understanding.skills import (
     ARROW,
+    CARRIES_ON,
     CONFIRM,
     GIVES_ANSWER,
     GO_ON,
@@ -34,6 +35,9 @@ _REPLIES = ("answer", "stuck", "reveal", "next")
 _INTENT_TOKENS = 96
 _ASKED_CHARS, _SAID_CHARS, _MESSAGE_CHARS = 300, 480, 800
 _LONGEST_GUESS_TERMS = 3
+_SHORTEST_WRITING_WORDS = 15
+# A model leans to yes on one question and to no on another. These shares of yes part them best.
+_EVEN = {GIVES_ANSWER: 0.63, WANTS_NO_ANSWER: 0.33}
 
 
 async def as_answered(query: ParsedQuery, prompter: Prompter) -> ParsedQuery | None:
@@ -84,6 +88,8 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
     kind, words = await _intent(saying(message, *earlier), prompter, enough=() if last else ("question",))
     if kind is None:
         return query
+    if kind == "feedback" and len(message.split()) < _SHORTEST_WRITING_WORDS:
+        kind = "request"
     # To mark what is no claim, withhold what was asked for or miss a sum is worth a second look.
     doubt = {"check": GIVES_ANSWER, "hint": WANTS_NO_ANSWER}.get(kind)
     if doubt and await _is_so(doubt, message, prompter) is False:
@@ -103,12 +109,20 @@ async def is_calculation(problem: str, prompter: Prompter) -> bool:
     )
 
 
-async def _is_so(question: str, message: str, prompter: Prompter) -> bool | None:
+async def carries_on(query: ParsedQuery, prompter: Prompter) -> bool:
+    """Whether a message in which search finds no subject is about the conversation's."""
+    if not (query.history and (last := query.history[-1]).found):
+        return False
+    message, earlier = _cut(query.question.question, _MESSAGE_CHARS), _cut(last.question, _ASKED_CHARS)
+    return bool(await _is_so(CARRIES_ON, message, prompter, earlier))
+
+
+async def _is_so(question: str, message: str, prompter: Prompter, earlier: str = "") -> bool | None:
     """None if the decoder cannot tell."""
     if await prompter.can(CONFIRM):
         with suppress(PromptTooLongError):
-            chances = await prompter.chances(CONFIRM, confirming(message, question), ("yes", "no"))
-            return chances["yes"] > chances["no"]
+            chances = await prompter.chances(CONFIRM, confirming(message, question, earlier), ("yes", "no"))
+            return chances["yes"] > _EVEN.get(question, 0.5) * sum(chances.values())
     return None
 
 
