@@ -19,7 +19,7 @@ from app.index.book_index import Sentence
 from app.library.listings import is_caption
 from app.library.text import ends_sentence
 
-_FEWEST_TOKENS, _MOST_TOKENS = 300, 500
+_FEWEST_TOKENS, _MOST_TOKENS = 200, 380
 _BYTES_PER_TOKEN = 4.4
 _THIN_INTRODUCTION_TOKENS = 200
 _BARE_TITLE_TOKENS = 12
