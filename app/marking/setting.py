@@ -24,6 +24,7 @@ from app.marking.setting_prompts import (
     UNKNOWN,
     Task,
     asking,
+    bearing_out,
     setting,
 )
 from app.marking.working import worked
@@ -37,6 +38,7 @@ VERSION = hashlib.sha256(repr((CHECKING, APPLYING, ANSWERING)).encode()).hexdige
 """Changes with the prompts, so that a question that was kept is not taken for one of theirs."""
 
 _TRIES = 2
+_BORNE_OUT = 0.85  # a chance
 _DRAFT_TOKENS, _ANSWER_TOKENS = 170, 48
 _LONGEST_QUESTION_WORDS, _LONGEST_KEY_WORDS = 60, 28
 _LABELLED_LINE = re.compile(r"\w+ ?[:：] *(.+)")
@@ -188,6 +190,17 @@ async def _confirmed(draft: Key, passage: Passage, prompter: Prompter) -> Key | 
         return await _computed(draft, passage, prompter)
     reply = await answer_from(passage, draft.question, prompter)
     return draft if reply and await mark(reply, draft, prompter) == "right" else None
+
+
+async def may_be_fair(passage: Passage, key: Key, reply: str, prompter: Prompter) -> bool:
+    """Whether the passage bears out a reply that missed the key. A key that a decoder wrote is one of many."""
+    if _is_calculation(key) or not await prompter.can(ANSWERING):
+        return False
+    with suppress(PromptTooLongError):
+        words = [*passage, bearing_out(key.question, one_line(reply))]
+        chances = await prompter.chances(ANSWERING, words, ("yes", "no"))
+        return chances["yes"] > _BORNE_OUT * sum(chances.values())
+    return False
 
 
 async def answer_from(passage: Passage, question: str, prompter: Prompter) -> str | None:

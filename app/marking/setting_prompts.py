@@ -38,6 +38,12 @@ def setting(passage: str, task: Task, asked: Sequence[str] = (), language: str =
     )
 
 
+def bearing_out(question: str, reply: str) -> str:
+    return asking(
+        f"A student was asked “{question}” and said “{reply}”. Do the excerpts bear that out, yes or no?"
+    )
+
+
 def asking(question: str) -> str:
     return f"Question: {question}"
 

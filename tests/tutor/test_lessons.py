@@ -3,6 +3,7 @@
 import pytest
 
 from app.errors import DecoderError
+from app.tutor.replies import marked
 from app.tutor.replies.lesson import TEACH, TEACH_AGAIN
 from tests.skilled import Skilled
 from tests.support import eventually
@@ -33,16 +34,16 @@ def test_a_lesson_teaches_asks_and_marks_to_its_end(api, ask, tutor):
         assert (step["task"], step["asks"], step["marking"], step["notes"]) == ("lesson", True, None, [])
         assert tutor.says in step["answer"]
         pages.append(step["citations"][0]["page"])
-        marked = ask(tutor.key_to(step["answer"]), step)
-        assert (marked["marking"], marked["asks"]) == ("right", False)
-        if marked["lesson"]["finished"]:
+        judged = ask(tutor.key_to(step["answer"]), step)
+        assert (judged["marking"], judged["asks"]) == ("right", False)
+        if judged["lesson"]["finished"]:
             break
-        step = go_on(ask, marked)
-    steps = marked["lesson"]["steps"]
+        step = go_on(ask, judged)
+    steps = judged["lesson"]["steps"]
     assert (len(pages), pages) == (steps, sorted(pages))
-    assert f"You had {steps} of {steps} right" in marked["answer"]
+    assert f"You had {steps} of {steps} right" in judged["answer"]
     assert deck(api) == [(1, 0)] * steps
-    assert go_on(ask, marked)["answer"].startswith("No lesson is under way")
+    assert go_on(ask, judged)["answer"].startswith("No lesson is under way")
 
 
 @pytest.mark.parametrize(("reply", "marking"), [("custard", "wrong"), ("idk", None)])
@@ -145,3 +146,11 @@ def test_a_miss_is_recorded_though_its_explanation_fails(api, ask, tutor):
     step, tutor.says = learn(ask), fail
     assert api.try_ask(ask.book, "custard", conversation_id=step["conversation_id"]).is_server_error
     assert deck(api) == [(1, 1)]
+
+
+def test_a_reply_that_misses_the_key_but_fits_the_passage_is_not_called_wrong(api, ask, tutor, monkeypatch):
+    async def may_be_fair(passage, key, reply, prompter):
+        return reply in "".join(map(str, passage))
+
+    monkeypatch.setattr(marked, "may_be_fair", may_be_fair)
+    assert (ask("Apple trees", learn(ask))["marking"], deck(api)) == (None, [])

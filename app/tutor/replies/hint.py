@@ -47,10 +47,10 @@ def hint_for(query: ParsedQuery, search: PassageSearch, checker: Checker) -> Rep
         sought = replace(sought, selected=(), span=query.book.whole)
     finder = Finder(search, sought)
     key = query.guidance.closed_keys.asked_by(set(terms(choice.stem if choice else problem.prompt)))
-    if key and _stands_in(query.book, key):
-        evidence = replace(finder.around([key.quote]), quotes=[key.quote])
-    else:
-        evidence = finder.find()
+    quote = (
+        key.quote if key and _stands_in(query.book, key) else problem.quote and problem.quote.as_sentence()
+    )
+    evidence = replace(finder.around([quote]), quotes=[quote]) if quote else finder.find()
     if not ((evidence.confidence or problem.hints or is_set) and evidence.quotes):
         return nothing_found(query)
     can_check = checker.has_model and query.book.index.language == ENGLISH

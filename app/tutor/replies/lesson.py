@@ -19,7 +19,7 @@ from app.tutor.history.state import Lesson, Move, OpenQuestion, Part, State
 from app.tutor.prompts import Request, noting
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.replies.explain import at_most, for_learner
-from app.tutor.replies.marked import VERDICTS, answer_to, in_their_language, tried, verdict_on
+from app.tutor.replies.marked import VERDICTS, answer_to, in_their_language, tried, verdict_on_own
 from app.tutor.replies.reply import Reply, Stated, Unforeseen, Writing, not_found, nothing_found
 from app.tutor.replies.setting import question_for
 from app.tutor.replies.sharing import SharedRuns
@@ -161,7 +161,7 @@ class _Feedback(Unforeseen):
 
     async def write(self, writer: Writer) -> Writing:
         query, lesson, asked = self.query, self.lesson, self.asked
-        verdict = await verdict_on(query, asked, writer)
+        verdict = await verdict_on_own(query, asked, self.evidence, writer)
         attempt, quotes = tried(query, asked, verdict), [asked.quote.as_sentence()] if asked.quote else []
         yield Basis(tried=attempt)
         if attempt and not lesson.missed:

@@ -1,9 +1,13 @@
 """What lessons, quizzes, hints and checks share: asking the marker, and telling the learner its verdict."""
 
+import asyncio
+
 from app.marking.marker import Key, mark
+from app.marking.setting import may_be_fair
+from app.retrieval.evidence import Evidence
 from app.tutor.generation import Writer
 from app.tutor.history.state import OpenQuestion, Tried
-from app.tutor.prompts import Request
+from app.tutor.prompts import Request, quoted
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.schemas import Marking
 
@@ -23,6 +27,17 @@ async def verdict_on(
         return None
     key = Key(asked.prompt, asked.answer, asked.quote.quote if asked.quote else "")
     return await mark(said or query.question.question, key, writer.prompter)
+
+
+async def verdict_on_own(
+    query: ParsedQuery, asked: OpenQuestion, evidence: Evidence, writer: Writer
+) -> Marking | None:
+    """For a question that the tutor set on this evidence. A reply that it bears out is not called wrong."""
+    if (verdict := await verdict_on(query, asked, writer)) != "wrong":
+        return verdict
+    context = await asyncio.to_thread(writer.plan.context, evidence)
+    key, reply = Key(asked.prompt, asked.answer), query.question.question
+    return None if await may_be_fair(quoted(context.excerpts), key, reply, writer.prompter) else verdict
 
 
 def tried(query: ParsedQuery, asked: OpenQuestion, verdict: Marking | None) -> Tried | None:

@@ -14,7 +14,7 @@ from app.tutor.query.follow_ups import own_terms
 from app.tutor.query.intent import subject_of
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.rewriting import last_quotes
-from app.tutor.replies.marked import VERDICTS, answer_to, in_their_language, tried, verdict_on
+from app.tutor.replies.marked import VERDICTS, answer_to, in_their_language, tried, verdict_on_own
 from app.tutor.replies.reply import Reply, Unforeseen, Writing, nothing_found
 from app.tutor.replies.setting import question_for
 from app.tutor.verify.review import Basis
@@ -25,7 +25,8 @@ _MORE = "Say “next” for another question."
 def quiz_for(query: ParsedQuery, finder: Finder) -> Reply:
     state = query.state
     if state.open and query.kind in ("answer", "stuck", "reveal"):
-        return _Marked(query, state.open)
+        quotes = [state.open.quote.as_sentence()] if state.open.quote else []
+        return _Marked(query, state.open, finder.around(quotes))
     quiz = state.quiz if state.quiz and query.kind == "next" else _begun(query)
     if quiz.subject:
         evidence = finder.searched(quiz.subject)
@@ -70,10 +71,11 @@ class QuizQuestion(Unforeseen):
 class _Marked(Unforeseen):
     query: ParsedQuery
     asked: OpenQuestion
+    evidence: Evidence
 
     async def write(self, writer: Writer) -> Writing:
         query, asked = self.query, self.asked
-        verdict = await verdict_on(query, asked, writer)
+        verdict = await verdict_on_own(query, asked, self.evidence, writer)
         yield Basis(tried=tried(query, asked, verdict))
         lines = [VERDICTS[verdict]] * (query.kind == "answer") + [answer_to(asked), _MORE]
         yield await in_their_language("\n\n".join(lines), query, writer)

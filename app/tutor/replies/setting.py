@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from app.books.lexicon import Lexicon
 from app.clean_text import one_line
 from app.index.book_index import Sentence
-from app.marking.setting import answer_from, are_alike, likeness, question_on
+from app.marking.marker import Key
+from app.marking.setting import answer_from, fault_in, likeness, question_on
 from app.retrieval.evidence import Context
 from app.tutor.generation import Writer
 from app.tutor.history.state import OpenQuestion
@@ -39,12 +40,13 @@ async def question_for(
     said = await writer.text(Request(words, opening="Question:", max_tokens=_QUESTION_TOKENS))
     # Whatever follows the question is its answer.
     prompt, mark, _ = one_line(said.replace("*", "")).removeprefix("Question: ").partition("?")
-    known = OpenQuestion(prompt=prompt + mark, answer=one_line(fact.text), quote=Citation.of(fact))
-    if not mark or any(are_alike(prompt, other) for other in asked):
-        return known.but(
-            prompt=f"In your own words, what is the main point of page {fact.label}?", is_markable=False
-        )
-    return known.but(answer=await answer_from(passage, known.prompt, writer.prompter) or known.answer)
+    key = Key(
+        prompt + mark, await answer_from(passage, prompt + mark, writer.prompter) or one_line(fact.text)
+    )
+    if mark and not fault_in(key, asked):
+        return OpenQuestion(prompt=key.question, answer=key.answer, quote=Citation.of(fact))
+    prompt = f"In your own words, what is the main point of page {fact.label}?"
+    return OpenQuestion(prompt=prompt, answer=one_line(fact.text), quote=Citation.of(fact), is_markable=False)
 
 
 def _on_terms(context: Context, query: ParsedQuery) -> Iterator[OpenQuestion]:

@@ -38,6 +38,7 @@ _LONGEST_GUESS_TERMS = 3
 _SHORTEST_WRITING_WORDS = 15
 # A model leans to yes on one question and to no on another. These shares of yes part them best.
 _EVEN = {GIVES_ANSWER: 0.63, WANTS_NO_ANSWER: 0.33}
+_PLAINLY = 0.6  # "No idea" is half a request for a hint.
 
 
 async def as_answered(query: ParsedQuery, prompter: Prompter) -> ParsedQuery | None:
@@ -63,7 +64,9 @@ async def as_answered(query: ParsedQuery, prompter: Prompter) -> ParsedQuery | N
         return None
     # On the tutor's own question, not to know is a miss, and to ask for a hint is not.
     may_want_hint = kind in ("stuck", "reveal") and problem and not problem.is_learners
-    if may_want_hint and (query.mode == "hint" or await _is_so(WANTS_NO_ANSWER, message, prompter)):
+    if may_want_hint and (
+        query.mode == "hint" or await _is_so(WANTS_NO_ANSWER, message, prompter, bar=_PLAINLY)
+    ):
         kind = "hint"
     return as_reply(query, cast(Kind, kind))
 
@@ -117,12 +120,14 @@ async def carries_on(query: ParsedQuery, prompter: Prompter) -> bool:
     return bool(await _is_so(CARRIES_ON, message, prompter, earlier))
 
 
-async def _is_so(question: str, message: str, prompter: Prompter, earlier: str = "") -> bool | None:
+async def _is_so(
+    question: str, message: str, prompter: Prompter, earlier: str = "", bar: float | None = None
+) -> bool | None:
     """None if the decoder cannot tell."""
     if await prompter.can(CONFIRM):
         with suppress(PromptTooLongError):
             chances = await prompter.chances(CONFIRM, confirming(message, question, earlier), ("yes", "no"))
-            return chances["yes"] > _EVEN.get(question, 0.5) * sum(chances.values())
+            return chances["yes"] > (bar or _EVEN.get(question, 0.5)) * sum(chances.values())
     return None
 
 
