@@ -193,7 +193,7 @@ async def _confirmed(draft: Key, passage: Passage, prompter: Prompter) -> Key | 
 
 
 async def may_be_fair(passage: Passage, key: Key, reply: str, prompter: Prompter) -> bool:
-    """Whether the passage bears out a reply that missed the key. A key that a decoder wrote is one of many."""
+    """Whether the passage bears out a reply that missed the key. A decoder's key is only one answer."""
     if _is_calculation(key) or not await prompter.can(ANSWERING):
         return False
     with suppress(PromptTooLongError):
