@@ -146,7 +146,7 @@ class Explanation:
 
 def _gist_of(reply: str) -> str:
     """Asked for another analogy, a decoder copies the last with new nouns. A list may be referred to."""
-    return reply if reply.count("\n") > _MOST_PROSE_BREAKS else shorten(reply, _GIST_CHARS, placeholder="…")
+    return reply if reply.count("\n") > _MOST_PROSE_BREAKS else f"{reply[:_GIST_CHARS]}…"
 
 
 def for_learner(query: ParsedQuery, *, in_english: bool = False) -> str:

@@ -1,7 +1,6 @@
 """Sort a message into the kinds that the tutor treats differently, and make a follow-up stand alone."""
 
 from contextlib import aclosing, suppress
-from textwrap import shorten
 from typing import cast
 
 from app.clean_text import one_line
@@ -38,7 +37,7 @@ _LONGEST_GUESS_TERMS = 3
 _SHORTEST_WRITING_WORDS = 15
 # A model leans to yes on one question and to no on another. These shares of yes part them best.
 _EVEN = {GIVES_ANSWER: 0.63, WANTS_NO_ANSWER: 0.33}
-_PLAINLY = 0.6  # "No idea" is half a request for a hint.
+_PLAINLY = 0.55  # To overrule the sorting takes more. "No idea" is half a request for a hint.
 
 
 async def as_answered(query: ParsedQuery, prompter: Prompter) -> ParsedQuery | None:
@@ -98,7 +97,7 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
     if doubt and await _is_so(doubt, message, prompter) is False:
         kind, words = "question", words * bool(last)
     if kind in ("question", "calculate") and not query.selected and figures_stated(message):
-        if await _is_so(WANTS_NO_ANSWER, message, prompter):
+        if await _is_so(WANTS_NO_ANSWER, message, prompter, bar=_PLAINLY):
             kind, words = "hint", words * (kind == "question")
         elif kind == "question" and await is_calculation(message, prompter):
             kind = "calculate"
@@ -161,4 +160,4 @@ def _guessed(query: ParsedQuery) -> str:
 
 def _cut(words: str, chars: int) -> str:
     """On one line, so that no part of a message can pass for another speaker's."""
-    return shorten(one_line(words), chars, placeholder="…")
+    return one_line(words)[:chars]
