@@ -98,7 +98,8 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
         kind, words = "question", words * bool(last)
     if kind in ("question", "calculate") and not query.selected and figures_stated(message):
         if await _is_so(WANTS_NO_ANSWER, message, prompter, bar=_PLAINLY):
-            kind, words = "hint", words * (kind == "question")
+            words = words if kind == "question" else ""  # A calculation's are only its method's name.
+            kind = "hint"
         elif kind == "question" and await is_calculation(message, prompter):
             kind = "calculate"
     return of_kind(query, kind, words)
