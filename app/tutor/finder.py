@@ -90,7 +90,7 @@ class Finder:
 
     def again(self) -> Evidence:
         """What the last answer rested on. If it cited nothing, the conversation's subject is searched for."""
-        if not (last := last_quotes(self._query.history)):
+        if not (last := list(filter(self._query.span.holds, last_quotes(self._query.history)))):
             return self._following()
         gathering = self._gathering()
         gathering.pin(last[:_LAST_QUOTES])

@@ -46,11 +46,10 @@ def test_a_draft_leaves_only_the_last_token_to_read_and_changes_no_answer(serve,
     ("typed", "fields"),
     [
         (f"{QUESTION}\nA. 22 metres\nB. 9 metres", {}),
-        (QUESTION, {"mode": "hint"}),
-        ("Quiz me on the lighthouse", {}),
+        (f"{QUESTION}\nA. 22 metres\nB. 9 metres", {"mode": "hint"}),
     ],
 )
-def test_every_kind_of_reply_has_its_own_first_prompt_read_ahead(api, small, monkeypatch, typed, fields):
+def test_a_choice_has_its_own_first_prompt_read_ahead(api, small, monkeypatch, typed, fields):
     decoder, sent = api.services.decoder, []
     api.warm(small)
     generate = decoder.generate

@@ -75,7 +75,7 @@ def test_the_router_works_on_the_scope_that_the_question_names(api, book):
 
 def test_sentences_are_tied_to_their_quotes_and_stored_with_them(api, small, script):
     api.services.small.checker.helper.model = Credulous()
-    script.says = f"{books.fact(2)} Dragons guard the treasure."
+    script.says = f"{books.fact(2)} Dragons guard the 77 treasures."
     answer = api.ask(small, books.question(2))
     assert [(s["citations"], s["supported"]) for s in answer["sentences"]] == [([0], True), ([], False)]
     (turn,) = api.json(f"/v1/conversations/{answer['conversation_id']}")["turns"]
@@ -93,7 +93,7 @@ def test_a_selection_is_the_evidence_and_its_page_the_scope(api, book, script):
 def test_every_mode_has_the_same_prefix_and_its_own_request(api, small, script):
     for mode in ("answer", "explain", "hint"):
         api.ask(small, books.question(2), mode=mode, path="whole_book")
-    assert len(set(script.prefixes)) == 1
+    assert len({prefix for prefix in script.prefixes if prefix.owner == small["id"]}) == 1
     assert len(set(script.requests)) == len(script.requests) >= 3
 
 

@@ -29,6 +29,7 @@ def test_from_a_draft_to_the_class_s_progress(school):
     )
     assert learner.create(f"/v1/practice/{mine[0]['id']}/attempts", reply="Levain")["verdict"] == "right"
     learner.create(f"/v1/practice/{mine[1]['id']}/attempts", reply="a private guess, and far from the mark")
+    learner.put(f"/v1/practice/{mine[1]['id']}/verdict", json={"verdict": "wrong"}).raise_for_status()
     learner.put(f"{address}/done", json={"done": True})
     learner.ask(school.book, "Why does dough rise in a warm room, privately?")
 

@@ -51,7 +51,7 @@ def test_it_computes_what_students_need(expression, value):
         ("'a' * 10**12", "at most 1,000 items"),
         ("[sum(range(999)) for n in range(999)]", "too long"),
         ("1+" * 1000 + "1", "at most 2,000 characters"),
-        ("-" * 1500 + "1", "nested too deeply|not an expression"),
+        ("(" * 900 + "1" + ")" * 900, "not an expression"),
         ("1 / 0", "divides by zero"),
         ("(-8) ** 0.5", "no real value"),
         ("sqrt(-1)", "cannot be computed"),

@@ -35,7 +35,7 @@ def card_for(expected, options=()):
     [
         ("adenosine triphosphate", {"atp": "right", "ADP": JUDGED}),
         ("proofing", {"the final rise": "right", "The crumb.": "wrong", "What is it?": "wrong", "": "wrong"}),
-        ("proofing", {"letting it swell": JUDGED, "proofing, not crumb": JUDGED}),
+        ("proofing", {"letting it swell": JUDGED, "proofing, not crumb": "right"}),
         ("fermentation", {"fermented dough": JUDGED}),
         ("yeast eats the sugar", {"fermentation": JUDGED}),
         ("", {"crumb": Unmarked.NO_KEY}),

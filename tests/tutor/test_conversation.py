@@ -58,7 +58,7 @@ def test_a_request_gets_its_subjects_evidence_and_one_outside_the_book_is_refuse
     ("claim", "marking"), [("so it's water", "right"), ("so it's ants", "wrong"), ("hmm", None)]
 )
 def test_a_claim_is_marked_against_a_key_written_without_sight_of_it(ask, tutor, claim, marking):
-    tutor.intents[claim], tutor.says = f"check: {ROT}", "Clay holds water for too long."
+    tutor.intents[claim], tutor.says = f"check: {ROT}", " clay holds water for too long."
     checked = ask(claim)
     assert (checked["marking"], tutor.says in checked["answer"]) == (marking, True)
     assert (STATE_KEY in tutor.requests[0], claim in tutor.requests[0]) == (True, False)

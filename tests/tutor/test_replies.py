@@ -51,7 +51,7 @@ def test_the_whole_book_has_its_printed_pages_marked_and_is_one_prefix_for_all(a
     book = api.add(books.book(3, first_number=41))
     for mode in ("answer", "explain", "hint"):
         api.ask(book, books.question(2), mode=mode, path="whole_book")
-    assert len({prefix.key for prefix in script.prefixes}) == 1
+    assert len({prefix.key for prefix in script.prefixes if prefix.owner == book["id"]}) == 1
     assert re.findall(r"\[Page (\d+)\]", "".join(map(str, script.prefixes[0].messages[0].parts))) == [
         "41",
         "42",

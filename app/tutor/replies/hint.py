@@ -84,12 +84,10 @@ class Hint:
     quotes = ()  # until the answer is known, any could give it away
 
     def first_request(self, plan: Plan) -> Request | None:
-        if self.problem.answer:
+        choice = MultipleChoice.read(self.problem.prompt)
+        if self.problem.answer or not (choice and plan.decoder.info.in_process):
             return None
-        context, choice = plan.context(self.evidence), MultipleChoice.read(self.problem.prompt)
-        if choice and plan.decoder.info.in_process:
-            return rotations(choice, context.excerpts)[0]
-        return self._answer_request(context)
+        return rotations(choice, plan.context(self.evidence).excerpts)[0]
 
     async def write(self, writer: Writer) -> Writing:
         query, context = self.query, await asyncio.to_thread(writer.plan.context, self.evidence)
