@@ -40,11 +40,11 @@ async def question_for(
     said = await writer.text(Request(words, opening="Question:", max_tokens=_QUESTION_TOKENS))
     # Whatever follows the question is its answer.
     prompt, mark, _ = one_line(said.replace("*", "")).removeprefix("Question: ").partition("?")
-    key = Key(
+    plain = Key(
         prompt + mark, await answer_from(passage, prompt + mark, writer.prompter) or one_line(fact.text)
     )
-    if mark and not fault_in(key, asked):
-        return OpenQuestion(prompt=key.question, answer=key.answer, quote=Citation.of(fact))
+    if mark and not fault_in(plain, asked):
+        return OpenQuestion(prompt=plain.question, answer=plain.answer, quote=Citation.of(fact))
     prompt = f"In your own words, what is the main point of page {fact.label}?"
     return OpenQuestion(prompt=prompt, answer=one_line(fact.text), quote=Citation.of(fact), is_markable=False)
 
