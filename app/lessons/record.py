@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Literal
 
 from sqlmodel import select
 
@@ -27,7 +26,7 @@ from app.practice.schedule import record_attempt
 from app.practice.schemas import Card
 from app.practice.tables import Exercise
 from app.study.mastery import is_known
-from app.tutor.schemas import Citation
+from app.tutor.schemas import Citation, Marking
 
 
 class Record:
@@ -52,7 +51,7 @@ class Record:
         card_prompt: str,
         expected: str,
         citation: Citation,
-        verdict: Literal["right", "partly", "wrong"],
+        verdict: Marking,
     ) -> None:
         """A reply to a lesson's or a quiz's question, which joins the learner's deck the first time.
 

@@ -11,8 +11,6 @@ from app.tutor.query.references import mentions_in, span_named, without_mentions
 from app.tutor.query.shape import questions_in
 from app.tutor.schemas import Task, span_of
 
-__all__ = ["Kind", "as_reply", "is_plain_question", "is_settled", "of_kind"]
-
 _TASKS: dict[Kind, Task] = {
     "lesson": "lesson",
     "quiz": "quiz",

@@ -134,12 +134,10 @@ class Hint:
             return problem
         if choice and writer.plan.decoder.info.in_process:
             return problem.but(answer=choice.options[await likeliest(choice, context.excerpts, writer)])
-        calculates = self.query.kind == "calculate" or await is_calculation(problem.prompt, writer.prompter)
-        if (
-            calculates
-            and not choice
-            and (working := await reasoned_working_for(problem.prompt, self.evidence, writer))
-        ):
+        calculates = not choice and (
+            self.query.kind == "calculate" or await is_calculation(problem.prompt, writer.prompter)
+        )
+        if calculates and (working := await reasoned_working_for(problem.prompt, self.evidence, writer)):
             steps = tuple(f"{step.name} = {step.expression}" for step in working.steps)
             return problem.but(answer=working.answer, method=working.method, steps=steps)
         # A decoder that cannot mark reads worse than the extractor does.

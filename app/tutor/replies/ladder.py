@@ -169,7 +169,8 @@ class Ladder:
 
     async def _worded(self, task: str, writer: Writer, opening: str = "", attempt: str = "") -> str:
         """The decoder's words, up to where they tell too much."""
-        secret, request = self._secret(attempt), self._request(task, attempt)
+        secret = self._secret(attempt)
+        request = self._request(task, secret, attempt)
         opening *= writer.plan.decoder.info.in_process
         tokens = min(_NUDGE_TOKENS, writer.sampling.max_tokens)
         said = await writer.text(replace(request, opening=opening, max_tokens=tokens))
@@ -187,9 +188,9 @@ class Ladder:
             kept.append(sentence)
         return " ".join(kept)
 
-    def _request(self, task: str, attempt: str) -> Request:
+    def _request(self, task: str, secret: Secret, attempt: str) -> Request:
         """The decoder reads the places that treat the answer, with the answer struck out."""
-        secret, excerpts = self._secret(attempt), list(map(str, self.context.excerpts))
+        excerpts = map(str, self.context.excerpts)
         places = sorted(
             excerpts, key=lambda each: (self.place.text not in each, not secret.is_given_away_by(each))
         )

@@ -8,8 +8,8 @@ from app.decoders.skills import Prompter
 from app.errors import PromptTooLongError
 from app.tutor.history.state import OpenQuestion
 from app.tutor.query.follow_ups import own_terms
-from app.tutor.query.kinds import Kind, as_reply, is_settled, of_kind
-from app.tutor.query.parser import ParsedQuery
+from app.tutor.query.kinds import as_reply, is_settled, of_kind
+from app.tutor.query.parser import Kind, ParsedQuery
 from app.tutor.understanding.skills import (
     ARROW,
     CARRIES_ON,
