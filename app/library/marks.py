@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-MarkKind = Literal["picture", "formula", "heading", "listing", "code", "strong", "emphasis"]
+MarkKind = Literal["picture", "formula", "heading", "listing", "code", "strong", "emphasis", "unread"]
 
 
 class Mark(BaseModel):

@@ -122,6 +122,11 @@ def picture(description: str) -> str:
     return f"[picture: {description}]" if description else "[picture]"
 
 
+def unread(what: str) -> str:
+    """Stands where a part of the file could not be read. `what` is as in "a chart"."""
+    return f"[not read: {what}]"
+
+
 def note_mark(mark: str) -> str:
     return f"[{mark.strip().strip('[]()').translate(_FROM_ABOVE)}]"
 

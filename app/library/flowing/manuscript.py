@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from app.library import notation
 from app.library.marks import Mark
 
 
@@ -34,6 +35,12 @@ class Manuscript:
     pieces: list[Piece]
     title: str | None = None
     warnings: list[str] = field(default_factory=list)
+
+
+def unread(what: str) -> Paragraph:
+    """The trace of a part that could not be read."""
+    text = notation.unread(what)
+    return Paragraph(text, (Mark(kind="unread", start=0, end=len(text)),))
 
 
 def titled(pieces: list[Piece], title: str | None) -> Manuscript:

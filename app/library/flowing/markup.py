@@ -15,7 +15,7 @@ from app.library.flowing.elements import BLOCKS, HEADINGS
 from app.library.flowing.grids import grid_of
 from app.library.flowing.illustrations import Illustrate, with_captions_marked
 from app.library.flowing.lists import numeral
-from app.library.flowing.manuscript import PageStart, Paragraph, Piece, SectionStart
+from app.library.flowing.manuscript import PageStart, Paragraph, Piece, SectionStart, unread
 from app.library.flowing.styles import Style, Styles
 from app.library.flowing.writing import Writing
 from app.library.marks import MarkKind
@@ -110,6 +110,8 @@ class _Reader:
             case "span" | "div" if tag.has_attr("data-tex"):
                 with self._writing.marking("formula", tex=tag["data-tex"]):
                     self._visit(tag.children)
+            case "span" if tag.has_attr("data-unread"):
+                self._writing.add_paragraph(unread(one_line(str(tag["data-unread"]))))
             case "switch":
                 self._visit(elements.branch_of(tag))
             case "input" | "select":
