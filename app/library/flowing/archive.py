@@ -3,6 +3,7 @@
 import posixpath
 import unicodedata
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError
@@ -16,6 +17,7 @@ from app.settings import MEGABYTE
 
 _DAMAGED = "The {noun} is damaged: {cause}. Download or export it again, and upload that."
 _LARGEST_PICTURE = 30 * MEGABYTE
+_CHUNK_BYTES = 1 << 16
 _UTF_8_NAME = 1 << 11
 
 
@@ -43,22 +45,18 @@ class Archive:
             )
 
     def read(self, name: str) -> bytes:
-        self.require_room([name])
-        content = self.read_picture(name, self._left_bytes)
-        self._left_bytes -= len(content)
-        return content
+        return b"".join(self.chunks(name))
 
-    def read_picture(self, name: str, most_bytes: int = _LARGEST_PICTURE) -> bytes:
+    def chunks(self, name: str) -> Iterator[bytes]:
+        self.require_room([name])
+        self._left_bytes -= self._member(name).file_size
+        return self._unpacked(name)
+
+    def read_picture(self, name: str) -> bytes:
         """It is not kept, and so is not counted against the budget."""
-        if name not in self:
-            raise self.damaged(f"{name} is missing")
-        if (member := self._members[_key(name)]).file_size > most_bytes:
+        if self._member(name).file_size > _LARGEST_PICTURE:
             raise self.damaged(f"{name} is too large")
-        try:
-            with self._zip.open(member) as file:
-                return file.read(member.file_size)
-        except (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError) as error:
-            raise self.damaged(f"{name} cannot be unpacked") from error
+        return b"".join(self._unpacked(name))
 
     def xml(self, name: str) -> Element:
         try:
@@ -72,6 +70,19 @@ class Archive:
 
     def close(self) -> None:
         self._zip.close()
+
+    def _member(self, name: str) -> ZipInfo:
+        if name not in self:
+            raise self.damaged(f"{name} is missing")
+        return self._members[_key(name)]
+
+    def _unpacked(self, name: str) -> Iterator[bytes]:
+        try:
+            with self._zip.open(self._member(name)) as file:
+                while chunk := file.read(_CHUNK_BYTES):
+                    yield chunk
+        except (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError) as error:
+            raise self.damaged(f"{name} cannot be unpacked") from error
 
 
 def damaged(cause: str) -> UnreadableBookError:
