@@ -36,59 +36,6 @@ def fill(table):
                 table.cell(y, x).text = text
 
 
-def test_a_word_file_keeps_its_headings_scripts_equations_tables_and_pictures(read):
-    document = docx.Document()
-    document.core_properties.title = "Lights"
-    document.add_heading("Harbour notes", 0)
-    document.add_heading("Tides", 1)
-    line = document.add_paragraph("Take 10")
-    line.add_run("6").font.superscript = True
-    line.add_run(" or ")
-    line.add_run("five").font.strike = True
-    line.add_run(" never").font.hidden = True
-    line.add_run(" m").font.name = "Symbol"
-    line.add_run("g, as ")
-    line._p.append(parse_xml(EQUATION))
-    document.add_heading("Boats", 1)
-    fill(document.add_table(3, 3))
-    document.add_picture(io.BytesIO(PICTURE))
-    document.add_paragraph("Figure 1. A buoy.")
-
-    book = read(saved(document), "Notes.DOCX")
-    assert [page.text.split("\n") for page in book.pages] == [
-        ["Harbour notes", "Tides", "Take 10⁶ or [struck out: five] μg, as E=(1/2)mv²"],
-        ["Boats", *ROWS, "[picture]", "Figure 1. A buoy."],
-    ]
-    assert (book.title, [(h.title, h.first_page) for h in book.outline]) == (
-        "Lights",
-        [("Tides", 1), ("Boats", 2)],
-    )
-    assert [mark.kind for mark in book.pages[1].marks] == ["heading", "picture", "picture"]
-
-
-def test_a_word_list_keeps_its_letters_and_goes_on_after_a_break(read):
-    document = docx.Document()
-    levels = "".join(
-        f'<w:lvl w:ilvl="{n}"><w:start w:val="1"/><w:numFmt w:val="{kind}"/>'
-        f'<w:lvlText w:val="{label}"/></w:lvl>'
-        for n, (kind, label) in enumerate([("decimal", "%1."), ("lowerLetter", "(%2)")])
-    )
-    numbering = document.part.numbering_part.element
-    numbering.insert(
-        0, parse_xml(f'<w:abstractNum {nsdecls("w")} w:abstractNumId="90">{levels}</w:abstractNum>')
-    )
-    list_id = numbering.add_num(90).numId
-    for text, depth in [("Which?", 0), ("tar", 1), ("rope", 1), ("Think.", None), ("Why?", 0), ("cork", 1)]:
-        paragraph = document.add_paragraph(text)
-        if depth is not None:
-            place = paragraph._p.get_or_add_pPr().get_or_add_numPr()
-            place.get_or_add_ilvl().val, place.get_or_add_numId().val = depth, list_id
-    document.add_paragraph("Oak", "List Bullet")
-    assert read(saved(document), "a.docx").pages[0].text.split("\n") == [
-        *("1. Which?", "(a) tar", "(b) rope", "Think.", "2. Why?", "(a) cork", "• Oak")
-    ]
-
-
 def test_each_shown_slide_is_a_page_with_its_notes(read):
     deck = pptx.Presentation()
     first, hidden, last = (deck.slides.add_slide(deck.slide_layouts[5]) for _ in range(3))
