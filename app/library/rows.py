@@ -7,12 +7,12 @@ A merged cell is written in each place that it covers, so that every row can be 
 """
 
 import re
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Callable, Sequence
 
-Cell = TypeVar("Cell")
+from app.library.tiers import Cell, Tiers
 
 ROW = re.compile(r"^\| (?:.* )?\|$", re.MULTILINE)
+EMPTY = "(empty)"
 _LONGEST_HEADING_WORDS = 10
 _SENTENCE = re.compile(r" .* .*\w{4}\.$")
 _BORDER = re.compile(r"(?<!\\)\|")
@@ -36,7 +36,7 @@ def spelt_out(row: str, header: str) -> str:
     if len(cells) != len(headings):
         return row
     named = (
-        f"{heading}: " * bool(heading) + (cell or "(empty)")
+        f"{heading}: " * bool(heading) + (cell or EMPTY)
         for heading, cell in zip(headings, cells, strict=True)
     )
     return "; ".join(named).rstrip(".") + "."
@@ -59,25 +59,23 @@ def header_over(text: str, offset: int) -> tuple[int, int] | None:
     return header if header and is_header(text[slice(*header)]) else None
 
 
-def arranged(grid: Sequence[Sequence[Cell]]) -> tuple[list[Cell], list[list[list[Cell]]]]:
+def arranged(
+    grid: Sequence[Sequence[Cell]], header_rows: int = 0, text: Callable[[Cell], str] = str
+) -> tuple[list[Cell], list[list[list[Cell]]]]:
     """A table's titles, which span it, and its rows. A merged cell is one object in several places.
 
     Each place in a row has one cell, except in a header of several tiers, which becomes one row.
+    `header_rows` is how many the file marks as the header, titles included. `text` gives a cell's words.
     """
 
     def spans_table(row: Sequence[Cell]) -> bool:
         return len(row) > 1 and all(cell is row[0] for cell in row)
 
-    def has_span(row: Sequence[Cell]) -> bool:
-        return any(row[n] is row[n + 1] for n in range(len(row) - 1))
-
     top = next((n for n, row in enumerate(grid) if not spans_table(row)), len(grid))
-    titles, rest = [row[0] for row in grid[:top]], grid[top:]
-    tiers = 1
-    while tiers < len(rest) - 1 and has_span(rest[tiers - 1]) and not spans_table(rest[tiers]):
-        tiers += 1
-    header = [
-        list({id(cell): cell for cell in column}.values()) for column in zip(*rest[:tiers], strict=True)
-    ]
-    body = [[[cell] for cell in (row[:1] if spans_table(row) else row)] for row in rest[tiers:]]
-    return titles, [header, *body] if rest else []
+    titles, rest = list({id(row[0]): row[0] for row in grid[:top]}.values()), grid[top:]
+    if not rest:
+        return titles, []
+    tiers = Tiers(rest, text).header(header_rows - top)
+    header = [list({id(cell): cell for cell in column}.values()) for column in zip(*tiers, strict=True)]
+    body = [[[cell] for cell in (row[:1] if spans_table(row) else row)] for row in rest[len(tiers) :]]
+    return titles, [header, *body]

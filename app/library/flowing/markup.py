@@ -12,11 +12,11 @@ from app.clean_text import one_line
 from app.library import notation, rows
 from app.library.flowing import elements, mathml
 from app.library.flowing.elements import BLOCKS, HEADINGS
-from app.library.flowing.grids import grid_of
+from app.library.flowing.grids import LONGEST_CELL, Grid, grid_of
 from app.library.flowing.illustrations import Illustrate, with_captions_marked
 from app.library.flowing.lists import numeral
 from app.library.flowing.manuscript import PageStart, Paragraph, Piece, SectionStart, unread
-from app.library.flowing.styles import Style, Styles
+from app.library.flowing.styles import Style, Styles, is_removed
 from app.library.flowing.writing import Writing
 from app.library.marks import MarkKind
 
@@ -57,6 +57,8 @@ class _Reader:
         self._writing = Writing()
         self._verbatim = False
         self._in_heading = False
+        self._set_aside: list[Tag] | None = None
+        """Within a table's cell: the tables that are too long for it, and will follow the outer one."""
 
     def read(self, nodes: Iterable[PageElement]) -> list[Piece]:
         """Apart from whatever is being written around them."""
@@ -118,9 +120,8 @@ class _Reader:
                 self._writing.add(elements.filled_in(tag))
             case "ol" | "ul":
                 self._list(tag, style)
-            case "table" if grid := grid_of(tag, self._is_seen):
-                self._visit(tag.find_all("caption"))
-                self._table(grid)
+            case "table" if grid := grid_of(tag, self._takes_room):
+                self._table(tag, grid)
             case "pre":
                 outer, self._verbatim = self._verbatim, True
                 self._visit(tag.children)
@@ -134,6 +135,11 @@ class _Reader:
 
     def _is_seen(self, tag: Tag) -> bool:
         return not elements.is_unseen(tag, self._styles.of(tag))
+
+    def _takes_room(self, tag: Tag) -> bool:
+        """A cell that is only invisible still has its column."""
+        style = self._styles.of(tag)
+        return not (is_removed(tag, style) if tag.name in ("td", "th") else elements.is_unseen(tag, style))
 
     def _place(self, *tags: Tag) -> None:
         if anchors := self._surroundings.anchors:
@@ -162,7 +168,7 @@ class _Reader:
         self._in_heading = False
         lines = [piece for piece in pieces if isinstance(piece, Paragraph)]
         self._writing.pieces += [piece for piece in pieces if not isinstance(piece, Paragraph)]
-        if lines and self._surroundings.headings:
+        if lines and self._surroundings.headings and self._set_aside is None:
             title = one_line(" ".join(line.text for line in lines))
             self._writing.pieces.append(SectionStart(title, HEADINGS[tag.name]))
         for line in lines:
@@ -213,22 +219,36 @@ class _Reader:
             self._visit([item])
             self._writing.marker = ""
 
-    def _table(self, grid: Sequence[Sequence[Tag | None]]) -> None:
-        """A merged cell is read once, and an absent one is empty."""
+    def _table(self, table: Tag, grid: Grid) -> None:
+        """A merged cell is read once."""
+        within_cell = self._set_aside
+        if within_cell is not None and len(one_line(table.get_text())) > LONGEST_CELL:
+            within_cell.append(table)
+            return
         texts: dict[int, Paragraph] = {}
 
         def text_of(cell: Tag) -> Paragraph:
             if id(cell) not in texts:
-                if cell.parent and cell is cell.parent.find(True):
+                if cell.parent and id(cell.parent) not in texts:
+                    texts[id(cell.parent)] = Paragraph("")
                     self._place(cell.parent)
                 texts[id(cell)] = self._in_one_line([cell])
             return texts[id(cell)]
 
-        titles, body = rows.arranged([[cell or Tag(name="td") for cell in row] for row in grid])
-        self._visit(titles)
-        for row in body:
-            if any(places := [[text for cell in place if (text := text_of(cell)).text] for place in row]):
-                self._writing.add_row(places)
+        titles, body = rows.arranged(grid.places, grid.header_rows, lambda cell: one_line(cell.get_text()))
+        self._visit([*grid.outside, *titles])
+        self._writing.end_paragraph()
+        self._set_aside = set_aside = [] if within_cell is None else within_cell
+        written = (
+            [[text for cell in place if (text := text_of(cell)).text] for place in row] for row in body
+        )
+        if within_cell is None:
+            for row in filter(any, written):
+                self._writing.add_row(row)
+            self._set_aside = None
+            self._visit(set_aside)
+        else:
+            self._writing.add_inner_table(list(filter(any, written)), headed=grid.header_rows > 0)
 
     def _picture(self, tag: Tag) -> None:
         address = str(tag.get("src") or tag.get("xlink:href") or tag.get("href", ""))

@@ -60,8 +60,13 @@ class Styles:
         return {name: value for _, name, value in sorted(ranked, key=lambda each: each[0])}
 
 
+def is_removed(tag: Tag, style: Style) -> bool:
+    """Hidden so that it leaves no gap."""
+    return style.get("display", "none" if tag.has_attr("hidden") else "") == "none"
+
+
 def is_hidden(tag: Tag, style: Style) -> bool:
-    if style.get("display", "none" if tag.has_attr("hidden") else "") == "none":
+    if is_removed(tag, style):
         return True
     # A size of nothing is also how the gaps between a row of boxes are closed.
     is_sizeless = style.get("font-size", "").rstrip("ptxem%") == "0" and not tag.find(True)

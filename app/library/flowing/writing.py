@@ -8,7 +8,7 @@ from typing import Any
 from app.clean_text import storable
 from app.library.flowing.manuscript import Paragraph, Piece
 from app.library.marks import Mark, MarkKind
-from app.library.rows import escaped
+from app.library.rows import EMPTY, escaped
 
 _WHITE = re.compile(r"\s+")
 
@@ -47,10 +47,22 @@ class Writing:
         for place in places:
             self.add(" | ")
             for cell in place:
-                self.add_paragraph(Paragraph(escaped(cell.text)) if "|" in cell.text else cell)
+                self.add_paragraph(_escaped(cell) if "|" in cell.text else cell)
                 self.add(" ")
         self.add(" |")
         self.end_paragraph()
+
+    def add_inner_table(self, rows: Sequence[Sequence[Sequence[Paragraph]]], *, headed: bool) -> None:
+        """One that is in another's cell, on one line: "Sown: May, Picked: August; Sown: June, ..."."""
+        header = rows[0] if headed and len(rows) > 1 else []
+        for y, row in enumerate(rows[bool(header) :]):
+            for x, place in enumerate(row):
+                self.add(", " if x else "; " if y else "")
+                if len(row) == len(header) and header[x]:
+                    self.add(" ".join(cell.text for cell in header[x]) + ": ")
+                for n, cell in enumerate(place or [Paragraph(EMPTY)]):
+                    self.add(" " * bool(n))
+                    self.add_paragraph(cell)
 
     def break_line(self) -> None:
         if self._parts and not self.tail.endswith("\n"):
@@ -84,3 +96,13 @@ class Writing:
         if text:
             self._parts.append(text)
             self._length += len(text)
+
+
+def _escaped(cell: Paragraph) -> Paragraph:
+    def moved(offset: int) -> int:
+        return len(escaped(cell.text[:offset]))
+
+    marks = (
+        mark.model_copy(update={"start": moved(mark.start), "end": moved(mark.end)}) for mark in cell.marks
+    )
+    return Paragraph(escaped(cell.text), tuple(marks))

@@ -82,7 +82,10 @@ def _with_tables(sheet: Sheet, drawing: Drawing) -> list[Line]:
 
 def _lines_of(table: Table) -> list[Line]:
     right_to_left = run_right_to_left(table.sources)
-    titles, grid = rows.arranged([row[::-1] if right_to_left else row for row in table.grid])
+    titles, grid = rows.arranged(
+        [row[::-1] if right_to_left else row for row in table.grid],
+        text=lambda cell: " ".join(line.text for line in cell),
+    )
     left, right = min(line.left for line in table.sources), max(line.right for line in table.sources)
     lines = [
         Line(run_on(title), left, title[0].top, right, title[-1].bottom, title[0].size, None, [], Role.TITLE)
