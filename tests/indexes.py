@@ -9,8 +9,10 @@ from app.books.layout import Layout
 from app.books.shelf import LoadedBook
 from app.index.book_index import BookIndex
 from app.index.lexical import LexicalIndex
-from app.library import text
-from app.library.tables import Page, Passage
+from app.library.reading.document import PageText
+from app.library.reading.outline import Opening, outline_of
+from app.library.saving import passage_spans
+from app.library.tables import Page, Passage, Section
 
 
 class Models:
@@ -38,18 +40,25 @@ class Figures:
         return [(*found.span(), self._lead) for found in re.finditer(r"\d+ metres", passage)]
 
 
-def index_of(texts, *, dense=False, labels=None):
+def sections_of(texts, outline):
+    """`outline` has each section's title, level and first page."""
+    found = outline_of([Opening(*row) for row in outline], [PageText(label="", text=t) for t in texts])
+    return [Section(id=n, **heading.model_dump()) for n, heading in enumerate(found, start=1)]
+
+
+def index_of(texts, sections=(), *, dense=False, labels=None):
     labels = labels or [f"p{n + 1}" for n in range(len(texts))]
     pages = [Page(page=n + 1, label=labels[n], text=t) for n, t in enumerate(texts)]
-    spans = [(page.page, *span) for page in pages for span in text.passages(page.text)]
+    spans = passage_spans(pages, sections)
     passages = [Passage(page=page, start_offset=start, end_offset=end) for page, start, end in spans]
     corpus = [passage.text_in(pages) for passage in passages]
     return BookIndex(pages, passages, LexicalIndex.build(corpus), Models("").embed(corpus) if dense else None)
 
 
-def book_of(title, texts, sections=(), **options):
+def book_of(title, texts, outline=(), **options):
     """A book as the tutor would load it."""
-    index = index_of(texts, **options)
+    sections = sections_of(texts, outline)
+    index = index_of(texts, sections, **options)
     contents = Contents(sections, index.pages)
     tokens = [len(text) // 4 for text in texts]
     return LoadedBook("book", index, tokens, {}, title, contents, Layout(index.pages, contents))

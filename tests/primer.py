@@ -1,6 +1,5 @@
 """A made-up primer that defines its terms, gives reasons, and has glossaries and exercises."""
 
-from app.library.tables import Section
 from tests import books
 from tests.indexes import book_of
 
@@ -29,12 +28,7 @@ PDF = books.pdf(TEXTS, title="A Baker's Primer", outline=OUTLINE)
 
 
 def loaded(texts=TEXTS):
-    spans = [("Dough", 1, 2), ("Ovens", 3, 3)] if texts is TEXTS else []
-    sections = [
-        Section(id=n, title=title, level=1, first_page=first, last_page=last)
-        for n, (title, first, last) in enumerate(spans, start=1)
-    ]
-    return book_of("A Baker's Primer", texts, sections)
+    return book_of("A Baker's Primer", texts, OUTLINE if texts is TEXTS else [])
 
 
 ANSWERS = {

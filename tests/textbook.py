@@ -1,6 +1,5 @@
 """A made-up textbook, with what real ones have: lists, a table, code, figures and exercises."""
 
-from app.library.tables import Section
 from tests import books
 from tests.indexes import book_of
 
@@ -26,12 +25,8 @@ TEXTS = [
     "Pears are stored in straw until they are soft.",
 ]
 OUTLINE = [("Soil", 1, 2), ("Pruning", 1, 3), ("Harvest", 1, 4)]
-SECTIONS = [
-    Section(id=n, title=title, level=level, first_page=page, last_page=page)
-    for n, (title, level, page) in enumerate(OUTLINE, start=1)
-]
 PDF = books.pdf(TEXTS, title="An Orchard Handbook", outline=OUTLINE)
 
 
 def loaded():
-    return book_of("An Orchard Handbook", TEXTS, SECTIONS)
+    return book_of("An Orchard Handbook", TEXTS, OUTLINE)

@@ -80,6 +80,11 @@ class SectionView(_View):
     level: int
     first_page: int
     last_page: int
+    start: int = Field(0, description="Where its heading begins in the first page's text, in code points.")
+    end: int | None = Field(
+        None, description="Where it ends in the last page's text. Null at that page's end."
+    )
+    top: float | None = Field(None, description="In a PDF: how far down its page it begins, from 0 to 1.")
 
 
 class PageSummary(_View):

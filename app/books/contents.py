@@ -1,9 +1,11 @@
 """A book's outline as its readers speak of it: "chapter 3", "section 3.2", "the chapter on tides".
 
 Bookmarks often leave the numbers out, and count a preface among the chapters. So a number is read from
-the title, else from the heading on the page, and only as a last resort counted.
+the title, else from the heading on the page. Where a book numbers no chapter, "chapter 3" is found by
+counting, but is called by its title alone.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +13,6 @@ from functools import cached_property
 from typing import Literal
 
 from app.books import numerals
-from app.books.locating import occurrences
 from app.index.words import terms
 from app.library.tables import Page, Section
 from app.library.text import CharRange
@@ -33,6 +34,8 @@ _NUMBERING = re.compile(
     rf"|第\s*(?P<cjk>\d+)\s*章|(?P<bare>{DOTTED}|\d{{1,3}}|(?-i:[IVX]+)(?=\.))(?=[\s.:)]|$))[\s.:)–—-]*",
     re.IGNORECASE,
 )
+_PRINTED_NUMBERING = re.compile(rf"^ *{_NUMBERING.pattern}(?=\S)", re.IGNORECASE | re.MULTILINE)
+_FIGURE_AND_WORD = re.compile(r"\d+ \w")
 _APPARATUS = re.compile(
     r"cover|(half.)?title( page)?|copyright.*|dedication|(table of |brief )?contents|list of \w+|foreword.*"
     r"|preface.*|acknowledge?ments?|about the \w+|contributors?.*|(front|back) ?matter|bibliography"
@@ -49,8 +52,12 @@ class Entry:
     kind: Kind | None
     number: str | None
     """In figures or, for an appendix, as a capital letter."""
-    heading: CharRange | None
-    """Where the title stands on its first page, with its number."""
+
+    @property
+    def heading(self) -> CharRange | None:
+        """Where the title stands on its first page, with its number."""
+        start, end = self.section.start, self.section.heading_end
+        return (start, end) if start < end else None
 
     @property
     def title(self) -> str:
@@ -62,7 +69,14 @@ class Entry:
     @property
     def begins(self) -> tuple[int, int]:
         """A page, and an offset into it."""
-        return self.section.first_page, self.heading[0] if self.heading else 0
+        return self.section.first_page, self.section.start
+
+    @property
+    def ends(self) -> tuple[int, float]:
+        return self.section.last_page, math.inf if self.section.end is None else self.section.end
+
+    def holds(self, page: int, offset: float) -> bool:
+        return self.begins <= (page, offset) < self.ends
 
     @property
     def is_apparatus(self) -> bool:
@@ -97,20 +111,17 @@ class Contents:
     def with_id(self, section_id: int) -> Entry:
         return self.entries[self._places[section_id]]
 
-    def at(self, page: int, kind: Kind) -> Entry | None:
-        """The last of that kind to begin by a page that it holds. Any entry may be called a section."""
-        holding = [e for e in self.entries if e.section.first_page <= page <= e.section.last_page]
+    def at(self, page: int, offset: int | None, kind: Kind) -> Entry | None:
+        """The innermost of that kind at a place, by default the page's end. Any may be called a section."""
+        last = len(self._pages[page - 1].text)
+        holding = [e for e in self.entries if e.holds(page, last if offset is None else min(offset, last))]
         of_kind = [entry for entry in holding if kind in ("section", entry.kind)]
         return of_kind[-1] if of_kind else next(iter(holding), None)
 
     def topic_at(self, page: int, offset: int) -> Entry | None:
         """The section that holds a place. Smaller headings and a section's glossary count with it."""
         return max(
-            (
-                topic
-                for topic in self.topics
-                if topic.begins <= (page, offset) and page <= topic.section.last_page
-            ),
+            (topic for topic in self.topics if topic.holds(page, offset)),
             key=lambda topic: (topic.begins, topic.section.level),
             default=None,
         )
@@ -136,6 +147,8 @@ class Contents:
         for entry in self.entries:
             if entry.number == number and entry.kind == ("section" if "." in number else kind):
                 return entry
+        if kind == "chapter" and number.isdecimal() and not any(each.number for each in self.chapters):
+            return dict(enumerate(self.chapters, start=1)).get(int(number))
         if kind == "section" and "." not in number:  # as a paper calls its chapters
             return self.numbered("chapter", number)
         outer, _, place = number.rpartition(".")
@@ -157,40 +170,28 @@ class Contents:
         return self.entries[min(matches)[-1]] if matches else None
 
     def children(self, parent: Entry) -> list[Entry]:
-        following = self.after(parent)
+        following = self._after(parent)
         end = self._places[following.section.id] if following else None
         inside = self.entries[self._places[parent.section.id] + 1 : end]
         return [entry for entry in inside if entry.section.level == inside[0].section.level]
 
-    def after(self, entry: Entry) -> Entry | None:
+    def _after(self, entry: Entry) -> Entry | None:
         """The entry that ends it."""
         later = self.entries[self._places[entry.section.id] + 1 :]
         return next((other for other in later if other.section.level <= entry.section.level), None)
 
 
 def _read(section: Section, page_text: str) -> Entry:
-    numbering = _NUMBERING.match(section.title)
-    name = section.title[numbering.end() :] if numbering else section.title
-    printed, heading = _heading(name or section.title, page_text)
-    if not (numbering := numbering or printed):
-        return Entry(section, name, None, None, heading)
+    name = section.title
+    if numbering := _NUMBERING.match(name):
+        name = name[numbering.end() :]
+    elif not (numbering := _PRINTED_NUMBERING.search(page_text[section.start : section.heading_end])):
+        return Entry(section, name, None, None)
     written = numbering["named"] or numbering["cjk"] or numbering["bare"]
     kind = "section" if "." in written else KINDS[(numbering["word"] or "chapter").casefold()]
-    return Entry(section, name, kind, _normalised(kind, written), heading)
-
-
-def _heading(name: str, page_text: str) -> tuple[re.Match[str] | None, CharRange | None]:
-    """The name at the start of a line or after a number, and that number, which may be a line above."""
-    unnumbered = None
-    for start, end in occurrences(name, page_text):
-        line = page_text.rfind("\n", 0, start) + 1
-        above = page_text.rfind("\n", 0, max(0, line - 1)) + 1
-        for begins in (line, above):
-            if printed := _NUMBERING.fullmatch(page_text, begins, start):
-                return printed, (begins, end)
-        if start == line:
-            unnumbered = unnumbered or (start, end)
-    return None, unnumbered
+    # TeX bookmarks "Part II: Tides" as "II Tides".
+    name = name.removeprefix(f"{written} ") if kind == "part" else name
+    return Entry(section, name, kind, _normalised(kind, written))
 
 
 def _normalised(kind: Kind, written: str) -> str:
@@ -199,7 +200,8 @@ def _normalised(kind: Kind, written: str) -> str:
 
 
 def _with_chapters(entries: list[Entry]) -> list[Entry]:
-    """Chapters lie at one level. Those whose numbers were not found are counted."""
+    """Chapters lie at one level. One gets a number that was not found only if its neighbours' leave it."""
+    entries = _without_stray_number(entries)
     levels = [e.section.level for e in entries if e.kind == "chapter"]
     plain = [e.section.level for e in entries if not (e.kind or e.is_apparatus)]
     # A lone entry at the top is usually the book's own title.
@@ -210,18 +212,24 @@ def _with_chapters(entries: list[Entry]) -> list[Entry]:
     ]
     waiting: list[int] = []
     last = 0
-
-    def count_those_waiting() -> None:
-        for number, n in enumerate(waiting, start=last + 1):
-            entries[n] = replace(entries[n], kind="chapter", number=str(number))
-
     for n, entry in enumerate(entries):
         if entry.kind == "chapter" and (number := numerals.value(entry.number or "")):
             if number - last - 1 == len(waiting):
-                count_those_waiting()
+                for counted, place in enumerate(waiting, start=last + 1):
+                    entries[place] = replace(entries[place], kind="chapter", number=str(counted))
             waiting, last = [], number
         elif entry.section.level == level and not (entry.kind or entry.is_apparatus):
             waiting.append(n)
-    if not levels:
-        count_those_waiting()
+    for place in () if levels else waiting:
+        entries[place] = replace(entries[place], kind="chapter")
     return entries
+
+
+def _without_stray_number(entries: list[Entry]) -> list[Entry]:
+    """Among titles with no numbers, "3 kinds of rock" is not chapter 3."""
+    numbered = [entry for entry in entries if entry.number]
+    if len(numbered) != 1 or not _FIGURE_AND_WORD.match((lone := numbered[0]).section.title):
+        return entries
+    if sum(e.section.level == lone.section.level and not e.is_apparatus for e in entries) == 1:
+        return entries
+    return [Entry(e.section, e.section.title, None, None) if e is lone else e for e in entries]

@@ -16,6 +16,7 @@ from app.books.exercises import exercise_lines
 from app.books.spans import Span
 from app.index.book_index import Sentence
 from app.library import text
+from app.library.gaps import GAP_LINE
 from app.library.rows import is_row
 from app.library.tables import Page, Passage
 
@@ -52,7 +53,10 @@ class Layout:
 
     def __init__(self, pages: Sequence[Page], contents: Contents) -> None:
         lines = [
-            Sentence.of(page, *line.span()) for page in pages for line in re.finditer(r".*\S", page.text)
+            Sentence.of(page, *line.span())
+            for page in pages
+            for line in re.finditer(r".*\S", page.text)
+            if not GAP_LINE.match(line[0])
         ]
         starts = [(line.page, line.start) for line in lines]
         titles = {

@@ -73,7 +73,7 @@ def _divisions(inside: list[Entry]) -> list[Entry]:
     chosen = (
         chapters if len(chapters) >= _FEWEST_PARTS else [e for e in inside if e.section.level == outermost]
     )
-    return sorted(chosen, key=lambda entry: (entry.section.first_page, entry.heading or (0, 0)))
+    return sorted(chosen, key=lambda entry: entry.begins)
 
 
 def _after_heading(first: Sentence, entry: Entry | None) -> Sentence:

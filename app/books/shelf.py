@@ -91,14 +91,19 @@ class LoadedBook:
 
     def span_of_section(self, section_id: int) -> Span:
         try:
-            return Span.of_entry(self.contents, self.contents.with_id(section_id))
+            return Span.of_entry(self.contents.with_id(section_id))
         except KeyError:
             raise NotFoundError(
                 f"The book has no section {section_id}. Its outline lists the sections' ids."
             ) from None
 
-    def tokens(self, numbers: range) -> list[int]:
-        return self.page_tokens[numbers.start - 1 : numbers.stop - 1]
+    def tokens(self, span: Span) -> int:
+        """Of a page that it holds only in part, that share."""
+        return sum(
+            math.ceil(self.page_tokens[page.page - 1] * len(span.text_of(page)) / len(page.text))
+            for page in self.pages(span.pages)
+            if page.text
+        )
 
 
 class Shelf:

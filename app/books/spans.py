@@ -31,29 +31,31 @@ class Span:
         return cls(range(sentence.page, sentence.page + 1), None, sentence.start, sentence.end)
 
     @classmethod
-    def of_entry(cls, contents: Contents, entry: Entry) -> "Span":
-        section, following = entry.section, contents.after(entry)
-        shares_page = following and following.section.first_page == section.last_page
-        return cls(
-            range(section.first_page, section.last_page + 1),
-            entry.title,
-            entry.heading[0] if entry.heading else 0,
-            following.heading[0] if shares_page and following and following.heading else None,
-            entry,
-        )
+    def of_entry(cls, entry: Entry) -> "Span":
+        section = entry.section
+        pages = range(section.first_page, section.last_page + 1)
+        return cls(pages, entry.title, section.start, section.end, entry)
+
+    @classmethod
+    def of_body(cls, contents: Contents) -> "Span":
+        """Between the front matter and the back, either of which may share a page with it."""
+        pages, matter = contents.body, [entry for entry in contents.entries if entry.is_apparatus]
+        own = [entry for entry in contents.chapters or contents.entries if not entry.is_apparatus]
+        if not own:
+            return cls(pages)
+        first, last = min(own, key=lambda entry: entry.begins), max(own, key=lambda entry: entry.ends)
+        start = first.section.start if any(entry.ends == first.begins for entry in matter) else 0
+        return cls(pages, None, start, last.section.end)
 
     def entries(self, contents: Contents) -> list[Entry]:
         """Those that lie wholly inside it, but for any that it is itself."""
-        spans = [
-            (entry, Span.of_entry(contents, entry))
-            for entry in contents.entries
-            if entry.section.first_page in self.pages
-        ]
-        return [
-            e
-            for e, its in spans
-            if self._first <= its._first and its._last <= self._last and e.title != self.title
-        ]
+        inside = (e for e in contents.entries if self._first <= e.begins and e.ends <= self._last)
+        return [entry for entry in inside if entry.title != self.title]
+
+    def text_of(self, page: Page) -> str:
+        """What it holds of one of its pages."""
+        start = self.start if page.page == self.pages[0] else 0
+        return page.text[start : self.end if page.page == self.pages[-1] else None]
 
     @property
     def _first(self) -> tuple[int, float]:
@@ -65,14 +67,19 @@ class Span:
 
     def without_apparatus(self, contents: Contents) -> "Span":
         """Who speaks of the whole book does not mean its copyright page."""
-        return self if self.title else Span(contents.body)
+        return self if self.title else Span.of_body(contents)
 
     def sentences(self, index: BookIndex) -> list[Sentence]:
         """In order. Contents, index and exercises are left out, unless there is nothing else."""
-        rows = index.rows(self.pages)
-        prose = [row for row in rows if not index.is_aside(row)] or rows
-        on_pages = [sentence for row in prose for sentence in index.sentences(row)]
-        return [sentence for sentence in on_pages if self.holds(sentence)] or on_pages
+        own = {row: list(filter(self.holds, index.sentences(row))) for row in index.rows(self.pages)}
+        prose = [sentence for row in own if not index.is_aside(row) for sentence in own[row]]
+        return prose or [sentence for row in own for sentence in own[row]]
+
+    def has_start_of(self, entry: Entry) -> bool:
+        return self._first <= entry.begins < self._last
+
+    def covers(self, other: "Span") -> bool:
+        return self._first <= other._first and other._last <= self._last
 
     def holds(self, sentence: Sentence) -> bool:
         """One that has a heading in it belongs to what follows the heading."""

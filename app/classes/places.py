@@ -38,7 +38,7 @@ def section_at(column: str, topics: Sequence[Entry], pages: int) -> ColumnElemen
 def _runs(topics: Sequence[Entry], pages: int, outside: str) -> list[_Run]:
     """In the book's order. `outside` is the SQL for text that lies in no topic."""
     begins = [page * _PAGE + offset for page, offset in (topic.begins for topic in topics)]
-    ends = [(topic.section.last_page + 1) * _PAGE for topic in topics]
+    ends = [page * _PAGE + int(min(offset, _PAGE)) for page, offset in (topic.ends for topic in topics)]
     waiting = sorted(range(len(topics)), key=lambda n: (-begins[n], -topics[n].section.level, n))
     begun: list[int] = []
     runs, end = [], (pages + 1) * _PAGE

@@ -23,17 +23,15 @@ def spread_questions(contents: Contents, pages: Sequence[Page], count: int, seed
     sections = [section for chapter in contents.chapters for section in contents.children(chapter)]
     rng = random.Random(seed)
     of_chapters, of_sections = (
-        SpreadQuestions([_part(entry, contents, pages) for entry in entries], noun, subjects).draw(count, rng)
+        SpreadQuestions([_part(entry, pages) for entry in entries], noun, subjects).draw(count, rng)
         for noun, entries in (("chapter", contents.chapters), ("section", sections))
     )
     taken = of_chapters[: max(count - len(of_sections), (count + 1) // 2)]
     return taken + of_sections[: count - len(taken)]
 
 
-def _part(entry: Entry, contents: Contents, pages: Sequence[Page]) -> Part:
-    span = Span.of_entry(contents, entry)
-    texts = [pages[number - 1].text for number in span.pages]
-    texts[-1] = texts[-1][: span.end]
-    texts[0] = texts[0][span.start :]
-    numbered = (f"chapter {entry.number}",) if entry.kind == "chapter" else ()
+def _part(entry: Entry, pages: Sequence[Page]) -> Part:
+    span = Span.of_entry(entry)
+    texts = [span.text_of(pages[number - 1]) for number in span.pages]
+    numbered = (f"chapter {entry.number}",) if entry.kind == "chapter" and entry.number else ()
     return Part(entry.name or entry.title, "\n".join(texts), numbered)

@@ -123,8 +123,9 @@ class BookIndex:
         return dict(enumerate(run, start=-run.index(sentence)))
 
     def _on_page(self, number: int) -> list[Sentence]:
-        page = self.pages[number - 1]
-        return [Sentence.of(page, *span) for span in text.sentences(page.text)]
+        page, rows = self.pages[number - 1], self.rows(range(number, number + 1))
+        starts = [self.passages[row].start_offset for row in rows]
+        return [Sentence.of(page, *span) for span in text.sentences(page.text, starts)]
 
     @cached_property
     def _page_of_row(self) -> list[int]:

@@ -144,7 +144,7 @@ def _is_same(held: Exercise, new: Exercise) -> bool:
 
 def _spans(book: LoadedBook, sections: Sequence[int]) -> list[Span]:
     """A book that has been read again may have lost some of them."""
-    return [Span.of_entry(book.contents, e) for e in book.contents.entries if e.section.id in sections]
+    return [Span.of_entry(e) for e in book.contents.entries if e.section.id in sections]
 
 
 def _sections(book: LoadedBook, spans: Sequence[Span], standing: Standing) -> list[int]:

@@ -70,7 +70,7 @@ def standing_of(
     own = tallies(book, [each for each in deck if each.set_id not in closed])
     whole = not spans or book.whole in spans
     pieces = {
-        n for span in ([Span(book.contents.body)] if whole else spans) for n in book.layout.of_span(span)
+        n for span in ([Span.of_body(book.contents)] if whole else spans) for n in book.layout.of_span(span)
     }
     units = [u for u in _units(book, own) if any(pieces.intersection(step.pieces) for step in u.tally.steps)]
     units = [_untitled(book, u) if keys.given_away_by(u.title, asked) else u for u in units]

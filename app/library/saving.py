@@ -1,7 +1,9 @@
 """Put what was read from a file into the database, in place of any earlier reading."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 from sqlmodel import Session, col, delete, insert, select
 
@@ -9,7 +11,7 @@ from app.db import Transaction, new_id
 from app.library import text
 from app.library.language import main_language
 from app.library.listings import is_listing
-from app.library.reading.document import Document
+from app.library.reading.document import Document, Heading, PageText
 from app.library.service import MAX_TITLE_CHARS
 from app.library.tables import Book, Page, PageBoxes, Passage, Section, StageName, StageState
 
@@ -27,7 +29,7 @@ def save_text(
     It is all one transaction.
     """
     pages = list(enumerate(document.pages, start=1))
-    spans = [(number, *span) for number, page in pages for span in text.passages(page.text)]
+    spans = passage_spans(document.pages, document.outline)
     passages = [document.pages[number - 1].text[start:end] for number, start, end in spans]
     language = main_language(passages)
     text_key = digest([language, str(spans), *(page.text for page in document.pages)])
@@ -73,6 +75,24 @@ def save_text(
             session.exec(delete(table).where(col(table.book_id) == book_id))
             if values:
                 session.exec(insert(table).values(book_id=book_id), params=values)
+
+
+def passage_spans(pages: Sequence[PageText], outline: Sequence[Heading]) -> list[tuple[int, int, int]]:
+    """Each is a page, and a span of its text that lies in one section.
+
+    A heading with nothing under it but its first subsection goes with that, since alone it answers nothing.
+    """
+    breaks = defaultdict[int, set[int]](set)
+    for above, section in pairwise([None, *outline]):
+        page = section.first_page
+        inside = above and above.first_page == page and above.level < section.level
+        if not (above and inside) or pages[page - 1].text[above.heading_end : section.start].strip():
+            breaks[page].add(section.start)
+    return [
+        (number, *span)
+        for number, page in enumerate(pages, start=1)
+        for span in text.passages(page.text, breaks[number])
+    ]
 
 
 def digest(parts: Iterable[str]) -> str:

@@ -8,6 +8,7 @@ from sqlmodel import Field, Relationship, SQLModel
 
 from app.db import new_id, now, text_enum
 from app.db.hiding import Hideable
+from app.library.gaps import GAP
 from app.library.kinds import ENGLISH, LOCKED, BookFormat, Verdict
 from app.library.reading.formats import without_suffix
 from app.library.rows import header_over
@@ -220,10 +221,10 @@ class Passage(SQLModel, table=True):
         return pages[self.page - 1].text[self.start_offset : self.end_offset]
 
     def as_searched(self, pages: Sequence[Page]) -> str:
-        """If it starts within a table, after that table's header."""
+        """If it starts within a table, after that table's header. A gap is no word of the book's."""
         page = pages[self.page - 1].text
         header = header_over(page, self.start_offset)
-        return (f"{page[slice(*header)]}\n" if header else "") + self.text_in(pages)
+        return GAP.sub("", (f"{page[slice(*header)]}\n" if header else "") + self.text_in(pages))
 
 
 class Section(SQLModel, table=True):
@@ -236,3 +237,11 @@ class Section(SQLModel, table=True):
     level: int
     first_page: int
     last_page: int
+    start: int = 0
+    """An offset into the first page's text."""
+    heading_end: int = 0
+    """The heading, with its number, runs from `start` to here. It is empty if the title is not printed."""
+    end: int | None = None
+    """An offset into the last page's text. None for all of it."""
+    top: float | None = None
+    """In a PDF, how far down its page it starts, from 0 to 1."""

@@ -5,8 +5,10 @@ A span is a pair of character offsets, so whatever is cut out is always the page
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import pairwise
 
+from app.library.gaps import GAP_LINE
 from app.library.rows import ROW
 
 CharRange = tuple[int, int]
@@ -51,12 +53,29 @@ def is_unspaced(character: str) -> bool:
     return unicodedata.east_asian_width(character) in ("W", "F") and not "\uac00" <= character <= "\ud7a3"
 
 
-def sentences(text: str) -> list[CharRange]:
-    """Ordered, disjoint spans that cover everything but white space.
+def sentences(text: str, breaks: Collection[int] = ()) -> list[CharRange]:
+    """Ordered, disjoint spans that cover everything but white space and gaps. None runs over a break.
 
     A line that ends no sentence, such as a heading or a line of code, joins what follows it. A table's
     row stands alone.
     """
+    return [span for run in _runs(text, breaks) for span in run]
+
+
+def passages(text: str, breaks: Collection[int] = ()) -> list[CharRange]:
+    """Runs of whole sentences, of about equal length, that cover the page. None runs over a break."""
+    return [passage for run in _runs(text, breaks) for passage in _grouped(run)]
+
+
+def _runs(text: str, breaks: Collection[int]) -> Iterator[list[CharRange]]:
+    """The sentences from each break or gap to the next."""
+    gaps = [gap.span() for gap in GAP_LINE.finditer(text)]
+    for first, last in pairwise(sorted({0, len(text), *breaks, *(edge for gap in gaps for edge in gap)})):
+        if not any(start <= first < end for start, end in gaps):
+            yield [(first + start, first + end) for start, end in _sentences(text[first:last])]
+
+
+def _sentences(text: str) -> list[CharRange]:
     spans: list[CharRange] = []
     start = 0
     headings = (heading.start() for heading in _NUMBERED_HEADING.finditer(text))
@@ -70,9 +89,7 @@ def sentences(text: str) -> list[CharRange]:
     return spans
 
 
-def passages(text: str) -> list[CharRange]:
-    """Runs of whole sentences, of about equal length, that cover the page."""
-    spans = sentences(text)
+def _grouped(spans: list[CharRange]) -> list[CharRange]:
     if not spans:
         return []
     first, last = spans[0][0], spans[-1][1]

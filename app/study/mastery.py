@@ -112,7 +112,7 @@ def subtopics(contents: Contents) -> dict[int | None, list[Entry]]:
     for topic in contents.topics:
         above = [outer for outer in above if outer.section.level < topic.section.level]
         for outer in above:
-            if topic.section.first_page <= outer.section.last_page:
+            if outer.holds(*topic.begins):
                 under[outer.section.id].append(topic)
         above.append(topic)
     return under

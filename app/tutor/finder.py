@@ -69,17 +69,17 @@ class Finder:
             return query.named[0]
         if own_terms(query.topic):
             if entry := contents.titled(query.topic, exactly=False):
-                return Span.of_entry(contents, entry)
+                return Span.of_entry(entry)
             if not ((found := self.searched(query.topic)).confidence and found.quotes):
                 return None
             entry = contents.topic_at(found.quotes[0].page, found.quotes[0].start)
-            return Span.of_entry(contents, entry) if entry else Span.of_pages(found.quotes[:1])
+            return Span.of_entry(entry) if entry else Span.of_pages(found.quotes[:1])
         if (
             (page := query.question.page)
             and not query.question.scope
-            and (entry := contents.at(page, "chapter"))
+            and (entry := contents.at(page, query.question.offset, "chapter"))
         ):
-            return Span.of_entry(contents, entry)
+            return Span.of_entry(entry)
         return query.span.without_apparatus(contents)
 
     def whole(self, pieces: Sequence[int]) -> Evidence:

@@ -14,8 +14,8 @@ import numpy as np
 
 from app.books.runs import LEAD_IN
 from app.books.shelf import LoadedBook
+from app.books.spans import Span
 from app.decoders.protocol import SHARED_OWNER, Prefix
-from app.library.tables import Page
 from app.retrieval.evidence import Excerpt
 from models.messages import Cut, Message, Run, Vectors
 from models.refrag.card import Source
@@ -41,8 +41,9 @@ def opening(*book: str | Vectors) -> tuple[Message, ...]:
     return (Message("system", (_INSTRUCTIONS, "\n\nThe book:\n", *book) if book else (_INSTRUCTIONS,)),)
 
 
-def whole_book(pages: Sequence[Page]) -> tuple[Message, ...]:
-    return opening("".join(f"\n[Page {page.label}]\n{page.text}\n" for page in pages if page.text))
+def whole_book(book: LoadedBook, span: Span) -> tuple[Message, ...]:
+    texts = ((page.label, span.text_of(page).rstrip("\n")) for page in book.pages(span.pages))
+    return opening("".join(f"\n[Page {label}]\n{text}\n" for label, text in texts if text))
 
 
 BOOKLESS = Prefix(SHARED_OWNER, opening())

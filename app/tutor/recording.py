@@ -13,7 +13,7 @@ from app.marking.equations import equations_in
 from app.telemetry.tables import Outcome, RequestRecord
 from app.tutor.citations import citations_of
 from app.tutor.generation import Writer
-from app.tutor.history.state import Move
+from app.tutor.history.state import Move, Part
 from app.tutor.history.tables import Turn
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.routing.planner import Plan
@@ -129,7 +129,8 @@ def turn_of(query: ParsedQuery, answer: Answer, move: Move) -> Turn:
         subject=query.subject,
         state=move.state.model_dump(mode="json", exclude_defaults=True) or None,
         scope_was_named=query.span_was_named,
-        **answer.model_dump(include=set(Turn.model_fields)),
+        scope=Part.of(query.span).model_dump(),
+        **answer.model_dump(include=set(Turn.model_fields) - {"scope"}),
     )
 
 

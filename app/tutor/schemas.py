@@ -115,6 +115,13 @@ class Question(OpenRequest):
         "and `continue` takes the conversation's lesson a step further.",
     )
     mode: Mode = Field("answer", description="`explain` uses plain words; `hint` withholds the answer.")
+    offset: int | None = Field(
+        None,
+        ge=0,
+        le=2**31,
+        description="Where in the text of `page` the learner is, such as a section's `start`. It tells apart "
+        "sections that share the page. By default it is the page's end.",
+    )
     selection: Selected | None = None
     conversation_id: str | None = Field(None, max_length=64)
     max_tokens: int | None = Field(None, ge=1, le=4096, description="By default, the tutor sets the length.")

@@ -33,6 +33,8 @@ class Section(_Result):
     level: int
     first_page: int
     last_page: int
+    start: int = 0
+    end: int | None = None
 
 
 class Page(_Result):

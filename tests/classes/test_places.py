@@ -21,7 +21,10 @@ def test_the_database_finds_the_same_section_as_the_contents_in_any_outline():
         for n in range(chance.randrange(8)):
             first, last = sorted(chance.choices(range(1, PAGES + 1), k=2))
             title, level = chance.choice(["Ab", "Cd", "Ef", "Index"]), chance.randint(1, 3)
-            sections.append(Section(id=n, title=title, level=level, first_page=first, last_page=last))
+            place = {"start": chance.choice([0, 3, 6]), "end": chance.choice([None, 3, 6])}
+            sections.append(
+                Section(id=n, title=title, level=level, first_page=first, last_page=last, **place)
+            )
         contents = Contents(sections, pages)
         query = select(section_at("place", contents.topics, PAGES)).order_by(rows.c.place).select_from(rows)
         with database.session() as session:

@@ -8,9 +8,10 @@ from app.books.contents import Contents
 from app.evaluation.outlined import spread_questions
 from app.evaluation.spread import Part, SpreadQuestions
 from app.library.listings import index_subject
-from app.library.tables import Page, Section
+from app.library.tables import Page
 from app.tutor.query.pasted import MultipleChoice
 from tests import books
+from tests.indexes import sections_of
 
 PARTS = [
     Part("Soil", "loam " * 3 + "compost heaps " * 3 + "soil " * 9),
@@ -107,10 +108,7 @@ def test_a_book_is_cut_at_its_headings_and_its_index_names_the_subjects(indexed)
     index = "".join(f"red clay, {n}\n" for n in range(50))
     texts = ["1 Soil\n" + "Red clay sticks. " * 3, "Sand.\n2 Harvest\n" + "Ladders. " * 3, index * indexed]
     pages = [Page(book_id="", page=n, label=str(n), text=text) for n, text in enumerate(texts, start=1)]
-    sections = [
-        Section(id=n, title=title, level=1, first_page=n, last_page=last)
-        for n, (title, last) in enumerate([("1 Soil", 2), ("2 Harvest", 2), ("Index", 3)], start=1)
-    ]
+    sections = sections_of(texts, [("1 Soil", 1, 1), ("2 Harvest", 1, 2), ("Index", 1, 3)])
     made = spread_questions(Contents(sections, pages), pages, 20, seed=0)
     found = {
         q.question.removeprefix("Which chapter of the book deals with "): q.answers

@@ -3,7 +3,6 @@
 from datetime import UTC, datetime, timedelta
 
 from app.books.lesson_steps import steps_of
-from app.library.tables import Section
 from app.practice.schedule import record_attempt
 from app.practice.tables import Exercise
 from app.tutor.schemas import Citation
@@ -24,18 +23,8 @@ def section(subject, steps):
 
 def outlined(*parts):
     """Each part is a page: its level, its title, and the text under that title."""
-    levels = [level for level, _, _ in parts]
-    sections = [
-        Section(
-            id=n,
-            title=title,
-            level=level,
-            first_page=n,
-            last_page=next((m for m in range(n, len(parts)) if levels[m] <= level), len(parts)),
-        )
-        for n, (level, title, _) in enumerate(parts, start=1)
-    ]
-    return book_of("An Atlas", [f"{title}\n{text}".strip() for _, title, text in parts], sections)
+    outline = [(title, level, n) for n, (level, title, _) in enumerate(parts, start=1)]
+    return book_of("An Atlas", [f"{title}\n{text}".strip() for _, title, text in parts], outline)
 
 
 PARTS = [

@@ -65,7 +65,7 @@ def test_a_bookmark_gets_back_the_spaces_that_it_lost_where_its_heading_wraps(re
 
 
 def test_no_space_is_put_into_a_script_that_wraps_without_one():
-    marks = [Opening("システムの初期化", 1, 1, True), Opening("ネットワーク", 1, 2, True)]
+    marks = [Opening("システムの初期化", 1, 1), Opening("ネットワーク", 1, 2)]
     pages = [PageText(label="1", text="システムの\n初期化"), PageText(label="2", text="ネットワーク")]
     assert mended(marks, pages) == marks
 

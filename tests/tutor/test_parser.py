@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from app.books import numerals
 from app.books.contents import Contents
 from app.books.locating import sentences_with
-from app.library.tables import Section
 from app.tutor.query.rewriting import rewritten
-from tests.indexes import book_of, index_of
+from tests.indexes import book_of, sections_of
 from tests.tutor import asking
 from tests.tutor.asking import turn
 
@@ -23,25 +22,14 @@ TEXTS = [
     "Appendix A\nKnots\nA bowline does not slip.",
 ]
 WHOLE = range(1, 8)
-
-
-def sections(*rows):
-    return [
-        Section(id=n, title=title, level=level, first_page=first, last_page=last)
-        for n, (title, level, first, last) in enumerate(rows, start=1)
-    ]
-
-
-OUTLINE = sections(
-    ("Preface", 1, 1, 2),
-    ("Tides", 1, 3, 4),
-    ("Spring tides", 2, 3, 4),
-    ("Neap tides", 2, 4, 4),
-    ("Boats and nets", 1, 5, 6),
-    ("Knots", 1, 7, 7),
-)
-
-
+OUTLINE = [
+    ("Preface", 1, 1),
+    ("Tides", 1, 3),
+    ("Spring tides", 2, 3),
+    ("Neap tides", 2, 4),
+    ("Boats and nets", 1, 5),
+    ("Knots", 1, 7),
+]
 BOOK = book_of("The Sea", TEXTS, OUTLINE, labels=["xi", "xii", *"12345"])
 PAGES = BOOK.index.pages
 parsed = partial(asking.parsed, book=BOOK)
@@ -102,8 +90,9 @@ def test_a_given_task_overrules_the_wording():
 @pytest.mark.parametrize(
     ("titles", "chapters"),
     [
-        ([("Contents", 1), ("Ebb", 1), ("Flow", 1), ("Index", 1)], ["Chapter 1. Ebb", "Chapter 2. Flow"]),
-        ([("The Sea", 1), ("Ebb", 2), ("Flow", 2)], ["Chapter 1. Ebb", "Chapter 2. Flow"]),
+        ([("Contents", 1), ("Ebb", 1), ("Flow", 1), ("Index", 1)], ["Ebb", "Flow"]),
+        ([("The Sea", 1), ("Ebb", 2), ("Flow", 2)], ["Ebb", "Flow"]),
+        ([("Ebb", 1), ("3 kinds of wave", 1), ("Flow", 1)], ["Ebb", "3 kinds of wave", "Flow"]),
         ([("Part I", 1), ("4 Ebb", 2), ("Part II", 1), ("5 Flow", 2)], ["Chapter 4. Ebb", "Chapter 5. Flow"]),
         ([("Prelude", 1), ("CHAPTER I: Ebb", 1), ("1 Why", 2)], ["Chapter 1. Ebb"]),
         (
@@ -115,12 +104,12 @@ def test_a_given_task_overrules_the_wording():
     ],
 )
 def test_chapters_are_numbered_as_the_book_numbers_them(titles, chapters):
-    contents = Contents(sections(*((title, level, 2, 2) for title, level in titles)), PAGES)
+    contents = Contents(sections_of(TEXTS, [(title, level, 2) for title, level in titles]), PAGES)
     assert [chapter.title for chapter in contents.chapters] == chapters
 
 
 def test_sections_that_share_a_page_keep_to_their_own_sentences():
-    spring, neap = (parsed(f"Summarise section 1.{n}").span.sentences(index_of(TEXTS)) for n in (1, 2))
+    spring, neap = (parsed(f"Summarise section 1.{n}").span.sentences(BOOK.index) for n in (1, 2))
     assert "moon pulls" not in spring[0].text
     assert spring[-1].text == "Spring tides run highest."
     assert [sentence.text for sentence in neap] == ["1.2. Neap tides\nThey are the weakest of the month."]

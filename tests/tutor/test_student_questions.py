@@ -61,7 +61,7 @@ def test_the_task_is_read_from_the_wording(text, task):
     ],
 )
 def test_only_a_part_that_is_asked_of_narrows_the_scope(text, pages, places):
-    query = parsed(text, book=book_of("Orchards", textbook.TEXTS, textbook.SECTIONS, labels="1234"))
+    query = parsed(text, book=book_of("Orchards", textbook.TEXTS, textbook.OUTLINE, labels="1234"))
     assert list(query.span.pages) == list(pages)
     assert [place.pages[0] for place in query.places] == places
 

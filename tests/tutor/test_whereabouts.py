@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from app.books.concordance import places_of
 from app.books.spans import Span
-from app.library.tables import Section
 from app.tutor.query.whereabouts import Asks, whereabouts
 from app.tutor.replies.look_up import looked_up
 from tests.indexes import book_of
@@ -25,19 +24,15 @@ TEXTS = [
     "Grafting joins a shoot to a rootstock. Grafting is done in spring. Rootstocks set the size.",
 ]
 OUTLINE = [
-    ("Preface", 1, 1, 1),
-    ("Soil", 1, 2, 3),
-    ("Digging", 2, 2, 2),
-    ("Compost", 2, 3, 3),
-    ("Trees", 1, 4, 5),
-    ("Planting", 2, 4, 4),
-    ("Joining", 2, 5, 5),
+    ("Preface", 1, 1),
+    ("Soil", 1, 2),
+    ("Digging", 2, 2),
+    ("Compost", 2, 3),
+    ("Trees", 1, 4),
+    ("Planting", 2, 4),
+    ("Joining", 2, 5),
 ]
-SECTIONS = [
-    Section(id=n, title=title, level=level, first_page=first, last_page=last)
-    for n, (title, level, first, last) in enumerate(OUTLINE, start=1)
-]
-BOOK = book_of("An Orchard", TEXTS, SECTIONS)
+BOOK = book_of("An Orchard", TEXTS, OUTLINE)
 WHOLE = Span(range(1, 6))
 
 

@@ -67,7 +67,7 @@ def paginate(
                     if pages[-1].length > _TITLE_CHARACTERS and pages[-1].length + end - start > room:
                         turn_page(pages[-1].label)
                     page = pages[-1]
-                    openings += [Opening(s.title, s.level, len(pages), not page.lines) for s in waiting]
+                    openings += [Opening(s.title, s.level, len(pages), start=page.length) for s in waiting]
                     waiting.clear()
                     if header and header is not piece and not page.lines and is_header(header.text):
                         page.add(header, 0, len(header.text))
@@ -79,7 +79,7 @@ def paginate(
         PageText(label=page.label or str(n), text="\n".join(page.lines), marks=page.marks)
         for n, page in enumerate(pages, start=1)
     ]
-    return texts, outline_of(openings, len(texts))
+    return texts, outline_of(openings, texts)
 
 
 def too_long(max_pages: int) -> UnreadableBookError:

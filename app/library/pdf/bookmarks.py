@@ -12,7 +12,6 @@ from app.library.reading.document import PageText
 from app.library.reading.outline import LONGEST_TITLE, Opening
 
 _TRUSTED = 0.6
-_TOP_LINES = 2
 _MOST_WRAPS = 2  # more gaps than this are a letter-spaced heading's
 
 
@@ -33,17 +32,17 @@ def _placed(bookmarks: Sequence[Opening], texts: Sequence[str]) -> list[Opening]
     if trusted and len(living) == len(bookmarks):
         return living
 
-    headings: defaultdict[str, list[tuple[int, bool]]] = defaultdict(list)
+    headings: defaultdict[str, list[int]] = defaultdict(list)
     for number, text in enumerate(texts, start=1):
-        for n, line in enumerate(text.splitlines()):
+        for line in text.splitlines():
             if len(line) <= LONGEST_TITLE:
-                headings[wording_of(line)].append((number, n < _TOP_LINES))
+                headings[wording_of(line)].append(number)
     result: list[Opening] = []
     reached = 1
     for mark in bookmarks:
-        places = [place for place in headings.get(wording_of(mark.title), []) if place[0] >= reached]
-        if places and not (mark.page and (trusted or (not is_piled and mark.page in dict(places)))):
-            mark = replace(mark, page=places[0][0], starts_page=places[0][1])
+        places = [place for place in headings.get(wording_of(mark.title), []) if place >= reached]
+        if places and not (mark.page and (trusted or (not is_piled and mark.page in places))):
+            mark = replace(mark, page=places[0], point=None)
         if mark.page:
             result.append(replace(mark, page=max(mark.page, reached)) if is_piled else mark)
             reached = result[-1].page

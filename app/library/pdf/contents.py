@@ -13,7 +13,6 @@ from app.library.reading.outline import SECTION_NUMBER, Opening
 _FEWEST_ENTRIES = 2
 _LEAST_CONFIRMED = 0.5
 _SAMPLED_ENTRIES = 20
-_TOP_CHARACTERS = 40
 _INDENT_POINTS = 6
 _NUMBERING = re.compile(r"^(\w+ )?[\dIVX]+(\.\d+)*[.:]? ")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
@@ -44,12 +43,8 @@ def from_contents(listed: Sequence[Sequence[Line]], pages: Sequence[PageText]) -
     for entry in entries:
         guesses = [by_label.get(entry.label), int(entry.label) + offset if entry.label.isdecimal() else None]
         for index in guesses:
-            if (
-                index is not None
-                and 0 <= index < len(texts)
-                and (at := texts[index].find(_wording(entry))) >= 0
-            ):
-                openings.append(Opening(entry.title, entry.level, index + 1, at < _TOP_CHARACTERS))
+            if index is not None and 0 <= index < len(texts) and _wording(entry) in texts[index]:
+                openings.append(Opening(entry.title, entry.level, index + 1))
                 break
     if len(openings) < max(_FEWEST_ENTRIES, _LEAST_CONFIRMED * len(entries)):
         return []

@@ -72,7 +72,7 @@ def extract(request: ReadRequest, report: Callable[[float], None]) -> Document:
     document = Document(
         title=structure.title,
         pages=pages,
-        outline=outline_of(openings, len(pages)),
+        outline=outline_of(openings, pages),
         warnings=structure.warnings + warnings,
         pages_read=pages_read,
     )

@@ -34,7 +34,7 @@ class _Candidate:
     starts_page: bool
 
     def at(self, level: int) -> Opening:
-        return Opening(self.title, level, self.page, self.starts_page)
+        return Opening(self.title, level, self.page)
 
 
 class Headings:

@@ -6,10 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, BinaryIO, TypeVar
 
-from pypdf import PdfReader
+from pypdf import PageObject, PdfReader
 from pypdf.errors import PyPdfError
+from pypdf.generic import Destination
 
 from app.clean_text import one_line
+from app.library.reading.heading_lines import Point
 from app.library.reading.outline import Opening
 
 T = TypeVar("T")
@@ -18,8 +20,6 @@ _PLACEHOLDER_TITLE = re.compile(
     r"|untitled( document)?|\(anonymous\)|unknown|microsoft word - .*|.*\.(docx?|dvi|indd|pdf|qxd|tex)",
     re.IGNORECASE,
 )
-# How near the top of its page a section must start for the one before to have ended on the last.
-_TOP_OF_PAGE = 0.8
 
 
 @dataclass
@@ -85,10 +85,18 @@ def _bookmarks(reader: PdfReader, items: list[Any], level: int) -> Iterator[Open
         if isinstance(item, list):
             yield from _bookmarks(reader, item, level + 1)
             continue
-        page, starts_page = 0, True
+        page, point = 0, None
         with suppress(PyPdfError, LookupError, TypeError, ValueError, AttributeError):
             if (index := reader.get_destination_page_number(item)) is not None:
-                height = float(reader.pages[index].mediabox.top)
-                starts_page = not isinstance(item.top, int | float) or item.top >= _TOP_OF_PAGE * height
                 page = index + 1
-        yield Opening(one_line(str(item.title or "")) or "Untitled", level, page, starts_page)
+                point = _point(item, reader.pages[index])
+        yield Opening(one_line(str(item.title or "")) or "Untitled", level, page, point=point)
+
+
+def _point(destination: Destination, page: PageObject) -> Point | None:
+    """Some programs write a top of 0 for "anywhere"."""
+    left, top, box = destination.left, destination.top, page.cropbox
+    if page.rotation or not isinstance(top, int | float) or top <= box.bottom or 0 in (box.width, box.height):
+        return None
+    x = (left - box.left) / box.width if isinstance(left, int | float) else 0.0
+    return Point(x, (box.top - top) / box.height)

@@ -51,10 +51,16 @@ class PageText(BaseModel):
 
 
 class Heading(BaseModel):
+    """What becomes an `app.library.tables.Section`."""
+
     title: str
     level: int
     first_page: int
     last_page: int
+    start: int = 0
+    heading_end: int = 0
+    end: int | None = None
+    top: float | None = None
 
 
 class Document(BaseModel):

@@ -70,7 +70,8 @@ def search(
         if (held := library.passage(match.book.id, match.row)) is None or held[0].listing:
             continue
         passage, page = held
-        spans = [s for s in text.sentences(page.text) if passage.start_offset <= s[0] < passage.end_offset]
+        start, end = passage.start_offset, passage.end_offset
+        spans = [span for span in text.sentences(page.text, (start, end)) if start <= span[0] < end]
         span = max(spans, key=lambda span: overlap(query, page.text[slice(*span)]), default=(0, 0))
         quote = Sentence.of(page, *span)
         if match.book.id in unquoted or keys.get(match.book.id, NO_KEYS).hides_hit(quote, query):

@@ -25,8 +25,8 @@ class Part(_Stored):
     first_page: int
     last_page: int
     title: str | None
-    start: int
-    end: int | None
+    start: int = 0
+    end: int | None = None
 
     @classmethod
     def of(cls, span: Span) -> Self:

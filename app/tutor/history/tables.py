@@ -34,6 +34,7 @@ class Turn(SQLModel, table=True):
     task: str = "question"
     mode: str = "answer"
     scope: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    """A `Part`."""
     scope_was_named: bool = False
     """Whether the question or its selection chose the scope, and not the client. A follow-up keeps to it."""
     subject: str | None = None

@@ -83,7 +83,7 @@ def of_kind(query: ParsedQuery, kind: Kind, words: str) -> ParsedQuery:
     if kind == "hint":
         query = replace(query, mode="hint")
     if kind in ("lesson", "quiz", "sheet") and not query.named and (named := mentions_in(words)):
-        if (span := span_named(named[0], query.book, query.question.page)) is None:
+        if (span := span_named(named[0], query.book, query.question)) is None:
             return replace(query, missing=named[0].written)
         query = replace(query, span=span, span_was_named=True)
     if kind == "check" and query.selected:  # The exercise is the question behind the claim.

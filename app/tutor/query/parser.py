@@ -1,6 +1,6 @@
 """Work out what a question asks for, and of which pages. No model is run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -13,7 +13,7 @@ from app.index.book_index import Sentence
 from app.index.words import terms
 from app.retrieval.evidence import Lent
 from app.tutor.guidance import Guidance
-from app.tutor.history.state import State
+from app.tutor.history.state import Part, State
 from app.tutor.history.tables import Turn
 from app.tutor.query import intent
 from app.tutor.query.about_book import fact_asked
@@ -178,7 +178,7 @@ def _placed(query: ParsedQuery) -> ParsedQuery:
         return _within(query, mention) if narrows else _pointing(query, mentions)
     title = intent.title_to_summarise(text) if query.task == "question" and not question.task else None
     if title and (entry := book.contents.titled(title, exactly=True)):
-        return _narrowed(replace(query, task="summary"), Span.of_entry(book.contents, entry))
+        return _narrowed(replace(query, task="summary"), Span.of_entry(entry))
     return _following(query) if query.task in ("question", "quiz") else query
 
 
@@ -208,7 +208,7 @@ def _about(query: ParsedQuery, selected: list[Sentence]) -> ParsedQuery:
     query = replace(query, task="question", selected=selected, follows=first.text)
     if not query.has_subject and query.mode == "answer":
         query = replace(query, mode="explain")
-    if query.question.scope and first.page in query.span.pages and last.page in query.span.pages:
+    if query.question.scope and query.span.holds(first) and query.span.holds(last):
         return query
     return _narrowed(query, Span.of_pages([first, last]))
 
@@ -217,18 +217,18 @@ def _about_items(query: ParsedQuery, items: Sequence[Item], mentions: Sequence[M
     """Many books count from 1 in each chapter, so the nearest place is tried first."""
     book, layout, page = query.book, query.book.layout, query.question.page
     _require_few([*items, *mentions])
-    near = [span_named(mention, book, page) for mention in mentions]
-    if page and (chapter := book.contents.at(page, "chapter")):
-        near.append(Span.of_entry(book.contents, chapter))
+    near = [span_named(mention, book, query.question) for mention in mentions]
+    if page and (chapter := book.contents.at(page, query.question.offset, "chapter")):
+        near.append(Span.of_entry(chapter))
     runs = [layout.of_span(span) for span in (*near, query.span, book.whole) if span]
     found = {item: next(filter(None, (item.pieces(layout, run) for run in runs)), []) for item in items}
     selected = [layout.pieces[n].quote for pieces in found.values() for n in pieces]
     missing = next((str(item) for item, pieces in found.items() if not pieces), None)
-    return _reaching(replace(query, selected=selected, missing=missing), [quote.page for quote in selected])
+    return _reaching(replace(query, selected=selected, missing=missing), map(Span.of_sentence, selected))
 
 
 def _within(query: ParsedQuery, mention: Mention) -> ParsedQuery:
-    if (span := span_named(mention, query.book, query.question.page)) is None:
+    if (span := span_named(mention, query.book, query.question)) is None:
         return replace(query, missing=mention.written)
     query = replace(query, words=mention.rest)
     if query.history and not query.question.task and intent.only_moves_on(mention):
@@ -239,11 +239,10 @@ def _within(query: ParsedQuery, mention: Mention) -> ParsedQuery:
 
 
 def _pointing(query: ParsedQuery, mentions: Sequence[Mention]) -> ParsedQuery:
-    named = [(mention, span_named(mention, query.book, query.question.page)) for mention in mentions]
+    named = [(mention, span_named(mention, query.book, query.question)) for mention in mentions]
     _require_few(places := list(dict.fromkeys(place for _, place in named if place)))
     missing = next((mention.written for mention, place in named if not place), None)
-    ends = [place.pages[end] for place in places for end in (0, -1)]
-    return _reaching(replace(query, places=places, missing=missing), ends)
+    return _reaching(replace(query, places=places, missing=missing), places)
 
 
 def _following(query: ParsedQuery) -> ParsedQuery:
@@ -253,20 +252,21 @@ def _following(query: ParsedQuery) -> ParsedQuery:
     query, last = replace(query, follows=subject), query.history[-1]
     if not (last.scope and last.scope_was_named):
         return query
-    pages = range(last.scope["first_page"], last.scope["last_page"] + 1)
-    absent = own_terms(query.words).difference(*(terms(page.text) for page in query.book.pages(pages)))
+    span = Part.model_validate(last.scope).span
+    texts = map(span.text_of, query.book.pages(span.pages))
+    absent = own_terms(query.words).difference(*map(terms, texts))
     if absent and any(absent.intersection(terms(page.text)) for page in query.book.index.pages):
         return query
-    return _narrowed(query, Span(pages, last.scope["title"]))
+    return _narrowed(query, span)
 
 
 def _narrowed(query: ParsedQuery, span: Span) -> ParsedQuery:
     return replace(query, span=span, span_was_named=True)
 
 
-def _reaching(query: ParsedQuery, pages: Sequence[int]) -> ParsedQuery:
-    """A client's scope gives way to the whole book if it would hide one of these pages."""
-    return query if all(page in query.span.pages for page in pages) else replace(query, span=query.book.whole)
+def _reaching(query: ParsedQuery, parts: Iterable[Span]) -> ParsedQuery:
+    """A client's scope gives way to the whole book if it would hide any of these parts."""
+    return query if all(map(query.span.covers, parts)) else replace(query, span=query.book.whole)
 
 
 def _require_page(book: LoadedBook, page: int | None, what: str) -> None:

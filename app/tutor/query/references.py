@@ -12,6 +12,7 @@ from app.books.shelf import LoadedBook
 from app.books.spans import Span
 from app.library.tables import Page
 from app.library.text import printed_numbers
+from app.tutor.schemas import Question
 
 _KIND = "|".join(KINDS)
 _NUMBER = rf"(?:{DOTTED}|{CARDINAL}|(?-i:[A-Z])\b|(?<=appendix )[a-z]\b)"
@@ -120,17 +121,17 @@ def _mentions(question: str, patterns: list[re.Pattern[str]]) -> Iterator[Mentio
             )
 
 
-def span_named(mention: Mention, book: LoadedBook, on_screen: int | None) -> Span | None:
+def span_named(mention: Mention, book: LoadedBook, question: Question) -> Span | None:
     """The part of the book that a mention means, or None if the book has no such part."""
     pages, contents = book.index.pages, book.contents
-    here = on_screen if mention.first == "this" and not mention.by_title else None
+    here = question.page if mention.first == "this" and not mention.by_title else None
     if mention.kind == "page":
         return Span.of_pages([pages[here - 1]]) if here else _pages_named(mention, pages)
     if here:
-        entries = [entry] if (entry := contents.at(here, mention.kind)) else []
+        entries = [entry] if (entry := contents.at(here, question.offset, mention.kind)) else []
     else:
         entries = _entries_named(mention, mention.kind, contents)
-    return _span_over(entries, contents) if entries else None
+    return _span_over(entries) if entries else None
 
 
 def _pages_named(mention: Mention, pages: Sequence[Page]) -> Span | None:
@@ -149,14 +150,14 @@ def _entries_named(mention: Mention, kind: Kind, contents: Contents) -> list[Ent
     else:
         found = [contents.numbered(kind, number) for number in (mention.first, mention.last) if number]
     entries = [entry for entry in found if entry]
-    return sorted(entries, key=lambda entry: entry.section.first_page) if entries == found else []
+    return sorted(entries, key=lambda entry: entry.begins) if entries == found else []
 
 
-def _span_over(entries: Sequence[Entry], contents: Contents) -> Span:
-    first, last = Span.of_entry(contents, entries[0]), Span.of_entry(contents, entries[-1])
-    if first == last:
+def _span_over(entries: Sequence[Entry]) -> Span:
+    first, last = Span.of_entry(entries[0]), Span.of_entry(entries[-1])
+    if first.covers(last):
         return first
-    pages = range(first.pages.start, max(first.pages.stop, last.pages.stop))
+    pages = range(first.pages.start, last.pages.stop)
     return Span(pages, f"{first.title} to {last.title}", first.start, last.end)
 
 

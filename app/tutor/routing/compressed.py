@@ -1,4 +1,4 @@
-"""A run of a book's pages as one adapter's vectors, and the text that goes between them."""
+"""A part of a book as one adapter's vectors, and the text that goes between them."""
 
 import math
 from bisect import bisect_right
@@ -11,6 +11,7 @@ import numpy as np
 from app.books.contents import Entry
 from app.books.key_sentences import leading_words
 from app.books.shelf import LoadedBook
+from app.books.spans import Span
 from app.decoders.protocol import Prefix
 from app.index.book_index import Sentence
 from app.library.arrays import PagedVectors
@@ -37,7 +38,7 @@ class Insert(NamedTuple):
 @dataclass(frozen=True)
 class Compressed:
     book: LoadedBook
-    pages: range
+    span: Span
     adapter: Adapter
     paired: bool = False
     """Whether neighbouring vectors are averaged, for a book that would not fit otherwise."""
@@ -49,7 +50,10 @@ class Compressed:
 
     @property
     def rows(self) -> range:
-        return self._stored.rows_of(self.pages)
+        span, rows = self.span, self._stored.rows_of(self.span.pages)
+        start = self._row_at(span.pages[0], span.start)
+        stop = rows.stop if span.end is None else self._row_at(span.pages[-1], span.end)
+        return range(start, min(max(stop, start + 1), rows.stop))
 
     def prefix(self, filling: Filling) -> Prefix:
         """The skeleton, with `filling` between its marks."""
@@ -67,24 +71,16 @@ class Compressed:
         return list(filter(len, [*parts, filling(range(row, self.rows.stop))]))
 
     def skeleton(self) -> list[Insert]:
-        """Page numbers and headings. A heading is placed by its offset, which is right to a vector or two."""
+        """Page numbers and headings."""
         marks = [
             (page.page, -1, SKELETON_PAGE.format(page.label))
-            for page in self.book.pages(self.pages)
+            for page in self.book.pages(self.span.pages)
             if page.text
         ]
-        marks += [
-            (
-                entry.section.first_page,
-                entry.heading[0] if entry.heading else 0,
-                SKELETON_HEADING.format(entry.title),
-            )
-            for entry in self._headed(len(marks))
-        ]
+        marks += [(*entry.begins, SKELETON_HEADING.format(entry.title)) for entry in self._headed(len(marks))]
         inserts = []
         for page, offset, text in sorted(marks, key=lambda mark: mark[:2]):
-            rows, chars = self._rows_on(page), len(self.book.index.pages[page - 1].text)
-            row = rows.start + len(rows) * max(0, offset) // max(1, chars)
+            row = self._row_at(page, max(0, offset))
             inserts.append(Insert(range(row, row), text))
         return inserts
 
@@ -118,13 +114,18 @@ class Compressed:
 
     def _headed(self, marked_pages: int) -> list[Entry]:
         """The outline's top level, and as many more as the skeleton has room for."""
-        entries = [entry for entry in self.book.contents.entries if entry.section.first_page in self.pages]
+        entries = [entry for entry in self.book.contents.entries if self.span.has_start_of(entry)]
         room = max(_LEAST_HEADING_ROOM, _SKELETON_SHARE * len(self.rows) - _MARK_TOKENS * marked_pages)
         for level in sorted({entry.section.level for entry in entries}, reverse=True)[:-1]:
             if sum(_MARK_TOKENS + len(e.title) / self.book.chars_per_token for e in entries) <= room:
                 break
             entries = [entry for entry in entries if entry.section.level < level]
         return entries
+
+    def _row_at(self, page: int, offset: int) -> int:
+        """By proportion, which is right to a vector or two."""
+        rows, chars = self._rows_on(page), len(self.book.index.pages[page - 1].text)
+        return rows.start + len(rows) * offset // max(1, chars)
 
     def _rows_on(self, page: int) -> range:
         return self._stored.rows_of(range(page, page + 1))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from app.books.shelf import LoadedBook
+from app.books.spans import Span
 from app.calibration.service import Calibrator
 from app.decoders.protocol import Decoder, Prefix
 from app.recipes.service import Recipes
@@ -76,16 +77,16 @@ class Planner:
 
     def when_warm(self, book: LoadedBook, request: OpenRequest) -> Plan:
         """The plan that the request's questions get once its prefix is cached."""
-        pages = span_of(book, request.scope).pages
-        situation = self._situation(book, pages, request, self._usual_reserve())
-        return self._plan(book, pages, situation, router.choose(situation))
+        span = span_of(book, request.scope)
+        situation = self._situation(book, span, request, self._usual_reserve())
+        return self._plan(book, span, situation, router.choose(situation))
 
     def bookless(self, book: LoadedBook, question: Question | None = None) -> Plan:
         """For a request that brings all the text that it needs. Raises if a `question` could never fit."""
-        pages, request = book.whole.pages, OpenRequest(path="retrieval")
+        span, request = book.whole, OpenRequest(path="retrieval")
         reserve = self._reserve_for(question) if question else self._usual_reserve()
-        situation = self._situation(book, pages, request, reserve)
-        return self._plan(book, pages, situation, router.choose(situation))
+        situation = self._situation(book, span, request, reserve)
+        return self._plan(book, span, situation, router.choose(situation))
 
     def needs_vectors(self, request: OpenRequest) -> bool:
         """Whether it forces the refrag path, on a server that could take it."""
@@ -94,31 +95,31 @@ class Planner:
 
     def for_query(self, query: ParsedQuery, refused: Sequence[PathName]) -> Plan:
         """The plan that serves now. `refused` are the paths whose prompts have just proved too long."""
-        question, decoder, pages = query.question, self._backends.text.decoder, query.span.pages
+        question, decoder, span = query.question, self._backends.text.decoder, query.span
         situation = replace(
-            self._situation(query.book, pages, question, self._reserve_for(question)),
+            self._situation(query.book, span, question, self._reserve_for(question)),
             task=query.task,
             wants_explanation=query.wants_explanation,
             refused=refused,
         )
-        preferred = self._plan(query.book, pages, situation, router.choose(situation))
+        preferred = self._plan(query.book, span, situation, router.choose(situation))
         wait_s = preferred.wait_s(budget.LEAST_EVIDENCE_TOKENS + decoder.count_tokens(question.question))
         route = router.while_cold(situation, preferred.route, wait_s, self._settings.first_token_budget_s)
         if route is None:
             return preferred
-        return replace(self._plan(query.book, pages, situation, route), stands_in_for=preferred)
+        return replace(self._plan(query.book, span, situation, route), stands_in_for=preferred)
 
     def _situation(
-        self, book: LoadedBook, pages: range, request: OpenRequest, reserve: int
+        self, book: LoadedBook, span: Span, request: OpenRequest, reserve: int
     ) -> router.Situation:
         text, vectors = self._backends.text, self._backends.refrag
         offers: list[router.RefragOffer] | str = "REFRAG is switched off by BOOKWARM_REFRAG=off"
         if self._settings.refrag != "off":
             room = vectors.ceiling_tokens - reserve
             offers = refrag.offers(
-                book, pages, request.refrag, self._recipes, self._expanders, vectors.decoder.info, room
+                book, span, request.refrag, self._recipes, self._expanders, vectors.decoder.info, room
             )
-        tokens = sum(book.tokens(pages)) + prompts.PAGE_MARKUP_TOKENS * len(pages)
+        tokens = book.tokens(span) + prompts.PAGE_MARKUP_TOKENS * len(span.pages)
         return router.Situation(
             scope_tokens=math.ceil(tokens * text.decoder.token_scale),
             reserve_tokens=reserve,
@@ -129,15 +130,15 @@ class Planner:
             forced=request.path,
         )
 
-    def _plan(self, book: LoadedBook, pages: range, situation: router.Situation, route: Route) -> Plan:
+    def _plan(self, book: LoadedBook, span: Span, situation: router.Situation, route: Route) -> Plan:
         backend, prefix, text_tokens = self._backends.of(route.path), prompts.BOOKLESS, 0
         room, compressed, expander = route.ceiling_tokens, None, None
         if route.path == "whole_book":
-            prefix, text_tokens = Prefix(book.id, prompts.whole_book(book.pages(pages))), route.scope_tokens
+            prefix, text_tokens = Prefix(book.id, prompts.whole_book(book, span)), route.scope_tokens
             room -= text_tokens
         elif route.path == "refrag" and (offer := router.best_offer(situation)):
             adapter = next(each for each in self._recipes.adapters if each.card.name == offer.adapter)
-            compressed = Compressed(book, pages, adapter, offer.paired)
+            compressed = Compressed(book, span, adapter, offer.paired)
             prefix, room = compressed.prefix(compressed.vectors), room - offer.positions
             expander = self._expanders[offer.adapter] if offer.expander == "policy" else None
         first_token_s = self._settings.first_token_budget_s

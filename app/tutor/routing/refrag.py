@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from app.books.shelf import LoadedBook
+from app.books.spans import Span
 from app.decoders.protocol import DecoderInfo
 from app.recipes.counting import PageCounter
 from app.recipes.service import Recipes
@@ -23,14 +24,14 @@ _SKELETONS_COUNTED = 128
 
 def offers(
     book: LoadedBook,
-    pages: range,
+    span: Span,
     wanted: RefragOptions,
     recipes: Recipes,
     policies: Collection[str],
     decoder: DecoderInfo,
     room: int,
 ) -> list[RefragOffer] | str:
-    """What each adapter could do for the pages, or why none can do anything.
+    """What each adapter could do for the span, or why none can do anything.
 
     `policies` names the adapters that have a usable one. Vectors are offered in pairs if they would take
     more positions than `room`.
@@ -54,7 +55,7 @@ def offers(
         has_policy = adapter.card.name in policies
         expander = wanted.expander or (adapter.card.expander if has_policy else "reranker")
         if has_policy or expander == "reranker":
-            compressed = Compressed(book, pages, adapter)
+            compressed = Compressed(book, span, adapter)
             offer = _offer(compressed, expander, recipes.page_counter)
             if room < offer.positions <= 2 * room:
                 offer = _offer(replace(compressed, paired=True), expander, recipes.page_counter)
