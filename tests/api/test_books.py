@@ -35,7 +35,8 @@ def test_an_upload_becomes_a_ready_book(api):
     assert books.fact(7) in pages[6]["text"]
     assert book["tokens"] == sum(api.services.decoder.count_tokens(page["text"] + "\n") for page in pages)
     south = {"id": 4, "title": "South", "level": 1, "first_page": 11, "last_page": 20}
-    assert api.json(f"/v1/books/{book['id']}/outline")[-1] == south
+    place = {"start": 0, "end": None, "top": pytest.approx(0.08, abs=0.01)}
+    assert api.json(f"/v1/books/{book['id']}/outline")[-1] == south | place
     assert api.json("/v1/books") == [book]
 
 
