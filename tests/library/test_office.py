@@ -110,7 +110,7 @@ def with_member(content, name, data):
         pytest.param(
             with_member(saved(docx.Document()), "word/document.xml", "<w:"),
             "a.docx",
-            "a part of it",
+            "document.xml is not plain",
             id="broken",
         ),
         pytest.param(

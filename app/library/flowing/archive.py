@@ -4,6 +4,8 @@ import posixpath
 import unicodedata
 import zlib
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from io import BytesIO
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError
@@ -21,12 +23,16 @@ _CHUNK_BYTES = 1 << 16
 _UTF_8_NAME = 1 << 11
 
 
+class DamagedError(UnreadableBookError):
+    """Unlike a limit that is passed, it may concern only one member."""
+
+
 class Archive:
-    def __init__(self, path: Path, budget_bytes: int, noun: str = "EPUB") -> None:
+    def __init__(self, file: Path | BytesIO, budget_bytes: int, noun: str = "EPUB") -> None:
         """`budget_bytes` is the most that may be read from it in all."""
         self._noun = noun
         try:
-            self._zip = ZipFile(path)
+            self._zip = ZipFile(file)
         except (BadZipFile, NotImplementedError, ValueError) as error:
             raise self.damaged("it is truncated, or is not a zip file") from error
         self._budget_bytes = self._left_bytes = budget_bytes
@@ -65,8 +71,18 @@ class Archive:
             raise self.damaged(f"{name} is not plain, well-formed XML") from error
         return root
 
-    def damaged(self, cause: str) -> UnreadableBookError:
-        return UnreadableBookError(_DAMAGED.format(noun=self._noun, cause=cause))
+    @contextmanager
+    def inner(self, content: bytes) -> Iterator["Archive"]:
+        """A zip file that was read from this one, and that draws on its budget."""
+        with closing(Archive(BytesIO(content), self._budget_bytes, self._noun)) as inner:
+            inner._left_bytes = self._left_bytes
+            try:
+                yield inner
+            finally:
+                self._left_bytes = inner._left_bytes
+
+    def damaged(self, cause: str) -> DamagedError:
+        return DamagedError(_DAMAGED.format(noun=self._noun, cause=cause))
 
     def close(self) -> None:
         self._zip.close()

@@ -56,14 +56,16 @@ def _read(request: ReadRequest, illustrations: Illustrations) -> Manuscript:
         case BookFormat.EPUB:
             return read_epub(request, illustrations)
         case BookFormat.WORD:
-            from app.library.flowing.word import read_word
+            from app.library.flowing.word.reader import read_word
 
-            return _from_office("Word file", request, lambda: read_word(request, illustrations.embedded))
+            return _from_office(
+                "Word file", request, lambda archive: read_word(archive, illustrations, request.max_pages)
+            )
         case BookFormat.SLIDES:
             from app.library.flowing.slides import read_slides
 
             return _from_office(
-                "PowerPoint file", request, lambda: read_slides(request, illustrations.embedded)
+                "PowerPoint file", request, lambda _: read_slides(request, illustrations.embedded)
             )
         case BookFormat.HTML:
             return read_web_page(
@@ -77,14 +79,14 @@ def _read(request: ReadRequest, illustrations: Illustrations) -> Manuscript:
     )
 
 
-def _from_office(noun: str, request: ReadRequest, read: Callable[[], Manuscript]) -> Manuscript:
+def _from_office(noun: str, request: ReadRequest, read: Callable[[Archive], Manuscript]) -> Manuscript:
     with closing(
         Archive(request.path, _OFFICE_MARKUP * request.max_pages * BYTES_FOR_EACH_PAGE, noun)
     ) as archive:
         archive.require_room([name for name in archive.names if name.endswith(".xml")])
         try:
-            return read()
-        except (MemoryError, RecursionError, OSError, ReadingPausedError):
+            return read(archive)
+        except (MemoryError, RecursionError, OSError, ReadingPausedError, UnreadableBookError):
             raise
         except Exception as error:  # The libraries raise whatever a broken part happens to cause.
             raise archive.damaged("a part of it cannot be read") from error

@@ -6,6 +6,9 @@ from typing import Any
 from app.library import notation
 
 NAMESPACE = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+_OFF = ("0", "false", "off")
+_STRIKES = ("H", "BLTR", "TLBR")
+_WITHDRAWN = ("}del", "}moveFrom")
 
 
 def written(element: Any) -> str:
@@ -14,10 +17,13 @@ def written(element: Any) -> str:
     def part(role: str) -> str:
         return "".join(map(written, element.findall(NAMESPACE + role)))
 
-    def setting(role: str, default: str) -> str:
+    def setting(role: str, default: str, bare: str | None = None) -> str:
+        """`bare` is what it means without a value, if not the default."""
         found = element.find(f"{NAMESPACE}{name}Pr/{NAMESPACE}{role}")
-        return default if found is None else str(found.get(f"{NAMESPACE}val", default))
+        return default if found is None else str(found.get(f"{NAMESPACE}val", bare or default))
 
+    if element.find(f"{NAMESPACE}{name}Pr/{NAMESPACE}ctrlPr/{{*}}del") is not None:
+        return _row(list(element))
     match name:
         case "t":
             return "".join(
@@ -46,11 +52,28 @@ def written(element: Any) -> str:
         case "d":
             inside = setting("sepChr", "|").join(map(written, element.findall(f"{NAMESPACE}e")))
             return setting("begChr", "(") + inside + setting("endChr", ")")
+        case "phant" if setting("show", "1") in _OFF:
+            return ""
+        case "borderBox" if any(setting(f"strike{way}", "0", "1") not in _OFF for way in _STRIKES):
+            return notation.struck(part("e"))
         case "m":
             return notation.matrix([list(map(written, row)) for row in element.findall(f"{NAMESPACE}mr")])
         case "eqArr":
             return notation.matrix([[written(row)] for row in element.findall(f"{NAMESPACE}e")])
-    children = [child for child in element if not child.tag.endswith(("Pr", "}del"))]
+    return _row(list(element))
+
+
+def drop(part: Any) -> None:
+    """Takes out a run, or the structure that a `m:ctrlPr` formats."""
+    if part.tag == f"{NAMESPACE}ctrlPr":
+        if not (part := part.getparent()).tag.endswith("Pr"):  # It is the end of an argument.
+            return
+        part = part.getparent()
+    part.getparent().remove(part)
+
+
+def _row(elements: list[Any]) -> str:
+    children = [child for child in elements if not child.tag.endswith(("Pr", *_WITHDRAWN))]
     parts, row = list(map(written, children)), ""
     for n, (child, own) in enumerate(zip(children, parts, strict=True)):
         if child.tag == f"{NAMESPACE}f":

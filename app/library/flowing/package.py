@@ -9,8 +9,7 @@ from functools import cached_property, lru_cache
 from lxml import etree
 
 from app.clean_text import one_line
-from app.errors import UnreadableBookError
-from app.library.flowing.archive import Archive, resolve
+from app.library.flowing.archive import Archive, DamagedError, resolve
 
 Element = etree._Element
 
@@ -27,14 +26,13 @@ class Part:
 
     def xml(self) -> Element | None:
         """With Strict Open XML's names as the usual ones. None if it is damaged."""
-        self.archive.require_room([self.name])
         try:
             return Stream(self).whole()
-        except UnreadableBookError:
+        except DamagedError:
             return None
 
     def content(self) -> bytes:
-        """Of a picture. Raises `UnreadableBookError` if it is damaged or too large."""
+        """Of a picture. Raises `DamagedError` if it is damaged or too large."""
         return self.archive.read_picture(self.name)
 
     def related(self, link_id: str | None) -> "Part | None":
@@ -62,7 +60,7 @@ class Part:
 
 
 class Stream:
-    """A part's XML, parsed only as far as it is asked for. Damage raises `UnreadableBookError`."""
+    """A part's XML, parsed only as far as it is asked for. Damage raises `DamagedError`."""
 
     def __init__(self, part: Part) -> None:
         self._part, self._chunks, self._ended = part, part.archive.chunks(part.name), False
@@ -122,7 +120,7 @@ class Stream:
             if self._strict:
                 _rename(element)
 
-    def _damaged(self) -> UnreadableBookError:
+    def _damaged(self) -> DamagedError:
         return self._part.archive.damaged(f"{self._part.name} is not plain, well-formed XML")
 
 
