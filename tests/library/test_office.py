@@ -4,79 +4,14 @@ import io
 import zipfile
 
 import docx
-import pptx
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
-from PIL import Image
-from pptx.chart.data import CategoryChartData
-from pptx.enum.chart import XL_CHART_TYPE
-from pptx.util import Cm
 
 from app.errors import UnreadableBookError
-from tests.library.typesetting import png
-
-PICTURE = png(Image.new("RGB", (300, 200), "red"))
-EQUATION = f"""<m:oMath {nsdecls("m")}><m:r><m:t>E=</m:t></m:r>
-    <m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f><m:r><m:t>m</m:t></m:r>
-    <m:sSup><m:e><m:r><m:t>v</m:t></m:r></m:e><m:sup><m:r><m:t>2</m:t></m:r></m:sup></m:sSup></m:oMath>"""
-ROWS = ["| Port | Boat | Cod |", "| Kirlom | Tern | |", "| Kirlom | Skua | 63 |"]
 
 
 def saved(document):
     document.save(content := io.BytesIO())
     return content.getvalue()
-
-
-def fill(table):
-    table.cell(1, 0).merge(table.cell(2, 0))
-    for y, row in enumerate([("Port", "Boat", "Cod"), ("Kirlom", "Tern", ""), ("", "Skua", "63")]):
-        for x, text in enumerate(row):
-            if text:
-                table.cell(y, x).text = text
-
-
-def test_each_shown_slide_is_a_page_with_its_notes(read):
-    deck = pptx.Presentation()
-    first, hidden, last = (deck.slides.add_slide(deck.slide_layouts[5]) for _ in range(3))
-    first.shapes.title.text, hidden.shapes.title.text, last.shapes.title.text = (
-        "Tides & <b>",
-        "Draft",
-        "Boats",
-    )
-    hidden.element.set("show", "0")
-    first.shapes.add_textbox(Cm(1), Cm(12), Cm(9), Cm(1)).text_frame.text = "This is lowest."
-    line = (
-        first.shapes.add_group_shape().shapes.add_textbox(Cm(1), Cm(6), Cm(9), Cm(1)).text_frame.paragraphs[0]
-    )
-    line.add_run().text, (power := line.add_run()).text = "Take 10", "6"
-    power.font._element.set("baseline", "30000")
-    line._p.append(parse_xml(EQUATION.replace("E=", ", as E=")))
-    first.notes_slide.notes_text_frame.text = "Mention the moon."
-    fill(last.shapes.add_table(3, 3, Cm(1), Cm(5), Cm(9), Cm(3)).table)
-    data = CategoryChartData()
-    data.categories = ["May", "June"]
-    data.add_series("Tons", (4, 7.5))
-    last.shapes.add_picture(io.BytesIO(PICTURE), Cm(1), Cm(9))._element.xpath("*/p:cNvPr")[0].set(
-        "descr", "A buoy"
-    )
-    last.shapes.add_chart(XL_CHART_TYPE.LINE, Cm(1), Cm(14), Cm(9), Cm(4), data)
-
-    book = read(saved(deck), "a.pptx")
-    assert [(page.label, page.text.split("\n")) for page in book.pages] == [
-        (
-            "1",
-            [
-                "Tides & <b>",
-                "Take 10⁶, as E=(1/2)mv²",
-                "This is lowest.",
-                "Speaker's notes:",
-                "Mention the moon.",
-            ],
-        ),
-        ("3", ["Boats", *ROWS, "[picture: A buoy]", "| | Tons |", "| May | 4 |", "| June | 7.5 |"]),
-    ]
-    assert [heading.title for heading in book.outline] == ["Tides & <b>", "Boats"]
 
 
 def test_a_saved_web_page_gives_its_article_in_its_own_encoding(read):

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
-from app.library.flowing.drawingml import is_on, line_of, name_of
+from app.library.flowing.drawingml import is_on, line_of, name_of, resolve_alternatives
 from app.library.flowing.manuscript import Paragraph, Piece, unread
 from app.library.flowing.number_formats import is_date, is_general, is_percentage, shown
+from app.library.flowing.package import Element
 from app.library.flowing.writing import Writing
 
 Column = dict[int, str]
@@ -29,8 +29,9 @@ class _Series:
     """The outermost level first. Those of a scatter chart are its x values."""
 
 
-def read_chart(root: Any) -> list[Piece]:
+def read_chart(root: Element) -> list[Piece]:
     """`root` is that of the chart's part, of the kind of Office 2007 or of 2016 ("chartEx")."""
+    resolve_alternatives(root)
     chart = _ExtendedChart(root) if root.find("{*}chartData") is not None else _Chart(root)
     writing = Writing()
     writing.add(_text(root.find("{*}chart/{*}title")))
@@ -60,7 +61,7 @@ def _table(category_title: str, series: Sequence[_Series]) -> Iterator[list[str]
 
 
 class _Chart:
-    def __init__(self, root: Any) -> None:
+    def __init__(self, root: Element) -> None:
         self._date1904 = _is_set(root, "date1904")
         area = root.findall("{*}chart/{*}plotArea/*")
         self._plots = [plot for plot in area if name_of(plot).endswith("Chart")]
@@ -84,12 +85,12 @@ class _Chart:
                 sizes = self._column(member.find("{*}bubbleSize"))
                 yield _Series(_qualified(name, "size"), sizes, places)
 
-    def _axis(self, plot: Any, place: int) -> Any:
+    def _axis(self, plot: Element, place: int) -> Element | None:
         """That of its categories, of its values, or of its series."""
         ids = [axis.get("val") for axis in plot.iterfind("{*}axId")]
         return self._axes.get(ids[place]) if place < len(ids) else None
 
-    def _categories(self, source: Any, plot: Any) -> list[Column]:
+    def _categories(self, source: Element | None, plot: Element) -> list[Column]:
         if source is None:
             return []
         if not (levels := [_points(level) for level in source.iterfind(".//{*}lvl")]):
@@ -101,7 +102,7 @@ class _Chart:
                 name = level.setdefault(index, name)
         return levels[::-1]
 
-    def _values(self, series: Any, plot: Any) -> Column:
+    def _values(self, series: Element, plot: Element) -> Column:
         source = next((child for child in series if name_of(child) in ("val", "yVal")), None)
         labels = next((each for owner in (series, plot) for each in owner.iterfind("{*}dLbls")), None)
         code, shares = _own_format(labels), {}
@@ -118,7 +119,7 @@ class _Chart:
             for index, value in values.items()
         }
 
-    def _on_axis(self, source: Any, axis: Any) -> Column:
+    def _on_axis(self, source: Element | None, axis: Element | None) -> Column:
         """An axis rounds its ticks, so its format says only what kind of number a point is."""
         own, code = self._column(source), _own_format(axis)
         if is_date(code):
@@ -130,7 +131,7 @@ class _Chart:
             return {index: text.replace(".%", "%") for index, text in percentages.items()}
         return own
 
-    def _column(self, source: Any, code: str = "", fallback: str = "") -> Column:
+    def _column(self, source: Element | None, code: str = "", fallback: str = "") -> Column:
         """In the format `code`, or else in the points' own."""
         if source is None or not any(name_of(child).startswith("num") for child in source):
             return _points(source)
@@ -146,7 +147,7 @@ class _Chart:
 class _ExtendedChart:
     """Waterfall, funnel, treemap, sunburst, histogram, box and map charts."""
 
-    def __init__(self, root: Any) -> None:
+    def __init__(self, root: Element) -> None:
         self._root = root
         self._data = {data.get("id"): data for data in root.iterfind("{*}chartData/{*}data")}
 
@@ -161,21 +162,22 @@ class _ExtendedChart:
             name = _qualified(_text(series.find("{*}tx")), self._title("valScaling"))
             categories = [self._column(level) for level in data.iterfind("*[@type='cat']/{*}lvl")][::-1]
             code = _own_format(series.find("{*}dataLabels"))
-            for level in data.iterfind("*/{*}lvl"):
-                if level.getparent().get("type") not in ("cat", "entityId"):
-                    yield _Series(name, self._column(level, code), categories)
+            for dimension in data:
+                if dimension.get("type") not in ("cat", "entityId"):
+                    for level in dimension.iterfind("{*}lvl"):
+                        yield _Series(name, self._column(level, code), categories)
 
     def _title(self, scaling: str) -> str:
         return _title(self._root.find(f".//{{*}}axis/{{*}}{scaling}/.."))
 
-    def _column(self, level: Any, code: str = "") -> Column:
+    def _column(self, level: Element, code: str = "") -> Column:
         code = code or level.get("formatCode", "")
-        if name_of(level.getparent()) == "strDim" and is_general(code):
+        if name_of(next(level.iterancestors())) == "strDim" and is_general(code):
             return _points(level)
         return {index: shown(value, code) for index, value in _points(level).items()}
 
 
-def _points(source: Any) -> Column:
+def _points(source: Element | None) -> Column:
     points = () if source is None else source.iterfind(".//{*}pt")
     texts = {int(point.get("idx", 0)): "".join(point.itertext()).strip() for point in points}
     return {index: text for index, text in texts.items() if text not in _NO_VALUE}
@@ -191,7 +193,7 @@ def _shares(values: Column, code: str) -> Column:
     return {index: shown(str(size / total), code) for index, size in sizes.items() if total}
 
 
-def _typed_labels(series: Any) -> Column:
+def _typed_labels(series: Element) -> Column:
     """The words beside single points. A field among them stands for what the table has anyway."""
     labels = _points(series.find(".//{*}datalabelsRange"))
     for label in series.iterfind("{*}dLbls/{*}dLbl"):
@@ -207,7 +209,7 @@ def _qualified(name: str, *details: str) -> str:
     return f"{first} ({', '.join(rest)})" if rest else first
 
 
-def _text(holder: Any) -> str:
+def _text(holder: Element | None) -> str:
     """It is typed into the chart, or taken from cells."""
     if holder is None:
         return ""
@@ -215,21 +217,21 @@ def _text(holder: Any) -> str:
     return cells.strip() or line_of(holder).text
 
 
-def _title(axis: Any) -> str:
+def _title(axis: Element | None) -> str:
     return "" if axis is None else _text(axis.find("{*}title"))
 
 
-def _own_format(owner: Any) -> str:
+def _own_format(owner: Element | None) -> str:
     """Empty if an axis or a label follows its cells."""
     setting = None if owner is None else owner.find("{*}numFmt")
     code = "" if setting is None or is_on(setting.get("sourceLinked")) else setting.get("formatCode", "")
     return "" if is_general(code) else code
 
 
-def _value(owner: Any, name: str) -> str | None:
+def _value(owner: Element, name: str) -> str | None:
     setting = owner.find(f"{{*}}{name}")
     return None if setting is None else str(setting.get("val", "1"))
 
 
-def _is_set(owner: Any, name: str) -> bool:
+def _is_set(owner: Element, name: str) -> bool:
     return is_on(_value(owner, name))

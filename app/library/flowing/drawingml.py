@@ -6,17 +6,18 @@ Elements are matched by their local names, which Strict Open XML shares with the
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
-from typing import Any
 
 from app.library import notation
 from app.library.flowing import omml
 from app.library.flowing.manuscript import Paragraph
 from app.library.flowing.markup import Surroundings, parse, read_page
+from app.library.flowing.package import Element
 
 _TRUE = ("1", "true")
+_BETTER_THAN_A_PICTURE = ("{*}oMath", "{*}chart", "{*}relIds", "{*}contentPart")
 
 
-def name_of(element: Any) -> str:
+def name_of(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
@@ -24,7 +25,26 @@ def is_on(value: str | None) -> bool:
     return value in _TRUE
 
 
-def words(paragraph: Any, defaults: Sequence[Any] = ()) -> str:
+def setting(styles: Sequence[Element], name: str, default: str) -> str:
+    """From the first that has it."""
+    return next(filter(None, (style.get(name) for style in styles)), default)
+
+
+def font_of(styles: Sequence[Element], script: str = "latin") -> str:
+    return setting([font for style in styles for font in style.iterfind(f"{{*}}{script}")], "typeface", "")
+
+
+def resolve_alternatives(root: Element) -> None:
+    """What older programs do not know is offered beside a picture of it. Keep one of each pair, in place."""
+    for offer in root.findall(".//{*}AlternateContent")[::-1]:
+        known = [each for each in offer if next(each.iter(*_BETTER_THAN_A_PICTURE), None) is not None]
+        for branch in [*known, *offer.findall("{*}Fallback"), *offer][:1]:
+            for child in list(branch):
+                offer.addprevious(child)
+        next(offer.iterancestors()).remove(offer)
+
+
+def words(paragraph: Element, defaults: Sequence[Element] = ()) -> str:
     """An `a:p` as HTML. `defaults` are the run properties that it inherits, the nearest first."""
     markup = ""
     # A spelling checker cuts runs anywhere, and an exponent must be raised as a whole.
@@ -36,14 +56,14 @@ def words(paragraph: Any, defaults: Sequence[Any] = ()) -> str:
     return markup
 
 
-def line_of(body: Any) -> Paragraph:
+def line_of(body: Element) -> Paragraph:
     """All the paragraphs under an element, as one."""
     markup = " ".join(map(words, body.iterfind(".//{*}p"))).replace("<br>", " ")
     pieces = read_page(parse(f"<p>{markup}</p>"), Surroundings(illustrate=lambda _: None))
     return next((piece for piece in pieces if isinstance(piece, Paragraph)), Paragraph(""))
 
 
-def _runs(paragraph: Any, defaults: Sequence[Any]) -> Iterator[tuple[list[str], str]]:
+def _runs(paragraph: Element, defaults: Sequence[Element]) -> Iterator[tuple[list[str], str]]:
     for child in paragraph:
         if name_of(child) == "br":
             yield [], "\n"
@@ -54,25 +74,21 @@ def _runs(paragraph: Any, defaults: Sequence[Any]) -> Iterator[tuple[list[str], 
             yield _tags(styles), _decoded(text, styles)
 
 
-def _tags(styles: Sequence[Any]) -> list[str]:
-    def setting(name: str, default: str) -> str:
-        return next((str(style.get(name)) for style in styles if style.get(name)), default)
-
-    rise = float(setting("baseline", "0").rstrip("%"))
+def _tags(styles: Sequence[Element]) -> list[str]:
+    rise = float(setting(styles, "baseline", "0").rstrip("%"))
     wanted = {
-        "b": is_on(setting("b", "0")),
-        "i": is_on(setting("i", "0")),
+        "b": is_on(setting(styles, "b", "0")),
+        "i": is_on(setting(styles, "i", "0")),
         "sup": rise > 0,
         "sub": rise < 0,
-        "del": setting("strike", "noStrike") != "noStrike",
+        "del": setting(styles, "strike", "noStrike") != "noStrike",
     }
     return [tag for tag in wanted if wanted[tag]]
 
 
-def _decoded(text: str, styles: Sequence[Any]) -> str:
+def _decoded(text: str, styles: Sequence[Element]) -> str:
     def is_symbol(script: str) -> bool:
-        fonts = (font.get("typeface", "") for style in styles for font in style.iterfind(f"{{*}}{script}"))
-        return notation.is_symbol_font(next(fonts, ""))
+        return notation.is_symbol_font(font_of(styles, script))
 
     if is_symbol("latin"):
         return notation.from_symbol_font(text)

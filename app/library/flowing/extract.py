@@ -62,10 +62,12 @@ def _read(request: ReadRequest, illustrations: Illustrations) -> Manuscript:
                 "Word file", request, lambda archive: read_word(archive, illustrations, request.max_pages)
             )
         case BookFormat.SLIDES:
-            from app.library.flowing.slides import read_slides
+            from app.library.flowing.slides.deck import read_slides
 
             return _from_office(
-                "PowerPoint file", request, lambda _: read_slides(request, illustrations.embedded)
+                "PowerPoint file",
+                request,
+                lambda archive: read_slides(archive, illustrations, request.max_pages),
             )
         case BookFormat.HTML:
             return read_web_page(

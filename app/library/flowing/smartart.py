@@ -2,24 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
-from app.library.flowing.drawingml import line_of
+from app.library.flowing.drawingml import line_of, resolve_alternatives
 from app.library.flowing.manuscript import Paragraph, Piece
+from app.library.flowing.package import Element
 from app.library.flowing.writing import Writing
 
 _NODES = ("doc", "node", "asst")
 
 
-def read_smartart(root: Any) -> list[Piece]:
+def read_smartart(root: Element) -> list[Piece]:
     """`root` is that of the data part, in which the points may stand in any order."""
+    resolve_alternatives(root)
     unseen = {point.get("modelId"): point for point in root.iterfind("{*}ptLst/{*}pt")}
     links = [link for link in root.iterfind("{*}cxnLst/{*}cxn") if link.get("type", "parOf") == "parOf"]
     under = defaultdict(list)
     for link in sorted(links, key=lambda link: int(link.get("srcOrd", 0))):
         under[link.get("srcId")].append(link)
 
-    def outline(point_id: str, depth: int) -> Iterator[Piece]:
+    def outline(point_id: str | None, depth: int) -> Iterator[Piece]:
         if (point := unseen.pop(point_id, None)) is None:
             return
         if (line := line_of(point)).text:

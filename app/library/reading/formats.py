@@ -18,7 +18,8 @@ _BY_SUFFIX = {
     ".htm": BookFormat.HTML,
     ".xhtml": BookFormat.HTML,
 }
-_ZIPPED = {".epub": BookFormat.EPUB, ".docx": BookFormat.WORD, ".pptx": BookFormat.SLIDES}
+_ZIPPED = {".epub": BookFormat.EPUB, ".docx": BookFormat.WORD}
+_ZIPPED |= dict.fromkeys((".pptx", ".pptm", ".ppsx", ".ppsm", ".potx"), BookFormat.SLIDES)
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _SUFFIX = re.compile(r"\.(pdf|epub|md|markdown|txt|text|docx|pptx|x?html?)$", re.IGNORECASE)
 
