@@ -231,6 +231,6 @@ def _next_stage(book: Book, queue: Queue) -> Stage | None:
         if stage.state in UNFINISHED and stage.name in QUEUES[queue]:
             # One that was queued afresh has no attempts, and does not wait.
             return None if stage.attempts and stage.retry_at and stage.retry_at > now() else stage
-        if stage.state != StageState.DONE and stage.name in ESSENTIAL_STAGES:
+        if stage.state != StageState.DONE and stage.name in ESSENTIAL_STAGES and not stage.keeps_old_text:
             break
     return None

@@ -22,7 +22,7 @@ from app.library.tables import Book, StageName
 from app.settings import MEGABYTE
 from models.heap import return_freed_memory
 from workers.claims import Claim
-from workers.relocating import relocate_citations
+from workers.relocating import relocate
 
 if TYPE_CHECKING:
     import torch
@@ -199,5 +199,5 @@ def _save(run: StageRun, document: Document, workspace: Path) -> None:
         run.book.id,
         document,
         has_cover=(workspace / COVER).is_file(),
-        on_change=partial(relocate_citations, book_id=run.book.id, pages=document.pages),
+        before_replacing=relocate,
     )

@@ -92,6 +92,7 @@ class PageSummary(_View):
     label: str
     verdict: Verdict = Field(description="What the file holds for the page, whether or not OCR then read it.")
     ocr: bool = Field(description="Whether OCR read the text.")
+    unread: list[str] = Field([], description='The parts of it that could not be read, such as "a chart".')
 
 
 class PageView(PageSummary):

@@ -11,6 +11,7 @@ from itertools import accumulate, groupby
 
 from app.index.book_index import BookIndex, Sentence
 from app.index.words import terms
+from app.library.gaps import GAP
 from app.library.text import ends_sentence
 
 _USUAL_CHARS = range(50, 320)
@@ -95,7 +96,7 @@ def stands_alone(sentence: Sentence) -> bool:
     return (
         ends_sentence(text)
         and not sentence.leans_back
-        and not (_NOT_PROSE.search(text) or _REFERS.search(text))
+        and not (_NOT_PROSE.search(text) or _REFERS.search(text) or GAP.search(text))
     )
 
 

@@ -6,6 +6,7 @@ through a list, or show a row without its header.
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -52,10 +53,13 @@ class Layout:
     """Pieces are named by their place in `pieces`, which is the order of reading."""
 
     def __init__(self, pages: Sequence[Page], contents: Contents) -> None:
+        breaks = defaultdict[int, list[int]](list)
+        for entry in contents.entries:
+            breaks[entry.section.first_page].append(entry.section.start)
         lines = [
             Sentence.of(page, *line.span())
             for page in pages
-            for line in re.finditer(r".*\S", page.text)
+            for line in text.lines(page.text, breaks[page.page])
             if not GAP_LINE.match(line[0])
         ]
         starts = [(line.page, line.start) for line in lines]

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from app.books.contents import Contents, Entry
 from app.index.book_index import BookIndex, Sentence
-from app.library.tables import Page
+from app.library.tables import Page, Section
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,11 @@ class Span:
 
     @classmethod
     def of_entry(cls, entry: Entry) -> "Span":
-        section = entry.section
-        pages = range(section.first_page, section.last_page + 1)
-        return cls(pages, entry.title, section.start, section.end, entry)
+        return replace(cls.of_section(entry.section, entry.title), entry=entry)
+
+    @classmethod
+    def of_section(cls, section: Section, title: str | None = None) -> "Span":
+        return cls(range(section.first_page, section.last_page + 1), title, section.start, section.end)
 
     @classmethod
     def of_body(cls, contents: Contents) -> "Span":

@@ -80,7 +80,8 @@ def lines_of(book: LoadedBook) -> list[Line]:
             entry = waiting.pop()
             sections = (*(outer for outer in sections if outer.section.level < entry.section.level), entry)
         page = book.index.pages[first.page - 1].text
-        text = page[page.rfind("\n", 0, first.start) + 1 : last.end]
+        line_start = page.rfind("\n", 0, first.start) + 1
+        text = page[first.start if page[line_start : first.start].strip() else line_start : last.end]
         heading = sections[-1].heading if sections else None
         if heading and (last.page, last.end) <= (sections[-1].section.first_page, heading[1]):
             kind = Kind.HEADING  # such as a chapter's number, on a line above its title

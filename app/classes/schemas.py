@@ -97,6 +97,7 @@ class ReadingView(BaseModel):
     book_title: str
     title: str
     note: str
+    section: int | None = Field(None, description="Its id in the outline. Null for a run of pages.")
     first_page: int
     last_page: int
     first_label: str

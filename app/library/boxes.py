@@ -43,8 +43,7 @@ def pack(boxes: Boxes, lines: NDArray[np.integer]) -> bytes:
 
 def highlight(packed: bytes, start: int, end: int) -> list[Rectangle]:
     """One rectangle for each printed line that the characters from `start` to `end` lie on."""
-    columns = np.frombuffer(zlib.decompress(packed), dtype="<i2").reshape(5, -1).cumsum(axis=1)
-    span = columns[:, start:end]
+    span = _unpacked(packed)[:, start:end]
     span = span[:, span[4] != _UNDRAWN]
     rectangles = []
     for line in np.split(span[:4] / _STEPS, np.flatnonzero(np.diff(span[4])) + 1, axis=1):
@@ -54,3 +53,18 @@ def highlight(packed: bytes, start: int, end: int) -> list[Rectangle]:
                 Rectangle(*(round(float(n), 4) for n in (left, top, right - left, bottom - top)))
             )
     return [rectangle for rectangle in rectangles if rectangle.width and rectangle.height]
+
+
+def line_starts(packed: bytes) -> list[int]:
+    """The offset at which each printed line starts, unless it is the first or stands beside the last."""
+    columns = _unpacked(packed)
+    drawn = np.flatnonzero(columns[4] != _UNDRAWN)
+    _, tops, _, bottoms, lines = columns[:, drawn]
+    beside = (tops[1:] < (middles := (tops + bottoms)[:-1] / 2)) & (middles < bottoms[1:])
+    return [int(offset) for offset in drawn[1:][(np.diff(lines) != 0) & ~beside]]
+
+
+def _unpacked(packed: bytes) -> NDArray[np.int64]:
+    """[5, characters]: each one's box in steps, and its line."""
+    columns = np.frombuffer(zlib.decompress(packed), dtype="<i2").reshape(5, -1)
+    return columns.cumsum(axis=1, dtype=np.int64)

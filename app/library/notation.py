@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 
 from pypdf._codecs import charset_encoding
 
+from app.library.gaps import GAP
 from app.library.text import sentences
 
 UNKNOWN = "\ufffd"
@@ -125,6 +126,11 @@ def picture(description: str) -> str:
 def unread(what: str) -> str:
     """Stands where a part of the file could not be read. `what` is as in "a chart"."""
     return f"[not read: {what}]"
+
+
+def unread_parts(text: str) -> list[str]:
+    """What each gap in a text stands for."""
+    return GAP.findall(text) + ["a formula"] * text.count(UNREADABLE_FORMULA)
 
 
 def note_mark(mark: str) -> str:

@@ -10,6 +10,7 @@ from app.db import new_id, now, text_enum
 from app.db.hiding import Hideable
 from app.library.gaps import GAP
 from app.library.kinds import ENGLISH, LOCKED, BookFormat, Verdict
+from app.library.notation import unread_parts
 from app.library.reading.formats import without_suffix
 from app.library.rows import header_over
 
@@ -70,6 +71,11 @@ class Stage(SQLModel, table=True):
     retry_at: datetime | None = None
     """After an attempt that failed, the next does not begin before this."""
 
+    @property
+    def keeps_old_text(self) -> bool:
+        """Whether a book that had been read could not be read again. It goes on as it was."""
+        return self.name == StageName.TEXT and self.state == StageState.FAILED and self.recipe is not None
+
 
 class Book(Hideable, table=True):
     __tablename__ = "books"
@@ -127,11 +133,14 @@ class Book(Hideable, table=True):
     @property
     def error(self) -> str | None:
         essential = (self.stage(name) for name in ESSENTIAL_STAGES)
-        return next((stage.error for stage in essential if stage.state == StageState.FAILED), None)
+        failed = (
+            stage for stage in essential if stage.state == StageState.FAILED and not stage.keeps_old_text
+        )
+        return next((stage.error for stage in failed), None)
 
     @property
     def needs_password(self) -> bool:
-        return (self.error or "").startswith(LOCKED)
+        return (self.stage(StageName.TEXT).error or "").startswith(LOCKED)
 
     @property
     def status(self) -> BookStatus:
@@ -154,6 +163,8 @@ class Book(Hideable, table=True):
             for name, loss in _LOST_WITHOUT.items()
             if self.stage(name).state == StageState.FAILED
         ]
+        if (text := self.stage(StageName.TEXT)).keeps_old_text:
+            losses.append(f"The book could not be read again, so it keeps the text that it had. {text.error}")
         delays = [
             f"The {stage.name} stage will be tried again: {stage.error}."
             for stage in self.stages
@@ -187,6 +198,10 @@ class Page(SQLModel, table=True):
     """Of `running_text`, by the decoder's tokenizer."""
     marks: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
     """Each is an `app.library.marks.Mark`."""
+
+    @property
+    def unread(self) -> list[str]:
+        return unread_parts(self.text)
 
     @property
     def running_text(self) -> str:

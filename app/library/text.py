@@ -5,8 +5,8 @@ A span is a pair of character offsets, so whatever is cut out is always the page
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
-from itertools import pairwise
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby, pairwise
 
 from app.library.gaps import GAP_LINE
 from app.library.rows import ROW
@@ -16,6 +16,7 @@ CharRange = tuple[int, int]
 _PASSAGE_WIDTH = 560  # about 90 English words
 _LONGEST_SENTENCE = 600
 _SHORTEST_SENTENCE = 20
+_RANGES_SHOWN = 12
 
 _STOPS, _UNSPACED_STOPS = ".!?…؟۔।॥", "。！？"
 _ALL_STOPS = tuple(_STOPS + _UNSPACED_STOPS)
@@ -30,6 +31,7 @@ _ABBREVIATION = re.compile(
 )
 _NUMBERED_HEADING = re.compile(r"\n\d+(\.\d+)+\.? [^\W\d]")
 _SPREAD = re.compile(r"(\d{1,5}|[ivxlc]+)[-–](\d{1,5}|[ivxlc]+)")
+_LINE = re.compile(r".*\S")
 _NEXT_CHARACTER = re.compile(r"\s*(\S)")
 
 
@@ -40,6 +42,15 @@ def printed_numbers(label: str) -> list[str]:
     # With a hyphen, "3-7" is more often page 7 of chapter 3.
     in_turn = (spread[1] + spread[2]).isdecimal() and int(spread[1]) + 1 == int(spread[2])
     return [label, *spread.groups()] if "–" in label or in_turn else [label]
+
+
+def name_pages(pages: Sequence[int]) -> str:
+    """[1, 2, 3, 7] becomes "pages 1-3, 7"."""
+    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])]
+    names = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    rest = sum(map(len, runs[_RANGES_SHOWN:]))
+    listed = ", ".join(names[:_RANGES_SHOWN]) + (f" and {rest} more" if rest else "")
+    return f"page {listed}" if len(pages) == 1 else f"pages {listed}"
 
 
 def ends_sentence(text: str) -> bool:
@@ -65,6 +76,12 @@ def sentences(text: str, breaks: Collection[int] = ()) -> list[CharRange]:
 def passages(text: str, breaks: Collection[int] = ()) -> list[CharRange]:
     """Runs of whole sentences, of about equal length, that cover the page. None runs over a break."""
     return [passage for run in _runs(text, breaks) for passage in _grouped(run)]
+
+
+def lines(text: str, breaks: Collection[int] = ()) -> list[re.Match[str]]:
+    """Those that are not blank, with their indents. None runs over a break."""
+    edges = sorted({0, len(text), *breaks})
+    return [line for first, last in pairwise(edges) for line in _LINE.finditer(text, first, last)]
 
 
 def _runs(text: str, breaks: Collection[int]) -> Iterator[list[CharRange]]:

@@ -18,7 +18,7 @@ from models.catalogue import hub_name
 from models.hub import ModelFiles, TokenizerFile, locate
 from models.refrag.adapter import Adapter
 
-TEXT_VERSION = "text3"
+TEXT_VERSION = "text4"
 """Change it when pages or passages would come out differently, and every book is read again."""
 
 

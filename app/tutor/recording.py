@@ -127,7 +127,7 @@ def turn_of(query: ParsedQuery, answer: Answer, move: Move) -> Turn:
         question=question.question,
         selection=question.selection.model_dump() if question.selection else None,
         subject=query.subject,
-        state=move.state.model_dump(mode="json", exclude_defaults=True) or None,
+        state=move.state.stored(),
         scope_was_named=query.span_was_named,
         scope=Part.of(query.span).model_dump(),
         **answer.model_dump(include=set(Turn.model_fields) - {"scope"}),

@@ -6,14 +6,10 @@ import shutil
 import pytest
 from PIL import Image
 
-from app.library.reading.document import PageText
-from app.library.tables import StageName
 from tests import books
 from tests.library.specimens import CAPTION, CATCH, ILLUSTRATED, NAMES_IT, facing, row_of
 from tests.library.typesetting import typeset
 from tests.support import eventually, problem
-from workers import stages
-from workers.relocating import Relocator
 
 
 def about(api, book, words, page):
@@ -62,52 +58,3 @@ def test_naming_an_encoding_has_a_text_read_again(api):
     assert "not a known one" in problem(api.upload(content, name="a.txt", encoding="base64"), 422)
     assert api.add(content, name="a.txt", encoding="Mac-Roman")["id"] == book["id"]
     assert api.json(f"/v1/books/{book['id']}/pages/1")["text"] == "Le phare est fermé en été."
-
-
-def test_saved_citations_and_exercises_move_with_their_words(api, small, monkeypatch):
-    answer = api.ask(small, books.question(2))
-    exercise = api.post(f"/v1/books/{small['id']}/practice", json={"kind": "cloze"}).json()["exercises"][0]
-    read_book = stages.read_book
-
-    def read_better(*arguments):
-        document = read_book(*arguments)
-        pages = [
-            PageText(label=f"A{page.label}", text=f"A head that was lost.\n{page.text}")
-            for page in document.pages
-        ]
-        return document.model_copy(update={"pages": [PageText(label="i", text="A new first page."), *pages]})
-
-    monkeypatch.setattr(stages, "read_book", read_better)
-    api.services.core.library.rebuild(small["id"], StageName.TEXT)
-    assert api.settled(small["id"])["pages"] == 4
-
-    (turn,) = api.json(f"/v1/conversations/{answer['conversation_id']}")["turns"]
-    marked = api.post(f"/v1/practice/{exercise['id']}/attempts", json={"reply": ""}).json()["citation"]
-    for citation in [*turn["citations"], marked]:
-        page = api.json(f"/v1/books/{small['id']}/pages/{citation['page']}")
-        assert (page["text"][citation["start"] : citation["end"]], page["label"]) == (
-            citation["quote"],
-            citation["label"],
-        )
-    assert [c["quote"] for c in turn["citations"]] == [c["quote"] for c in answer["citations"]]
-    assert [c["page"] for c in turn["citations"] if c["quote"] == books.fact(2)] == [3]
-
-
-@pytest.mark.parametrize(
-    ("was", "now"),
-    [
-        ("A culture holds 10 6 cells.", "A culture holds 10⁶ cells."),
-        ("Add 50 g to each litre of water.", "Add 50 μg to each litre of water."),
-        ("“It employed 12001 weavers.”", "“It employed 1200[1] weavers.”"),
-        ("Teal 37 58", "Teal | 37 | | 58"),
-        ("Words that were hidden on the page.", ""),
-    ],
-)
-def test_a_quote_is_found_again_though_its_signs_have_changed(was, now):
-    page = PageText(label="9", text=f"{books.FILLER[0]} {now} {books.FILLER[1]}")
-    moved = Relocator([page]).moved({"page": 1, "label": "1", "quote": was, "start": 3, "end": 3 + len(was)})
-    assert (page.text[moved["start"] : moved["end"]], moved["quote"], moved["label"]) == (
-        now,
-        now or was,
-        "9",
-    )

@@ -7,12 +7,12 @@ from sqlmodel import SQLModel, select, update
 from app.bin.belonging import under
 from app.db import now
 from app.db.hiding import BinEntry, Hideable
-from app.library.reading.document import PageText
+from app.library.tables import Book, Page
 from app.practice.tables import Exercise
 from tests import books, primer
 from tests.conftest import both_databases
 from tests.support import eventually, problem
-from workers.relocating import relocate_citations
+from workers.relocating import relocate
 
 NOTE = {"selection": {"text": "Kneading builds gluten"}, "text": "a private thought"}
 
@@ -282,9 +282,11 @@ def test_an_exam_answer_that_arrives_while_its_book_is_in_the_bin_is_kept(course
 
 def test_a_note_in_the_bin_follows_its_words_when_the_book_is_read_again(course):
     course.delete("note")
-    pages = [PageText(label=str(n), text=f"A new heading\n{text}") for n, text in enumerate(primer.TEXTS, 1)]
+    pages = [
+        Page(page=n, label=str(n), text=f"A new heading\n{text}") for n, text in enumerate(primer.TEXTS, 1)
+    ]
     with course.school.admin.services.core.database.session() as session:
-        relocate_citations(session, course.ids["book"], pages)
+        relocate(session, session.get(Book, course.ids["book"]), pages, [])
     course.restore("note")
     ((cited,),) = (
         note["citations"] for note in course.school.learner.json(f"{course.addresses['book']}/notes")

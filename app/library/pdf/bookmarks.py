@@ -42,7 +42,7 @@ def _placed(bookmarks: Sequence[Opening], texts: Sequence[str]) -> list[Opening]
     for mark in bookmarks:
         places = [place for place in headings.get(wording_of(mark.title), []) if place >= reached]
         if places and not (mark.page and (trusted or (not is_piled and mark.page in places))):
-            mark = replace(mark, page=places[0], point=None)
+            mark = replace(mark, page=places[0], point=mark.point if places[0] == mark.page else None)
         if mark.page:
             result.append(replace(mark, page=max(mark.page, reached)) if is_piled else mark)
             reached = result[-1].page

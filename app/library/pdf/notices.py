@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 
 from app.library.kinds import Verdict
 from app.library.pdf.verdicts import JudgedPage, Trouble
+from app.library.text import name_pages
 
-_RANGES_SHOWN = 12
 _FAULTS = {
     Verdict.SCANNED: "A scan or a picture fills {pages}",
     Verdict.GARBLED: "The text is garbled on {pages}",
@@ -38,12 +37,3 @@ def page_warnings(pages: Sequence[JudgedPage]) -> list[str]:
         )
         for (verdict, trouble, cause), numbers in alike.items()
     ]
-
-
-def name_pages(pages: Sequence[int]) -> str:
-    """[1, 2, 3, 7] becomes "pages 1-3, 7"."""
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])]
-    names = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    rest = sum(map(len, runs[_RANGES_SHOWN:]))
-    listed = ", ".join(names[:_RANGES_SHOWN]) + (f" and {rest} more" if rest else "")
-    return f"page {listed}" if len(pages) == 1 else f"pages {listed}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from app.library import boxes
+from app.library import boxes, text
 from app.library.reading.document import PageText
 
 _MOST_WRAPS = 5
@@ -38,12 +38,15 @@ class HeadingLines:
     def __init__(self, page: PageText, numbering: re.Pattern[str]) -> None:
         """`numbering` matches what may stand before a title, as "Chapter 3: " does."""
         self._page, self._numbering = page, numbering
-        self._lines = list(re.finditer(r".*\S", page.text))
 
     def printed(self, title: str) -> list[Printed]:
         """In the order of reading."""
         wanted = _letters(self._unnumbered(title)) or _letters(title)
         return list(self._printed(wanted)) if wanted else []
+
+    def is_joined(self, start: int) -> bool:
+        """Whether that offset lies within a paragraph."""
+        return self._page.text[start - 1 : start] not in ("", "\n")
 
     def count(self, start: int, end: int) -> int:
         """How many lines end between two offsets."""
@@ -75,18 +78,24 @@ class HeadingLines:
 
     def _spelt(self, wanted: str, first: int, start: int) -> Printed | None:
         """The title, if it is what that line says from `start` on, with the lines that it wraps to."""
-        text, rest = self._page.text, wanted
+        words, rest = self._page.text, wanted
         for line in self._lines[first : first + 1 + _MOST_WRAPS]:
             for at in range(max(start, line.start()), line.end()):
-                if not rest.startswith(letters := _letters(text[at])):
+                if not rest.startswith(letters := _letters(words[at])):
                     return None
                 if not (rest := rest[len(letters) :]):
-                    after = text[at + 1 : line.end()]
+                    after = words[at + 1 : line.end()]
                     if not _letters(after):
                         return Printed(start, line.end())
                     in_sentence = after[0].isalnum() or after.lstrip(" ,-’'")[0].islower()
                     return None if in_sentence else Printed(start, at + 1, runs_in=True)
         return None
+
+    @cached_property
+    def _lines(self) -> list[re.Match[str]]:
+        """As they are printed. A heading that is set like the prose may have been joined into a paragraph."""
+        words, starts = self._page.text, boxes.line_starts(self._page.boxes) if self._page.boxes else []
+        return text.lines(words, [at for at in starts if words[at - 1] == " " and not words[at].islower()])
 
     @cached_property
     def _forms(self) -> list[dict[int, str]]:

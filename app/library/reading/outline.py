@@ -36,6 +36,7 @@ _NUMBERING = re.compile(
 )
 # Of a section whose start is known: an ornament or a motto may come before its title.
 _TOP_LINES = 3
+_AT_THE_POINT = 0.05  # of the page's height
 
 
 @dataclass(frozen=True)
@@ -107,10 +108,11 @@ def _placed(
         )
         return page, start, next(ends, start)
 
-    def misfit(each: Printed) -> tuple[bool, bool, float]:
+    def misfit(each: Printed) -> tuple[float, ...]:
         corner = own.corner(each.start) if point else None
         distance = abs(corner.y - point.y) if corner and point else 0
-        return bool(last and each.start < last.heading_end), each.runs_in, distance
+        is_taken = bool(last and each.start < last.heading_end)
+        return is_taken, distance > _AT_THE_POINT, each.runs_in, own.is_joined(each.start), distance
 
     if printed:
         return page, *min(printed, key=misfit)[:2]

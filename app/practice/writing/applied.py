@@ -13,6 +13,7 @@ from app.books.shelf import LoadedBook
 from app.decoders.skills import Prompter
 from app.errors import BusyError, ConflictError, DecoderError
 from app.index.book_index import Sentence
+from app.library.gaps import GAP
 from app.marking.setting import VERSION, Passage, are_alike, can_set, likeness, question_on
 from app.practice.schemas import Card, PracticeRequest
 from app.practice.writing.bank import Bank
@@ -95,6 +96,8 @@ class Applied:
             self._sentences(step),
             key=lambda s: (s.text == key.quote, likeness(s.text, key.question, key.answer)),
         )
+        if GAP.search(quote.text):
+            return None
         return Card(kind="apply", prompt=key.question, expected=key.answer, citation=Citation.of(quote))
 
     def _sentences(self, step: Step) -> list[Sentence]:

@@ -11,6 +11,7 @@ from app.books.shelf import LoadedBook
 from app.books.spans import Span
 from app.clean_text import one_line
 from app.index.embedders import Embedder
+from app.library.gaps import GAP
 from app.practice.blanks import Blank, blanks
 from app.practice.schemas import Card, Kind
 from app.practice.writing.ideas import Ideas
@@ -71,7 +72,9 @@ class Cards:
         return [blank for blank, key in keys if not is_textbook or key in defined - self._asked]
 
     def _take(self, card: Card) -> bool:
-        if self._keys.hides(card.citation.as_sentence()):
+        if self._keys.hides(card.citation.as_sentence()) or GAP.search(
+            f"{card.prompt} {card.citation.quote}"
+        ):
             return False
         if is_new := card.citation.quote not in self._quoted and _subject(card) not in self._asked:
             self._asked.add(_subject(card))

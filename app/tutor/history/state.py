@@ -1,8 +1,9 @@
 """Where a conversation stands: the question that awaits an answer, and the lesson or quiz under way."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -66,6 +67,8 @@ class Lesson(_Stored):
     steps: int
     step: int = -1
     """From 0."""
+    at: tuple[int, int] | None = None
+    """The page and the offset at which that step begins. A book that is read again may be cut anew."""
     revising: bool = False
     """Whether all of it was known when it began, so that no step is skipped."""
     language: str = ""
@@ -76,6 +79,12 @@ class Lesson(_Stored):
     right: int = 0
     """Of the steps whose first question was answered."""
     finished: bool = False
+
+    def among(self, starts: Sequence[tuple[int, int]]) -> "Lesson":
+        """At the step that has its words, of those that begin at these places."""
+        if not (self.at and starts):
+            return self
+        return self.but(step=max(0, bisect_right(starts, self.at) - 1), steps=len(starts))
 
     @property
     def place(self) -> LessonPlace:
@@ -97,6 +106,9 @@ class State(_Stored):
     def after(cls, history: Sequence[Turn]) -> "State":
         state = cls.model_validate(history[-1].state or {}) if history else cls()
         return cls() if state.lesson and state.lesson.finished else state
+
+    def stored(self) -> dict[str, Any] | None:
+        return self.model_dump(mode="json", exclude_defaults=True) or None
 
     @property
     def awaits_reply(self) -> bool:

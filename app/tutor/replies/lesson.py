@@ -53,13 +53,15 @@ class Lessons:
         if (lesson := self._begun(query, finder) if begins else query.state.lesson) is None:
             return nothing_found(query) if begins else not_found(_NO_LESSON)
         steps = steps_of(query.book, lesson.part.span)
+        firsts = (query.book.layout.pieces[step.pieces[0]].quote for step in steps)
+        lesson = lesson.among(starts := [(quote.page, quote.start) for quote in firsts])
         if query.state.open and not begins and query.kind != "next" and lesson.step < len(steps):
             return _Feedback(query, lesson, query.state.open, finder.whole(steps[lesson.step].pieces))
         known = set() if lesson.revising else self._known(query)
         for n, step in list(enumerate(steps))[lesson.step + 1 :]:
             if known.isdisjoint(step.pieces) and (evidence := finder.whole(step.pieces)).quotes:
                 skipped = sum(not known.isdisjoint(each.pieces) for each in steps[lesson.step + 1 : n])
-                here = lesson.but(step=n, steps=len(steps), missed=False)
+                here = lesson.but(step=n, at=starts[n], steps=len(steps), missed=False)
                 return Teaching(replace(query, span=lesson.part.span), here, step, evidence, skipped, self)
         return Stated(query.guidance.closed_keys.note) if begins else _Ending(query, lesson)
 

@@ -44,7 +44,7 @@ function Reading({ group, reading, hasLesson, onChange }) {
   const { error, run } = useAction();
   const mark = ({ target }) =>
     run(() => api.put(`${group.address}/readings/${id}/done`, { done: target.checked }).then(onChange));
-  const start = addressOf(book_id, { page: first_page });
+  const start = addressOf(book_id, { page: first_page, section: reading.section });
   const isLate = due_at && Date.parse(due_at) < Date.now() && !(done && answered === exercises);
   return html`<${Card} title=${reading.title} lead=${factsOf(reading)} actions=${
     isLate && html`<span class="tag error">Overdue</span>`

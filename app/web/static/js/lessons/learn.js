@@ -21,11 +21,11 @@ export function Learn({ isShown, onCite, onLeaveRound, ...overview }) {
   </div>`;
 }
 
-function Overview({ book, page, onLearn, onResume, onRound, onCite }) {
+function Overview({ book, chapter, onLearn, onResume, onRound, onCite }) {
   const unfinished = useLoad(() => loadUnfinished(book.id), []);
   return html`
     ${onLearn && html`<${Unfinished} conversations=${unfinished.value} onResume=${onResume} />`}
     <${Plan} book=${book} onLearn=${onLearn} onRound=${onRound} onCite=${onCite} />
-    <${BookMap} book=${book} page=${page} onLearn=${onLearn} onCite=${onCite} />
+    <${BookMap} book=${book} chapter=${chapter} onLearn=${onLearn} onCite=${onCite} />
   `;
 }

@@ -1,6 +1,7 @@
 // A lesson is a conversation. It is on a scope, as the API takes one: `{ section }` or `{ pages }`.
 
 import { api } from "../lib/api.js";
+import { headingOf } from "../reader/sections.js";
 
 export const CONTINUE = { question: "Continue", task: "continue", mode: "answer" };
 
@@ -19,8 +20,8 @@ export function scopeOfPages(book, first, last) {
   return sections.length === 1 ? { section: sections[0].id } : { pages: [first, last] };
 }
 
-export const firstPageOf = (book, { section, pages }) =>
-  pages?.[0] ?? book.outline.find(({ id }) => id === section).first_page;
+export const startOf = (book, { section, pages }) =>
+  pages ? { page: pages[0] } : headingOf(book.outline.find(({ id }) => id === section));
 
 /** A title that the book uses twice, such as "Summary", is told apart by its page. */
 function nameOf(book, { section, pages }) {

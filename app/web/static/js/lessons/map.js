@@ -14,7 +14,7 @@ const STATES = { not_started: "Not started", learning: "Learning", mastered: "Ma
 const isOnMap = ({ steps, state }) => steps > 0 || state !== "not_started";
 
 /** Without `onLearn`, no lesson is offered. */
-export function BookMap({ book, page, onLearn, onCite }) {
+export function BookMap({ book, chapter, onLearn, onCite }) {
   const loaded = useLoad(() => api.get(`/books/${book.id}/mastery`), []);
   return html`<${Card} title="Map of the book" class="map">
     <ul class="map-key" aria-label="Key to the map">
@@ -23,7 +23,7 @@ export function BookMap({ book, page, onLearn, onCite }) {
     <${Loaded} from=${loaded}>
       ${(
         rows,
-      ) => html`<${Stops} topics=${nested(rows.filter(isOnMap))} book=${book} page=${page} onLearn=${onLearn}
+      ) => html`<${Stops} topics=${nested(rows.filter(isOnMap))} book=${book} chapter=${chapter} onLearn=${onLearn}
         onCite=${onCite} />`}
     <//>
     <small>Right answers in lessons, quizzes and practice master a section. It stays mastered while you keep up
@@ -49,10 +49,10 @@ function Stops({ topics, ...shared }) {
 
 /** The chapter that is being read begins open. */
 function Stop({ topic, ...shared }) {
-  const { book, page, onLearn, onCite } = shared;
+  const { book, chapter, onLearn, onCite } = shared;
   const { title, section, parts, steps, tried, known } = topic;
   const entry = book.outline.find(({ id }) => id === section);
-  const [open, setOpen] = useState(entry?.first_page <= page && page <= entry?.last_page);
+  const [open, setOpen] = useState(Boolean(entry) && entry.id === chapter?.id);
   const scope = entry ? { section } : !book.outline.length && { pages: [1, book.pages] };
   const mastered = parts.filter(({ state }) => state === "mastered").length;
   const detail =
@@ -61,7 +61,7 @@ function Stop({ topic, ...shared }) {
     <div class="stop">
       <${Pip} state=${topic.state} />
       <div>
-        <button class="link" title="Show in the book" onClick=${() => onCite({ page: topic.page })}>
+        <button class="link" title="Show in the book" onClick=${() => onCite({ page: topic.page, section: entry })}>
           <bdi>${title}</bdi>
         </button>
         <small>${[STATES[topic.state], detail].filter(Boolean).join(" · ")}</small>

@@ -12,7 +12,7 @@ import { Bar } from "../ui/figures.js";
 import { Field } from "../ui/forms.js";
 import { Failure, Loaded, Working } from "../ui/notices.js";
 import { Card } from "../ui/shell.js";
-import { firstPageOf } from "./lessons.js";
+import { startOf } from "./lessons.js";
 
 const NONE_DUE = "Nothing is waiting for review any more.";
 
@@ -70,9 +70,7 @@ function Item({ book, item, onLearn, onRound, onCite }) {
   const { busy, error, run } = useAction();
   const scope = item.section ? { section: item.section } : { pages: item.pages };
   const [verb, act] = {
-    learn: onLearn
-      ? ["Learn", () => onLearn(scope)]
-      : ["Read", () => onCite({ page: firstPageOf(book, scope) })],
+    learn: onLearn ? ["Learn", () => onLearn(scope)] : ["Read", () => onCite(startOf(book, scope))],
     practise: ["Practise", async () => onRound(await writeRound(book, scope, "mixed"))],
     review: ["Review", async () => onRound(await loadDue(book))],
   }[item.do];

@@ -36,7 +36,8 @@ export function useBooks(parameters, pollMs) {
   };
 }
 
-/** The reader, open at a page or a quote. */
-export function addressOf(bookId, { page, start, end }) {
-  return `#/books/${bookId}?page=${page}${end ? `&start=${start}&end=${end}` : ""}`;
+/** The reader, open at a page, a quote or the heading of the section with that id. */
+export function addressOf(bookId, { page, start, end, section }) {
+  const within = end ? `&start=${start}&end=${end}` : section ? `&section=${section}` : "";
+  return `#/books/${bookId}?page=${page}${within}`;
 }

@@ -1,31 +1,24 @@
 import { html, useEffect, useMemo, useRef, useState } from "../lib/view.js";
 import { IconButton } from "../ui/icon.js";
 import { Empty } from "../ui/notices.js";
-import { nested, sectionAt } from "./sections.js";
+import { nested } from "./sections.js";
 
 const contains = (section, id) => section.id === id || section.parts.some((part) => contains(part, id));
 
 /** Without `onLearn`, no lesson is offered. */
-export function Outline({ book, page, onChoose, onLearn }) {
+export function Outline({ book, current, onChoose, onLearn }) {
   const sections = useMemo(() => nested(book.outline), [book]);
-  const [chosen, setChosen] = useState(null);
-  // Several sections may begin on one page, and then the one that was clicked is meant.
-  const current = chosen?.first_page === page ? chosen : sectionAt(book.outline, page);
   const pane = useRef();
   useEffect(() => {
     pane.current.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }, [current?.id]);
 
-  function choose(section) {
-    setChosen(section);
-    onChoose(section);
-  }
   return html`<nav ref=${pane} class="outline" aria-label="Contents">
     ${
       sections.length
         ? html`<h2 class="eyebrow">Contents</h2>
           <${Entries} sections=${sections} labels=${book.labels} currentId=${current?.id}
-            onChoose=${choose} onLearn=${onLearn} />`
+            onChoose=${onChoose} onLearn=${onLearn} />`
         : html`<${Empty} icon="list" title="No contents"><p>This book has no chapters to list.</p><//>`
     }
   </nav>`;

@@ -7,6 +7,7 @@ import { html } from "../lib/view.js";
 import { Formula } from "../tutor/formula.js";
 
 const TAGS = { strong: "strong", emphasis: "em", code: "code" };
+const GAP = "The file has something here that could not be read.";
 
 /** Offsets count code points, which are not what indexes a string here. */
 export function PageText({ book, text, marks, quote, kept, headings }) {
@@ -24,7 +25,7 @@ export function PageText({ book, text, marks, quote, kept, headings }) {
   return blocksOf(text, kindOf).map(({ kind, lines }) => {
     const [first, ...rest] = lines;
     if (kind === "listing") {
-      return html`<pre dir="ltr" tabindex="0">${inline(page, first.start, lines.at(-1).end)}</pre>`;
+      return html`<pre data-start=${first.start} dir="ltr" tabindex="0">${inline(page, first.start, lines.at(-1).end)}</pre>`;
     }
     if (kind === "table") {
       const row = (line, tag) =>
@@ -33,13 +34,13 @@ export function PageText({ book, text, marks, quote, kept, headings }) {
           const span = cells.length === 1 ? cellsOf(first.text).length : 1;
           return html`<${words.length ? tag : "td"} colspan=${span}>${words}<//>`;
         })}</tr>`;
-      return html`${pictures(lines)}<div class="table" tabindex="0"><table dir="auto">
+      return html`${pictures(lines)}<div class="table" data-start=${first.start} tabindex="0"><table dir="auto">
         <thead>${row(first, "th")}</thead><tbody>${rest.map((line) => row(line, "td"))}</tbody>
       </table></div>`;
     }
     if (first.text === "[picture]" && covers(first, "picture")) return pictures(lines);
     const tag = headings.includes(first.text) || covers(first, "heading") ? "h2" : "p";
-    return html`${pictures(lines)}<${tag} dir="auto">${inline(page, first.start, first.end)}<//>`;
+    return html`${pictures(lines)}<${tag} data-start=${first.start} dir="auto">${inline(page, first.start, first.end)}<//>`;
   });
 }
 
@@ -72,6 +73,8 @@ function inline({ points, marks, quote, kept }, start, end) {
     let part = points.slice(span.start, span.end).join("");
     if (tex) part = html`<${Formula} tex=${tex} display=${span.start === start && span.end === end} />`;
     if (mathml) part = html`<math>${mathOf(mathml)}</math>`;
+    if (own.some(({ kind }) => kind === "unread"))
+      part = html`<span class="gap" lang="en" title=${GAP}>${part}</span>`;
     for (const { kind } of own) if (kind in TAGS) part = html`<${TAGS[kind]}>${part}<//>`;
     if (meets(quote, span)) return html`<mark>${part}</mark>`;
     return kept.some((own) => meets(own, span)) ? html`<mark class="kept">${part}</mark>` : part;

@@ -6,11 +6,11 @@ import { html, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../
 import { Failure, Loaded, Loading } from "../ui/notices.js";
 import { openPdf, proportionOf } from "./pdf-document.js";
 import { PdfPage } from "./pdf-page.js";
+import { READING_LINE } from "./place.js";
+import { beginningOn } from "./sections.js";
 
 const GAP_PX = 16;
 const WIDEST_PX = 900;
-// The page that crosses this share of the view's height is the one being read.
-const READING_LINE = 0.4;
 
 async function open(book, signal, onTrouble) {
   try {
@@ -74,9 +74,20 @@ function Column({ pdf, usualProportion, book, place, kept, width, scroller }) {
     const page = pageAt(scrollTop + GAP_PX);
     anchor.current = { page, share: (scrollTop + GAP_PX - tops[page - 1]) / heightOf(page), scrollTop };
     const atEnd = scrollTop + clientHeight >= scrollHeight - 1;
-    const line = scrollTop + READING_LINE * Math.min(clientHeight, heightOf(page));
-    place.scrolledTo(atEnd ? book.pages : pageAt(line));
+    report(atEnd ? tops.at(-1) : scrollTop + readingLineOn(page));
     drawNearView();
+  }
+  const readingLineOn = (page) => READING_LINE * Math.min(scroller.clientHeight, heightOf(page));
+  function report(y) {
+    const page = pageAt(y);
+    const passed = beginningOn(book.outline, page).findLast(
+      ({ top }) => tops[page - 1] + top * heightOf(page) <= y,
+    );
+    place.scrolledTo(page, passed?.start);
+  }
+  function goTo({ page, section, end }) {
+    scrollTo(page, section?.start ? section.top : 0);
+    if (!(section || end)) report(tops[page - 1] + readingLineOn(page));
   }
   // A page is drawn afresh whenever it comes back into view, but its quote must pull the view only once.
   const revealed = useRef(null);
@@ -91,7 +102,7 @@ function Column({ pdf, usualProportion, book, place, kept, width, scroller }) {
   }
 
   useLayoutEffect(() => scrollTo(anchor.current.page, anchor.current.share), [tops]);
-  useLayoutEffect(() => scrollTo(place.target.page, 0), [place.target]);
+  useLayoutEffect(() => goTo(place.target), [place.target]);
   useEvent(scroller, "scroll", followScroll);
   useEvent(window, "resize", drawNearView);
 

@@ -7,11 +7,14 @@ import { useSettled } from "../lib/hooks.js";
 import { deliver, saveSoon, unsentUnder } from "../lib/outbox.js";
 import { remember } from "../lib/router.js";
 import { useEffect, useLayoutEffect, useState } from "../lib/view.js";
+import { chapterOf, sectionAt } from "./sections.js";
 
 // Browsers limit how often the address may change.
 const ADDRESS_AFTER_MS = 800;
 // One page on may be only to finish the passage that was looked up.
 const READ_ON_PAGES = 2;
+/** What crosses this share of the view's height is what is being read. */
+export const READING_LINE = 0.4;
 
 const pathOf = (bookId) => `/books/${bookId}/place`;
 
@@ -36,9 +39,10 @@ function turning(position, page) {
 }
 
 /**
- * `page` is the one in view, and a viewer reports it with `scrolledTo`. `target` is where the viewer
- * was last sent: a page, with the `start` and `end` of a quote if it is a citation. `wayBack` is the page
- * last read, during a glance. `linked` is the target that the address names, if it names one.
+ * `page`, `section` and `chapter` are those in view: a viewer reports the page and an offset into its text with
+ * `scrolledTo`. `target` is where the viewer was last sent: a page, with the `start` and `end` of a quote if it
+ * is a citation, or with the `section` whose heading is meant. `wayBack` is the page last read, during a
+ * glance. `linked` is the target that the address names, if it names one.
  */
 export function usePlace(book, linked) {
   const within = (page) => Math.min(Math.max(page, 1), book.pages);
@@ -53,6 +57,8 @@ export function usePlace(book, linked) {
       : reading(target.page),
   );
   const { page, lastReadPage, glancedAt } = position;
+  const sectionOf = ({ section, page, start }) => section ?? sectionAt(book.outline, page, start ?? 0);
+  const [section, setSection] = useState(() => sectionOf(target));
 
   // Merely opening the book saves nothing, or it would outdate reading that another device has yet to send.
   const [saved] = useState({ page: book.lastReadPage });
@@ -65,23 +71,30 @@ export function usePlace(book, linked) {
 
   const settledPage = useSettled(page, ADDRESS_AFTER_MS);
   useEffect(
-    () => remember({ page, start: null, end: null }, { isReading: !glancedAt }),
+    () => remember({ page, start: null, end: null, section: null }, { isReading: !glancedAt }),
     [settledPage, glancedAt],
   );
 
   const sendingTo = (move) => (wanted) => {
     const page = within(wanted.page);
     setTarget({ ...wanted, page });
+    setSection(sectionOf({ ...wanted, page }));
     setPosition((position) => move(position, page));
   };
+  function scrolledTo(page, start) {
+    setPosition((position) => turning(position, page));
+    setSection(sectionOf({ page, start }));
+  }
   return {
     page,
+    section,
+    chapter: chapterOf(book.outline, section),
     target,
     wayBack: glancedAt && lastReadPage,
     readFrom: sendingTo((_, page) => reading(page)),
     glanceAt: sendingTo(glancing),
     turnTo: sendingTo(turning),
-    scrolledTo: (page) => setPosition((position) => turning(position, page)),
+    scrolledTo,
     readFromHere: () => setPosition(reading(page)),
   };
 }

@@ -1,6 +1,6 @@
 // A book, with its contents on one side and the tutor on the other. A phone shows one of them at a time.
 
-import { firstPageOf, scopeOfPages } from "../lessons/lessons.js";
+import { scopeOfPages, startOf } from "../lessons/lessons.js";
 import { api } from "../lib/api.js";
 import { addressOf } from "../lib/books.js";
 import { percent } from "../lib/format.js";
@@ -15,6 +15,7 @@ import { TutorStatus, useHasModel } from "../ui/status.js";
 import { BookPane } from "./book-pane.js";
 import { Outline } from "./outline.js";
 import { loadLastReadPage, usePlace } from "./place.js";
+import { headingOf } from "./sections.js";
 import { Warmth } from "./warmth.js";
 
 const POLL_MS = 1500;
@@ -79,25 +80,28 @@ function ReaderBar({ title, tools, children }) {
   </header>`;
 }
 
-/** The address may ask for a lesson on a run of pages, as `learn=5-9`. */
-function linkedLesson(book, { learn = "" }) {
+/** The address may ask for a lesson on a run of pages, as `learn=5-9`, or on the `section` that has them. */
+function linkedLesson(book, section, { learn = "" }) {
   const [first, last] = learn.split("-").map(Number);
   const arePages = [first, last].every((page) => page - 1 in book.labels) && first <= last;
-  return arePages && !book.guidance.hints_only ? scopeOfPages(book, first, last) : null;
+  if (!arePages || book.guidance.hints_only) return null;
+  return section ? { section: section.id } : scopeOfPages(book, first, last);
 }
 
 function Reader({ book, query }) {
   const [page, start, end] = [query.page, query.start, query.end].map((typed) => Number.parseInt(typed) || 0);
-  const place = usePlace(book, { page, start, end });
+  // An old link's section may have another id, in a book that has been read again.
+  const section = book.outline.find((each) => `${each.id}` === query.section && each.first_page === page);
+  const place = usePlace(book, { page, start, end, section });
   const notes = useLoad(() => api.get(`/books/${book.id}/notes`), []);
-  const scope = useScope(book, place.page);
+  const scope = useScope(book, place);
   const [pane, setPane] = useState(query.exam || query.pane === "tutor" ? "tutor" : "book");
   useLayoutEffect(() => remember({ pane: pane === "tutor" && pane, learn: null }), [pane]);
   const [withContents, setWithContents] = useState(
     book.outline.length > 0 && matchMedia(ROOM_FOR_CONTENTS).matches,
   );
   const [selection, setSelection] = useState(null);
-  const [lessonScope, setLessonScope] = useState(() => linkedLesson(book, query));
+  const [lessonScope, setLessonScope] = useState(() => linkedLesson(book, section, query));
   const hasLessons = useHasModel() && !book.guidance.hints_only;
 
   function show(target) {
@@ -106,8 +110,8 @@ function Reader({ book, query }) {
     place.glanceAt(target);
     setPane("book");
   }
-  function readSection({ first_page }) {
-    place.readFrom({ page: first_page });
+  function readSection(section) {
+    place.readFrom(headingOf(section));
     setPane("book");
   }
   function askAbout(selected) {
@@ -117,7 +121,7 @@ function Reader({ book, query }) {
   function learn(scope) {
     // A copy, so that asking for the same lesson again is a change.
     setLessonScope({ ...scope });
-    place.glanceAt({ page: firstPageOf(book, scope) });
+    place.glanceAt(startOf(book, scope));
     setPane("tutor");
   }
   const onLearn = hasLessons ? learn : null;
@@ -129,11 +133,11 @@ function Reader({ book, query }) {
       <button class="skip" onClick=${() => document.querySelector(".tutor [aria-selected=true]").focus()}>
         Skip to the tutor
       </button>
-      <${Warmth} book=${book} page=${place.page} scope=${scope.value} />
+      <${Warmth} book=${book} place=${place} scope=${scope.value} />
     <//>
     <${TutorStatus} />
     <main class="panes ${withContents ? "with-contents" : ""}" data-pane=${pane}>
-      <${Outline} book=${book} page=${place.page} onChoose=${readSection} onLearn=${onLearn} />
+      <${Outline} book=${book} current=${place.section} onChoose=${readSection} onLearn=${onLearn} />
       <${BookPane} book=${book} place=${place} notes=${notes} onAskAbout=${askAbout} />
       <${Tutor} book=${book} scope=${scope} notes=${notes} conversationId=${query.conversation}
         examId=${query.exam} selection=${selection} lessonScope=${lessonScope}

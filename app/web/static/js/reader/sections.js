@@ -1,6 +1,10 @@
 // Questions about a book's outline, which is a flat list in reading order.
 
-const holds = (section, page) => section.first_page <= page && page <= section.last_page;
+const holds = ({ first_page, start, last_page, end }, page, offset) =>
+  (first_page < page || (first_page === page && start <= offset)) &&
+  (page < last_page || (page === last_page && offset < (end ?? Infinity)));
+
+export const beginningOn = (outline, page) => outline.filter((section) => section.first_page === page);
 
 /** The highest level that occurs more than once. A lone heading above it is the book's title. */
 function chapterLevel(outline) {
@@ -13,10 +17,19 @@ export function chaptersOf(outline) {
   return outline.filter((section) => section.level === level);
 }
 
-export const chapterAt = (outline, page) => chaptersOf(outline).findLast((chapter) => holds(chapter, page));
+/** The chapter that a section is, or lies in. */
+export const chapterOf = (outline, section) =>
+  section &&
+  chaptersOf(outline).findLast(
+    (each) => each.id <= section.id && holds(each, section.first_page, section.start),
+  );
 
-/** The last section to begin on or before the page, however deep it lies. */
-export const sectionAt = (outline, page) => outline.findLast((section) => holds(section, page));
+/** The innermost section at an offset into a page's text, or else the first to begin on that page. */
+export const sectionAt = (outline, page, offset) =>
+  outline.findLast((section) => holds(section, page, offset)) ?? beginningOn(outline, page)[0];
+
+/** The target that sends a viewer to a section's heading. */
+export const headingOf = (section) => ({ page: section.first_page, section });
 
 /** The top sections, each with its `parts`. */
 export function nested(outline) {

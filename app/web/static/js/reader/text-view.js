@@ -6,20 +6,41 @@ import { html, useLayoutEffect, useRef } from "../lib/view.js";
 import { Icon } from "../ui/icon.js";
 import { Loaded } from "../ui/notices.js";
 import { PageText } from "./page-text.js";
+import { READING_LINE } from "./place.js";
+import { beginningOn } from "./sections.js";
 
+const ABOVE_HEADING_PX = 16;
 const TURNS = { ArrowLeft: -1, ArrowRight: 1 };
 
-export function TextView({ book, place: { page, target, turnTo }, kept, zoom }) {
+export function TextView({ book, place: { page, target, turnTo, scrolledTo }, kept, zoom }) {
   const loaded = useLoad(() => api.get(`/books/${book.id}/pages/${page}`), [page]);
   const scroller = useRef();
+  const blocks = () => [...scroller.current.querySelectorAll("[data-start]")];
+  const depthOf = (element) =>
+    element.getBoundingClientRect().top - scroller.current.getBoundingClientRect().top;
+  // Where the view was sent. Until the learner scrolls from there, they are at the target.
+  const sentTo = useRef(0);
   useLayoutEffect(() => {
     // Not by `scrollIntoView`, which on a phone may move the whole page too.
     const view = scroller.current;
     view.scrollTop = 0;
-    const quoteTop = view.querySelector("mark:not(.kept)")?.getBoundingClientRect().top;
-    if (quoteTop) view.scrollTop = quoteTop - view.getBoundingClientRect().top - view.clientHeight / 4;
+    const quote = view.querySelector("mark:not(.kept)");
+    const start = target.section?.start;
+    const heading = start > 0 && blocks().findLast((block) => block.dataset.start <= start);
+    if (quote) view.scrollTop = depthOf(quote) - view.clientHeight / 4;
+    else if (heading) view.scrollTop = depthOf(heading) - ABOVE_HEADING_PX;
+    else if (!target.section && loaded.value) report(READING_LINE * view.clientHeight);
+    sentTo.current = view.scrollTop;
   }, [loaded.value, target]);
 
+  function report(depth) {
+    scrolledTo(page, Number(blocks().findLast((block) => depthOf(block) <= depth)?.dataset.start ?? 0));
+  }
+  function followScroll({ target: { scrollTop, clientHeight, scrollHeight } }) {
+    if (scrollTop === sentTo.current) return;
+    sentTo.current = null;
+    report(scrollTop + clientHeight >= scrollHeight - 1 ? clientHeight : READING_LINE * clientHeight);
+  }
   function turn(pages) {
     turnTo({ page: page + pages });
     scroller.current.focus();
@@ -27,7 +48,7 @@ export function TextView({ book, place: { page, target, turnTo }, kept, zoom }) 
   function turnByKey({ key, shiftKey, altKey, ctrlKey, metaKey }) {
     if (key in TURNS && !(shiftKey || altKey || ctrlKey || metaKey)) turn(TURNS[key]);
   }
-  const headings = book.outline.filter((section) => section.first_page === page).map(({ title }) => title);
+  const headings = beginningOn(book.outline, page).map(({ title }) => title);
   const quote = { start: target.start ?? 0, end: target.end ?? 0 };
   const leaf = ({ text, label, marks }) => html`
     <article data-page=${page} lang=${book.language} aria-label="Page ${label}">
@@ -46,7 +67,7 @@ export function TextView({ book, place: { page, target, turnTo }, kept, zoom }) 
     </footer>
   `;
   return html`<div ref=${scroller} class="pages" role="group" aria-label="Pages" tabindex="0"
-    onKeyDown=${turnByKey}>
+    onKeyDown=${turnByKey} onScroll=${followScroll}>
     <div class="leaf" style=${{ "--zoom": zoom }}><${Loaded} from=${loaded}>${leaf}<//></div>
   </div>`;
 }

@@ -6,7 +6,6 @@ import { useLoad, useSettled } from "../lib/hooks.js";
 import { html } from "../lib/view.js";
 import { Icon } from "../ui/icon.js";
 import { useIsStarting } from "../ui/status.js";
-import { chapterAt } from "./sections.js";
 
 // Chapters that are only scrolled past are not worth the server's time.
 const DWELL_MS = 1200;
@@ -26,9 +25,10 @@ function useOpening(book, page, scope, wanted = true) {
 }
 
 /** Warms what questions are about. If the book is too long to be read whole, the chapter comes next. */
-export function Warmth({ book, page, scope }) {
+export function Warmth({ book, place, scope }) {
+  const { page } = place;
   const settledScope = useSettled(scope, DWELL_MS);
-  const chapter = useSettled(chapterAt(book.outline, page), DWELL_MS);
+  const chapter = useSettled(place.chapter, DWELL_MS);
   const ofScope = useOpening(book, page, settledScope);
   const bookIsLong = !settledScope && ofScope.value?.state === "warm" && ofScope.value.path !== "whole_book";
   const ofChapter = useOpening(book, page, { section: chapter?.id }, Boolean(chapter && bookIsLong));

@@ -13,10 +13,10 @@ import { Notes } from "./notes.js";
 
 const VIEWS = { notes: "Notes", guide: "Guide", glossary: "Glossary" };
 
-export function Study({ book, notes, page, onCite }) {
+export function Study({ book, notes, chapter, onCite }) {
   const chapters = chaptersOf(book.outline);
   const [view, setView] = useState("notes");
-  const [section, setSection] = useState(chapters.findLast(({ first_page }) => first_page <= page)?.id ?? "");
+  const [section, setSection] = useState(chapter?.id ?? "");
   const { error, run } = useAction();
   const { guide, ...withoutGuide } = VIEWS;
   const views = book.guidance.hints_only ? withoutGuide : VIEWS;

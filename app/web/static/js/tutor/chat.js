@@ -42,7 +42,7 @@ export function Chat({
     if (last?.state === "done" && (asks || lesson)) offerFocus(log.current.parentElement, asks);
   }, [last?.key, last?.state]);
 
-  const placed = (asked) => ({ scope: lesson ? null : scope.value, page: scope.page, ...asked });
+  const placed = (asked) => ({ scope: lesson ? null : scope.value, ...scope.onScreen, ...asked });
   const ask = (asked) => conversation.ask(placed(asked));
   // A Continue that failed or was stopped gives way to the new one.
   const goOn = () => conversation.ask(CONTINUE, last.state !== "done" && last.task === CONTINUE.task && last);

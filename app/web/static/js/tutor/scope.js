@@ -1,15 +1,13 @@
 // The part of the book that questions and practice are about. A chapter, section or page follows the reading.
 
 import { html, useState } from "../lib/view.js";
-import { chapterAt, sectionAt } from "../reader/sections.js";
 import { Select } from "../ui/forms.js";
 
-/** `value` is as the API takes it, and null for the whole book. */
-export function useScope(book, page) {
+/** `value` is as the API takes it, and null for the whole book. `onScreen` goes with a question. */
+export function useScope(book, { page, section, chapter }) {
   const [wanted, setWanted] = useState("book");
   const [range, setRange] = useState([page, page]);
-  const chapter = chapterAt(book.outline, page);
-  const section = sectionAt(book.outline, page);
+  const onScreen = { page, offset: section?.first_page === page ? section.start : 0 };
   const part = (noun, { id, title }) => ({
     [noun]: { label: `This ${noun}: ${title}`, value: { section: id } },
   });
@@ -25,7 +23,8 @@ export function useScope(book, page) {
     if (chosen === "range") setRange([page, Math.min(page + 4, book.pages)]);
     setWanted(chosen);
   }
-  return { value: choices[kind].value, page, kind, choices, choose, range, setRange, labels: book.labels };
+  const { value } = choices[kind];
+  return { value, onScreen, chapter, kind, choices, choose, range, setRange, labels: book.labels };
 }
 
 export function ScopePicker({ scope: { kind, choices, choose, range, setRange, labels } }) {

@@ -67,12 +67,13 @@ export function Tutor({
     ask: html`<${Chat} book=${book} conversation=${conversation} scope=${scope} onCite=${onCite}
       ...${lessons} onMap=${() => focusTab("learn")}
       selection=${tab === "ask" ? selection : null} onDropSelection=${onDropSelection} />`,
-    learn: html`<${Learn} book=${book} page=${scope.page} isShown=${tab === "learn"} onCite=${onCite}
+    learn: html`<${Learn} book=${book} chapter=${scope.chapter} isShown=${tab === "learn"} onCite=${onCite}
       ...${lessons} onLeaveRound=${() => focusTab("learn")} />`,
     practise: html`<${Practice} book=${book} scope=${scope} firstExamId=${examId} isShown=${tab === "practise"}
       onCite=${onCite} />`,
     study:
-      tab === "study" && html`<${Study} book=${book} notes=${notes} page=${scope.page} onCite=${onCite} />`,
+      tab === "study" &&
+      html`<${Study} book=${book} notes=${notes} chapter=${scope.chapter} onCite=${onCite} />`,
     history:
       tab === "history" && html`<${History} book=${book} conversation=${conversation} onOpen=${open} />`,
   };
