@@ -9,6 +9,7 @@ _TOKEN = re.compile(
     r"\\\* *(?:\"[^\"]*\"|\S+) *|\\(?:[lrbfv]c\\?.|[a-z]+ ?-?\d*) *|\\?.", re.IGNORECASE | re.DOTALL
 )
 _SWITCH = re.compile(r"\\[a-z]", re.IGNORECASE)
+_SCRIPT = re.compile(r"^[_^](?:\((.*)\)|(.))$")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _LONGEST_CODE = 2000
 
@@ -39,7 +40,6 @@ def _instruction(tokens: deque[str], before: str) -> str:
     while (token := tokens.popleft()) != "(":
         switches.append(token.strip())
     options = {switch[1:3].lower(): switch[3:].strip() for switch in switches[1:]}
-    is_ruby = tokens[0].lower().startswith("\\s") and "ad" in options
     arguments = [_row(tokens, (",", ";", ")")).strip()]
     while tokens.popleft() != ")":
         arguments.append(_row(tokens, (",", ";", ")")).strip())
@@ -63,7 +63,9 @@ def _instruction(tokens: deque[str], before: str) -> str:
             both = options.get("bc", "" if options else "(")[-1:]
             return options.get("lc", both)[-1:] + inside + options.get("rc", _CLOSERS.get(both, both))[-1:]
         case "o", [first, *others]:
-            return "".join(others) if is_ruby or first.startswith("^") else "".join(arguments)
+            # One part is set above the other: as ruby over its word, or as half of one squeezed word.
+            level = [_SCRIPT.sub(r"\1\2", part) for part in arguments]
+            return "".join(others if level[0] != first and level[1:] == others else level)
         case "x", [inside] if options.keys() == {"to"}:
             return notation.accented(inside, "\u0304")
         case (("x" | "l" | "d"), _):

@@ -1,5 +1,6 @@
 """What stands in a Word file's text and is not written in its XML: pictures, charts and other files."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -7,7 +8,7 @@ from html import escape
 
 from app.library import notation
 from app.library.flowing.charts import read_chart
-from app.library.flowing.drawingml import line_of
+from app.library.flowing.drawingml import is_on, line_of, name_of
 from app.library.flowing.illustrations import Illustration, Illustrations
 from app.library.flowing.manuscript import Piece, unread
 from app.library.flowing.package import RELATIONSHIPS, Element, Part
@@ -15,7 +16,19 @@ from app.library.flowing.smartart import read_smartart
 from app.library.flowing.word.elements import ALTERNATIVES, chosen
 
 _VECTOR_PICTURES = (".emf", ".wmf", ".emz", ".wmz", ".svg", ".eps", ".pdf", ".pct", ".pict")
-_EQUATION_EDITORS = ("equation", "mathtype", "dsequations", "libreoffice.math", "opendocument.math")
+_EQUATION_EDITOR = re.compile("equation|math", re.IGNORECASE)
+_LEAVES = {
+    "txbxContent",
+    "blip",
+    "imagedata",
+    "OLEObject",
+    "chart",
+    "relIds",
+    "contentPart",
+    "ink",
+    "textpath",
+    "txBody",
+}
 
 
 @dataclass(frozen=True)
@@ -41,52 +54,38 @@ class Insets:
         return f'<div id="{name}"></div>'
 
     def drawn(
-        self,
-        drawing: Element,
-        part: Part,
-        read_box: Callable[[Element], str],
-        floats: bool = False,
-        alt: str = "",
+        self, drawing: Element, part: Part, read_box: Callable[[Element], str]
     ) -> Iterator[Inline | str]:
         """All that a drawing shows, in DrawingML or in VML. What is not `Inline` is a block of HTML."""
-        style = drawing.get("style", "").replace(" ", "")
-        labels = [*drawing.iterchildren("{*}docPr", "{*}cNvPr"), *drawing.iterfind("{*}nvPicPr/{*}cNvPr")]
-        if "visibility:hidden" in style or any(label.get("hidden") in ("1", "true") for label in labels):
-            return
-        if (embedded := drawing.find("{*}OLEObject")) is not None and _is_unread(embedded):
-            is_equation = embedded.get("ProgID", "").lower().startswith(_EQUATION_EDITORS)
-            yield Inline(unread_mark("an equation" if is_equation else "an embedded object"))
-            return
-        name = drawing.tag.rpartition("}")[2]
-        floats = floats or name == "anchor" or "position:absolute" in style
-        alt = alt or drawing.get("alt") or next((label.get("descr", "") for label in labels), "")
-        match name:
-            case "txbxContent":
-                yield read_box(drawing)
-            case "blip" | "imagedata" if links := _links(drawing, "embed", "id", "link", "href"):
-                markup = self._picture(part.related(links[0]), alt)
-                yield f"<p>{markup}</p>" if floats else Inline(markup)
-            case "chart":
-                yield self._read(read_chart, part.related(drawing.get(f"{RELATIONSHIPS}id")), "a chart")
-            case "relIds":
-                yield self._read(read_smartart, part.related(drawing.get(f"{RELATIONSHIPS}dm")), "a diagram")
-            case "contentPart" | "ink":
-                yield f"<p>{unread_mark('handwriting')}</p>"
-            case "textpath":
-                yield f"<p>{escape(drawing.get('string', ''))}</p>"
-            case "txBody":
-                yield self.place_for([line] if (line := line_of(drawing)).text else [])
-            case _:
-                for child in chosen(drawing) if drawing.tag == ALTERNATIVES else drawing:
-                    if len(child) or child.attrib:
-                        yield from self.drawn(child, part, read_box, floats, alt)
-
-    def _picture(self, part: Part | None, alt: str) -> str:
-        if part is None or part.name.lower().endswith(_VECTOR_PICTURES):
-            described = escape(notation.picture(alt)) if alt.strip() else ""
-            return f"{described} {unread_mark('a drawing' if part else 'a picture')}".lstrip()
-        self._pictures.append(part)
-        return f'<img src="{len(self._pictures) - 1}" alt="{escape(alt)}">'
+        has_object = drawing.find("{*}OLEObject") is not None
+        for element, floats, alt in _seen(drawing):
+            match name_of(element):
+                case "txbxContent":
+                    yield read_box(element)
+                case "blip" | "imagedata" if links := _links(element):
+                    picture = part.related(links[0])
+                    if picture and not picture.name.lower().endswith(_VECTOR_PICTURES):
+                        self._pictures.append(picture)
+                        markup = f'<img src="{len(self._pictures) - 1}" alt="{escape(alt)}">'
+                    else:  # That of an object is its preview, and the object has a mark of its own.
+                        markup = escape(f"{notation.picture(alt)} ") if alt.strip() else ""
+                        markup += "" if has_object else unread_mark("a drawing" if picture else "a picture")
+                    yield f"<p>{markup}</p>" if floats else Inline(markup)
+                case "OLEObject":
+                    is_equation = _EQUATION_EDITOR.search(element.get("ProgID", ""))
+                    yield Inline(unread_mark("an equation" if is_equation else "an embedded object"))
+                case "chart":
+                    yield self._read(read_chart, part.related(element.get(f"{RELATIONSHIPS}id")), "a chart")
+                case "relIds":
+                    yield self._read(
+                        read_smartart, part.related(element.get(f"{RELATIONSHIPS}dm")), "a diagram"
+                    )
+                case "contentPart" | "ink":
+                    yield f"<p>{unread_mark('handwriting')}</p>"
+                case "textpath":
+                    yield f"<p>{escape(element.get('string', ''))}</p>"
+                case "txBody" if (line := line_of(element)).text:
+                    yield self.place_for([line])
 
     def _read(self, read: Callable[[Element], list[Piece]], part: Part | None, what: str) -> str:
         root = part.xml() if part else None
@@ -100,10 +99,21 @@ def unread_mark(what: str) -> str:
     return f'<span data-unread="{what}"></span>'
 
 
-def _is_unread(embedded: Element) -> bool:
-    """A picture that was pasted as an object is no more than its preview."""
-    return not embedded.get("ProgID", "").startswith(("PBrush", "Paint.", "Static"))
+def _seen(element: Element, floats: bool = False, alt: str = "") -> Iterator[tuple[Element, bool, str]]:
+    """Each part that is not hidden, with whether it floats beside the text, and its description."""
+    style, name = element.get("style", "").replace(" ", ""), name_of(element)
+    if name in _LEAVES:
+        yield element, floats, alt
+        return
+    labels = [*element.iterchildren("{*}docPr", "{*}cNvPr"), *element.iterfind("{*}nvPicPr/{*}cNvPr")]
+    if "visibility:hidden" in style or any(is_on(label.get("hidden")) for label in labels):
+        return
+    floats = floats or name == "anchor" or "position:absolute" in style
+    alt = alt or element.get("alt") or next((label.get("descr", "") for label in labels), "")
+    for child in chosen(element) if element.tag == ALTERNATIVES else element:
+        if len(child) or name_of(child) in _LEAVES:
+            yield from _seen(child, floats, alt)
 
 
-def _links(element: Element, *names: str) -> list[str]:
-    return [link for name in names if (link := element.get(RELATIONSHIPS + name))]
+def _links(picture: Element) -> list[str]:
+    return [link for name in ("embed", "id", "link", "href") if (link := picture.get(RELATIONSHIPS + name))]

@@ -13,6 +13,7 @@ from app.library.flowing.word.styles import ParagraphStyle, Styles, formatting
 _PLACE = re.compile(r"%([1-9])")
 _LEVELS = range(9)
 _LONGEST_PATTERN = 255
+_IN_ENGLISH = ("ordinal", "cardinalText", "ordinalText")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def read_lists(root: Element | None, styles: Styles) -> Lists:
     definitions = {integer(e.get(f"{W}abstractNumId"), -1): e for e in root.iterfind(f"{W}abstractNum")}
     lists = {integer(e.get(f"{W}numId"), -1): e for e in root.iterfind(f"{W}num")}
     by_style = {value(definition, "styleLink"): n for n, definition in definitions.items()}
-    levels = {n: _levels(definition) for n, definition in definitions.items()}
+    levels = {n: _levels(definition, styles) for n, definition in definitions.items()}
 
     def sequence_of(list_id: int | None) -> int:
         return integer(value(lists.get(list_id or 0), "abstractNumId"), -1)
@@ -64,7 +65,7 @@ def read_lists(root: Element | None, styles: Styles) -> Lists:
         for override in element.iterfind(f"{W}lvlOverride"):
             depth = integer(override.get(f"{W}ilvl"), 0)
             if depth in _LEVELS and (level := override.find(f"{W}lvl")) is not None:
-                own[depth] = _level(level, depth)
+                own[depth] = _level(level, depth, styles)
             if depth in own and (start := integer(value(override, "startOverride"))) is not None:
                 own[depth] = replace(own[depth], start=start)
                 restarted.add(depth)
@@ -85,8 +86,8 @@ class Counter:
         list_id = integer(value(place, "numId"), style.list_id or 0)
         if not list_id or (own := self._lists.get(list_id)) is None:
             return ""
-        linked = (n for each in style.lineage for n, level in own.levels.items() if level.style_id == each)
-        depth = integer(value(place, "ilvl"), next(linked, style.list_level or 0))
+        if (depth := integer(value(place, "ilvl"), style.list_level)) is None:
+            depth = next((n for n, level in own.levels.items() if level.style_id in style.lineage), 0)
         if (level := own.levels.get(depth)) is None:
             return ""
         counts = self._count(list_id, depth)
@@ -116,12 +117,12 @@ class Counter:
         return counts
 
 
-def _levels(definition: Element) -> dict[int, _Level]:
+def _levels(definition: Element, styles: Styles) -> dict[int, _Level]:
     depths = ((integer(level.get(f"{W}ilvl"), 0), level) for level in definition.iterfind(f"{W}lvl"))
-    return {depth: _level(level, depth) for depth, level in depths if depth in _LEVELS}
+    return {depth: _level(level, depth, styles) for depth, level in depths if depth in _LEVELS}
 
 
-def _level(level: Element, depth: int) -> _Level:
+def _level(level: Element, depth: int, styles: Styles) -> _Level:
     settings = {setting.tag.removeprefix(W): setting for setting in contents(level)}
     look = dict(formatting(settings.get("rPr")))
     kind = settings["numFmt"].get(VAL, "") if "numFmt" in settings else "decimal"
@@ -129,9 +130,13 @@ def _level(level: Element, depth: int) -> _Level:
     if kind == "bullet" and pattern.strip():
         sign = in_font(pattern.strip(), look.get("rFonts", ""))
         pattern = sign if sign in TICK_BOXES else "•"
+    elif kind == "custom":
+        kind = settings["numFmt"].get(f"{W}format", "")
+    elif kind in _IN_ENGLISH and not (value(level, "rPr", "lang") or styles.language).startswith("en"):
+        kind = "decimal"
     return _Level(
         start=integer(value(level, "start"), 0),
-        kind=settings["numFmt"].get(f"{W}format", "") if kind == "custom" else kind,
+        kind=kind,
         pattern=pattern,
         restarts_after=integer(value(level, "lvlRestart"), depth),
         all_in_figures=is_on(level, "isLgl"),

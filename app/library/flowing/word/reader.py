@@ -1,12 +1,14 @@
 """Read a Word file, by way of HTML. Its body is parsed as a stream, and dropped as it is written out."""
 
+from functools import partial
+
 from app.library.flowing.archive import Archive, DamagedError
 from app.library.flowing.illustrations import Illustrations
 from app.library.flowing.manuscript import Manuscript, Piece
 from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.flowing.package import Element, Part, Stream, main_part, title_of
 from app.library.flowing.paging import PAGE_CHARACTERS, too_long
-from app.library.flowing.word.elements import WRAPPERS, W
+from app.library.flowing.word.elements import WRAPPERS, W, contents
 from app.library.flowing.word.imports import UNREAD, read_import
 from app.library.flowing.word.insets import Insets
 from app.library.flowing.word.notes import Notes
@@ -46,10 +48,11 @@ class _Reader:
         )
 
         markup, story = [], Story(shared, main, Counter(lists))
-        for body in stream.children(stream.root, _STREAMED):
+        children = partial(stream.children, unfinished=_STREAMED)
+        for body in children(stream.root):
             if body.tag == f"{W}body":
                 # A footnote follows its paragraph, so that it is on its page and in its section.
-                for block in story.blocks(body, lambda parent: stream.children(parent, _STREAMED)):
+                for block in story.blocks(contents(body, children), children):
                     markup += [block, *footnotes.take()]
         markup += [*endnotes.take(), *footnotes.take()]
         soup = parse("".join(markup).replace("</pre><pre>", "\n"))

@@ -1,7 +1,7 @@
 """One of a Word file's flows of text as HTML: its body, a text box or a note."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from html import escape
 
@@ -27,7 +27,7 @@ from app.library.flowing.word.styles import (
 )
 from app.library.flowing.word.tables import read_table
 
-_PARAGRAPH, _RUN, _TEXT, _RUN_PROPERTIES = f"{W}p", f"{W}r", f"{W}t", f"{W}rPr"
+_PARAGRAPH, _TABLE, _RUN, _TEXT, _RUN_PROPERTIES = f"{W}p", f"{W}tbl", f"{W}r", f"{W}t", f"{W}rPr"
 _EQUATION, _DISPLAYED = f"{omml.NAMESPACE}oMath", f"{omml.NAMESPACE}oMathPara"
 _SIGNS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}noBreakHyphen": "-"}
 _PLAIN = Look()
@@ -65,13 +65,13 @@ class Story:
     def read(self, container: Element, opening: str = "") -> str:
         if opening:
             self._line.add(f"{escape(opening)} ", _PLAIN)
-        return "".join(self.blocks(container))
+        return "".join(self.blocks(contents(container)))
 
-    def blocks(self, container: Element, children: Children = iter) -> Iterator[str]:
-        for block in contents(container, children):
+    def blocks(self, blocks: Iterable[Element], children: Children = iter) -> Iterator[str]:
+        for block in blocks:
             if block.tag == _PARAGRAPH:
                 yield self._paragraph(block)
-            elif block.tag == f"{W}tbl":
+            elif block.tag == _TABLE:
                 yield self._ended() + read_table(contents(block, children), self._shared.styles, self._cell)
             elif block.tag == f"{W}altChunk":
                 pieces = self._shared.read_import(self._part.related(block.get(f"{RELATIONSHIPS}id")))
@@ -143,6 +143,8 @@ class Story:
                 self._line.add("<br>" * bool(self._line), _PLAIN)
                 self._equation(equation, style)
             self._line.add("<br>", _PLAIN)
+        elif tag in (_PARAGRAPH, _TABLE):  # Report generators put them here, and Word allows it.
+            self._anchored += Story(self._shared, self._part, self._counter).blocks([element])
         elif tag == f"{W}subDoc":
             self._anchored.append(f"<p>{unread_mark('a linked document')}</p>")
 
@@ -189,15 +191,16 @@ class Story:
         return Story(self._shared, self._part, self._shared.in_boxes).read(content)
 
     def _equation(self, equation: Element, style: ParagraphStyle) -> None:
-        looks = []
+        looks, any_hidden = [], False
         for part in list(equation.iter(f"{omml.NAMESPACE}r", f"{omml.NAMESPACE}ctrlPr")):
             look = self._look(style, part.find(f".//{_RUN_PROPERTIES}"))
             if look.hidden:
                 omml.drop(part)
+                any_hidden = True
             elif part.tag == f"{omml.NAMESPACE}r":
                 looks.append(look)
-        if looks:
-            self._write(omml.written(equation), Look(struck=all(look.struck for look in looks)))
+        if looks or not any_hidden:
+            self._write(omml.written(equation), Look(struck={look.struck for look in looks} == {True}))
 
     def _field_character(self, character: Element, look: Look) -> None:
         match character.get(f"{W}fldCharType"):

@@ -66,7 +66,9 @@ class Styles:
             if style.get(f"{W}type", "paragraph") == "paragraph" and style.get(f"{W}default", "0") not in OFF
         )
         self._usual = next(usual, "")
-        self._defaults = dict(formatting(None if root is None else root.find(f"{W}docDefaults/*/{W}rPr")))
+        defaults = None if root is None else root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr")
+        self._defaults = dict(formatting(defaults))
+        self.language = value(self._styles.get(self._usual), "rPr", "lang") or value(defaults, "lang") or "en"
         self._listed: dict[str, int] = {}
         self.paragraph = cache(self._paragraph)
         self.table = cache(self._table)
