@@ -2,12 +2,13 @@
 
     python benchmarks/formats.py
 
-Each file is read by the service's own child process, whose CPU time and peak memory are given, start included.
+Each file is read by the service's own child process. Its CPU time and peak memory include its start.
 The Word files are laid out as Word saves them: with revision ids, and a run's font and language on every run.
 """
 
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -25,7 +26,7 @@ from app.library.reading.document import ReadRequest, Report
 from app.settings import MEGABYTE, Settings
 
 MAX_PAGES = Settings.model_fields["max_pages"].default
-WORDS = ["the", "a", "of", "and", "tide", "harbour", "keeper", "lamp", "boat", "rope", "net", "gull", "storm", "carries", "mends", "watches", "slowly", "north"]
+WORDS = ("the", "a", "of", "and", "tide", "harbour", "keeper", "lamp", "boat", "storm", "carries", "slowly")
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 FONT = '<w:rFonts w:ascii="Calibri" w:hAnsi="Calibri"/><w:sz w:val="22"/><w:lang w:val="en-GB"/>'
@@ -58,14 +59,14 @@ def paragraph(texts: list[str], properties: str = "") -> str:
     return f'<w:p w:rsidR="00D4E5F6"><w:pPr>{properties}<w:rPr>{FONT}</w:rPr></w:pPr>{"".join(runs)}</w:p>'
 
 
-def prose(pages: int, *, edited: bool = False) -> Twins:
-    """Once it has been `edited`, each sentence is a run of its own."""
+def prose(pages: int, run: str = ".+") -> Twins:
+    """`run` is the pattern of one run. Editing cuts a paragraph into many."""
     chance = random.Random(1)
     for n in range(pages * PAGE_CHARACTERS // 400):
         if n % 100 == 0:
             yield paragraph([f"Lesson {n}"], '<w:pStyle w:val="Heading1"/>'), f"<h1>Lesson {n}</h1>"
-        sentences = [sentence(chance) for _ in range(5)]
-        yield paragraph(sentences if edited else ["".join(sentences)]), f"<p>{''.join(sentences)}</p>"
+        text = "".join(sentence(chance) for _ in range(5))
+        yield paragraph(re.findall(run, text)), f"<p>{text}</p>"
 
 
 def table(rows: int) -> Twins:
@@ -91,7 +92,8 @@ def numbered(items: int) -> Twins:
 BOOKS: dict[str, Callable[[], Twins]] = {
     "10 pages": lambda: prose(10),
     "1,000 pages": lambda: prose(1000),
-    "1,000 pages, a run for each sentence": lambda: prose(1000, edited=True),
+    "1,000 pages, a run for each sentence": lambda: prose(1000, r".+?\. "),
+    "1,000 pages, a run for each word": lambda: prose(1000, ".+? "),
     "A table of 5,000 rows": lambda: table(5000),
     "A list of 20,000 items": lambda: numbered(20_000),
     "Past the page limit": lambda: prose(2 * MAX_PAGES),

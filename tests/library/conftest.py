@@ -11,6 +11,7 @@ from app.library.reading.formats import detect_format
 from app.library.reading.sandbox import read_book
 from app.settings import MEGABYTE
 from tests.library.typesetting import typeset
+from tests.library.word_files import lines_of, word_file
 
 
 @pytest.fixture
@@ -68,3 +69,8 @@ def printed(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tesseract():
     return find_engine("tesseract", "eng") or pytest.skip("Tesseract is not installed")
+
+
+@pytest.fixture
+def word_lines(read):
+    return lambda *body, **parts: lines_of(read(word_file(*body, **parts), "a.docx"))

@@ -1,5 +1,6 @@
 """The names and values of Word's XML, and the wrappers that may stand around any of its content."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import overload
 
@@ -18,8 +19,9 @@ WRAPPERS = frozenset(
 )
 _UNDERSTOOD = (
     *("/wordprocessingShape", "/wordprocessingGroup", "/wordprocessingCanvas", "/wordprocessingDrawing"),
-    *("/2010/wordml", "/2012/wordml", "/drawing/2010/main", "/chartex", ":vml"),
+    *("/2010/wordml", "/2012/wordml", "/drawing/2010/main", "/chartex", "/wordprocessingInk", ":vml"),
 )
+_LENGTH = re.compile(r"(-?\d{1,9}(?:\.\d+)?)(pt)?")
 
 Children = Callable[[Element], Iterable[Element]]
 
@@ -55,6 +57,12 @@ def value(parent: Element | None, *path: str) -> str | None:
 
 def is_on(parent: Element | None, *path: str) -> bool:
     return value(parent, *path) not in (None, *OFF)
+
+
+def length(written: str | None, per_point: int = 20) -> float:
+    """In the setting's own unit, of which a point has `per_point`. Strict Open XML may write points."""
+    found = _LENGTH.fullmatch(written or "")
+    return float(found[1]) * (per_point if found[2] else 1) if found else 0
 
 
 @overload

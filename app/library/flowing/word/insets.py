@@ -13,22 +13,13 @@ from app.library.flowing.illustrations import Illustration, Illustrations
 from app.library.flowing.manuscript import Piece, unread
 from app.library.flowing.package import RELATIONSHIPS, Element, Part
 from app.library.flowing.smartart import read_smartart
-from app.library.flowing.word.elements import ALTERNATIVES, chosen
+from app.library.flowing.word.elements import ALTERNATIVES, W, chosen
 
 _VECTOR_PICTURES = (".emf", ".wmf", ".emz", ".wmz", ".svg", ".eps", ".pdf", ".pct", ".pict")
 _EQUATION_EDITOR = re.compile("equation|math", re.IGNORECASE)
-_LEAVES = {
-    "txbxContent",
-    "blip",
-    "imagedata",
-    "OLEObject",
-    "chart",
-    "relIds",
-    "contentPart",
-    "ink",
-    "textpath",
-    "txBody",
-}
+_OBJECTS = {"OLEObject", "objectEmbed", "objectLink"}
+_LEAVES = {"txbxContent", "txBody", "textpath", "blip", "imagedata", "chart", "relIds", "contentPart", "ink"}
+_LEAVES |= _OBJECTS
 
 
 @dataclass(frozen=True)
@@ -57,7 +48,7 @@ class Insets:
         self, drawing: Element, part: Part, read_box: Callable[[Element], str]
     ) -> Iterator[Inline | str]:
         """All that a drawing shows, in DrawingML or in VML. What is not `Inline` is a block of HTML."""
-        has_object = drawing.find("{*}OLEObject") is not None
+        has_object = any(name_of(child) in _OBJECTS for child in drawing)
         for element, floats, alt in _seen(drawing):
             match name_of(element):
                 case "txbxContent":
@@ -71,8 +62,10 @@ class Insets:
                         markup = escape(f"{notation.picture(alt)} ") if alt.strip() else ""
                         markup += "" if has_object else unread_mark("a drawing" if picture else "a picture")
                     yield f"<p>{markup}</p>" if floats else Inline(markup)
-                case "OLEObject":
-                    is_equation = _EQUATION_EDITOR.search(element.get("ProgID", ""))
+                case name if name in _OBJECTS:
+                    is_equation = _EQUATION_EDITOR.search(
+                        element.get("ProgID") or element.get(f"{W}progId", "")
+                    )
                     yield Inline(unread_mark("an equation" if is_equation else "an embedded object"))
                 case "chart":
                     yield self._read(read_chart, part.related(element.get(f"{RELATIONSHIPS}id")), "a chart")
@@ -81,7 +74,7 @@ class Insets:
                         read_smartart, part.related(element.get(f"{RELATIONSHIPS}dm")), "a diagram"
                     )
                 case "contentPart" | "ink":
-                    yield f"<p>{unread_mark('handwriting')}</p>"
+                    yield f"<p>{unread_mark('a pen drawing')}</p>"
                 case "textpath":
                     yield f"<p>{escape(element.get('string', ''))}</p>"
                 case "txBody" if (line := line_of(element)).text:

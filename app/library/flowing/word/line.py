@@ -4,6 +4,7 @@ from itertools import groupby
 
 from app.library.flowing.word.styles import Look
 
+BREAK = "<br>"
 _LONGEST_SHIFTED = 8
 
 Tags = tuple[str, str, str, str, str]
@@ -19,6 +20,12 @@ class Line:
 
     def __bool__(self) -> bool:
         return bool(self._spans)
+
+    @property
+    def opening(self) -> str:
+        """The first character of its HTML that is seen."""
+        seen = (part.strip() for _, parts in self._spans for part in parts if part != BREAK)
+        return next(filter(None, seen), "")[:1]
 
     def add(self, markup: str, look: Look, length: int = 0) -> None:
         self.length += length

@@ -10,6 +10,8 @@ from app.library.flowing.package import Element
 from app.library.flowing.word.elements import OFF, VAL, W, contents, integer, is_on, value
 from app.library.flowing.word.styles import ParagraphStyle, Styles, formatting
 
+BULLET = "•"
+
 _PLACE = re.compile(r"%([1-9])")
 _LEVELS = range(9)
 _LONGEST_PATTERN = 255
@@ -127,9 +129,9 @@ def _level(level: Element, depth: int, styles: Styles) -> _Level:
     look = dict(formatting(settings.get("rPr")))
     kind = settings["numFmt"].get(VAL, "") if "numFmt" in settings else "decimal"
     pattern = settings["lvlText"].get(VAL, "")[:_LONGEST_PATTERN] if "lvlText" in settings else ""
-    if kind == "bullet" and pattern.strip():
-        sign = in_font(pattern.strip(), look.get("rFonts", ""))
-        pattern = sign if sign in TICK_BOXES else "•"
+    if kind == "bullet":
+        sign = in_font(pattern, look.get("rFonts", "")).strip()
+        pattern = sign if sign in ("", *TICK_BOXES) else BULLET
     elif kind == "custom":
         kind = settings["numFmt"].get(f"{W}format", "")
     elif kind in _IN_ENGLISH and not (value(level, "rPr", "lang") or styles.language).startswith("en"):

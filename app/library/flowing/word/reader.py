@@ -6,17 +6,18 @@ from app.library.flowing.archive import Archive, DamagedError
 from app.library.flowing.illustrations import Illustrations
 from app.library.flowing.manuscript import Manuscript, Piece
 from app.library.flowing.markup import Surroundings, parse, read_page
-from app.library.flowing.package import Element, Part, Stream, main_part, title_of
+from app.library.flowing.package import Part, Stream, main_part, title_of
 from app.library.flowing.paging import PAGE_CHARACTERS, too_long
 from app.library.flowing.word.elements import WRAPPERS, W, contents
 from app.library.flowing.word.imports import UNREAD, read_import
-from app.library.flowing.word.insets import Insets
+from app.library.flowing.word.insets import Insets, unread_mark
 from app.library.flowing.word.notes import Notes
 from app.library.flowing.word.numbering import Counter, read_lists
 from app.library.flowing.word.story import Shared, Story
 from app.library.flowing.word.styles import Styles
 
 _STREAMED = WRAPPERS | {f"{W}body", f"{W}tbl"}
+_RULES = {"styles": "the file's styles", "numbering": "the lists' numbers", "settings": "the file's settings"}
 _DEEPEST_IMPORT = 5
 
 
@@ -34,8 +35,9 @@ class _Reader:
         stream = Stream(main)
         if stream.root.tag != f"{W}document":
             raise archive.damaged("it is some other kind of Office file")
-        styles, insets = Styles(_xml(main, "styles")), Insets(self._illustrations)
-        lists, settings = read_lists(_xml(main, "numbering"), styles), _xml(main, "settings")
+        linked = {kind: part.xml() for kind in _RULES if (part := main.related_as(kind))}
+        styles, insets = Styles(linked.get("styles")), Insets(self._illustrations)
+        lists, settings = read_lists(linked.get("numbering"), styles), linked.get("settings")
         footnotes, endnotes = Notes("footnote", main, settings), Notes("endnote", main, settings)
         shared = Shared(
             styles,
@@ -47,7 +49,8 @@ class _Reader:
             read_import=lambda part: self._imported(part, depth + 1),
         )
 
-        markup, story = [], Story(shared, main, Counter(lists))
+        markup = [f"<p>{unread_mark(_RULES[kind])}</p>" for kind, root in linked.items() if root is None]
+        story = Story(shared, main, Counter(lists))
         children = partial(stream.children, unfinished=_STREAMED)
         for body in children(stream.root):
             if body.tag == f"{W}body":
@@ -74,7 +77,3 @@ class _Reader:
         self._characters += characters
         if self._characters > self._max_pages * PAGE_CHARACTERS:
             raise too_long(self._max_pages)
-
-
-def _xml(main: Part, kind: str) -> Element | None:
-    return part.xml() if (part := main.related_as(kind)) else None

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from html import escape
 
 from app.library import notation
-from app.library.dingbats import in_font, sign_of
+from app.library.dingbats import TICK_BOXES, in_font, sign_of
 from app.library.flowing import omml
 from app.library.flowing.manuscript import Piece
 from app.library.flowing.package import RELATIONSHIPS, Element, Part
 from app.library.flowing.word.elements import Children, W, contents, is_on, value
 from app.library.flowing.word.fields import Fields
 from app.library.flowing.word.insets import Inline, Insets, unread_mark
-from app.library.flowing.word.line import Line
+from app.library.flowing.word.line import BREAK, Line
 from app.library.flowing.word.notes import Notes
-from app.library.flowing.word.numbering import Counter
+from app.library.flowing.word.numbering import BULLET, Counter
 from app.library.flowing.word.styles import (
     Formatting,
     Look,
@@ -106,7 +106,9 @@ class Story:
             return self._ended()
         # A hidden paragraph is counted: Word itself adds such ones, to make a list skip numbers.
         label = self._counter.next_label(style, own.get("numPr"))
-        if label and not self._line and (label == "•" or self._look(style, end).hidden):
+        if label == BULLET and self._line.opening in ("", *TICK_BOXES):
+            label = ""
+        if label and not self._line.opening and self._look(style, end).hidden:
             label = ""
         level = heading_level(value(properties, "outlineLvl") or "") if "outlineLvl" in own else style.heading
         if level and self._line.length <= _LONGEST_HEADING:
@@ -122,7 +124,7 @@ class Story:
         self._shared.spend(line.length)
         markup = f"{escape(label)} {line.html()}" if label else line.html()
         if tag == "pre":
-            markup = markup.replace("<br>", "\n").replace("<code>", "").replace("</code>", "")
+            markup = markup.replace(BREAK, "\n").replace("<code>", "").replace("</code>", "")
         return f"<{tag}>{markup}</{tag}>{anchored}"
 
     def _inline(self, element: Element, style: ParagraphStyle) -> None:
@@ -140,22 +142,22 @@ class Story:
             self._equation(element, style)
         elif tag == _DISPLAYED:
             for equation in element.iter(_EQUATION):
-                self._line.add("<br>" * bool(self._line), _PLAIN)
+                self._line.add(BREAK * bool(self._line), _PLAIN)
                 self._equation(equation, style)
-            self._line.add("<br>", _PLAIN)
+            self._line.add(BREAK, _PLAIN)
         elif tag in (_PARAGRAPH, _TABLE):  # Report generators put them here, and Word allows it.
             self._anchored += Story(self._shared, self._part, self._counter).blocks([element])
         elif tag == f"{W}subDoc":
             self._anchored.append(f"<p>{unread_mark('a linked document')}</p>")
 
     def _run(self, run: Element, style: ParagraphStyle) -> None:
-        look = self._look(style, None)
-        for child in contents(run):
-            tag = child.tag
+        children = [(child.tag, child) for child in contents(run)]
+        look = self._look(style, dict(children).get(_RUN_PROPERTIES))
+        for tag, child in children:
             if tag == _TEXT:
                 self._write(in_font(child.text or "", look.font), look)
             elif tag == _RUN_PROPERTIES:
-                look = self._look(style, child)
+                continue
             elif tag == f"{W}fldChar":
                 self._field_character(child, look)
             elif tag == f"{W}instrText":
@@ -171,7 +173,7 @@ class Story:
         on_the_line = Look(struck=look.struck)
         match name := element.tag.removeprefix(W):
             case "br" | "cr":
-                self._line.add("<br>", on_the_line)
+                self._line.add(BREAK, on_the_line)
             case "footnoteReference" | "endnoteReference":
                 self._write(self._shared.notes[name].mark(element, self._note), on_the_line)
             case "drawing" | "pict" | "object" | "contentPart":

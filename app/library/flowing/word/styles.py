@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from app.library.flowing.package import Element
-from app.library.flowing.word.elements import OFF, VAL, W, integer, value
+from app.library.flowing.word.elements import OFF, VAL, W, integer, length, value
 
 Formatting = tuple[tuple[str, str], ...]
 """The run properties that bear on the text, as names and values. The last of a name holds."""
@@ -18,7 +18,6 @@ _PROPERTIES = {
 }
 _SCRIPTS = {"superscript": "sup", "subscript": "sub"}
 _LEAST_SHIFT = 4  # half-points
-_LENGTH = re.compile(r"(-?\d+(?:\.\d+)?)(pt)?")
 # Word writes its own styles' names in English whatever its language. Other programs translate them.
 _HEADING = re.compile(
     r"(?:heading|[üu]?berschrift|titre|t[ií]?tulo|titolo|kop|rubrik|overskrift|otsikko|nadpis|nag[łl]?ó?wek"
@@ -191,6 +190,5 @@ def _gathered(styles: Iterable[Element]) -> Formatting:
 
 
 def _shift(position: str) -> str:
-    length = _LENGTH.fullmatch(position)
-    half_points = float(length[1]) * (2 if length[2] else 1) if length else 0
+    half_points = length(position, per_point=2)
     return "sup" if half_points >= _LEAST_SHIFT else "sub" if half_points <= -_LEAST_SHIFT else ""
