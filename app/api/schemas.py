@@ -98,7 +98,7 @@ class PageSummary(_View):
 class PageView(PageSummary):
     text: str
     marks: list[Mark] = Field(
-        [], description="Spans of the text that are pictures, formulas, code or stressed."
+        [], description="Spans of the text that are pictures, formulas, code, stressed or not read."
     )
 
 
