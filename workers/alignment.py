@@ -99,24 +99,18 @@ class Alignment:
         return (page, offset) if offset else (max(1, page - 1), None)
 
     def section(self, old: Section) -> Section | None:
-        """The one near its place whose title is most like its own, or else the only one with its title."""
-        expected = self.new.position(*self.start(old.first_page, old.start))
-
-        def fit(new: Section) -> tuple[float, int]:
-            likeness = fuzz.ratio(old.title, new.title, processor=utils.default_process)
-            return likeness, -abs(self.new.position(new.first_page, new.start) - expected)
-
-        fits = [(fit(new), new) for new in self.new.outline]
-        near = [
-            ((likeness, nearness, new.level == old.level), new)
-            for (likeness, nearness), new in fits
-            if not nearness or (likeness >= _ALIKE_TITLES and nearness >= -_NEAR)
-        ]
+        """The only one with its title, or else the one near its place whose title is most like its own."""
         namesakes = [new for new in self.new.outline if new.title == old.title]
-        is_unique = len(namesakes) == 1 == sum(each.title == old.title for each in self.old.outline)
-        if is_unique or not near:
-            return namesakes[0] if is_unique else None
-        return max(near, key=lambda each: each[0])[1]
+        if len(namesakes) == 1 == sum(each.title == old.title for each in self.old.outline):
+            return namesakes[0]
+        expected = self.new.position(*self.start(old.first_page, old.start))
+        fits = {}
+        for n, new in enumerate(self.new.outline):
+            distance = abs(self.new.position(new.first_page, new.start) - expected)
+            likeness = fuzz.ratio(old.title, new.title, processor=utils.default_process)
+            if not distance or (distance <= _NEAR and likeness >= _ALIKE_TITLES):
+                fits[n] = (likeness, -distance, new.level == old.level)
+        return self.new.outline[max(fits, key=fits.__getitem__)] if fits else None
 
     @cached_property
     def _anchors(self) -> list[tuple[int, int]]:
@@ -141,12 +135,11 @@ class Alignment:
         if self.new.text.startswith(words, expected):
             return expected, expected + len(words)
         wanted = folded(words)[0]
+        is_unmistakable = len(wanted) >= _UNMISTAKABLE_LETTERS
         return (
-            self._nearest(words, expected, _NEAR)
+            self._nearest(words, expected, _NEARBY)
+            or (self._nearest(words, expected, len(self.new.text)) if is_unmistakable else None)
             or self._most_nearly(wanted, expected, _NEAR)
-            or self._nearest(
-                words, expected, len(self.new.text) if len(wanted) >= _UNMISTAKABLE_LETTERS else _NEARBY
-            )
             or self._most_nearly(wanted, expected, _NEARBY)
         )
 

@@ -68,6 +68,7 @@ class Relocator:
     def __init__(self, alignment: Alignment) -> None:
         self._old, self._new, self._alignment = alignment.old, alignment.new, alignment
         self._quote = cache(alignment.quote)
+        self._part = cache(self._moved_part)
         self._old_sections = {section.id: section for section in self._old.outline}
         self._section = cache(lambda id_: alignment.section(self._old_sections[id_]))
 
@@ -130,7 +131,7 @@ class Relocator:
             lesson = lesson.but(part=self._part(lesson.part), at=at)
         return state.but(open=asked, lesson=lesson, quiz=quiz and quiz.but(part=self._part(quiz.part)))
 
-    def _part(self, part: Part) -> Part:
+    def _moved_part(self, part: Part) -> Part:
         was = part.span
         same = (each for each in self._old.outline if each.first_page == part.first_page and part.title)
         old = next((each for each in same if Span.of_section(each, part.title) == was), None)

@@ -56,7 +56,7 @@ def places_of(subject: str, book: LoadedBook, span: Span) -> list[Place]:
     rows = (row for row in index.rows(span.pages) if row in index.exercises or not index.is_aside(row))
     numbers = {n for row in rows for n in layout.of_passage(index.passages[row])}
     pieces = (layout.pieces[n] for n in layout.of_span(span) if n in numbers)
-    mentions = [p for p in pieces for _ in wanted.finditer(p.quote.text)]
+    mentions = [p for p in pieces for _ in wanted.finditer(p.quote.as_searched)]
     mentions = [piece for piece in mentions if not piece.exercise] or mentions
     places = [
         replace(place, named_after_it=bool(place.topic and wanted.fullmatch(place.topic.name)))

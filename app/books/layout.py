@@ -68,14 +68,19 @@ class Layout:
             for entry in contents.entries
             if entry.heading
         }
-        exercises = exercise_lines([line.text for line in lines], titles)
+        # A section whose title is not printed still ends the one before it.
+        openings = {
+            bisect_left(starts, e.begins): e.title for e in contents.entries if not e.heading
+        } | titles
+        exercises = exercise_lines([line.text for line in lines], openings)
         self.pieces: list[Piece] = []
         self._titles: dict[int, str] = {}
         for n, line in enumerate(lines):
             kind = _kind(line.text)
-            if n in titles:
-                self._titles[len(self.pieces)] = titles[n]
-                kind = Kind.HEADING if len(line.text) < 2 * len(titles[n]) + 12 else kind
+            if n in openings:
+                self._titles[len(self.pieces)] = openings[n]
+            if n in titles and len(line.text) < 2 * len(titles[n]) + 12:
+                kind = Kind.HEADING
             whole = kind in (Kind.HEADING, Kind.DISPLAY)
             for place, (start, end) in enumerate(
                 [(0, len(line.text))] if whole else text.sentences(line.text)

@@ -13,6 +13,7 @@ from app.index.embedders import Embedder
 from app.index.foreign import is_foreign
 from app.index.lexical import LexicalIndex
 from app.library import text
+from app.library.gaps import GAP
 from app.library.kinds import ENGLISH
 from app.library.notation import in_force
 from app.library.rows import header_over, is_row, spelt_out
@@ -48,6 +49,10 @@ class Sentence:
     def as_read(self) -> str:
         """The text for a model: a row has each cell's heading, and struck-out words are gone."""
         return in_force(spelt_out(self.text, self.header) if self.header else self.text)
+
+    @property
+    def as_searched(self) -> str:
+        return GAP.sub("", self.text)
 
     @property
     def leans_back(self) -> bool:

@@ -85,11 +85,16 @@ def test_a_gap_is_listed_with_its_page_and_is_never_found_quoted_or_asked(api):
 
     for words in ("chart", "equation"):
         assert api.json("/v1/search", q=words)["hits"] == []
+    assert not api.ask(book, 'Does the word "equation" appear in the book?')["found"]
     for asked in ("What does the chart show?", "Summarise this book", "What was measured at Penwick?"):
         assert "a chart" not in str(api.ask(book, asked)["citations"])
     exercises = api.create(f"{route}/practice", kind="cloze", count=10)["exercises"]
     assert exercises
     assert not [each for each in exercises if "almanac" in each["prompt"] or "read" in each["prompt"]]
+
+
+def test_a_file_that_is_all_gaps_is_said_to_have_no_text(api):
+    assert "has no text" in api.add(f"<p>{gap('a chart')}</p>".encode(), name="a.html")["error"]
 
 
 def test_hundreds_of_gaps_make_a_few_warnings(api):

@@ -49,9 +49,9 @@ def test_the_chapters_are_listed_from_the_outline_and_none_is_invented(api, book
     assert answer["answer"].splitlines() == [
         "The book has 3 chapters:",
         "",
-        "- Chapter 1. North (page 102)",
-        "- Chapter 2. East (page 104)",
-        "- Chapter 3. South (page 106)",
+        "- North (page 102)",
+        "- East (page 104)",
+        "- South (page 106)",
     ]
     assert [citation["page"] for citation in answer["citations"]] == [2, 4, 6]
     assert_verbatim(api, book, answer["citations"])
@@ -66,7 +66,7 @@ def test_the_chapters_are_listed_from_the_outline_and_none_is_invented(api, book
 
 def test_the_router_works_on_the_scope_that_the_question_names(api, book):
     answer = api.ask(book, f"In chapter 2, {books.question(9)}", path="whole_book")
-    assert answer["scope"] == {"first_page": 4, "last_page": 5, "title": "Chapter 2. East"}
+    assert answer["scope"] == {"first_page": 4, "last_page": 5, "title": "East"}
     assert answer["route"]["scope_tokens"] < book["tokens"] / 5
     follow_up = api.ask(book, "Why?", conversation_id=answer["conversation_id"])
     assert {c["page"] for c in answer["citations"] + follow_up["citations"]} <= {4, 5}

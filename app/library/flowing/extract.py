@@ -14,6 +14,7 @@ from app.library.flowing.markdown import read_markdown
 from app.library.flowing.paging import PAGE_CHARACTERS, paginate, too_long
 from app.library.flowing.typed import read_typed
 from app.library.flowing.web_page import read_web_page
+from app.library.gaps import GAP_LINE
 from app.library.kinds import BookFormat
 from app.library.notation import picture
 from app.library.plain import decode
@@ -42,7 +43,7 @@ def extract_flowing(request: ReadRequest) -> Document:
         manuscript.pieces, request.max_pages, title_page=request.format in _TITLE_ON_ITS_OWN_PAGE
     )
     document = Document(title=manuscript.title, pages=pages, outline=outline, warnings=manuscript.warnings)
-    has_text = any(page.text.replace(picture(""), "").strip() for page in pages)
+    has_text = any(GAP_LINE.sub("", page.text).replace(picture(""), "").strip() for page in pages)
     if illustrations.reader.is_behind:
         raise ReadingPausedError(document.model_copy(update={"pages_read": 0}) if has_text else None)
     if not has_text:

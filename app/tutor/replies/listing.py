@@ -39,5 +39,8 @@ def _entries(query: ParsedQuery, contents: Contents) -> tuple[list[Entry], str]:
 
 def _heading(entry: Entry, pages: Sequence[Page]) -> Sentence | None:
     page = pages[entry.section.first_page - 1]
-    heading = entry.heading or next(iter(sentences(page.text)), None)
+    start = entry.section.start
+    heading = entry.heading or next(
+        (each for each in sentences(page.text, [start]) if each[0] >= start), None
+    )
     return Sentence.of(page, *heading) if heading else None

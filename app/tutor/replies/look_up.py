@@ -73,7 +73,7 @@ def _occurrences(sought: Sought, query: ParsedQuery) -> Stated | None:
     if not wanted.strip():
         return None
     pieces = (layout.pieces[n] for n in layout.of_span(query.span))
-    found = [p.quote for p in pieces if wanted in f" {' '.join(terms(p.quote.text))} "]
+    found = [p.quote for p in pieces if wanted in f" {' '.join(terms(p.quote.as_searched))} "]
     if sought.literally:  # a stem is shared by other words: "Orlo" is not "Orlos", nor "Sting" "stings"
         as_written = re.compile(rf"(?<!\w){re.escape(sought.words)}(?![^\Ws])", re.IGNORECASE)
         found = [quote for quote in found if as_written.search(quote.text)] or found
