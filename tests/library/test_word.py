@@ -186,7 +186,7 @@ def test_a_floating_picture_cuts_no_word(word_lines):
         (run(drawing('<c:chart r:id="broken"/>')), "a chart"),
         (run(drawing('<dgm:relIds r:dm="gone"/>')), "a diagram"),
         (run(drawing('<a:blip r:embed="gone"/>')), "a picture"),
-        (run(drawing('<a:blip r:embed="a.wmf"/>')), "a drawing"),
+        (run(drawing('<a:blip r:embed="a.wmf"/>')), "a picture"),
         (run(drawing("<w14:contentPart/>")), "a pen drawing"),
         (
             run(

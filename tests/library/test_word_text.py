@@ -51,6 +51,7 @@ def fraction(above, below, properties=""):
         (settings(vertAlign="subscript"), "10_m."),
         (settings(position=6), "10^m."),
         (settings(position="-3pt"), "10_m."),
+        (settings(position=-2, sz=14), "10_m."),
         (settings(position=1), "10m."),
         (HIDDEN, "10."),
         (settings(vanish="false", strike="0", webHidden=True), "10m."),
@@ -62,7 +63,7 @@ def fraction(above, below, properties=""):
 @pytest.mark.parametrize("source", ["run", "character", "paragraph", "table", "defaults"])
 def test_formatting_means_the_same_wherever_it_is_set(word_lines, source, formatting, expected):
     off = (
-        settings(vertAlign="baseline", position=0, vanish=0, strike=0, dstrike=0)
+        settings(vertAlign="baseline", position=0, sz=20, vanish=0, strike=0, dstrike=0)
         + '<w:rFonts w:ascii="Arial"/>'
     )
     styles = style("Base", source, runs=formatting) + style("Own", source, basedOn="Base")
@@ -101,6 +102,10 @@ def test_an_exponent_and_a_struck_phrase_stay_whole_however_they_are_cut(word_li
     power = [run("n", RAISED, i=True), '<w:proofErr w:type="spellStart"/>', run("+1", RAISED)]
     struck = [run("for", strike=True), run("ty", strike=True, b=True)]
     assert word_lines(paragraph("x", *power, " is ", *struck)) == ["x^(n+1) is [struck out: forty]"]
+
+
+def test_a_small_raised_figure_may_start_a_line(word_lines):
+    assert word_lines(paragraph(run("14", position=7, sz=12), "C")) == ["¹⁴C"]
 
 
 def test_small_print_and_a_shifted_phrase_are_no_exponents(word_lines):

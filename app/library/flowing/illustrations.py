@@ -18,6 +18,7 @@ from app.library.reading.pictures import PictureReader, save_picture
 _FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF"]
 # Anything smaller is an ornament, or a letter that the font lacked.
 _SMALLEST_PIXELS = (60, 30)
+_UNREADABLE = (UnreadableBookError, OSError, ValueError, binascii.Error, Image.DecompressionBombError)
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Illustrations:
         try:
             picture = Image.open(io.BytesIO(content()), formats=_FORMATS)
             picture.load()
-        except (UnreadableBookError, OSError, ValueError, binascii.Error, Image.DecompressionBombError):
+        except _UNREADABLE:
             return None
         if picture.width < _SMALLEST_PIXELS[0] or picture.height < _SMALLEST_PIXELS[1]:
             return None
@@ -57,6 +58,15 @@ class Illustrations:
 def embedded_address(content: bytes) -> str:
     """Its real format is told from its content."""
     return f"data:image/png;base64,{base64.b64encode(content).decode()}"
+
+
+def is_picture(content: Callable[[], bytes]) -> bool:
+    """Of a kind that can be kept, by its header."""
+    try:
+        Image.open(io.BytesIO(content()), formats=_FORMATS)
+    except _UNREADABLE:
+        return False
+    return True
 
 
 def with_captions_marked(pieces: Sequence[Piece]) -> list[Piece]:

@@ -139,7 +139,7 @@ def title_of(archive: Archive) -> str | None:
 
 
 def _rename(element: Element) -> None:
-    element.tag = _transitional(element.tag)
+    element.tag = _transitional(str(element.tag))
     for name in element.attrib:
         if (usual := _transitional(name)) != name:
             element.set(usual, element.attrib.pop(name))

@@ -9,13 +9,12 @@ from html import escape
 from app.library import notation
 from app.library.flowing.charts import read_chart
 from app.library.flowing.drawingml import is_on, line_of, name_of
-from app.library.flowing.illustrations import Illustration, Illustrations
+from app.library.flowing.illustrations import Illustration, Illustrations, is_picture
 from app.library.flowing.manuscript import Piece, unread
 from app.library.flowing.package import RELATIONSHIPS, Element, Part
 from app.library.flowing.smartart import read_smartart
 from app.library.flowing.word.elements import ALTERNATIVES, W, chosen
 
-_VECTOR_PICTURES = (".emf", ".wmf", ".emz", ".wmz", ".svg", ".eps", ".pdf", ".pct", ".pict")
 _EQUATION_EDITOR = re.compile("equation|math", re.IGNORECASE)
 _OBJECTS = {"OLEObject", "objectEmbed", "objectLink"}
 _LEAVES = {"txbxContent", "txBody", "textpath", "blip", "imagedata", "chart", "relIds", "contentPart", "ink"}
@@ -35,9 +34,10 @@ class Insets:
         """By the id of the element that keeps their place."""
         self._pictures: list[Part] = []
         self._illustration = cache(lambda part: illustrations.of(part.content))
+        self._is_picture = cache(lambda part: is_picture(part.content))
 
     def illustrate(self, address: str) -> Illustration | None:
-        """Pictures are opened last, so that a file that is refused never pays for them."""
+        """Pictures are decoded last, so that a file that is refused never pays for them."""
         return self._illustration(self._pictures[int(address)])
 
     def place_for(self, pieces: list[Piece]) -> str:
@@ -55,12 +55,12 @@ class Insets:
                     yield read_box(element)
                 case "blip" | "imagedata" if links := _links(element):
                     picture = part.related(links[0])
-                    if picture and not picture.name.lower().endswith(_VECTOR_PICTURES):
+                    if picture and self._is_picture(picture):
                         self._pictures.append(picture)
                         markup = f'<img src="{len(self._pictures) - 1}" alt="{escape(alt)}">'
                     else:  # That of an object is its preview, and the object has a mark of its own.
                         markup = escape(f"{notation.picture(alt)} ") if alt.strip() else ""
-                        markup += "" if has_object else unread_mark("a drawing" if picture else "a picture")
+                        markup += "" if has_object else unread_mark("a picture")
                     yield f"<p>{markup}</p>" if floats else Inline(markup)
                 case name if name in _OBJECTS:
                     is_equation = _EQUATION_EDITOR.search(
@@ -68,20 +68,17 @@ class Insets:
                     )
                     yield Inline(unread_mark("an equation" if is_equation else "an embedded object"))
                 case "chart":
-                    yield self._read(read_chart, part.related(element.get(f"{RELATIONSHIPS}id")), "a chart")
+                    yield self._read(read_chart, _linked(element, "id", part), "a chart")
                 case "relIds":
-                    yield self._read(
-                        read_smartart, part.related(element.get(f"{RELATIONSHIPS}dm")), "a diagram"
-                    )
+                    yield self._read(read_smartart, _linked(element, "dm", part), "a diagram")
                 case "contentPart" | "ink":
                     yield f"<p>{unread_mark('a pen drawing')}</p>"
                 case "textpath":
                     yield f"<p>{escape(element.get('string', ''))}</p>"
-                case "txBody" if (line := line_of(element)).text:
-                    yield self.place_for([line])
+                case "txBody":
+                    yield self._read(_caption, element, "a shape")
 
-    def _read(self, read: Callable[[Element], list[Piece]], part: Part | None, what: str) -> str:
-        root = part.xml() if part else None
+    def _read(self, read: Callable[[Element], list[Piece]], root: Element | None, what: str) -> str:
         try:
             return self.place_for([unread(what)] if root is None else read(root))
         except (ValueError, LookupError, ArithmeticError):
@@ -110,3 +107,12 @@ def _seen(element: Element, floats: bool = False, alt: str = "") -> Iterator[tup
 
 def _links(picture: Element) -> list[str]:
     return [link for name in ("embed", "id", "link", "href") if (link := picture.get(RELATIONSHIPS + name))]
+
+
+def _linked(element: Element, link: str, part: Part) -> Element | None:
+    return found.xml() if (found := part.related(element.get(RELATIONSHIPS + link))) else None
+
+
+def _caption(body: Element) -> list[Piece]:
+    """Of a shape that was pasted from PowerPoint."""
+    return [line] if (line := line_of(body)).text else []

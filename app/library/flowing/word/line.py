@@ -5,7 +5,9 @@ from itertools import groupby
 from app.library.flowing.word.styles import Look
 
 BREAK = "<br>"
-_LONGEST_SHIFTED = 8
+_LONGEST_SCRIPT = 12  # characters
+_LEAST_RISE = 4  # half-points, for a script that is no smaller than its base
+_LARGEST_SCRIPT = 0.85
 
 Tags = tuple[str, str, str, str, str]
 """The outermost first, so that an exponent or a struck sentence stays whole where its weight changes."""
@@ -36,23 +38,37 @@ class Line:
 
     def level(self) -> None:
         """A drop cap is set below the line, and is no subscript."""
-        self._spans = [(look._replace(shift=""), parts) for look, parts in self._spans]
+        self._spans = [(look._replace(rise=0), parts) for look, parts in self._spans]
 
     def html(self) -> str:
+        joined = [(look, "".join(parts)) for look, parts in self._spans]
+        groups = [list(group) for _, group in groupby(joined, key=lambda span: span[0].rise)]
         spans: list[tuple[Tags, str]] = []
-        for shift, group in groupby(self._spans, key=lambda span: span[0].shift):
-            own = [(look, "".join(parts)) for look, parts in group]
-            follows_word = bool(spans) and not spans[-1][1][-1:].isspace()
-            # Whole phrases are shifted to line them up with a picture or a formula.
-            is_script = shift and follows_word and sum(len(text) for _, text in own) <= _LONGEST_SHIFTED
-            spans += [(_tags(look, shift if is_script else ""), text) for look, text in own]
+        for n, group in enumerate(groups):
+            script = _script_of(groups, n) if group[0][0].rise else ""
+            spans += [(_tags(look, script), text) for look, text in group]
         if len({tags[1] for tags, text in spans if text.strip()}) == 1:  # It is only small print.
             spans = [((tags[0], "", *tags[2:]), text) for tags, text in spans]
         return _nested(spans, 0)
 
 
-def _tags(look: Look, shift: str) -> Tags:
-    return "del" * look.struck, look.script or shift, "b" * look.bold, "i" * look.italic, "code" * look.code
+def _script_of(groups: list[list[tuple[Look, str]]], n: int) -> str:
+    """Of text that is moved off the line without being called a script, as LibreOffice saves many of them.
+
+    Phrases are moved too, to line them up with a picture or a formula.
+    """
+    look, text = groups[n][0][0], "".join(text for _, text in groups[n])
+    if len(groups) == 1 or len(text) > _LONGEST_SCRIPT:
+        return ""
+    base, words = groups[n - 1][-1] if n else groups[1][0]
+    touches = " " not in (words[-1:] + text[:1] if n else text[-1:] + words[:1])
+    if touches and (look.size <= _LARGEST_SCRIPT * base.size or (n and abs(look.rise) >= _LEAST_RISE)):
+        return "sup" if look.rise > 0 else "sub"
+    return ""
+
+
+def _tags(look: Look, script: str) -> Tags:
+    return "del" * look.struck, look.script or script, "b" * look.bold, "i" * look.italic, "code" * look.code
 
 
 def _nested(spans: list[tuple[Tags, str]], depth: int) -> str:

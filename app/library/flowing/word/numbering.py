@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from app.library.dingbats import TICK_BOXES, in_font
+from app.library.flowing.drawingml import name_of
 from app.library.flowing.lists import numeral
 from app.library.flowing.package import Element
 from app.library.flowing.word.elements import OFF, VAL, W, contents, integer, is_on, value
@@ -125,7 +126,7 @@ def _levels(definition: Element, styles: Styles) -> dict[int, _Level]:
 
 
 def _level(level: Element, depth: int, styles: Styles) -> _Level:
-    settings = {setting.tag.removeprefix(W): setting for setting in contents(level)}
+    settings = {name_of(setting): setting for setting in contents(level)}
     look = dict(formatting(settings.get("rPr")))
     kind = settings["numFmt"].get(VAL, "") if "numFmt" in settings else "decimal"
     pattern = settings["lvlText"].get(VAL, "")[:_LONGEST_PATTERN] if "lvlText" in settings else ""

@@ -8,6 +8,7 @@ from html import escape
 from app.library import notation
 from app.library.dingbats import TICK_BOXES, in_font, sign_of
 from app.library.flowing import omml
+from app.library.flowing.drawingml import name_of
 from app.library.flowing.manuscript import Piece
 from app.library.flowing.package import RELATIONSHIPS, Element, Part
 from app.library.flowing.word.elements import Children, W, contents, is_on, value
@@ -90,7 +91,7 @@ class Story:
 
     def _paragraph(self, paragraph: Element) -> str:
         properties = next(paragraph.iterchildren(f"{W}pPr"), None)
-        own = {} if properties is None else {setting.tag.removeprefix(W): setting for setting in properties}
+        own = {} if properties is None else {name_of(setting): setting for setting in properties}
         style = self._shared.styles.paragraph(value(properties, "pStyle") if "pStyle" in own else None)
         for child in contents(paragraph):
             self._inline(child, style)
@@ -171,7 +172,7 @@ class Story:
 
     def _object(self, element: Element, style: ParagraphStyle, look: Look) -> None:
         on_the_line = Look(struck=look.struck)
-        match name := element.tag.removeprefix(W):
+        match name := name_of(element):
             case "br" | "cr":
                 self._line.add(BREAK, on_the_line)
             case "footnoteReference" | "endnoteReference":

@@ -12,12 +12,11 @@ from app.library.flowing.word.elements import OFF, VAL, W, integer, length, valu
 Formatting = tuple[tuple[str, str], ...]
 """The run properties that bear on the text, as names and values. The last of a name holds."""
 
-_PROPERTIES = {
+_PROPERTIES: dict[object, str] = {
     W + name: name
-    for name in ("rStyle", "rFonts", "b", "i", "vanish", "strike", "dstrike", "vertAlign", "position")
+    for name in ("rStyle", "rFonts", "b", "i", "vanish", "strike", "dstrike", "vertAlign", "position", "sz")
 }
 _SCRIPTS = {"superscript": "sup", "subscript": "sub"}
-_LEAST_SHIFT = 4  # half-points
 # Word writes its own styles' names in English whatever its language. Other programs translate them.
 _HEADING = re.compile(
     r"(?:heading|[üu]?berschrift|titre|t[ií]?tulo|titolo|kop|rubrik|overskrift|otsikko|nadpis|nag[łl]?ó?wek"
@@ -28,6 +27,7 @@ _CODE = re.compile(
     r"(?:source |html )?code(?: block)?|.*preformatted.*|verbatim char|source text", re.IGNORECASE
 )
 _BODY_LEVEL = 9
+_USUAL_SIZE = 20
 _DEEPEST_STYLE = 50
 
 
@@ -35,8 +35,9 @@ class Look(NamedTuple):
     struck: bool = False
     script: str = ""
     """`sup` or `sub`."""
-    shift: str = ""
-    """The same, of text that is only set above or below the line."""
+    rise: float = 0
+    """Above the line, in half-points like the size."""
+    size: float = 0
     bold: bool = False
     italic: bool = False
     code: bool = False
@@ -137,7 +138,8 @@ class Styles:
         return Look(
             struck=toggled("strike") or latest.get("dstrike", "0") not in OFF,
             script=_SCRIPTS.get(latest.get("vertAlign", ""), ""),
-            shift=_shift(latest.get("position", "")),
+            rise=length(latest.get("position"), per_point=2),
+            size=length(latest.get("sz"), per_point=2) or _USUAL_SIZE,
             bold=stress.get("b", "0") not in OFF,
             italic=stress.get("i", "0") not in OFF,
             code=self._is_code(character),
@@ -187,8 +189,3 @@ def is_drop_cap(properties: Element) -> bool:
 
 def _gathered(styles: Iterable[Element]) -> Formatting:
     return tuple(setting for style in styles for setting in formatting(style.find(f"{W}rPr")))
-
-
-def _shift(position: str) -> str:
-    half_points = length(position, per_point=2)
-    return "sup" if half_points >= _LEAST_SHIFT else "sub" if half_points <= -_LEAST_SHIFT else ""

@@ -55,7 +55,7 @@ class _Table:
             return
         elements = [each for each in contents(row) if each.tag == _CELL]
         above, self._merging = self._merging, {}
-        x = min(integer(value(properties, "gridBefore"), 0), _WIDEST_SPAN)
+        x = min(max(integer(value(properties, "gridBefore"), 0), 0), _WIDEST_SPAN)
         skipped, cells = range(x), list[_Cell]()
         for element in elements:
             own = next(element.iterchildren(f"{W}tcPr"), None)
