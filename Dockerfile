@@ -24,6 +24,8 @@ FROM base
 ARG OCR_LANGUAGES=""
 RUN apt-get update \
     && apt-get install -y --no-install-recommends libgomp1 tesseract-ocr \
+        libreoffice-writer-nogui libreoffice-impress-nogui libreoffice-math-nogui \
+        fonts-crosextra-carlito fonts-crosextra-caladea fonts-liberation \
         $(for language in $OCR_LANGUAGES; do echo "tesseract-ocr-$language"; done) \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 10001 bookwarm \

@@ -264,6 +264,7 @@ class Settings(BaseSettings):
         300, gt=0, description="The time allowed for reading one file, or for one turn of its OCR."
     )
     parse_memory_mb: int = Field(2048, gt=0, description="The memory allowed for reading one file.")
+    libreoffice: str = Field("soffice", description="The LibreOffice program, used if it is found, or `off`.")
     ocr: str = Field("tesseract", description="The Tesseract program, used if it is found, or `off`.")
     ocr_languages: str | None = Field(
         None,

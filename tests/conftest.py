@@ -8,6 +8,7 @@ import torch
 
 from app.assembly.core import open_core
 from app.decoders.store import EmbeddedStore
+from app.library.reading.libreoffice import find_libreoffice
 from app.settings import Settings
 from bookwarm import wiring
 from models.engine.runner import Runner
@@ -69,6 +70,12 @@ def s3(tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="session")
+def soffice():
+    """Only the tests that ask for it use it, since it takes seconds to start."""
+    return find_libreoffice("soffice") or pytest.skip("LibreOffice is not installed, or there is no Landlock")
+
+
 @pytest.fixture
 def database():
     """A package or a test that should run on both kinds overrides this."""
@@ -90,7 +97,7 @@ def place(database, request, tmp_path):
 
 @pytest.fixture
 def settings(tiny, place):
-    defaults = {**tiny, **place, "admin_token": ADMIN_TOKEN, "prewarm": "open"}
+    defaults = {**tiny, **place, "admin_token": ADMIN_TOKEN, "prewarm": "open", "libreoffice": "off"}
     return lambda **changes: Settings(**defaults | changes)
 
 

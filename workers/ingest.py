@@ -20,6 +20,7 @@ from sqlmodel import col, select
 from app.assembly.core import Core
 from app.db import now
 from app.errors import UnreadableBookError
+from app.library.kinds import NEEDS_LIBREOFFICE
 from app.library.reading.document import ReadingPausedError
 from app.library.tables import (
     ESSENTIAL_STAGES,
@@ -81,10 +82,14 @@ class Ingest:
         names = [name for queue in queues for name in QUEUES[queue]]
         for book in self._library.books():
             for stage in map(book.stage, names):
-                if stage.state in (StageState.DONE, StageState.SKIPPED) and self._is_stale(stage, book):
-                    Claim(self._database, stage).take(state=StageState.PENDING, progress=0.0, attempts=0)
+                if stage.state not in UNFINISHED and self._is_stale(stage, book):
+                    Claim(self._database, stage).take(
+                        state=StageState.PENDING, progress=0.0, attempts=0, error=None
+                    )
 
     def _is_stale(self, stage: Stage, book: Book) -> bool:
+        if stage.state == StageState.FAILED:
+            return (stage.error or "").startswith(NEEDS_LIBREOFFICE) and bool(self._recipes.libreoffice)
         try:
             made_by = stage.recipe if stage.state == StageState.DONE else None
             return self._recipes.can_judge(stage.name, book) and made_by != self._recipes.of(stage.name, book)

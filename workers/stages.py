@@ -94,6 +94,7 @@ class Stages:
                 # A book that has been read before goes on answering from all of its old text.
                 in_parts=book.stage(StageName.TEXT).recipe is None,
                 encoding=book.encoding,
+                libreoffice=self._recipes.libreoffice,
             )
             try:
                 document = read_book(request, run.report)

@@ -13,6 +13,21 @@ class BookFormat(StrEnum):
     WORD = "docx"
     SLIDES = "pptx"
     HTML = "html"
+    OLD_WORD = "doc"
+    OLD_SLIDES = "ppt"
+    OPEN_TEXT = "odt"
+    OPEN_SLIDES = "odp"
+    RICH_TEXT = "rtf"
+
+
+CONVERTED = {
+    BookFormat.OLD_WORD: BookFormat.WORD,
+    BookFormat.OPEN_TEXT: BookFormat.WORD,
+    BookFormat.RICH_TEXT: BookFormat.WORD,
+    BookFormat.OLD_SLIDES: BookFormat.SLIDES,
+    BookFormat.OPEN_SLIDES: BookFormat.SLIDES,
+}
+"""What LibreOffice turns each of these into, for it to be read."""
 
 
 class Verdict(StrEnum):
@@ -28,3 +43,5 @@ class Verdict(StrEnum):
 
 LOCKED = "The PDF is encrypted"
 """Begins the error of a book that needs its password."""
+NEEDS_LIBREOFFICE = "This format is read with LibreOffice"
+"""Begins the error of a book that is tried again once that is there."""

@@ -4,7 +4,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-MarkKind = Literal["picture", "formula", "heading", "listing", "code", "strong", "emphasis", "unread"]
+MarkKind = Literal[
+    "picture", "formula", "heading", "listing", "code", "strong", "emphasis", "unread", "slide"
+]
 
 
 class Mark(BaseModel):

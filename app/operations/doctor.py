@@ -22,6 +22,7 @@ from app.errors import BookwarmError, StorageError
 from app.library.bucket import Bucket
 from app.library.kinds import ENGLISH
 from app.library.pdf.tesseract import find_engine
+from app.library.reading.libreoffice import find_libreoffice
 from app.library.tables import Book
 from app.runtime.helper_models import LOSSES, OFF, Role
 from app.settings import MEGABYTE, Settings
@@ -56,6 +57,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
         "models": _models,
         "decoder": _decoder,
         "OCR": _ocr,
+        "LibreOffice": _libreoffice,
     }
     for subject, check in checks.items():
         try:
@@ -259,6 +261,16 @@ def _ocr(settings: Settings) -> Findings:
         yield "ok", f"Tesseract reads {', '.join(engine.languages)}."
     else:
         yield "warning", "Scanned pages will not be read on this machine. Install tesseract-ocr."
+
+
+def _libreoffice(settings: Settings) -> Findings:
+    without = "so slides have no pictures, and .doc, .ppt, .odt, .odp and .rtf files are not read."
+    if program := find_libreoffice(settings.libreoffice):
+        yield "ok", f"{program} draws slides, and reads .doc, .ppt, .odt, .odp and .rtf files."
+    elif settings.libreoffice != "off" and shutil.which(settings.libreoffice):
+        yield "warning", f"This system has no Landlock to confine it with, {without}"
+    else:
+        yield "ok", f"It is switched off or not installed, {without}"
 
 
 def _titles(books: Sequence[Book], shown: int = 3) -> str:

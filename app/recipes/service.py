@@ -9,6 +9,7 @@ from app.index import lexical
 from app.library.kinds import ENGLISH, BookFormat
 from app.library.pdf.tesseract import find_engine
 from app.library.reading.document import OcrEngine
+from app.library.reading.libreoffice import find_libreoffice
 from app.library.saving import digest
 from app.library.tables import VECTORS_WANTED, Book, StageName
 from app.recipes.adapters import can_serve, find_adapters
@@ -82,6 +83,10 @@ class Recipes:
         return None if settings.ocr == "off" else find_engine(settings.ocr, settings.ocr_languages)
 
     @cached_property
+    def libreoffice(self) -> str | None:
+        return find_libreoffice(self._settings.libreoffice)
+
+    @cached_property
     def reranker(self) -> ModelFiles:
         return locate(self._settings.reranker)
 
@@ -144,7 +149,8 @@ class Recipes:
         match stage:
             case StageName.TEXT:
                 ocr = None if book.format == BookFormat.TEXT else self.ocr
-                return f"{TEXT_VERSION}-{digest([ocr.version, *ocr.languages])}" if ocr else TEXT_VERSION
+                text = f"{TEXT_VERSION}-{digest([ocr.version, *ocr.languages])}" if ocr else TEXT_VERSION
+                return f"{text}-drawn" if book.format == BookFormat.SLIDES and self.libreoffice else text
             case StageName.TOKENS:
                 return f"{book.text_key}-{self.ingest_counter.fingerprint}"
             case StageName.LEXICAL:

@@ -13,19 +13,24 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.opc.package import Part
 from pptx.opc.packuri import PackURI
-from pptx.oxml import parse_xml
 from pptx.util import Cm, Pt
 
 from app.errors import UnreadableBookError
 from app.library.flowing.manuscript import Paragraph
 from app.library.flowing.slides.reading_order import Block, Box, in_reading_order
+from tests.library.decks import (
+    COMPARISON,
+    CONTENT,
+    OFFICE,
+    SECTION,
+    TITLE_ONLY,
+    TITLE_SLIDE,
+    add_slide,
+    saved,
+    xml,
+)
 from tests.library.typesetting import png
 
-TITLE_SLIDE, CONTENT, SECTION, TWO_CONTENT, COMPARISON, TITLE_ONLY, BLANK = range(7)
-OFFICE = "http://schemas.openxmlformats.org"
-NAMES = f"""xmlns:a="{OFFICE}/drawingml/2006/main" xmlns:p="{OFFICE}/presentationml/2006/main"
-    xmlns:r="{OFFICE}/officeDocument/2006/relationships" xmlns:m="{OFFICE}/officeDocument/2006/math"
-    xmlns:mc="{OFFICE}/markup-compatibility/2006" xmlns:new="urn:new" """
 PICTURE = png(Image.new("RGB", (300, 200), "red"))
 LONG = "is what the miller uses when the river runs low in the summer"
 
@@ -41,11 +46,6 @@ def lines(read, deck):
     return lambda content=None: read(content or saved(deck), "a.pptx").pages[0].text.split("\n")
 
 
-def saved(deck):
-    deck.save(content := io.BytesIO())
-    return content.getvalue()
-
-
 def changed(content, change):
     """`change` gives each member's new bytes, or None to lose it."""
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(result := io.BytesIO(), "w") as new:
@@ -53,17 +53,6 @@ def changed(content, change):
             if (data := change(name, old.read(name))) is not None:
                 new.writestr(name, data)
     return result.getvalue()
-
-
-def xml(markup):
-    return parse_xml(f"<a:all {NAMES}>{markup}</a:all>")[0]
-
-
-def add_slide(deck, layout=BLANK, *texts):
-    slide = deck.slides.add_slide(deck.slide_layouts[layout])
-    for placeholder, text in zip(slide.placeholders, texts, strict=False):
-        placeholder.text = text
-    return slide
 
 
 def add_text(owner, text, left=1, top=1, width=7, height=2, points=None):
@@ -265,13 +254,13 @@ def test_scripts_signs_fields_and_code_are_read_as_they_look(deck, lines):
     add_paragraphs(
         add_text(slide, ""),
         run("2") + run("n", up) + run("+1", up) + run(" m", font='<a:latin typeface="Symbol"/>') + run("g"),
-        run("Slide ") + number,
+        run("Slide ") + number + run(" \uf0e0 end", font='<a:sym typeface="Wingdings"/>'),
         run("if ebb:", font=code),
         run("    wait()", font=code),
     )
     add_paragraphs(add_text(slide, "", top=17), number)
     deck.element.set("firstSlideNum", "7")
-    assert lines() == ["2^(n+1) μg", "Slide 7", "if ebb:", "    wait()"]
+    assert lines() == ["2^(n+1) μg", "Slide 7 → end", "if ebb:", "    wait()"]
 
 
 def test_what_a_slide_does_not_show_is_left_out(deck, lines):
@@ -383,3 +372,9 @@ def test_a_deck_past_the_page_limit_is_refused(read, deck):
         add_slide(deck, TITLE_ONLY, "Tides")
     with pytest.raises(UnreadableBookError, match="limit of 3 pages"):
         read(saved(deck), "a.pptx", max_pages=3)
+
+
+def test_a_deck_of_which_nothing_can_be_read_is_refused(read, deck):
+    add_slide(deck).shapes._spTree.append(xml(VIDEO))
+    with pytest.raises(UnreadableBookError, match="no text that can be read"):
+        read(saved(deck), "a.pptx")

@@ -4,6 +4,7 @@ from datetime import timedelta
 from functools import partial
 
 import numpy as np
+import pptx
 import pytest
 
 from app.assembly.core import open_core
@@ -15,6 +16,7 @@ from app.library.tables import StageName
 from models.encoders import TextEmbedder
 from tests import books, tiny_models
 from tests.conftest import running
+from tests.library import decks
 from tests.library.typesetting import column, edited, scanned, typeset
 from tests.support import eventually, problem
 from workers.ingest import MAX_ATTEMPTS, QUEUES, Ingest
@@ -275,6 +277,21 @@ def test_a_scan_takes_turns_with_other_books_and_is_read_once_there_is_ocr(setti
         index = Shelf(core.library, core.store, core.recipes, len, core.embedders).get(book_id).index
         assert len(index.dense) == len(index.passages)
         assert index.text(index.lexical.scores("22 metres").argmax()) == books.fact(2)
+
+
+def test_books_that_wanted_libreoffice_are_read_again_once_it_is_there(settings, soffice):
+    decks.add_slide(deck := pptx.Presentation(), decks.CONTENT, "Tides", books.fact(1))
+    files = {"a.rtf": rf"{{\rtf1 {books.fact(2)}}}".encode(), "a.pptx": decks.saved(deck)}
+    with open_core(settings()) as core:
+        text, slides = (core.library.add(io.BytesIO(files[name]), name)[0].id for name in files)
+        drain(core)
+        assert [core.library.book(each).status for each in (text, slides)] == ["failed", "ready"]
+
+    with open_core(settings(libreoffice=soffice)) as core:
+        drain(core)
+        assert (core.library.book(text).status, core.library.pages(text)[0].text) == ("ready", books.fact(2))
+        slide = core.library.pages(slides)[0].marks[0]
+        assert (slide["kind"], core.library.picture(slides, slide["picture"]).is_file()) == ("slide", True)
 
 
 def test_a_scan_can_be_asked_from_its_first_pages_and_the_reply_says_how_far_it_has_got(serve, monkeypatch):

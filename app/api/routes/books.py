@@ -27,6 +27,11 @@ _MEDIA_TYPES = {
     BookFormat.WORD: "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
     BookFormat.SLIDES: "application/vnd.openxmlformats-officedocument.presentationml.presentation",
     BookFormat.HTML: "text/html",
+    BookFormat.OLD_WORD: "application/msword",
+    BookFormat.OLD_SLIDES: "application/vnd.ms-powerpoint",
+    BookFormat.OPEN_TEXT: "application/vnd.oasis.opendocument.text",
+    BookFormat.OPEN_SLIDES: "application/vnd.oasis.opendocument.presentation",
+    BookFormat.RICH_TEXT: "application/rtf",
 }
 # An upload must never run as a page of this site, nor stay in a cache that other people share.
 _FILE_HEADERS = {"Cache-Control": "private, max-age=3600", "Content-Security-Policy": "sandbox"}
@@ -122,7 +127,7 @@ def get_file(app: App, _: Caller, book_id: str) -> FileResponse:
 
 @router.get("/{book_id}/cover", response_class=FileResponse)
 def get_cover(app: App, _: Caller, book_id: str) -> FileResponse:
-    """A small JPEG of a PDF's first page, or of an EPUB's cover."""
+    """A small JPEG of a PDF's first page, an EPUB's cover, or a first slide."""
     return FileResponse(app.core.library.cover(book_id), headers=_FILE_HEADERS, media_type="image/jpeg")
 
 

@@ -3,16 +3,18 @@
 Elements are matched by their local names, which Strict Open XML shares with the usual kind.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 
-from app.library import notation
+from app.library.dingbats import in_font
 from app.library.flowing import omml
 from app.library.flowing.manuscript import Paragraph
 from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.flowing.package import Element
 
+_PRIVATE_CODES = re.compile("[\uf020-\uf0ff]+")
 _TRUE = ("1", "true")
 _BETTER_THAN_A_PICTURE = ("{*}oMath", "{*}chart", "{*}relIds", "{*}contentPart")
 
@@ -87,11 +89,6 @@ def _tags(styles: Sequence[Element]) -> list[str]:
 
 
 def _decoded(text: str, styles: Sequence[Element]) -> str:
-    def is_symbol(script: str) -> bool:
-        return notation.is_symbol_font(font_of(styles, script))
-
-    if is_symbol("latin"):
-        return notation.from_symbol_font(text)
-    if is_symbol("sym"):  # That font is only for the private codes.
-        return "".join(c if c.isascii() else notation.from_symbol_font(c) for c in text)
-    return text
+    """A run's symbol font is only for its private codes."""
+    signs = _PRIVATE_CODES.sub(lambda codes: in_font(codes[0], font_of(styles, "sym")), text)
+    return in_font(signs, font_of(styles))

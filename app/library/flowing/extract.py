@@ -2,20 +2,18 @@
 
 import re
 import sys
-from collections.abc import Callable
-from contextlib import closing
+import time
 
 from app.errors import InvalidInputError, UnreadableBookError
-from app.library.flowing.archive import Archive
 from app.library.flowing.epub import BYTES_FOR_EACH_PAGE, read_epub
 from app.library.flowing.illustrations import Illustrations
-from app.library.flowing.manuscript import Manuscript
+from app.library.flowing.manuscript import Manuscript, PageStart
 from app.library.flowing.markdown import read_markdown
 from app.library.flowing.paging import PAGE_CHARACTERS, paginate, too_long
 from app.library.flowing.typed import read_typed
 from app.library.flowing.web_page import read_web_page
 from app.library.gaps import GAP_LINE
-from app.library.kinds import BookFormat
+from app.library.kinds import CONVERTED, BookFormat
 from app.library.notation import picture
 from app.library.plain import decode
 from app.library.reading.document import Document, ReadingPausedError, ReadRequest
@@ -25,16 +23,17 @@ _TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
 _EMBEDDED_PICTURE = re.compile(rb";base64,[\w+/=]+")
 # Old pages leave their tags open, so that each is within the last.
 _DEEPEST_CALL = 50_000
-# Office's markup is several times as long as an EPUB's.
-_OFFICE_MARKUP = 5
+# The rest is for reading what LibreOffice made, or for sending the book without its slides' pictures.
+_LIBREOFFICE_SHARE_OF_TIME = 0.75
 _TITLE_ON_ITS_OWN_PAGE = (BookFormat.EPUB, BookFormat.MARKDOWN, BookFormat.TEXT)
 
 
 def extract_flowing(request: ReadRequest) -> Document:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_CALL))
-    illustrations = Illustrations(request)
+    deadline = time.monotonic() + _LIBREOFFICE_SHARE_OF_TIME * request.timeout_s
+    read_as, illustrations = CONVERTED.get(request.format, request.format), Illustrations(request)
     try:
-        manuscript = _read(request, illustrations)
+        manuscript = _read(request, read_as, illustrations, deadline)
     except RecursionError as error:
         raise UnreadableBookError(
             "The file's markup is nested too deeply. Print it as a PDF, and upload that."
@@ -47,29 +46,28 @@ def extract_flowing(request: ReadRequest) -> Document:
     if illustrations.reader.is_behind:
         raise ReadingPausedError(document.model_copy(update={"pages_read": 0}) if has_text else None)
     if not has_text:
-        raise UnreadableBookError("The file has no text. If it is all pictures, upload it as a PDF for OCR.")
+        raise UnreadableBookError(
+            "The file has no text that can be read. If it is all pictures, upload it as a PDF for OCR."
+        )
+    if read_as == BookFormat.SLIDES and request.libreoffice:
+        from app.library.flowing.slides.drawn import draw_slides
+
+        labels = [piece.label for piece in manuscript.pieces if isinstance(piece, PageStart)]
+        draw_slides(document, labels, request.libreoffice, request, deadline)
     return document
 
 
-def _read(request: ReadRequest, illustrations: Illustrations) -> Manuscript:
-    """Word's and PowerPoint's libraries are slow to import, so each is imported only for its format."""
-    match request.format:
+def _read(
+    request: ReadRequest, read_as: BookFormat, illustrations: Illustrations, deadline: float
+) -> Manuscript:
+    """Each book pays for the process's start, so Office's readers are imported only for its files."""
+    match read_as:
         case BookFormat.EPUB:
             return read_epub(request, illustrations)
-        case BookFormat.WORD:
-            from app.library.flowing.word.reader import read_word
+        case BookFormat.WORD | BookFormat.SLIDES:
+            from app.library.flowing.office import read_office
 
-            return _from_office(
-                "Word file", request, lambda archive: read_word(archive, illustrations, request.max_pages)
-            )
-        case BookFormat.SLIDES:
-            from app.library.flowing.slides.deck import read_slides
-
-            return _from_office(
-                "PowerPoint file",
-                request,
-                lambda archive: read_slides(archive, illustrations, request.max_pages),
-            )
+            return read_office(request, illustrations, deadline)
         case BookFormat.HTML:
             return read_web_page(
                 _text(request, request.max_pages * BYTES_FOR_EACH_PAGE), illustrations.embedded
@@ -80,19 +78,6 @@ def _read(request: ReadRequest, illustrations: Illustrations) -> Manuscript:
         if request.format == BookFormat.MARKDOWN
         else read_typed(text)
     )
-
-
-def _from_office(noun: str, request: ReadRequest, read: Callable[[Archive], Manuscript]) -> Manuscript:
-    with closing(
-        Archive(request.path, _OFFICE_MARKUP * request.max_pages * BYTES_FOR_EACH_PAGE, noun)
-    ) as archive:
-        archive.require_room([name for name in archive.names if name.endswith(".xml")])
-        try:
-            return read(archive)
-        except (MemoryError, RecursionError, OSError, ReadingPausedError, UnreadableBookError):
-            raise
-        except Exception as error:  # The libraries raise whatever a broken part happens to cause.
-            raise archive.damaged("a part of it cannot be read") from error
 
 
 def _text(request: ReadRequest, most_bytes: int) -> str:

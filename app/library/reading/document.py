@@ -36,6 +36,8 @@ class ReadRequest(BaseModel):
     """Whether a pause is to give the book as far as it has been read."""
     encoding: str | None = None
     """Of a text file. By default it is detected."""
+    libreoffice: str | None = None
+    """The program, if there is one."""
 
 
 class PageText(BaseModel):

@@ -13,7 +13,7 @@ from app.library.reading.cover import on_white
 from app.library.reading.document import PICTURES, ReadingPausedError, ReadRequest
 
 DPI = 200
-_LONGEST_SIDE_PIXELS = 1400
+LONGEST_SIDE_PIXELS = 1400
 _MOST_LANGUAGES = 3
 # A photograph gives stray letters, of which Tesseract is seldom sure.
 _SURE = 80
@@ -22,7 +22,7 @@ _SHORTEST_WORD = 3
 
 def save_picture(picture: Image.Image, workspace: Path) -> str:
     """Returns its name, which comes from its content and so outlasts a new reading."""
-    picture = on_white(picture, _LONGEST_SIDE_PIXELS)
+    picture = on_white(picture, LONGEST_SIDE_PIXELS)
     path = workspace / PICTURES / f"{_digest(picture.tobytes())}.jpg"
     if not path.exists():
         path.parent.mkdir(exist_ok=True)

@@ -13,6 +13,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from tempfile import TemporaryDirectory
 
 import psutil
 from pydantic import ValidationError
@@ -33,12 +34,19 @@ def read_book(request: ReadRequest, report: Callable[[float], None]) -> Document
     request.workspace.mkdir(exist_ok=True)
     # -P keeps the working directory's files from being imported in place of Bookwarm's own.
     command = [sys.executable, "-P", "-m", f"{__package__}.child"]
-    # Each of numpy's threads would reserve address space, and none would have work.
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    # In its own session, the child does not mistake the terminal's Ctrl-C for a fault in the file.
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
-    ) as child:
+    with (
+        # A child that is killed cannot clear up after itself.
+        TemporaryDirectory(prefix="bookwarm-", ignore_cleanup_errors=True) as scratch,
+        subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # Each of numpy's threads would reserve address space, and none would have work.
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "TMPDIR": scratch},
+            # In its own session, the child does not mistake the terminal's Ctrl-C for a fault in the file.
+            start_new_session=True,
+        ) as child,
+    ):
         assert child.stdin
         assert child.stdout
         latest: deque[bytes] = deque([Report(progress=0).model_dump_json().encode()], maxlen=1)
@@ -49,7 +57,7 @@ def read_book(request: ReadRequest, report: Callable[[float], None]) -> Document
                 child.stdin.write(request.model_dump_json().encode())
             _watch(child, request, lambda: report(_progress(latest[0])))
         finally:
-            _kill(child)
+            kill_with_descendants(child)
             listener.join()
 
     last = _parse(latest[0])
@@ -84,12 +92,12 @@ def _watch(child: subprocess.Popen[bytes], request: ReadRequest, tick: Callable[
         time.sleep(_WATCH_INTERVAL_S)
 
 
-def _kill(child: subprocess.Popen[bytes]) -> None:
-    """With any OCR that it has started."""
+def kill_with_descendants(child: subprocess.Popen[bytes]) -> None:
+    """Such as Tesseract and LibreOffice."""
     started: list[psutil.Process] = []
     if child.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            started = psutil.Process(child.pid).children()
+            started = psutil.Process(child.pid).children(recursive=True)
     child.kill()
     for process in started:
         with suppress(psutil.NoSuchProcess):

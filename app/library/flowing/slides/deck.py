@@ -75,9 +75,8 @@ def _slide(root: Element, presentation: Element, reader: Shapes) -> _Slide:
     roles = {shape.role for shape in shapes}
     is_brief = sum(len(block.text) for block in blocks) <= _LONGEST_SUBTITLE
     # LibreOffice keeps no kinds of layout, so there a divider is known by having nothing but its title.
-    is_bare = not blocks and all(
-        drawn.find("*/{*}nvPr/{*}ph") is not None for drawn in root.iter("{*}sp", "{*}cxnSp")
-    )
+    drawn = {each for each in root.iter("{*}sp", "{*}cxnSp") if each.find("*/{*}nvPr/{*}ph") is None}
+    is_bare = heading is not None and not blocks and drawn <= {heading.element}
     return _Slide(
         [piece for piece in pieces if not isinstance(piece, SectionStart)],
         next((piece.title for piece in pieces if isinstance(piece, SectionStart)), None),

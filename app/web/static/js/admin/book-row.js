@@ -20,6 +20,11 @@ const FORMATS = {
   docx: "Word",
   pptx: "Slides",
   html: "Web page",
+  doc: "Word",
+  ppt: "Slides",
+  odt: "Document",
+  odp: "Slides",
+  rtf: "Document",
 };
 const STAGES = { text: "Text", tokens: "Tokens", lexical: "Keywords", dense: "Meaning", refrag: "REFRAG" };
 const TYPED = ["markdown", "text", "html"];

@@ -8,7 +8,11 @@ import { Icon, IconButton } from "../ui/icon.js";
 import { Notice } from "../ui/notices.js";
 import { useUploads } from "./upload-queue.js";
 
-const ACCEPTED = ".pdf,.epub,.docx,.pptx,.html,.htm,.md,.markdown,.txt";
+const ACCEPTED = [
+  ".pdf,.epub,.html,.htm,.xhtml,.md,.markdown,.txt",
+  ".docx,.docm,.dotx,.doc,.odt,.rtf",
+  ".pptx,.pptm,.ppsx,.ppsm,.potx,.ppt,.pps,.odp",
+].join();
 
 const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
 
@@ -39,7 +43,7 @@ export function Uploads({ roomy, onAdded }) {
       <${Icon} name="upload" />
       <span>
         <strong>Drop books here, or <u>choose files</u></strong>
-        <small>PDF, EPUB, Word, PowerPoint, HTML, Markdown or plain text</small>
+        <small>PDF, EPUB, Word, PowerPoint, OpenDocument, HTML, Markdown or plain text</small>
       </span>
     </label>
     <div class="uploads" aria-live="polite">

@@ -1,6 +1,6 @@
 // One page of the stored text, which is what citations quote.
 
-import { api } from "../lib/api.js";
+import { api, url } from "../lib/api.js";
 import { useLoad } from "../lib/hooks.js";
 import { html, useLayoutEffect, useRef } from "../lib/view.js";
 import { Icon } from "../ui/icon.js";
@@ -52,6 +52,9 @@ export function TextView({ book, place: { page, target, turnTo, scrolledTo }, ke
   const quote = { start: target.start ?? 0, end: target.end ?? 0 };
   const leaf = ({ text, label, marks }) => html`
     <article data-page=${page} lang=${book.language} aria-label="Page ${label}">
+      ${marks
+        .filter((mark) => mark.kind === "slide")
+        .map(({ picture }) => html`<${Slide} key=${picture} book=${book} picture=${picture} />`)}
       <${PageText} book=${book} text=${text} marks=${marks} quote=${quote} headings=${headings}
         kept=${kept.filter((span) => span.page === page)} />
       ${!text && html`<p class="muted" lang="en">This page has no text.</p>`}
@@ -70,4 +73,9 @@ export function TextView({ book, place: { page, target, turnTo, scrolledTo }, ke
     onKeyDown=${turnByKey} onScroll=${followScroll}>
     <div class="leaf" style=${{ "--zoom": zoom }}><${Loaded} from=${loaded}>${leaf}<//></div>
   </div>`;
+}
+
+/** What it shows is said by the text that follows. */
+function Slide({ book, picture }) {
+  return html`<img class="slide" src=${url(`/books/${book.id}/pictures/${picture}`)} alt="" />`;
 }
