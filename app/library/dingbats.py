@@ -38,6 +38,10 @@ _SIGNS = {
 }
 
 
+def has_signs(font: str) -> bool:
+    return bool(_signs(font))
+
+
 def in_font(text: str, font: str) -> str:
     """The text as it is seen in that font."""
     return text.translate(signs) if (signs := _signs(font)) else text

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import chardet
+import webencodings
+from bs4.dammit import EncodingDetector
 from chardet import EncodingEra
 
 from app.errors import InvalidInputError
@@ -12,6 +14,7 @@ from app.errors import InvalidInputError
 # Those that programs still save in. Among all that chardet knows, "£40" would be Mac or DOS text.
 _IN_USE = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO
 _detect = partial(chardet.detect, encoding_era=_IN_USE, prefer_superset=True)
+_SURE = 0.8  # as chardet is of sound Unicode, and of a declaration that fits
 
 
 class Decoded(NamedTuple):
@@ -32,6 +35,27 @@ def decode(content: bytes, encoding: str | None = None) -> Decoded:
         raise InvalidInputError(
             f"The file is not text in the encoding {encoding}. Save it as UTF-8."
         ) from error
+    return _decoded(text, encoding)
+
+
+def decode_page(content: bytes, encoding: str | None = None) -> Decoded:
+    """HTML. As in a browser, it may declare its encoding anywhere, and a stray byte costs only itself.
+
+    A page that was saved again in another encoding still declares the old one, which is then not believed.
+    """
+    if encoding:
+        return decode(content, encoding)
+    found = _detect(content, max_bytes=len(content) + 1)
+    label = EncodingDetector.find_declared_encoding(content, is_html=True, search_entire_document=True)
+    if label and found["confidence"] < _SURE and (declared := webencodings.lookup(label)):
+        text, used = webencodings.decode(content, declared)
+        beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+        if label in text.lower() and 2 * text.count("\ufffd") < beyond_ascii:
+            return _decoded(text, used.name)
+    return decode(content, found["encoding"])
+
+
+def _decoded(text: str, encoding: str) -> Decoded:
     return Decoded(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), encoding)
 
 

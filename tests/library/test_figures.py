@@ -68,4 +68,4 @@ def test_a_picture_in_markup_is_kept_and_its_caption_stands_for_it(read, tmp_pat
 def test_a_picture_that_is_elsewhere_leaves_its_description(read, tmp_path):
     RED.save(tmp_path / "a.png")
     (page,) = read(f"Ebb. ![Two bars](a.png) ![]({tmp_path}/a.png)".encode(), "a.md").pages
-    assert (page.text, marked(page)) == ("Ebb. [picture: Two bars]", [])
+    assert (page.text, marked(page)) == ("Ebb. [picture: Two bars] [not read: a picture]", [])

@@ -32,6 +32,12 @@ TAGS = [
     "mfrac",
     "mi",
     "br",
+    "button",
+    "nav",
+    "a href=#",
+    "p hidden",
+    "th rowspan=2",
+    "script type=math/tex",
 ]
 SOUP = [*(f"<{end}{tag}>" for tag in TAGS for end in ("", "/")), *"12 x*$|~\n", "\n\n", "[^1]", "Ebb. "]
 
@@ -204,11 +210,31 @@ def test_an_epub_2_gives_its_contents(read):
     assert outline(document) == [("Part 1", 1, 1, 1), ("Part 2", 1, 2, 2)]
 
 
-def test_broken_contents_and_a_missing_chapter_cost_a_warning_each(read):
-    document = read(epub(CHAPTERS, members={"OPS/toc.ncx": "<ncx", "OPS/c2.xhtml": None}, manifest=NCX))
-    assert [heading.title for heading in document.outline] == ["One", "Neap"]
+def test_broken_contents_cost_a_warning(read):
+    document = read(epub(CHAPTERS, members={"OPS/toc.ncx": "<ncx"}, manifest=NCX))
+    assert [heading.title for heading in document.outline] == ["One", "Neap", "Two"]
     assert "table of contents" in document.warnings[0]
-    assert "lacks OPS/c2.xhtml" in document.warnings[1]
+
+
+@pytest.mark.parametrize(
+    "deep",
+    [
+        "".join(f"{'  ' * n}- level{n}\n" for n in range(130)),
+        "".join(f"{'   ' * n}1. level{n}\n\n" for n in range(130)),
+        "".join(f"{'> ' * n}level{n}\n" for n in range(130)),
+        "".join(f"{'> - ' * n}level{n}\n\n" for n in range(130)),
+    ],
+    ids=["bullets", "numbers", "quotations", "both"],
+)
+def test_markdown_nested_past_the_parsers_limit_loses_nothing(read, deep):
+    words = " ".join(page.text for page in read(f"{deep}\nEbb.".encode(), "a.md").pages).split()
+    assert [word for word in words if word.startswith("level")] == [f"level{n}" for n in range(130)]
+    assert words[-1] == "Ebb."
+
+
+def test_markdown_gives_its_ticked_boxes_and_marks_a_picture_that_it_lacks(read):
+    (page,) = read(b"- [x] Sweep\n- [ ] Stack\n\n![](flue.png)", "a.md").pages
+    assert page.text == "☒ Sweep\n☐ Stack\n[not read: a picture]"
 
 
 @pytest.mark.parametrize(
@@ -231,6 +257,9 @@ def test_broken_contents_and_a_missing_chapter_cost_a_warning_each(read):
             id="locked",
         ),
         pytest.param(epub(["<img src='a.png'/>"]), "a.epub", "no text", id="pictures"),
+        pytest.param(
+            epub(["x"], members={"OPS/c1.xhtml": None}), "a.epub", "none of its chapters", id="hollow"
+        ),
         pytest.param(b" \n\n", "a.md", "no text", id="blank"),
         pytest.param(bytes(range(256)), "a.txt", "known encoding", id="binary"),
         pytest.param(b"\xd0\xcf\x11\xe0" + bytes(99), "a.docx", "old Office format", id="locked Word"),

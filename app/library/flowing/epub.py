@@ -1,22 +1,29 @@
+"""Read an EPUB. A chapter or a picture that cannot be read costs only itself."""
+
 import io
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from bs4 import UnicodeDammit
+from bs4 import BeautifulSoup
 from PIL import Image
 
 from app.clean_text import one_line
-from app.errors import UnreadableBookError
+from app.errors import InvalidInputError, UnreadableBookError
 from app.library.flowing import cfi
-from app.library.flowing.archive import Archive, damaged, resolve
-from app.library.flowing.illustrations import Illustration, Illustrations
-from app.library.flowing.manuscript import Manuscript, PageStart, Piece, SectionStart
+from app.library.flowing.archive import Archive, DamagedError, damaged, resolve
+from app.library.flowing.illustrations import Illustration, Illustrations, UnreadablePictureError
+from app.library.flowing.manuscript import Manuscript, PageStart, Piece, SectionStart, unread
 from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.flowing.navigation import Target, from_nav, from_ncx
+from app.library.flowing.page_labels import page_label
+from app.library.flowing.styles import Styles
+from app.library.flowing.typed import read_typed
+from app.library.flowing.web_page import as_seen
+from app.library.plain import decode, decode_page
 from app.library.reading.cover import save_cover
 from app.library.reading.document import ReadRequest
 
@@ -31,6 +38,8 @@ class _Item:
     member: str
     media_type: str
     properties: list[str]
+    fallback: str | None
+    """The id of the item that stands in for it."""
 
 
 def read_epub(request: ReadRequest, illustrations: Illustrations) -> Manuscript:
@@ -45,13 +54,16 @@ def read_epub(request: ReadRequest, illustrations: Illustrations) -> Manuscript:
                 resolve(name, item.get("href", ""))[0],
                 item.get("media-type", ""),
                 item.get("properties", "").split(),
+                item.get("fallback"),
             )
             for item in package.iterfind(".//{*}manifest/{*}item")
         }
         spine = [items.get(entry.get("idref")) for entry in package.iterfind(".//{*}spine/{*}itemref")]
-        members = list(dict.fromkeys(item.member for item in spine if item and "ml" in item.media_type))
-        archive.require_room(members)
-        _refuse_drm(archive, members)
+        forms = {item.member: list(_with_fallbacks(item, items)) for item in items.values()}
+        members = list(dict.fromkeys(item.member for item in spine if item))
+        texts = [form.member for member in members for form in forms[member] if "ml" in form.media_type]
+        archive.require_room(texts)
+        _refuse_drm(archive, members + texts)
 
         warnings = []
         try:
@@ -59,19 +71,22 @@ def read_epub(request: ReadRequest, illustrations: Illustrations) -> Manuscript:
         except UnreadableBookError:
             targets = []
             warnings.append("The file's table of contents could not be read, so its headings were used.")
-        if missing := [member for member in members if member not in archive]:
-            warnings.append(
-                f"The file lacks {', '.join(missing[:5])}. Upload a fresh copy to include all of it."
-            )
         targets = [_in_its_member(target, spine) for target in targets]
-        held = [member for member in members if member in archive]
-        pieces = _Chapters(archive, held, targets, illustrations).read()
+        pieces = _Chapters(archive, members, forms, targets, illustrations).read()
 
         named = package.find(".//{*}meta[@name='cover']")
         covers = [item for item in items.values() if "cover-image" in item.properties]
         if cover := next(iter(covers), None if named is None else items.get(named.get("content"))):
             _keep_cover(archive, cover.member, request.workspace)
     return Manuscript(pieces, one_line(package.findtext(".//{*}title", "")) or None, warnings)
+
+
+def _with_fallbacks(item: _Item | None, items: Mapping[str | None, _Item]) -> Iterator[_Item]:
+    met = set()
+    while item and item.member not in met:
+        yield item
+        met.add(item.member)
+        item = items.get(item.fallback) if item.fallback else None
 
 
 def _refuse_drm(archive: Archive, members: Sequence[str]) -> None:
@@ -103,11 +118,17 @@ class _Chapters:
         self,
         archive: Archive,
         members: Sequence[str],
+        forms: Mapping[str, Sequence[_Item]],
         targets: Sequence[Target],
         illustrations: Illustrations,
     ) -> None:
-        self._archive, self._members, self._illustrations = archive, members, illustrations
-        self._listed = sum(isinstance(t.mark, SectionStart) and t.member in members for t in targets) > 1
+        """`forms` are each member's own item, and then its fallbacks."""
+        self._archive, self._members, self._forms = archive, members, forms
+        self._illustrations = illustrations
+        in_spine = {form.member: member for member in members for form in forms[member][1:]}
+        in_spine |= {member: member for member in members}
+        targets = [t._replace(member=in_spine[t.member]) for t in targets if t.member in in_spine]
+        self._listed = sum(isinstance(target.mark, SectionStart) for target in targets) > 1
         self._paged = any(isinstance(target.mark, PageStart) for target in targets)
         self._marks: defaultdict[str, defaultdict[str, list[Piece]]] = defaultdict(lambda: defaultdict(list))
         for member, anchor, mark in sorted(
@@ -115,27 +136,67 @@ class _Chapters:
         ):
             if self._listed or isinstance(mark, PageStart):
                 self._marks[member][anchor].append(mark)
-        self._sheet = cache(
-            lambda name: archive.read(name).decode(errors="replace") if name in archive else ""
-        )
+        self._sheet = cache(self._read_sheet)
 
     def read(self) -> list[Piece]:
         pieces: list[Piece] = []
+        lost = 0
         for member in self._members:
-            content, marks = self._archive.read(member), self._marks[member]
-            soup = parse(UnicodeDammit(content, user_encodings=["utf-8"], is_html=True).unicode_markup or "")
-            cfi.plant(soup, marks)
-            links = soup.select("link[rel=stylesheet i][href]")
-            sheets = [self._sheet(resolve(member, str(link["href"]))[0]) for link in links]
-            around = Surroundings(
-                partial(self._picture, member), marks, not self._listed, not self._paged, sheets
-            )
-            pieces += marks.pop("", []) + read_page(soup, around)
+            marks = self._marks[member]
+            pieces += marks.pop("", [])
+            # Its text serves better than a picture of it, whichever comes first.
+            for form in sorted(self._forms[member], key=lambda form: "html" not in form.media_type):
+                with suppress(DamagedError, InvalidInputError):
+                    pieces += self._chapter(form, marks)
+                    break
+            else:
+                pieces += [*(mark for own in marks.values() for mark in own), unread("a part of the book")]
+                lost += 1
+        if lost and lost == len(self._members):
+            raise damaged("none of its chapters can be read")
         return pieces
 
+    def _chapter(self, item: _Item, marks: defaultdict[str, list[Piece]]) -> list[Piece]:
+        member = item.member
+        if item.media_type == "text/plain":
+            return read_typed(decode(self._archive.read(member)).text.replace("\f", "\n\n")).pieces
+        if "ml" in item.media_type or member.lower().endswith(("htm", "html")):
+            content = self._archive.read(member)
+            soup = parse(decode_page(content).text if content else "")
+        elif item.media_type.startswith("image/"):
+            soup = parse('<img src="">')  # An empty address names the member itself.
+        else:
+            raise self._archive.damaged(f"{member} is not text")
+        cfi.plant(soup, marks)
+        _hide_page_numbers(soup, marks)
+        links = soup.select("link[rel=stylesheet i][href]")
+        styles = Styles(soup, [self._sheet(resolve(member, str(link["href"]))[0]) for link in links])
+        as_seen(soup, styles)
+        around = Surroundings(partial(self._picture, member), marks, not self._listed, not self._paged)
+        return read_page(soup, around, styles)
+
+    def _read_sheet(self, member: str) -> str:
+        try:
+            return self._archive.read(member).decode(errors="replace")
+        except DamagedError:
+            return ""
+
     def _picture(self, member: str, address: str) -> Illustration | None:
-        read = partial(self._archive.read_picture, resolve(member, address)[0])
-        return self._illustrations.embedded(address) or self._illustrations.of(read)
+        if address.startswith(("data:", "http:", "https:")):
+            return self._illustrations.embedded(address)
+        named = resolve(member, address)[0]
+        for form in [item.member for item in self._forms.get(named, ())] or [named]:
+            with suppress(UnreadablePictureError):
+                return self._illustrations.required(partial(self._archive.read_picture, form))
+        raise UnreadablePictureError
+
+
+def _hide_page_numbers(soup: BeautifulSoup, marks: Mapping[str, Sequence[Piece]]) -> None:
+    """Where the list of pages leads, the page's number may be written into the text."""
+    for tag in soup.find_all(["a", "span"], id=True):
+        labels = [mark.label for mark in marks.get(str(tag["id"]), ()) if isinstance(mark, PageStart)]
+        if labels and page_label(tag.get_text()) in labels:
+            tag.clear()
 
 
 def _keep_cover(archive: Archive, member: str, workspace: Path) -> None:

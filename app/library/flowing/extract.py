@@ -15,7 +15,7 @@ from app.library.flowing.web_page import read_web_page
 from app.library.gaps import GAP_LINE
 from app.library.kinds import CONVERTED, BookFormat
 from app.library.notation import picture
-from app.library.plain import decode
+from app.library.plain import decode, decode_page
 from app.library.reading.document import Document, ReadingPausedError, ReadRequest
 
 _MOST_BYTES_FOR_A_CHARACTER = 4
@@ -85,7 +85,7 @@ def _text(request: ReadRequest, most_bytes: int) -> str:
     if len(content) > most_bytes and len(_EMBEDDED_PICTURE.sub(b"", content)) > most_bytes:
         raise too_long(request.max_pages)
     try:
-        text = decode(content, request.encoding).text
+        text = (decode_page if request.format == BookFormat.HTML else decode)(content, request.encoding).text
     except InvalidInputError as error:
         raise UnreadableBookError(f"{error} Then upload that, or name its encoding.") from error
     return _TERMINAL_COLOUR.sub("", text).replace("\0", "")

@@ -1,7 +1,6 @@
 """Take in the pictures of a book that flows. None is ever fetched: it must be within the file."""
 
 import base64
-import binascii
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from app.library.reading.pictures import PictureReader, save_picture
 _FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF"]
 # Anything smaller is an ornament, or a letter that the font lacked.
 _SMALLEST_PIXELS = (60, 30)
-_UNREADABLE = (UnreadableBookError, OSError, ValueError, binascii.Error, Image.DecompressionBombError)
+_UNREADABLE = (UnreadableBookError, OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,10 @@ class Illustration:
 
 Illustrate = Callable[[str], Illustration | None]
 """From the address that a page gives a picture."""
+
+
+class UnreadablePictureError(Exception):
+    """The file should hold it, and it is missing, damaged or of a kind that is not read."""
 
 
 class Illustrations:
@@ -45,10 +48,17 @@ class Illustrations:
     def of(self, content: Callable[[], bytes]) -> Illustration | None:
         """A book is no less readable for a picture that is not."""
         try:
+            return self.required(content)
+        except UnreadablePictureError:
+            return None
+
+    def required(self, content: Callable[[], bytes]) -> Illustration | None:
+        """None if it is only an ornament."""
+        try:
             picture = Image.open(io.BytesIO(content()), formats=_FORMATS)
             picture.load()
-        except _UNREADABLE:
-            return None
+        except _UNREADABLE as error:
+            raise UnreadablePictureError from error
         if picture.width < _SMALLEST_PIXELS[0] or picture.height < _SMALLEST_PIXELS[1]:
             return None
         lines = [" ".join(word.text for word in line) for line in self.reader.lines(picture)]

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
+from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -19,6 +20,7 @@ from app.clean_text import one_line
 from app.library.flowing.illustrations import Illustrate
 from app.library.flowing.manuscript import Manuscript, titled
 from app.library.flowing.markup import Surroundings, parse, read_page
+from app.library.flowing.web_page import mark_absent_pictures
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _TOML_TITLE = re.compile(r"^title *= *[\"'](.*)[\"']", re.MULTILINE)
@@ -28,6 +30,8 @@ _KNOWN_TAGS = (
 )
 _KNOWN_TAG = re.compile(rf"\s*(?:<!--|</?(?:{_KNOWN_TAGS})(?:\s[^<>]*)?/?>)")
 _KNOWN_BLOCK = re.compile(r"\s*<(?:div|p|ol|ul|center|section|aside|h[1-6])[\s>]")
+_DEEPEST, _LEVELS_IN_A_BLOCK = 100, 5
+_BOXES = {"[ ] ": "☐ ", "[x] ": "☒ ", "[X] ": "☒ "}
 _OPERAND = re.compile(r"[A-Za-z0-9)\]]$")
 _AFTER_A_SIGN = re.compile(r"[A-Za-z0-9(\[]")
 
@@ -37,9 +41,11 @@ def read_markdown(text: str, illustrate: Illustrate) -> Manuscript:
     title = None
     if (front := _FRONT_MATTER.match(text)) and (fields := _fields(*front.groups())) is not None:
         text, title = text[front.end() :], one_line(str(fields.get("title") or ""))
-    return titled(
-        read_page(parse(_parser().render(text)), Surroundings(illustrate=illustrate)), title or None
-    )
+    soup = parse(_parser().render(text))
+    for picture in soup.find_all("img", alt=""):  # In Markdown, that does not make it an ornament.
+        picture.attrs.pop("alt", None)
+    mark_absent_pictures(soup)
+    return titled(read_page(soup, Surroundings(illustrate=illustrate)), title or None)
 
 
 def _fields(fence: str, block: str) -> dict[str, Any] | None:
@@ -62,14 +68,16 @@ def _fields(fence: str, block: str) -> dict[str, Any] | None:
 
 
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}, renderer_cls=_Renderer).enable(
-        ["table", "strikethrough"]
-    )
+    parser = MarkdownIt(
+        "commonmark", {"maxNesting": _DEEPEST + _LEVELS_IN_A_BLOCK}, renderer_cls=_Renderer
+    ).enable(["table", "strikethrough"])
     parser.use(
         dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
     )
     parser.use(amsmath_plugin).use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     parser.inline.ruler.before("escape", "bracketed_tex", _bracketed_tex)
+    parser.block.ruler.before("table", "too_deep", _too_deep)
+    parser.core.ruler.before("inline", "boxes", _tick_boxes)
     parser.core.ruler.push("arithmetic", _keep_arithmetic)
     for kind, fence in (
         ("math_inline", "$"),
@@ -114,6 +122,22 @@ def _formula(token: Token, fence: str) -> str:
 
 def _note_mark(token: Token) -> str:
     return html.escape(f"[{token.meta['label']}]")
+
+
+def _too_deep(state: StateBlock, first_line: int, end_line: int, silent: bool) -> bool:
+    """At its limit the parser drops the rest of the file. Short of that, what is deeper is read as typed."""
+    if state.level < _DEEPEST:
+        return False
+    paragraph(state, first_line, end_line, silent)
+    # A tight list would run its paragraphs together.
+    state.tokens[-3].type, state.tokens[-1].type = "typed_open", "typed_close"
+    return True
+
+
+def _tick_boxes(state: StateCore) -> None:
+    for item, text in zip(state.tokens, state.tokens[2:], strict=False):
+        if item.type == "list_item_open" and text.type == "inline" and (box := _BOXES.get(text.content[:4])):
+            text.content = box + text.content[4:]
 
 
 def _bracketed_tex(state: StateInline, silent: bool) -> bool:

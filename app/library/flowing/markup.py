@@ -6,17 +6,17 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from bs4 import BeautifulSoup, Tag
-from bs4.element import NavigableString, PageElement, PreformattedString
+from bs4.element import PageElement
 
 from app.clean_text import one_line
-from app.library import notation, rows
-from app.library.flowing import elements, mathml
-from app.library.flowing.elements import BLOCKS, HEADINGS
+from app.library import dingbats, notation, rows
+from app.library.flowing import elements, list_markers, mathml
+from app.library.flowing.elements import HEADINGS
 from app.library.flowing.grids import LONGEST_CELL, Grid, grid_of
-from app.library.flowing.illustrations import Illustrate, with_captions_marked
-from app.library.flowing.lists import numeral
+from app.library.flowing.illustrations import Illustrate, UnreadablePictureError, with_captions_marked
 from app.library.flowing.manuscript import PageStart, Paragraph, Piece, SectionStart, unread
-from app.library.flowing.styles import Style, Styles, is_removed
+from app.library.flowing.page_labels import page_label
+from app.library.flowing.styles import Styles, is_removed
 from app.library.flowing.writing import Writing
 from app.library.marks import MarkKind
 
@@ -25,6 +25,7 @@ _MARKED |= {"code": "code", "kbd": "code", "tt": "code", "pre": "listing"}
 _MARKED |= {name: "heading" for name in HEADINGS}  # noqa: C420
 _MARK = re.compile(r"[\[(]?(\d{1,3}|[a-z*†‡])[\])]?")
 _SHORTEST_DESCRIPTION = 3
+_METADATA = {"title", "meta", "link", "base", "style", "script", "noscript", "template", "xml"}
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,20 @@ class Surroundings:
     """Whether they start sections."""
     page_breaks: bool = False
     """Whether those that it marks start pages."""
-    sheets: Sequence[str] = ()
 
 
 def parse(markup: str) -> BeautifulSoup:
     """As a browser would, XHTML too."""
-    return BeautifulSoup(f"<!DOCTYPE html>{markup}", "lxml")
+    soup = BeautifulSoup(f"<!DOCTYPE html>{markup}", "lxml")
+    # Where `<body>` is left out, lxml does not know that the newer elements begin it.
+    if head := soup.html and soup.html.find("head", recursive=False):
+        head.insert_after(*(tag for tag in head.find_all(True, recursive=False) if tag.name not in _METADATA))
+    return soup
 
 
-def read_page(soup: BeautifulSoup, surroundings: Surroundings, part: Tag | None = None) -> list[Piece]:
-    """The paragraphs and marks of a page of HTML, or of one `part` of it."""
-    return with_captions_marked(_Reader(Styles(soup, surroundings.sheets), surroundings).read([part or soup]))
+def read_page(soup: BeautifulSoup, surroundings: Surroundings, styles: Styles | None = None) -> list[Piece]:
+    """The paragraphs and marks of a page of HTML. `styles` are its own, unless they are given."""
+    return with_captions_marked(_Reader(styles or Styles(soup), surroundings).read([soup]))
 
 
 class _Reader:
@@ -72,20 +76,22 @@ class _Reader:
         for node in nodes:
             if isinstance(node, Tag):
                 self._element(node)
-            elif isinstance(node, NavigableString) and not isinstance(node, PreformattedString):
+            elif elements.is_text(node):
                 self._writing.add(node, verbatim=self._verbatim)
 
     def _element(self, tag: Tag) -> None:
         style = self._styles.of(tag)
-        if tag.name in BLOCKS:
+        if is_block := elements.is_block(tag, style):
             self._writing.end_paragraph()
         self._place(tag)
         if elements.is_page_break(tag) and self._surroundings.page_breaks:
             label = tag.get("title") or tag.get("aria-label") or tag.get_text()
-            self._put([PageStart(one_line(str(label)) or None)])
+            self._put([PageStart(page_label(str(label)))])
         if elements.is_unseen(tag, style):
             self._place(*tag.find_all(True))
             return
+        if box := elements.box_of(tag):
+            self._writing.add_box(box, waits=is_block)
         with ExitStack() as marks:
             if kind := _MARKED.get(tag.name):
                 marks.enter_context(self._writing.marking(kind))
@@ -93,14 +99,16 @@ class _Reader:
                 self._script(tag, script)
             elif elements.is_struck(tag, style):
                 self._struck(tag)
-            elif notation.is_symbol_font(elements.font_of(tag, style)):
-                self._writing.add(notation.from_symbol_font(tag.get_text()))
+            elif dingbats.has_signs(font := elements.font_of(tag, style)):
+                self._writing.add(dingbats.in_font(tag.get_text().replace("\xa0", " "), font))
             else:
-                self._content(tag, style)
-        if tag.name in BLOCKS:
+                self._content(tag)
+        if is_block:
             self._writing.end_paragraph()
+        elif "min-width" in style:  # as a list's number has, where it is typed
+            self._writing.add(" ")
 
-    def _content(self, tag: Tag, style: Style) -> None:
+    def _content(self, tag: Tag) -> None:
         match mathml.name_of(tag):
             case "br":
                 self._writing.break_line()
@@ -114,12 +122,16 @@ class _Reader:
                     self._visit(tag.children)
             case "span" if tag.has_attr("data-unread"):
                 self._writing.add_paragraph(unread(one_line(str(tag["data-unread"]))))
+            case "iframe" | "video" | "audio" | "embed" | "object" | "canvas" if what := elements.embedded_in(
+                tag
+            ):
+                self._writing.add_paragraph(unread(what))
             case "switch":
                 self._visit(elements.branch_of(tag))
             case "input" | "select":
                 self._writing.add(elements.filled_in(tag))
             case "ol" | "ul":
-                self._list(tag, style)
+                self._list(tag)
             case "table" if grid := grid_of(tag, self._takes_room):
                 self._table(tag, grid)
             case "pre":
@@ -132,9 +144,6 @@ class _Reader:
                 self._figure(tag)
             case _:
                 self._visit(tag.children)
-
-    def _is_seen(self, tag: Tag) -> bool:
-        return not elements.is_unseen(tag, self._styles.of(tag))
 
     def _takes_room(self, tag: Tag) -> bool:
         """A cell that is only invisible still has its column."""
@@ -201,23 +210,14 @@ class _Reader:
                 self._put([piece])
         self._writing.add(" " * words[-1:].isspace())
 
-    def _list(self, tag: Tag, style: Style) -> None:
-        step = -1 if tag.has_attr("reversed") else 1
-        number = elements.number_of(tag, "start", len(tag.find_all("li", recursive=False)) if step < 0 else 1)
-        for item in tag.children:
-            if isinstance(item, Tag) and item.name == "li" and self._is_seen(item):
-                own = self._styles.of(item)
-                styled = (
-                    each.get(name) for each in (own, style) for name in ("list-style-type", "list-style")
-                )
-                kind = str(item.get("type") or next(filter(None, styled), None) or tag.get("type", ""))
-                number = elements.number_of(item, "value", number)
+    def _list(self, tag: Tag) -> None:
+        for item, marker in list_markers.marked(tag, self._styles):
+            if marker:
                 self._writing.end_paragraph()
-                if "none" not in kind:
-                    self._writing.marker = f"{numeral(number, kind)}. " if tag.name == "ol" else "• "
-                number += step
+                self._writing.marker = marker
             self._visit([item])
-            self._writing.marker = ""
+            if marker:
+                self._writing.marker = ""
 
     def _table(self, table: Tag, grid: Grid) -> None:
         """A merged cell is read once."""
@@ -252,7 +252,14 @@ class _Reader:
 
     def _picture(self, tag: Tag) -> None:
         address = str(tag.get("src") or tag.get("xlink:href") or tag.get("href", ""))
-        found, described = self._surroundings.illustrate(address), one_line(str(tag.get("alt", "")))
+        described = one_line(str(tag.get("alt", "")))
+        try:
+            found = self._surroundings.illustrate(address)
+        except UnreadablePictureError:
+            found = None
+            if not 0 < len(described) < _SHORTEST_DESCRIPTION:
+                self._writing.add_paragraph(unread("a picture"))
+                self._writing.add(" " * bool(described))
         if found is None and len(described) < _SHORTEST_DESCRIPTION:
             self._writing.add(described)  # a letter, such as a drop cap
         elif found is None:

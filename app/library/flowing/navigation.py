@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from app.clean_text import one_line
 from app.library.flowing.archive import Archive, resolve
 from app.library.flowing.manuscript import PageStart, SectionStart
+from app.library.flowing.page_labels import page_label
 
 
 class Target(NamedTuple):
@@ -26,7 +27,7 @@ def from_nav(archive: Archive, name: str) -> list[Target]:
         for link in nav.find_all("a", href=True):
             place, text = resolve(name, str(link["href"])), one_line(link.get_text())
             if "page-list" in kinds:
-                targets.append(Target(*place, PageStart(text)))
+                targets.append(Target(*place, PageStart(page_label(text))))
             elif "toc" in kinds and text:
                 targets.append(Target(*place, SectionStart(text, len(link.find_parents("li")))))
     return targets
@@ -48,5 +49,7 @@ def from_ncx(archive: Archive, name: str) -> list[Target]:
             yield from sections(point, level + 1)
 
     root = archive.xml(name)
-    pages = [Target(*located(page), PageStart(text(page))) for page in root.findall(".//{*}pageTarget")]
+    pages = [
+        Target(*located(page), PageStart(page_label(text(page)))) for page in root.findall(".//{*}pageTarget")
+    ]
     return pages + [target for contents in root.findall("{*}navMap") for target in sections(contents, 1)]

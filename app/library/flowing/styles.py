@@ -1,10 +1,10 @@
-"""The few CSS properties that change what a page says: what is hidden, struck out, raised or lettered."""
+"""The few CSS properties that change what a page says: what is hidden, struck out, raised or counted."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 from typing import Any
 
 import tinycss2
@@ -22,42 +22,72 @@ _TELLING = {
     "vertical-align": ("super", "sub"),
     "list-style": ("",),
     "list-style-type": ("",),
-    "font-family": ("symbol",),
+    "font-family": ("symbol", "dings", "courier"),
+    "float": ("left", "right"),
+    "min-width": ("",),
+    "animation": ("",),
+    "animation-name": ("",),
+    "transition": ("opacity", "all"),
+    "transition-property": ("opacity", "all"),
+    "content": ("",),
+    "counter-reset": ("",),
+    "counter-increment": ("",),
+    "counter-set": ("",),
 }
+_FADING = {"animation", "animation-name", "transition", "transition-property"}
+_PARTS = ("before", "after", "marker")
+_SHOWN = {"display": "revert", "visibility": "visible", "opacity": "1", "font-size": "1em"}
 _INLINE = 1000  # outranks any selector
-_SHEETS_KEPT = 16
-_ALWAYS = {"screen", "all"}
+_SHEETS_KEPT, _INLINE_STYLES_KEPT = 16, 1024
+_ALWAYS = {"", "screen", "only screen", "all"}
 
 Style = dict[str, str]
 _Declaration = tuple[bool, str, str]
 """Whether it is important, its property and its value."""
-_Rule = tuple[list[Any], list[_Declaration]]
+_Rule = tuple[list[Any], str, list[_Declaration]]
+"""A selector, the part of the element that it is for, such as "before", and what it declares."""
 _Rank = tuple[bool, int, int, int]
 
 
 class Styles:
-    def __init__(self, soup: BeautifulSoup, sheets: Iterable[str]) -> None:
+    def __init__(self, soup: BeautifulSoup, sheets: Iterable[str] = ()) -> None:
         """`sheets` are those that it links to."""
-        self._matched: defaultdict[int, list[tuple[_Rank, str, str]]] = defaultdict(list)
-        classes = {name for tag in soup.find_all(class_=True) for name in tag.get_attribute_list("class")}
-        for sheet in [*sheets, *(style.get_text() for style in soup.find_all("style"))]:
-            for selector, declarations in _rules_of(sheet):
+        self._matched: defaultdict[tuple[int, str], list[tuple[_Rank, str, str]]] = defaultdict(list)
+        self._shown: set[int] = set()
+        # They are known by their ids, which a new element could take over from one that was removed.
+        self._tags = soup.find_all(True)
+        named: defaultdict[str, list[Tag]] = defaultdict(list)
+        for tag in self._tags:
+            classes = {f".{name}" for name in tag.get_attribute_list("class")}
+            for name in (tag.name, f"#{tag.get('id', '')}", *classes):
+                named[name].append(tag)
+        own = (tag.get_text() for tag in named["style"] if _is_for_screens(str(tag.get("media", ""))))
+        self.generates_content = False
+        for sheet in [*sheets, *own]:
+            for selector, part, declarations in _rules_of(sheet):
                 # Most of a book's rules are for other chapters, and matching one is slow.
-                if not _classes_in(selector) <= classes:
+                if not all(name in named for name in _names_in(selector)):
                     continue
+                candidates = min((named[name] for name in _subject(selector)), key=len, default=self._tags)
+                ranked = [
+                    ((first, *_specificity(selector)), name, value) for first, name, value in declarations
+                ]
                 with suppress(SelectorSyntaxError, NotImplementedError):
-                    for tag in soup.select(tinycss2.serialize(selector)):
-                        self._matched[id(tag)] += [
-                            ((important, *_specificity(selector)), name, value)
-                            for important, name, value in declarations
-                        ]
+                    for tag in filter(soup.css.compile(tinycss2.serialize(selector)).match, candidates):
+                        self.generates_content |= bool(part)
+                        self._matched[id(tag), part] += ranked
 
-    def of(self, tag: Tag) -> Style:
-        """Its own, without what it inherits."""
-        inline = _declarations(str(tag["style"])) if tag.has_attr("style") else []
+    def of(self, tag: Tag, part: str = "") -> Style:
+        """Its own, without what it inherits. `part` is "before", "after" or "marker"."""
+        inline = _inline(str(tag["style"])) if tag.has_attr("style") and not part else []
         own = [((important, _INLINE, 0, 0), name, value) for important, name, value in inline]
-        ranked = self._matched.get(id(tag), []) + own
-        return {name: value for _, name, value in sorted(ranked, key=lambda each: each[0])}
+        ranked = self._matched.get((id(tag), part), []) + own
+        style = {name: value for _, name, value in sorted(ranked, key=lambda each: each[0])}
+        return style | _SHOWN if id(tag) in self._shown and not part else style
+
+    def show(self, tag: Tag) -> None:
+        """Whatever hides it."""
+        self._shown.add(id(tag))
 
 
 def is_removed(tag: Tag, style: Style) -> bool:
@@ -70,7 +100,8 @@ def is_hidden(tag: Tag, style: Style) -> bool:
         return True
     # A size of nothing is also how the gaps between a row of boxes are closed.
     is_sizeless = style.get("font-size", "").rstrip("ptxem%") == "0" and not tag.find(True)
-    return is_sizeless or style.get("opacity") == "0" or style.get("visibility") in ("hidden", "collapse")
+    is_clear = style.get("opacity") == "0" and _FADING.isdisjoint(style)  # else it is about to fade in
+    return is_sizeless or is_clear or style.get("visibility") in ("hidden", "collapse")
 
 
 @lru_cache(maxsize=_SHEETS_KEPT)
@@ -78,32 +109,63 @@ def _rules_of(sheet: str) -> list[_Rule]:
     return list(_rules(tinycss2.parse_stylesheet(sheet, True, True)))
 
 
-def _classes_in(selector: list[Any]) -> set[str]:
-    return {name.value for dot, name in pairwise(selector) if dot == "." and name.type == "ident"}
+def _names_in(selector: list[Any]) -> set[str]:
+    classes = {f".{name.value}" for dot, name in pairwise(selector) if dot == "." and name.type == "ident"}
+    return classes | {f"#{token.value}" for token in selector if token.type == "hash"}
+
+
+def _subject(selector: list[Any]) -> set[str]:
+    """The classes, the id and the element's name that its last step asks for."""
+    step = list(
+        takewhile(_is_no_combinator, dropwhile(lambda token: token.type == "whitespace", selector[::-1]))
+    )
+    step.reverse()
+    is_named = step and step[0].type == "ident" and step[1:2] != ["|"]
+    return _names_in(step) | ({step[0].lower_value} if is_named else set())
+
+
+def _is_no_combinator(token: Any) -> bool:
+    return token.type != "whitespace" and token not in (">", "+", "~")
+
+
+def _is_for_screens(media: str) -> bool:
+    return not _ALWAYS.isdisjoint(query.strip() for query in media.lower().split(","))
 
 
 def _rules(rules: list[Any]) -> Iterator[_Rule]:
     for rule in rules:
         if rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
-            if _ALWAYS & {query.strip() for query in tinycss2.serialize(rule.prelude).lower().split(",")}:
+            if _is_for_screens(tinycss2.serialize(rule.prelude)):
                 yield from _rules(tinycss2.parse_rule_list(rule.content, True, True))
         elif rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
             commas = [n for n, token in enumerate(rule.prelude) if token == ","]
             for start, end in zip([-1, *commas], [*commas, None], strict=True):
-                yield rule.prelude[start + 1 : end], declarations
+                yield *_with_part(rule.prelude[start + 1 : end]), declarations
+
+
+def _with_part(selector: list[Any]) -> tuple[list[Any], str]:
+    for n, (colon, name) in enumerate(pairwise(selector)):
+        if colon == ":" and name.type == "ident" and name.lower_value in _PARTS:
+            return selector[: n - (n > 0 and selector[n - 1] == ":")], name.lower_value
+    return selector, ""
+
+
+@lru_cache(maxsize=_INLINE_STYLES_KEPT)
+def _inline(style: str) -> list[_Declaration]:
+    return _declarations(style)
 
 
 def _declarations(block: str | list[Any]) -> list[_Declaration]:
     found = [
-        (each.important, each.lower_name, tinycss2.serialize(each.value).strip().lower())
+        (each.important, each.lower_name, tinycss2.serialize(each.value).strip())
         for each in tinycss2.parse_blocks_contents(block, True, True)
         if each.type == "declaration" and each.lower_name in _TELLING
     ]
     return [
-        (important, name, value)
+        (important, name, value if name == "content" else value.lower())
         for important, name, value in found
-        if any(word in value for word in _TELLING[name])
-        and (name != "font-size" or not value.strip("0ptxem%"))
+        if any(word in value.lower() for word in _TELLING[name])
+        and (name != "font-size" or not value.lower().strip("0ptxem%"))
     ]
 
 

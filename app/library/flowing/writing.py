@@ -36,6 +36,13 @@ class Writing:
         if text:
             self._append(self._take_marker() + text)
 
+    def add_box(self, box: str, *, waits: bool) -> None:
+        """One that `waits`, or begins a paragraph, goes with the next words, in whichever block they are."""
+        if waits or not self._parts:
+            self.marker += box
+        else:
+            self.add(box)
+
     def add_paragraph(self, paragraph: Paragraph) -> None:
         """Within the unfinished one."""
         self._append(self._take_marker())

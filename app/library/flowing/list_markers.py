@@ -1,0 +1,62 @@
+"""What a browser draws before each item of an HTML list."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from bs4 import Tag
+from bs4.element import PageElement
+
+from app.library.flowing import elements
+from app.library.flowing.lists import numeral
+from app.library.flowing.styles import Style, Styles
+
+_BULLET = "• "
+_BULLETS = ("disc", "circle", "square")
+_NOT_A_KIND = re.compile(r"\b(?:inside|outside|inherit|initial|unset|revert)\b|url\(.*\)")
+_BOXES = ("☐", "☑", "☒")
+
+
+def marked(items: Tag, styles: Styles) -> Iterator[tuple[PageElement, str]]:
+    """Each child of an `ol` or a `ul`, with its marker if it is an item."""
+    step = -1 if items.has_attr("reversed") else 1
+    number = elements.number_of(items, "start", len(items.find_all("li", recursive=False)) if step < 0 else 1)
+    shared = _kind(items, styles.of(items)) or ("decimal" if items.name == "ol" else _BULLETS[0])
+    for item in items.children:
+        if (
+            isinstance(item, Tag)
+            and item.name == "li"
+            and not elements.is_unseen(item, own := styles.of(item))
+        ):
+            number = elements.number_of(item, "value", number)
+            yield item, _marker(item, _kind(item, own) or shared, number)
+            number += step
+        else:
+            yield item, ""
+
+
+def _kind(tag: Tag, style: Style) -> str:
+    """In `list-style`, "none" beside a kind says only that there is no picture."""
+    said = _NOT_A_KIND.sub("", style.get("list-style-type") or style.get("list-style", "")).split()
+    return next((word for word in said if word != "none"), "none" if said else str(tag.get("type", "")))
+
+
+def _marker(item: Tag, kind: str, number: int) -> str:
+    """A box stands in place of a bullet."""
+    is_numbered = kind.lower() not in (*_BULLETS, "none") and kind[0] not in "\"'"
+    if item.has_attr("data-marker"):
+        return str(item["data-marker"]).strip() + " "
+    if is_numbered and not item.has_attr("data-list"):
+        return f"{numeral(number, kind)}. "
+    if _starts_with_a_box(item) or (kind == "none" and not item.has_attr("data-bullet")):
+        return ""
+    return f"{numeral(number, kind)}. " if item.get("data-list") == "ordered" else _BULLET
+
+
+def _starts_with_a_box(item: Tag) -> bool:
+    for node in chain([item], item.descendants):
+        if isinstance(node, Tag) and elements.box_of(node):
+            return True
+        if elements.is_text(node) and node.strip():
+            return node.lstrip().startswith(_BOXES)
+    return False
