@@ -80,6 +80,11 @@ def add_chart(slide, top=12):
     return slide.shapes.add_chart(XL_CHART_TYPE.LINE, Cm(1), Cm(top), Cm(9), Cm(4), data)
 
 
+def add_part(owner, kind, markup):
+    part = Part(PackURI(f"/ppt/{kind}.xml"), "application/xml", owner.package, etree.tostring(xml(markup)))
+    return owner.relate_to(part, f"{OFFICE}/{kind}")
+
+
 def frame(kind, inside):
     return f"""<p:graphicFrame><p:xfrm><a:off x="0" y="5000000"/><a:ext cx="9" cy="9"/></p:xfrm>
         <a:graphic><a:graphicData uri="{kind}">{inside}</a:graphicData></a:graphic></p:graphicFrame>"""
@@ -360,11 +365,21 @@ def test_smartart_is_read_with_the_equations_in_it(deck, lines):
     slide = add_slide(deck)
     point = '<new:pt modelId="1"><new:t><a:p>{}</a:p></new:t></new:pt>'
     offered = offer(point.format("<m:oMath><m:r><m:t>x=1</m:t></m:r></m:oMath>"), point.format(run("flat")))
-    data = etree.tostring(xml(f"<new:dataModel><new:ptLst>{offered}</new:ptLst></new:dataModel>"))
-    part = Part(PackURI("/ppt/diagrams/data1.xml"), "application/xml", slide.part.package, data)
-    link = slide.part.relate_to(part, f"{OFFICE}/diagramData")
+    link = add_part(
+        slide.part, "diagramData", f"<new:dataModel><new:ptLst>{offered}</new:ptLst></new:dataModel>"
+    )
     slide.shapes._spTree.append(xml(frame("/diagram", f"<new:relIds r:dm='{link}'/>")))
     assert lines() == ["x=1"]
+
+
+def test_a_text_box_in_a_chart_follows_its_table(deck, lines):
+    chart = add_chart(add_slide(deck)).chart.part
+    box = f"<new:userShapes><new:txBody><a:p>{run('Source: the harbour')}</a:p></new:txBody></new:userShapes>"
+    part = Part(
+        PackURI("/ppt/drawings/drawing1.xml"), "application/xml", chart.package, etree.tostring(xml(box))
+    )
+    chart.relate_to(part, f"{OFFICE}/chartUserShapes")
+    assert lines()[-2:] == ["| June | 7.5 |", "Source: the harbour"]
 
 
 def test_a_deck_past_the_page_limit_is_refused(read, deck):

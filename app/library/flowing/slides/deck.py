@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from app.library.flowing.archive import Archive
-from app.library.flowing.drawingml import resolve_alternatives
+from app.library.flowing.drawingml import name_of, resolve_alternatives
 from app.library.flowing.illustrations import Illustrations, with_captions_marked
 from app.library.flowing.manuscript import Manuscript, PageStart, Paragraph, Piece, SectionStart, unread
 from app.library.flowing.package import RELATIONSHIPS, Element, main_part, title_of
@@ -30,7 +30,7 @@ class _Slide:
 
 def read_slides(archive: Archive, illustrations: Illustrations, max_pages: int) -> Manuscript:
     deck = main_part(archive)
-    if (root := deck.xml()) is None or not root.tag.endswith("}presentation"):
+    if (root := deck.xml()) is None or name_of(root) != "presentation":
         raise archive.damaged("its list of slides cannot be read")
     layouts, slides = Layouts(root), dict[int, _Slide]()
     for number, link in enumerate(root.iterfind("{*}sldIdLst/{*}sldId"), int(root.get("firstSlideNum", 1))):
@@ -54,8 +54,9 @@ def _manuscript(slides: dict[int, _Slide], title: str | None) -> Manuscript:
         pieces.append(PageStart(str(number)))
         if place == 0 and slide.names_deck and len(slides) > 1:
             title = title or slide.title
-        elif slide.title and section != (section := SectionStart(slide.title, 1 if slide.divides else 2)):
-            pieces.append(section)
+        elif slide.title:
+            previous, section = section, SectionStart(slide.title, 1 if slide.divides else 2)
+            pieces += [section] * (section != previous)
         pieces += slide.pieces
     return Manuscript(pieces, title)
 
@@ -73,6 +74,7 @@ def _slide(root: Element, presentation: Element, reader: Shapes) -> _Slide:
         *_notes(reader),
     ]
     roles = {shape.role for shape in shapes}
+    is_title_slide = "ctrTitle" in roles or reader.layout.kind == "title"
     is_brief = sum(len(block.text) for block in blocks) <= _LONGEST_SUBTITLE
     # LibreOffice keeps no kinds of layout, so there a divider is known by having nothing but its title.
     drawn = {each for each in root.iter("{*}sp", "{*}cxnSp") if each.find("*/{*}nvPr/{*}ph") is None}
@@ -80,8 +82,8 @@ def _slide(root: Element, presentation: Element, reader: Shapes) -> _Slide:
     return _Slide(
         [piece for piece in pieces if not isinstance(piece, SectionStart)],
         next((piece.title for piece in pieces if isinstance(piece, SectionStart)), None),
-        names_deck=is_brief and bool(roles & {"ctrTitle", "subTitle"}),
-        divides=is_bare or (is_brief and ("ctrTitle" in roles or reader.layout.kind == "secHead")),
+        names_deck=is_brief and (is_title_slide or "subTitle" in roles),
+        divides=is_bare or (is_brief and (is_title_slide or reader.layout.kind == "secHead")),
     )
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape
 
-from app.library.flowing.charts import read_chart
 from app.library.flowing.drawingml import is_on, name_of
+from app.library.flowing.graphics import GRAPHICS, object_noun, read_graphic
 from app.library.flowing.illustrations import Illustration, Illustrations
 from app.library.flowing.manuscript import Piece, unread
 from app.library.flowing.markup import Surroundings, parse, read_page
@@ -15,7 +15,6 @@ from app.library.flowing.package import RELATIONSHIPS, Element, Part
 from app.library.flowing.slides.layouts import MARGINS, Layout, Lineage
 from app.library.flowing.slides.reading_order import Block, Box, in_reading_order, joined
 from app.library.flowing.slides.text import emphasis, heading_markup, table_markup, text_markup
-from app.library.flowing.smartart import read_smartart
 
 Transform = Callable[[complex], complex]
 """From a point within a group to the same on the slide, in EMU."""
@@ -25,7 +24,6 @@ NOWHERE = Box(0, 1e9, 0, 1e9)
 """Of a shape whose place is not known. It is read last."""
 
 _SHAPES = ("sp", "pic", "graphicFrame", "grpSp", "contentPart")
-_FRAMED = {"table": "a table", "chart": "a chart", "chartex": "a chart", "diagram": "a diagram"}
 _PLAYED = {"videoFile": "a video", "quickTimeFile": "a video"}
 _PLAYED |= {"audioFile": "a sound recording", "wavAudioFile": "a sound recording"}
 _UNITS_IN_A_DEGREE = 60_000
@@ -57,7 +55,8 @@ class Shapes:
             try:
                 block = self._block(element, lineage, place)
             except (ValueError, ArithmeticError):  # Something else stands where a number should.
-                block = Block([unread(_FRAMED.get(_kind(element), "a shape"))], NOWHERE)
+                what = "a shape" if element.find(".//{*}tbl") is None else "a table"
+                block = Block([unread(what)], NOWHERE)
             if block.pieces:
                 yield Shape(element, lineage.role, block)
 
@@ -87,18 +86,13 @@ class Shapes:
         return [*map(unread, played)] or self._picture(shape)
 
     def _framed(self, frame: Element) -> list[Piece]:
-        kind, inside = _kind(frame), frame.find("{*}graphic/{*}graphicData/*")
-        if inside is None:
-            return [unread(_FRAMED.get(kind, "an embedded object"))]
-        if name_of(inside) == "tbl":
-            return self._read(table_markup(inside))
-        if kind in _FRAMED:
-            part = self.part.related(inside.get(f"{RELATIONSHIPS}id") or inside.get(f"{RELATIONSHIPS}dm"))
-            if part is None or (root := part.xml()) is None:
-                return [unread(_FRAMED[kind])]
-            return read_smartart(root) if kind == "diagram" else read_chart(root)
-        is_equation = inside.get("progId", "").startswith(("Equation", "opendocument.Math"))
-        return [unread("an equation" if is_equation else "an embedded object"), *self._picture(frame)]
+        for inside in frame.iterfind("{*}graphic/{*}graphicData/*"):
+            if name_of(inside) == "tbl":
+                return self._read(table_markup(inside))
+            if name_of(inside) in GRAPHICS:
+                return read_graphic(inside, self.part)
+        program = "".join(each.get("progId", "") for each in frame.iterfind(".//{*}oleObj"))
+        return [unread(object_noun(program)), *self._picture(frame)]
 
     def _picture(self, shape: Element) -> list[Piece]:
         """A shape that is only filled with one, or stands for something else, counts if it can be kept."""
@@ -120,11 +114,6 @@ def _is_hidden(shape: Element) -> bool:
     return any(is_on(properties.get("hidden")) for properties in shape.iterfind("*/{*}cNvPr"))
 
 
-def _kind(frame: Element) -> str:
-    data = frame.find("{*}graphic/{*}graphicData")
-    return "" if data is None else data.get("uri", "").rpartition("/")[2]
-
-
 def _has_words(body: Element) -> bool:
     """Other than the slide's number or the date, which LibreOffice and Google put in plain boxes."""
     return any(
@@ -142,7 +131,7 @@ def _frame(lineage: Lineage) -> Element | None:
 def _pair(frame: Element | None, name: str) -> complex:
     """A point or a size, with y as its imaginary part."""
     pair = None if frame is None else frame.find(f"{{*}}{name}")
-    return 0j if pair is None else complex(*(int(pair.get(x) or pair.get(f"c{x}", 0)) for x in "xy"))
+    return 0j if pair is None else complex(*(int(pair.get(x) or pair.get(f"c{x}", "0")) for x in "xy"))
 
 
 def _placed(frame: Element | None, place: Transform) -> Transform:

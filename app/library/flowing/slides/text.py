@@ -13,7 +13,7 @@ _FIXED_WIDTH = re.compile(r"courier|consolas|menlo|monaco|lucida console|\bmono\
 _USUAL_SIZE = "1800"  # hundredths of a point
 
 
-def text_markup(body: Element, lists: Sequence[Element] = ()) -> str:
+def text_markup(body: Element, lists: Sequence[Element], *, listings: bool = True) -> str:
     """`lists` are the styles of its levels, the nearest first."""
     counts: dict[int, tuple[tuple[str, int], int]] = {}
     markup = ""
@@ -33,7 +33,7 @@ def text_markup(body: Element, lists: Sequence[Element] = ()) -> str:
             label = _label(counts[level][1], scheme[0])
         elif bullet is not None and name_of(bullet) != "buNone":
             label = "• "
-        is_code = not label and _is_fixed_width(paragraph, styles)
+        is_code = listings and not label and _is_fixed_width(paragraph, styles)
         if "".join(paragraph.itertext()).strip():
             markup += f"<pre><span>{text}</span></pre>" if is_code else f"<p>{label}{text}</p>"
     return markup
@@ -59,7 +59,7 @@ def table_markup(table: Element) -> str:
         markup += "<tr>"
         for cell in row.iterfind("{*}tc"):
             if not (is_on(cell.get("hMerge")) or is_on(cell.get("vMerge"))):
-                text = "".join(map(text_markup, cell.iterfind("{*}txBody"))).replace("pre>", "p>")
+                text = "".join(text_markup(body, (), listings=False) for body in cell.iterfind("{*}txBody"))
                 down, across = (max(1, int(cell.get(span, 1))) for span in ("rowSpan", "gridSpan"))
                 markup += f'<td rowspan="{down}" colspan="{across}">{text}</td>'
         markup += "</tr>"

@@ -1,24 +1,21 @@
 """What stands in a Word file's text and is not written in its XML: pictures, charts and other files."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from html import escape
 
 from app.library import notation
-from app.library.flowing.charts import read_chart
 from app.library.flowing.drawingml import is_on, line_of, name_of
+from app.library.flowing.graphics import GRAPHICS, object_noun, read_graphic
 from app.library.flowing.illustrations import Illustration, Illustrations, is_picture
 from app.library.flowing.manuscript import Piece, unread
 from app.library.flowing.package import RELATIONSHIPS, Element, Part
-from app.library.flowing.smartart import read_smartart
 from app.library.flowing.word.elements import ALTERNATIVES, W, chosen
 
-_EQUATION_EDITOR = re.compile("equation|math", re.IGNORECASE)
 _OBJECTS = {"OLEObject", "objectEmbed", "objectLink"}
-_LEAVES = {"txbxContent", "txBody", "textpath", "blip", "imagedata", "chart", "relIds", "contentPart", "ink"}
-_LEAVES |= _OBJECTS
+_LEAVES = {"txbxContent", "txBody", "textpath", "blip", "imagedata", "contentPart", "ink"}
+_LEAVES |= {*_OBJECTS, *GRAPHICS}
 
 
 @dataclass(frozen=True)
@@ -63,26 +60,16 @@ class Insets:
                         markup += "" if has_object else unread_mark("a picture")
                     yield f"<p>{markup}</p>" if floats else Inline(markup)
                 case name if name in _OBJECTS:
-                    is_equation = _EQUATION_EDITOR.search(
-                        element.get("ProgID") or element.get(f"{W}progId", "")
-                    )
-                    yield Inline(unread_mark("an equation" if is_equation else "an embedded object"))
-                case "chart":
-                    yield self._read(read_chart, _linked(element, "id", part), "a chart")
-                case "relIds":
-                    yield self._read(read_smartart, _linked(element, "dm", part), "a diagram")
+                    program = element.get("ProgID") or element.get(f"{W}progId", "")
+                    yield Inline(unread_mark(object_noun(program)))
+                case name if name in GRAPHICS:
+                    yield self.place_for(read_graphic(element, part))
                 case "contentPart" | "ink":
                     yield f"<p>{unread_mark('a pen drawing')}</p>"
                 case "textpath":
                     yield f"<p>{escape(element.get('string', ''))}</p>"
                 case "txBody":
-                    yield self._read(_caption, element, "a shape")
-
-    def _read(self, read: Callable[[Element], list[Piece]], root: Element | None, what: str) -> str:
-        try:
-            return self.place_for([unread(what)] if root is None else read(root))
-        except (ValueError, LookupError, ArithmeticError):
-            return self.place_for([unread(what)])
+                    yield self.place_for(_caption(element))
 
 
 def unread_mark(what: str) -> str:
@@ -109,10 +96,9 @@ def _links(picture: Element) -> list[str]:
     return [link for name in ("embed", "id", "link", "href") if (link := picture.get(RELATIONSHIPS + name))]
 
 
-def _linked(element: Element, link: str, part: Part) -> Element | None:
-    return found.xml() if (found := part.related(element.get(RELATIONSHIPS + link))) else None
-
-
 def _caption(body: Element) -> list[Piece]:
     """Of a shape that was pasted from PowerPoint."""
-    return [line] if (line := line_of(body)).text else []
+    try:
+        return [line] if (line := line_of(body)).text else []
+    except ValueError:
+        return [unread("a shape")]
