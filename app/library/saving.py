@@ -3,7 +3,6 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
 
 from sqlmodel import Session, col, delete, insert, select
 
@@ -40,7 +39,7 @@ def save_text(
 
     with transaction() as session:
         book = session.get_one(Book, book_id)
-        new_pages = [Page(page=n, label=page.label, text=page.text) for n, page in pages]
+        new_pages = [Page(book_id=book_id, page=n, label=page.label, text=page.text) for n, page in pages]
         before_replacing(session, book, new_pages, [Section(**section) for section in sections])
         # The same text has the same tokens, and their stage will not run again.
         tokens = dict(session.exec(select(Page.page, Page.tokens).where(Page.book_id == book_id)).all())
@@ -86,10 +85,10 @@ def passage_spans(pages: Sequence[PageText], outline: Sequence[Heading]) -> list
     A heading with nothing under it but its first subsection goes with that, since alone it answers nothing.
     """
     breaks = defaultdict[int, set[int]](set)
-    for above, section in pairwise([None, *outline]):
-        page = section.first_page
-        inside = above and above.first_page == page and above.level < section.level
-        if not (above and inside) or pages[page - 1].text[above.heading_end : section.start].strip():
+    for n, section in enumerate(outline):
+        page, above = section.first_page, outline[n - 1]
+        is_first_part = n and above.first_page == page and above.level < section.level
+        if not is_first_part or pages[page - 1].text[above.heading_end : section.start].strip():
             breaks[page].add(section.start)
     return [
         (number, *span)

@@ -12,7 +12,7 @@ from sqlmodel import SQLModel, select
 from app.assembly.core import open_core
 from app.db import Database, database_url, now
 from app.errors import StorageError
-from app.library.tables import StageName
+from app.library.tables import Section, StageName
 from app.practice.deck import Deck
 from app.telemetry.tables import RequestRecord
 from tests import books
@@ -160,3 +160,26 @@ def test_copies_of_homework_from_schema_0008_are_brought_into_line(settings):
             "orphan": ("Old", None),
         }
         assert sorted(session.exec(select(RequestRecord.user_id))) == ["", "u"]
+
+
+@both_databases
+def test_stored_sections_get_their_places_before_their_book_is_read_again(settings):
+    settings().data_dir.mkdir()
+    text = "Chapter 1\nTides\nThey turn.\nChapter 2\nWinds\nThey blow."
+    with closing(Database(database_url(settings()))) as old:
+        old.upgrade("0001")
+        with old.engine.begin() as connection:
+            for row in [
+                "books VALUES ('old', 'digest', 'a.pdf', 9, NULL, NULL, 1, 12, '[]', '2026-01-01 00:00:00')",
+                f"pages VALUES ('old', 1, '1', '{text}', 12)",
+                "sections VALUES ('old', 1, 'Tides', 1, 1, 1), ('old', 2, 'Winds', 1, 1, 1)",
+            ]:
+                connection.exec_driver_sql(f"INSERT INTO {row}")
+    with closing(Database.open(settings())) as database, database.session() as session:
+        sections = session.exec(select(Section).order_by(Section.id)).all()
+    assert [
+        (text[each.start : each.heading_end], text[each.heading_end : each.end]) for each in sections
+    ] == [
+        ("Chapter 1\nTides", "\nThey turn.\n"),
+        ("Chapter 2\nWinds", "\nThey blow."),
+    ]

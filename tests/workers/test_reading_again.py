@@ -12,6 +12,7 @@ from app.tutor.history.state import Lesson, Part, State
 from app.tutor.history.tables import Turn
 from tests import books, primer
 from tests.classes.conftest import school  # noqa: F401
+from tests.conftest import both_databases
 from tests.indexes import sections_of
 from workers import stages
 from workers.alignment import Alignment, Edition
@@ -33,6 +34,7 @@ def read_again(api, book):
     return api.settled(book["id"])
 
 
+@both_databases
 def test_all_that_was_saved_follows_its_words_to_other_pages_and_sections(school, monkeypatch):  # noqa: F811
     admin, learner = school.admin, school.learner
     school.book = book = school.teacher.add(BOOK, name="a.md")
