@@ -19,8 +19,7 @@ def test_a_summary_opens_with_an_overview_covers_each_chapter_and_is_kept(api, s
     overview, *parts = summary["answer"].split("\n\n")
     assert overview == "It is about lighthouses."
     assert [part for part in parts if part.startswith("**")] == [
-        f"**Chapter {n}. {name}:** The ferry ran twice a day."
-        for n, name in enumerate(("North", "East", "South"), 1)
+        f"**{name}:** The ferry ran twice a day." for name in ("North", "East", "South")
     ]
     written = len(script.requests)
     with api.learner("ada") as learner:
