@@ -78,6 +78,10 @@ def open_document(kind, body):
     return content.getvalue()
 
 
+def frame(inside):
+    return f'<draw:frame svg:width="9cm" svg:height="6cm">{inside}</draw:frame>'
+
+
 def colours(book, folder):
     """Of the middle of each page's slide, to the nearest of eight."""
     pictures = [next(mark.picture for mark in page.marks if mark.kind == "slide") for page in book.pages]
@@ -139,11 +143,14 @@ def test_a_document_is_read_without_what_it_links_to(read, soffice, private):
     addresses, asked = private
     body = '<text:h text:outline-level="1">Tides</text:h><text:p>They ebb.</text:p>' + "".join(
         f"""<text:section text:name="{n}"><text:section-source xlink:href="{address}/answers.txt"
-        text:filter-name="Text"/><text:p>As saved.</text:p></text:section>"""
+        text:filter-name="Text"/><text:p>As saved.</text:p></text:section>
+        <text:p>{frame(f'<draw:object xlink:href="{address}/answers.txt"/>')}</text:p>"""
         for n, address in enumerate(addresses)
     )
     book = read(open_document("text", body), "a.odt", libreoffice=soffice)
-    assert ([page.text for page in book.pages], asked) == (["Tides\nThey ebb.\nAs saved.\nAs saved."], [])
+    text = book.pages[0].text
+    assert text.startswith("Tides\nThey ebb.\nAs saved.")
+    assert (book.outline[0].title, "answer" in text, asked) == ("Tides", False, [])
 
 
 def test_no_linked_picture_is_taken_in_even_where_the_kernel_cannot_bar_the_network(
@@ -152,13 +159,12 @@ def test_no_linked_picture_is_taken_in_even_where_the_kernel_cannot_bar_the_netw
     confinement = libreoffice._confinement
     monkeypatch.setattr(libreoffice, "_confinement", lambda *paths: confinement(*paths).allow_all_network())
     addresses, asked = private
-    fields = "".join(
-        rf'{{\field{{\*\fldinst INCLUDEPICTURE "{address}/cover.png" \\d}}{{\fldrslt }}}}'
-        for address in addresses
-    )
-    [page] = read(rf"{{\rtf1 Ebb.\par {fields}\par}}".encode(), "a.rtf", libreoffice=soffice).pages
-    assert page.text.startswith("Ebb.")
-    assert ([mark for mark in page.marks if mark.picture], asked) == ([], [])
+    frames = [frame("<draw:text-box><text:p>Ebb.</text:p></draw:text-box>")]
+    frames += [frame(f'<draw:image xlink:href="{address}/cover.png"/>') for address in addresses]
+    slides = open_document("presentation", f"<draw:page>{''.join(frames)}</draw:page>")
+    [page] = read(slides, "a.odp", libreoffice=soffice).pages
+    assert "Ebb." in page.text
+    assert ([mark.kind for mark in page.marks if mark.picture], asked) == (["slide"], [])
 
 
 def test_a_file_that_it_cannot_open_is_refused_with_the_likely_causes(read, soffice):

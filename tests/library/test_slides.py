@@ -131,6 +131,21 @@ def test_the_outline_has_dividers_above_slides_and_the_title_slide_names_the_boo
     ]
 
 
+@pytest.mark.parametrize(
+    ("stored", "title"),
+    [
+        ("Slide 1", "Tides"),
+        ("Présentation PowerPoint", "Tides"),
+        ("PowerPoint-Präsentation", "Tides"),
+        ("Unit 1", "Unit 1"),
+    ],
+)
+def test_a_title_that_powerpoint_filled_in_is_not_the_books(read, deck, stored, title):
+    add_slide(deck, TITLE_SLIDE, "Tides"), add_slide(deck, CONTENT, "Ebb")
+    deck.core_properties.title = stored
+    assert read(saved(deck), "a.pptx").title == title
+
+
 def test_the_comparison_layout_is_read_by_columns_in_whatever_order_it_is_stored(deck, lines):
     slide = add_slide(deck, COMPARISON, "Wheels", "Overshot", "High fall", "Undershot", "Flat river")
     for n in (4, 1, 3, 2):

@@ -15,7 +15,12 @@ Element = etree._Element
 
 RELATIONSHIPS = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 _STRICT = re.compile(r"http://purl\.oclc\.org/ooxml/(\w+)/")
-_PLACEHOLDER_TITLES = ("word document", "powerpoint presentation")
+# Office fills these in by itself, in its user's language.
+_PLACEHOLDER_TITLE = re.compile(
+    r"word document|presentation|no slide title|powerpoint[ -]?\w+|\w+ (?:\w+ )?powerpoint"
+    r"|(?:slide|folie|dia|diapositiv[aeo]|slajd|snímek|слайд|幻灯片|スライド|슬라이드) 1",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -135,7 +140,7 @@ def title_of(archive: Archive) -> str | None:
     part = Part(archive).related_as("core-properties")
     properties = part.xml() if part else None
     title = "" if properties is None else one_line(properties.findtext("{*}title", ""))
-    return title if title and title.lower() not in _PLACEHOLDER_TITLES else None
+    return title if title and not _PLACEHOLDER_TITLE.fullmatch(title) else None
 
 
 def _rename(element: Element) -> None:
