@@ -397,6 +397,20 @@ def test_a_text_box_in_a_chart_follows_its_table(deck, lines):
     assert lines()[-2:] == ["| June | 7.5 |", "Source: the harbour"]
 
 
+def test_a_title_keeps_its_number_and_is_one_line(deck, lines):
+    title = add_slide(deck, TITLE_ONLY).shapes.title
+    add_paragraphs(title, numbered("arabicPeriod", start=4) + run("Tides") + "<a:br/>" + run("and winds"))
+    assert lines() == ["4. Tides and winds"]
+
+
+def test_a_slide_that_is_only_a_background_keeps_that_picture(read, deck):
+    for slide in (add_slide(deck), add_slide(deck, TITLE_ONLY, "Tides")):
+        _, link = slide.part.get_or_add_image_part(io.BytesIO(PICTURE))
+        fill = f'<a:blipFill><a:blip r:embed="{link}"/></a:blipFill>'
+        slide.element.cSld.insert(0, xml(f"<p:bg><p:bgPr>{fill}</p:bgPr></p:bg>"))
+    assert [page.text for page in read(saved(deck), "a.pptx").pages] == ["[picture]", "Tides"]
+
+
 def test_a_deck_past_the_page_limit_is_refused(read, deck):
     for _ in range(4):
         add_slide(deck, TITLE_ONLY, "Tides")

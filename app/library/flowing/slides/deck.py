@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from app.clean_text import one_line
 from app.library.flowing.archive import Archive
 from app.library.flowing.drawingml import name_of, resolve_alternatives
 from app.library.flowing.illustrations import Illustrations, with_captions_marked
@@ -12,6 +13,7 @@ from app.library.flowing.paging import too_long
 from app.library.flowing.slides.layouts import TITLES, Layout, Layouts
 from app.library.flowing.slides.reading_order import in_reading_order, joined
 from app.library.flowing.slides.shapes import INK, NOWHERE, Shape, Shapes
+from app.library.marks import Mark
 from app.library.reading.outline import LONGEST_TITLE
 
 _SMALLEST_TITLE_POINTS = 24
@@ -67,8 +69,10 @@ def _slide(root: Element, presentation: Element, reader: Shapes) -> _Slide:
     heading = heading or _untagged_title(shapes)
     blocks = [shape.block for shape in shapes if shape is not heading]
     body = joined(in_reading_order([block for block in blocks if block.pieces != [INK]]))
+    title = one_line(heading.block.text).removeprefix("• ") if heading else ""
     pieces = [
-        *(reader.heading(heading.element) if heading else ()),
+        *[Paragraph(title, (Mark(kind="heading", start=0, end=len(title)),))] * bool(title),
+        *(() if shapes else reader.background(root)),  # A slide that was saved as a picture may be only that.
         *with_captions_marked([piece for piece in body if piece != INK]),
         *[INK] * any(INK in block.pieces for block in blocks),  # Each stroke is a shape.
         *_notes(reader),
@@ -80,8 +84,8 @@ def _slide(root: Element, presentation: Element, reader: Shapes) -> _Slide:
     drawn = {each for each in root.iter("{*}sp", "{*}cxnSp") if each.find("*/{*}nvPr/{*}ph") is None}
     is_bare = heading is not None and not blocks and drawn <= {heading.element}
     return _Slide(
-        [piece for piece in pieces if not isinstance(piece, SectionStart)],
-        next((piece.title for piece in pieces if isinstance(piece, SectionStart)), None),
+        pieces,
+        title or None,
         names_deck=is_brief and (is_title_slide or "subTitle" in roles),
         divides=is_bare or (is_brief and (is_title_slide or reader.layout.kind == "secHead")),
     )

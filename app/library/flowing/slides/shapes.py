@@ -14,7 +14,7 @@ from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.flowing.package import RELATIONSHIPS, Element, Part
 from app.library.flowing.slides.layouts import MARGINS, Layout, Lineage
 from app.library.flowing.slides.reading_order import Block, Box, in_reading_order, joined
-from app.library.flowing.slides.text import emphasis, heading_markup, table_markup, text_markup
+from app.library.flowing.slides.text import emphasis, table_markup, text_markup
 
 Transform = Callable[[complex], complex]
 """From a point within a group to the same on the slide, in EMU."""
@@ -60,8 +60,8 @@ class Shapes:
             if block.pieces:
                 yield Shape(element, lineage.role, block)
 
-    def heading(self, shape: Element) -> list[Piece]:
-        return self._read(heading_markup(shape))
+    def background(self, slide: Element) -> list[Piece]:
+        return [piece for fill in slide.iterfind("{*}cSld/{*}bg") for piece in self._picture(fill)]
 
     def _block(self, shape: Element, lineage: Lineage, place: Transform) -> Block:
         frame = _frame(lineage)

@@ -39,10 +39,6 @@ def text_markup(body: Element, lists: Sequence[Element], *, listings: bool = Tru
     return markup
 
 
-def heading_markup(shape: Element) -> str:
-    return f"<h1>{' '.join(map(words, shape.iterfind('.//{*}txBody/{*}p')))}</h1>"
-
-
 def emphasis(body: Element, lists: Sequence[Element]) -> tuple[float, bool]:
     """The size of its first words in points, and whether they are bold."""
     styles = []
