@@ -12,7 +12,7 @@ from docx.oxml.ns import nsdecls
 from PIL import Image
 
 from app.errors import UnreadableBookError
-from app.library.rows import cells_of
+from app.library.rows import cells_of, header_over
 from tests.library.typesetting import png
 from tests.library.word_files import (
     cell,
@@ -140,6 +140,16 @@ def test_a_nested_table_stays_in_its_cell(word_lines):
     assert re.fullmatch(r"\| South \| [^|]*May[^|]*August[^|]* \|", last)
 
 
+def test_two_tables_with_an_empty_line_between_keep_their_own_headers(read):
+    body = (
+        table(row("Bed", "Crop"), row("East", "Leeks")),
+        paragraph(),
+        table(row("Boat", "Cod"), row("Skua", "63")),
+    )
+    text = read(word_file(*body), "a.docx").pages[0].text
+    assert text[slice(*header_over(text, text.index("Skua")))] == "| Boat | Cod |"
+
+
 def test_a_table_inside_a_paragraph_is_read(word_lines):
     assert word_lines(paragraph("Fares", table(row("a", "b")))) == ["Fares", "| a | b |"]
 
@@ -187,6 +197,7 @@ def test_a_floating_picture_cuts_no_word(word_lines):
         (run(drawing('<dgm:relIds r:dm="gone"/>')), "a diagram"),
         (run(drawing('<a:blip r:embed="gone"/>')), "a picture"),
         (run(drawing('<a:blip r:embed="a.wmf"/>')), "a picture"),
+        (run(drawing("<later:model/>").replace("Data>", 'Data uri="urn:later">', 1)), "a drawing"),
         (run(drawing("<w14:contentPart/>")), "a pen drawing"),
         (
             run(

@@ -1,5 +1,6 @@
 """What stands in a Word file's text and is not written in its XML: pictures, charts and other files."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +14,7 @@ from app.library.flowing.manuscript import Piece, unread
 from app.library.flowing.package import RELATIONSHIPS, Element, Part
 from app.library.flowing.word.elements import ALTERNATIVES, W, chosen
 
+_KNOWN_GRAPHIC = re.compile(r"^$|/(?:picture|chart|chartex|diagram|lockedCanvas|wordprocessing\w+)$")
 _OBJECTS = {"OLEObject", "objectEmbed", "objectLink"}
 _LEAVES = {"txbxContent", "txBody", "textpath", "blip", "imagedata", "contentPart", "ink"}
 _LEAVES |= {*_OBJECTS, *GRAPHICS}
@@ -70,6 +72,8 @@ class Insets:
                     yield f"<p>{escape(element.get('string', ''))}</p>"
                 case "txBody":
                     yield self.place_for(_caption(element))
+                case "graphicData":
+                    yield f"<p>{unread_mark('a drawing')}</p>"
 
 
 def unread_mark(what: str) -> str:
@@ -79,7 +83,7 @@ def unread_mark(what: str) -> str:
 def _seen(element: Element, floats: bool = False, alt: str = "") -> Iterator[tuple[Element, bool, str]]:
     """Each part that is not hidden, with whether it floats beside the text, and its description."""
     style, name = element.get("style", "").replace(" ", ""), name_of(element)
-    if name in _LEAVES:
+    if name in _LEAVES or (name == "graphicData" and not _KNOWN_GRAPHIC.search(element.get("uri", ""))):
         yield element, floats, alt
         return
     labels = [*element.iterchildren("{*}docPr", "{*}cNvPr"), *element.iterfind("{*}nvPicPr/{*}cNvPr")]

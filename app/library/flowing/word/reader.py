@@ -13,7 +13,8 @@ from app.library.flowing.word.imports import UNREAD, read_import
 from app.library.flowing.word.insets import Insets, unread_mark
 from app.library.flowing.word.notes import Notes
 from app.library.flowing.word.numbering import Counter, read_lists
-from app.library.flowing.word.story import Shared, Story
+from app.library.flowing.word.shared import Shared
+from app.library.flowing.word.story import Story
 from app.library.flowing.word.styles import Styles
 
 _STREAMED = WRAPPERS | {f"{W}body", f"{W}tbl"}

@@ -92,7 +92,7 @@ class Styles:
             list_id=inherited("numPr", "numId"),
             list_level=inherited("numPr", "ilvl"),
             is_code=self._is_code(lineage),
-            is_drop_cap=any(map(is_drop_cap, settings)),
+            is_drop_cap=any(is_drop_cap(each.find(f"{W}framePr")) for each in settings),
         )
 
     def _heading(self, lineage: Iterable[str]) -> int | None:
@@ -183,8 +183,8 @@ def heading_level(outline_level: str) -> int | None:
     return level + 1 if 0 <= level < _BODY_LEVEL else None
 
 
-def is_drop_cap(properties: Element) -> bool:
-    return any(frame.get(f"{W}dropCap", "none") != "none" for frame in properties.iterchildren(f"{W}framePr"))
+def is_drop_cap(frame: Element | None) -> bool:
+    return frame is not None and frame.get(f"{W}dropCap", "none") != "none"
 
 
 def _gathered(styles: Iterable[Element]) -> Formatting:
