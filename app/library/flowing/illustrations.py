@@ -70,15 +70,6 @@ def embedded_address(content: bytes) -> str:
     return f"data:image/png;base64,{base64.b64encode(content).decode()}"
 
 
-def is_picture(content: Callable[[], bytes]) -> bool:
-    """Of a kind that can be kept, by its header."""
-    try:
-        Image.open(io.BytesIO(content()), formats=_FORMATS)
-    except _UNREADABLE:
-        return False
-    return True
-
-
 def with_captions_marked(pieces: Sequence[Piece]) -> list[Piece]:
     """A caption stands for the picture before it, or else for the one after."""
     result = list(pieces)

@@ -158,6 +158,8 @@ class _Reader:
     def _put(self, marks: Sequence[Piece]) -> None:
         if any(isinstance(mark, PageStart) for mark in marks) and not self._in_heading:
             self._writing.end_paragraph()
+        if marks and isinstance(marks[0], Paragraph) and rows.is_row(marks[0].text):
+            self._writing.start_table()
         self._writing.pieces += marks
 
     def _in_one_line(self, nodes: Iterable[PageElement]) -> Paragraph:
@@ -243,6 +245,7 @@ class _Reader:
             [[text for cell in place if (text := text_of(cell)).text] for place in row] for row in body
         )
         if within_cell is None:
+            self._writing.start_table()
             for row in filter(any, written):
                 self._writing.add_row(row)
             self._set_aside = None

@@ -8,7 +8,7 @@ from typing import Any
 from app.clean_text import storable
 from app.library.flowing.manuscript import Paragraph, Piece
 from app.library.marks import Mark, MarkKind
-from app.library.rows import EMPTY, escaped
+from app.library.rows import EMPTY, escaped, is_row
 
 _WHITE = re.compile(r"\s+")
 
@@ -48,6 +48,11 @@ class Writing:
         self._append(self._take_marker())
         self._marks += filter(None, (m.within(0, len(paragraph.text), self._length) for m in paragraph.marks))
         self._append(paragraph.text)
+
+    def start_table(self) -> None:
+        """An empty line parts it from one just before, whose header it would otherwise seem to share."""
+        if self.pieces and isinstance(last := self.pieces[-1], Paragraph) and is_row(last.text):
+            self.pieces.append(Paragraph(""))
 
     def add_row(self, places: Sequence[Sequence[Paragraph]]) -> None:
         """Of a table. Each place has the cells that stand in it."""

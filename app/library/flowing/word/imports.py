@@ -9,7 +9,7 @@ from app.library.flowing.illustrations import Illustration, Illustrations
 from app.library.flowing.manuscript import Paragraph, Piece, unread
 from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.flowing.typed import read_typed
-from app.library.plain import decode
+from app.library.plain import decode_page
 
 UNREAD = unread("an inserted file")
 
@@ -24,7 +24,7 @@ def read_import(content: bytes, illustrations: Illustrations) -> list[Piece]:
     try:
         if _WEB_ARCHIVE.search(content[:_HEADER_BYTES]):
             return _web_archive(content, illustrations)
-        text = decode(content).text
+        text = decode_page(content).text
     except InvalidInputError:
         return [UNREAD]
     if _HTML.search(text):
@@ -48,7 +48,7 @@ def _web_archive(content: bytes, illustrations: Illustrations) -> list[Piece]:
             else illustrations.embedded(address)
         )
 
-    text = decode(_body(page), page.get_content_charset()).text
+    text = decode_page(_body(page), page.get_content_charset()).text
     return read_page(parse(text), Surroundings(illustrate=illustrate))
 
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from html import escape
 
-from app.library import notation
 from app.library.flowing.drawingml import is_on, line_of, name_of
 from app.library.flowing.graphics import GRAPHICS, object_noun, read_graphic
-from app.library.flowing.illustrations import Illustration, Illustrations, is_picture
+from app.library.flowing.illustrations import Illustration, Illustrations
 from app.library.flowing.manuscript import Piece, unread
 from app.library.flowing.package import RELATIONSHIPS, Element, Part
 from app.library.flowing.word.elements import ALTERNATIVES, W, chosen
@@ -31,13 +30,17 @@ class Insets:
     def __init__(self, illustrations: Illustrations) -> None:
         self.pieces: dict[str, list[Piece]] = {}
         """By the id of the element that keeps their place."""
-        self._pictures: list[Part] = []
-        self._illustration = cache(lambda part: illustrations.of(part.content))
-        self._is_picture = cache(lambda part: is_picture(part.content))
+        self._pictures: list[tuple[Part | None, bool]] = []
+        """Each with whether it is the preview of an object, which leaves a mark of its own."""
+        self._illustrations, self._taken = illustrations, cache(self._take)
 
     def illustrate(self, address: str) -> Illustration | None:
         """Pictures are decoded last, so that a file that is refused never pays for them."""
-        return self._illustration(self._pictures[int(address)])
+        return self._taken(*self._pictures[int(address)])
+
+    def _take(self, part: Part | None, is_preview: bool) -> Illustration | None:
+        take = self._illustrations.of if is_preview else self._illustrations.required
+        return take(part.content if part else bytes)
 
     def place_for(self, pieces: list[Piece]) -> str:
         self.pieces[name := str(len(self.pieces))] = pieces
@@ -53,13 +56,8 @@ class Insets:
                 case "txbxContent":
                     yield read_box(element)
                 case "blip" | "imagedata" if links := _links(element):
-                    picture = part.related(links[0])
-                    if picture and self._is_picture(picture):
-                        self._pictures.append(picture)
-                        markup = f'<img src="{len(self._pictures) - 1}" alt="{escape(alt)}">'
-                    else:  # That of an object is its preview, and the object has a mark of its own.
-                        markup = escape(f"{notation.picture(alt)} ") if alt.strip() else ""
-                        markup += "" if has_object else unread_mark("a picture")
+                    markup = f'<img src="{len(self._pictures)}" alt="{escape(alt)}">'
+                    self._pictures.append((part.related(links[0]), has_object))
                     yield f"<p>{markup}</p>" if floats else Inline(markup)
                 case name if name in _OBJECTS:
                     program = element.get("ProgID") or element.get(f"{W}progId", "")
