@@ -117,8 +117,8 @@ def test_a_table_in_a_cell_stays_in_that_cell(inner, written):
 def test_a_table_too_long_for_its_cell_follows_the_outer_one():
     inner = table("Day, Rain", *(f"Day number {n}, {n}" for n in range(150)))
     found = lines(table("Bed, Notes", "West, INNER", "South, Stony").replace("INNER", inner))
-    assert found[:4] == ["| Bed | Notes |", "| West | |", "| South | Stony |", "| Day | Rain |"]
-    assert len(found) == 154
+    assert found[:5] == ["| Bed | Notes |", "| West | |", "| South | Stony |", "", "| Day | Rain |"]
+    assert len(found) == 155
 
 
 @pytest.mark.parametrize(
