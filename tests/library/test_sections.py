@@ -109,6 +109,7 @@ def test_a_bookmark_is_followed_where_its_title_is_printed_twice_or_not_at_all(r
         ("Spring and neap tides", "2.1. Spring and\nneap tides", "2.1 Spring and neap tides"),
         ("II Tides", "Part II\nTides", "Part 2. Tides"),
         ("The first tide", "The ﬁrst tide", "The first tide"),
+        ("X rays", "7.8 X rays", "7.8 X rays"),
         ("1984", "1984", "1984"),
     ],
 )

@@ -10,8 +10,7 @@ from app.library import boxes, text
 from app.library.reading.document import PageText
 
 _MOST_WRAPS = 5
-# In fractions of the page. A bookmark may point at its heading's baseline, and a column's lines are ragged.
-_ABOVE_THE_POINT = 0.03
+# Of the page's width. A column's lines may start to the left of its heading.
 _LEFT_OF_THE_POINT = 0.15
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
@@ -40,9 +39,9 @@ class HeadingLines:
         self._page, self._numbering = page, numbering
 
     def printed(self, title: str) -> list[Printed]:
-        """In the order of reading."""
-        wanted = _letters(self._unnumbered(title)) or _letters(title)
-        return list(self._printed(wanted)) if wanted else []
+        """In the order of reading. What looks like the title's number may be its first word: "X rays"."""
+        spellings = filter(None, dict.fromkeys(map(_letters, (self._unnumbered(title), title))))
+        return next(filter(None, (list(self._printed(wanted)) for wanted in spellings)), [])
 
     def is_joined(self, start: int) -> bool:
         """Whether that offset lies within a paragraph."""
@@ -53,18 +52,18 @@ class HeadingLines:
         return self._page.text.count("\n", start, end)
 
     def first_below(self, point: Point) -> int | None:
-        """Where the first line starts that is drawn at or after the point, in its column."""
+        """Where the first line starts that reaches below the point, in its column."""
         for line in self._lines:
-            at = self.corner(line.start())
-            if at and at.y >= point.y - _ABOVE_THE_POINT and at.x >= point.x - _LEFT_OF_THE_POINT:
+            at = self.drawn(line.start())
+            if at and at.y + at.height > point.y and at.x >= point.x - _LEFT_OF_THE_POINT:
                 return line.start()
         return None
 
-    def corner(self, start: int) -> Point | None:
-        """Where the text from that offset on is first drawn. None where the format has no fixed layout."""
+    def drawn(self, start: int) -> boxes.Rectangle | None:
+        """The printed line that starts there. None where the format has no fixed layout."""
         packed, end = self._page.boxes, self._page.text.find("\n", start)
         drawn = boxes.highlight(packed, start, end if end > start else len(self._page.text)) if packed else []
-        return Point(drawn[0].x, drawn[0].y) if drawn else None
+        return drawn[0] if drawn else None
 
     def _printed(self, wanted: str) -> Iterator[Printed]:
         for n, (line, forms) in enumerate(zip(self._lines, self._forms, strict=True)):

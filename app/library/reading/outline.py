@@ -78,7 +78,7 @@ def outline_of(openings: Sequence[Opening], pages: Sequence[PageText]) -> list[H
         page, start, heading_end = _placed(opening, last, lines, len(pages))
         while unfinished and unfinished[-1][0] >= opening.level:
             _end(unfinished.pop()[1], page, start)
-        corner = lines(page).corner(start)
+        line = lines(page).drawn(start)
         heading = Heading(
             title=opening.title,
             level=len(unfinished) + 1,
@@ -86,7 +86,7 @@ def outline_of(openings: Sequence[Opening], pages: Sequence[PageText]) -> list[H
             last_page=len(pages),
             start=start,
             heading_end=heading_end,
-            top=corner.y if corner else None,
+            top=line.y if line else None,
         )
         headings.append(heading)
         unfinished.append((opening.level, heading))
@@ -109,8 +109,8 @@ def _placed(
         return page, start, next(ends, start)
 
     def misfit(each: Printed) -> tuple[float, ...]:
-        corner = own.corner(each.start) if point else None
-        distance = abs(corner.y - point.y) if corner and point else 0
+        line = own.drawn(each.start) if point else None
+        distance = abs(line.y - point.y) if line and point else 0
         is_taken = bool(last and each.start < last.heading_end)
         return is_taken, distance > _AT_THE_POINT, each.runs_in, own.is_joined(each.start), distance
 
