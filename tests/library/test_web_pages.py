@@ -173,6 +173,7 @@ def test_each_tab_is_read_under_its_own_name():
         '<p style="display:none">Answer: the moon.</p><script>run()</script>',
         '<a href="#a"></a><p id="a" hidden>Answer: the moon.</p>',
         '<button data-target="#a">Join</button><div id="a" class="modal" hidden>Sign up.</div>',
+        "<dialog>Sign up.</dialog>",
         "<div><button>Print</button></div>",
     ],
 )
@@ -249,6 +250,29 @@ def test_a_style_sheet_numbers_and_parts_the_text_as_in_a_browser(sheet, body, w
 )
 def test_a_ticked_list_keeps_its_ticks(items):
     assert lines(f"<ul>{items}</ul>") == ["☒ Sweep", "☐ Stack"]
+
+
+@pytest.mark.parametrize(
+    ("body", "wanted"),
+    [
+        (
+            "<table><tr><th>Job<th>Done<tr><td>Sweep<td><input type=checkbox checked>",
+            ["| Job | Done |", "| Sweep | ☒ |"],
+        ),
+        ("<p><input type=checkbox></p><ul><li><input type=checkbox><li>Ebb</ul>", ["☐", "☐", "• Ebb"]),
+        ("<ol><li><ol type=a> <li>Ebb<li>Flow</ol><li>Slack</ol>", ["1. a. Ebb", "b. Flow", "2. Slack"]),
+        ("<ol><li><table><tr><td>Ebb<td>Flow</table></ol>", ["1.", "| Ebb | Flow |"]),
+    ],
+)
+def test_a_box_or_a_number_stays_with_what_it_marks(body, wanted):
+    assert lines(body) == wanted
+
+
+def test_a_table_that_is_made_of_roles_is_a_table():
+    rows = (
+        f"<div role=row><span role=cell>{a}</span><span role=cell>{b}</span></div>" for a, b in ("AB", "12")
+    )
+    assert lines(f"<div role=table>{''.join(rows)}</div>") == ["| A | B |", "| 1 | 2 |"]
 
 
 @pytest.mark.parametrize(

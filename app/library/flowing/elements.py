@@ -36,6 +36,11 @@ def names_of(tag: Tag, *, with_id: bool = True) -> str:
     return _words(" ".join([*tag.get_attribute_list("class"), str(tag.get("id", "")) * with_id]))
 
 
+def letters(text: str) -> str:
+    """What a heading has in common with an id that was made from it."""
+    return "".join(filter(str.isalpha, text.lower()))
+
+
 def unread_tag(what: str) -> Tag:
     return Tag(name="span", attrs={"data-unread": what})
 

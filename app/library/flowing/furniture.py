@@ -14,7 +14,7 @@ from typing import NamedTuple
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PageElement
 
-from app.library.flowing.elements import BLOCKS, HEADINGS, is_text, names_of
+from app.library.flowing.elements import BLOCKS, HEADINGS, is_text, letters, names_of
 
 _LANDMARKS = {"nav", "header", "footer", "aside"}
 _NEVER_CONTENT_ROLES = {"navigation", "search", "menu", "menubar", "toolbar", "dialog", "alertdialog"}
@@ -260,10 +260,7 @@ def _is_named(tag: Tag, names: re.Pattern[str]) -> bool:
     """A section's id is often made from its heading, as "related-rates" is, and then says nothing."""
     if tag.name in ("html", "body", "main", "article") or not names.search(names_of(tag)):
         return False
+    if names.search(names_of(tag, with_id=False)):
+        return True
     heading = tag.find(list(HEADINGS))
-    is_slug = heading and _letters(heading.get_text()).startswith(_letters(str(tag.get("id", ""))) or "-")
-    return not is_slug or names.search(names_of(tag, with_id=False)) is not None
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text.lower()))
+    return not (heading and letters(heading.get_text()).startswith(letters(str(tag["id"]))))

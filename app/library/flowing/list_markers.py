@@ -7,6 +7,7 @@ from itertools import chain
 from bs4 import Tag
 from bs4.element import PageElement
 
+from app.library.dingbats import TICK_BOXES
 from app.library.flowing import elements
 from app.library.flowing.lists import numeral
 from app.library.flowing.styles import Style, Styles
@@ -14,7 +15,6 @@ from app.library.flowing.styles import Style, Styles
 _BULLET = "• "
 _BULLETS = ("disc", "circle", "square")
 _NOT_A_KIND = re.compile(r"\b(?:inside|outside|inherit|initial|unset|revert)\b|url\(.*\)")
-_BOXES = ("☐", "☑", "☒")
 
 
 def marked(items: Tag, styles: Styles) -> Iterator[tuple[PageElement, str]]:
@@ -43,14 +43,14 @@ def _kind(tag: Tag, style: Style) -> str:
 
 def _marker(item: Tag, kind: str, number: int) -> str:
     """A box stands in place of a bullet."""
-    is_numbered = kind.lower() not in (*_BULLETS, "none") and kind[0] not in "\"'"
     if item.has_attr("data-marker"):
         return str(item["data-marker"]).strip() + " "
-    if is_numbered and not item.has_attr("data-list"):
+    # The Quill editor writes every list as an `ol`, and says of each item what it is.
+    is_counted = kind.lower() not in (*_BULLETS, "none") and not kind.startswith(('"', "'"))
+    if item.get("data-list", "ordered" if is_counted else "") == "ordered":
         return f"{numeral(number, kind)}. "
-    if _starts_with_a_box(item) or (kind == "none" and not item.has_attr("data-bullet")):
-        return ""
-    return f"{numeral(number, kind)}. " if item.get("data-list") == "ordered" else _BULLET
+    is_bare = kind == "none" and not item.has_attr("data-bullet")
+    return "" if is_bare or _starts_with_a_box(item) else _BULLET
 
 
 def _starts_with_a_box(item: Tag) -> bool:
@@ -58,5 +58,5 @@ def _starts_with_a_box(item: Tag) -> bool:
         if isinstance(node, Tag) and elements.box_of(node):
             return True
         if elements.is_text(node) and node.strip():
-            return node.lstrip().startswith(_BOXES)
+            return node.lstrip()[0] in TICK_BOXES
     return False

@@ -61,6 +61,7 @@ class _Reader:
         self._writing = Writing()
         self._verbatim = False
         self._in_heading = False
+        self._in_item = False
         self._set_aside: list[Tag] | None = None
         """Within a table's cell: the tables that are too long for it, and will follow the outer one."""
 
@@ -68,6 +69,7 @@ class _Reader:
         """Apart from whatever is being written around them."""
         outer, self._writing = self._writing, Writing()
         self._visit(nodes)
+        self._writing.end_item()
         self._writing.end_paragraph()
         pieces, self._writing = self._writing.pieces, outer
         return pieces
@@ -91,7 +93,7 @@ class _Reader:
             self._place(*tag.find_all(True))
             return
         if box := elements.box_of(tag):
-            self._writing.add_box(box, waits=is_block)
+            self._writing.add_box(box, begins_item=is_block or self._in_item)
         with ExitStack() as marks:
             if kind := _MARKED.get(tag.name):
                 marks.enter_context(self._writing.marking(kind))
@@ -213,13 +215,14 @@ class _Reader:
         self._writing.add(" " * words[-1:].isspace())
 
     def _list(self, tag: Tag) -> None:
+        outer, self._in_item = self._in_item, True
         for item, marker in list_markers.marked(tag, self._styles):
             if marker:
-                self._writing.end_paragraph()
-                self._writing.marker = marker
+                self._writing.start_item(marker)
             self._visit([item])
-            if marker:
-                self._writing.marker = ""
+            if isinstance(item, Tag):
+                self._writing.end_item()
+        self._in_item = outer
 
     def _table(self, table: Tag, grid: Grid) -> None:
         """A merged cell is read once."""
@@ -227,6 +230,7 @@ class _Reader:
         if within_cell is not None and len(one_line(table.get_text())) > LONGEST_CELL:
             within_cell.append(table)
             return
+        self._writing.add_marker()
         texts: dict[int, Paragraph] = {}
 
         def text_of(cell: Tag) -> Paragraph:

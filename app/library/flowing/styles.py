@@ -92,7 +92,8 @@ class Styles:
 
 def is_removed(tag: Tag, style: Style) -> bool:
     """Hidden so that it leaves no gap."""
-    return style.get("display", "none" if tag.has_attr("hidden") else "") == "none"
+    is_shut = tag.has_attr("hidden") or (tag.name == "dialog" and not tag.has_attr("open"))
+    return style.get("display", "none" if is_shut else "") == "none"
 
 
 def is_hidden(tag: Tag, style: Style) -> bool:

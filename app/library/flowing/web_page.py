@@ -17,6 +17,8 @@ from app.library.flowing.word_html import mend_word_html
 
 _FEWEST_PRINTED_PAGES = 3
 _ICON_PIXELS = 16
+_TABLE_PARTS = {"table": "table", "grid": "table", "row": "tr", "cell": "td", "gridcell": "td"}
+_TABLE_PARTS |= {"columnheader": "th", "rowheader": "th"}
 
 
 def read_web_page(markup: str, illustrate: Illustrate) -> Manuscript:
@@ -56,6 +58,8 @@ def as_seen(soup: BeautifulSoup, styles: Styles) -> list[Tag]:
 
     Gives the controls that name its panels.
     """
+    for part in soup.find_all(["div", "span"], role=list(_TABLE_PARTS)):
+        part.name = _TABLE_PARTS[str(part["role"])]
     restore_formulas(soup)
     remove_signposts(soup)
     naming = open_panels(soup, styles)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from app.clean_text import storable
+from app.library.dingbats import TICK_BOXES
 from app.library.flowing.manuscript import Paragraph, Piece
 from app.library.marks import Mark, MarkKind
 from app.library.rows import EMPTY, escaped, is_row
@@ -36,9 +37,26 @@ class Writing:
         if text:
             self._append(self._take_marker() + text)
 
-    def add_box(self, box: str, *, waits: bool) -> None:
-        """One that `waits`, or begins a paragraph, goes with the next words, in whichever block they are."""
-        if waits or not self._parts:
+    def start_item(self, marker: str) -> None:
+        """An item that begins with a list has both numbers, as in "1. a. "."""
+        self.end_paragraph()
+        self.marker = self.marker * any(map(str.isalnum, self.marker)) + marker
+
+    def end_item(self) -> None:
+        """An empty item leaves nothing but its box."""
+        if not TICK_BOXES.isdisjoint(self.marker):
+            self.add_marker()
+        self.marker = ""
+
+    def add_marker(self) -> None:
+        """On a line of its own, if one is waiting."""
+        if self.marker:
+            self._append(self._take_marker())
+            self.end_paragraph()
+
+    def add_box(self, box: str, *, begins_item: bool) -> None:
+        """An item's box goes with its first words, in whichever block they are."""
+        if begins_item and not self._parts:
             self.marker += box
         else:
             self.add(box)
