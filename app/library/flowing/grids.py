@@ -7,7 +7,10 @@ from itertools import takewhile
 from bs4 import Tag
 from bs4.element import PageElement
 
+from app.clean_text import one_line
 from app.library.flowing.elements import HEADINGS, number_of
+from app.library.flowing.manuscript import Paragraph
+from app.library.rows import arranged
 
 LONGEST_CELL = 1500  # characters
 _WIDEST_SPAN, _WIDEST_TABLE = 100, 500
@@ -23,6 +26,21 @@ class Grid:
     """How many the markup calls the header."""
     outside: list[PageElement]
     """The caption, and whatever else is in the table and in no cell."""
+
+    def arranged(self, read: Callable[[Tag], Paragraph]) -> tuple[list[Tag], Iterator[list[list[Paragraph]]]]:
+        """Its titles, and its rows that have any text. Each cell is read once, when its row is reached."""
+        titles, body = arranged(self.places, self.header_rows, lambda cell: one_line(cell.get_text()))
+        texts: dict[int, Paragraph] = {}
+
+        def text_of(cell: Tag) -> Paragraph:
+            if id(cell) not in texts:
+                texts[id(cell)] = read(cell)
+            return texts[id(cell)]
+
+        written = (
+            [[text for cell in place if (text := text_of(cell)).text] for place in row] for row in body
+        )
+        return titles, filter(any, written)
 
 
 def grid_of(table: Tag, takes_room: Callable[[Tag], bool]) -> Grid | None:

@@ -5,10 +5,14 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from bs4 import Tag
 from PIL import Image
 
+from app.clean_text import one_line
 from app.errors import UnreadableBookError
-from app.library.flowing.manuscript import Paragraph, Piece
+from app.library import notation
+from app.library.flowing.manuscript import Paragraph, Piece, unread
+from app.library.flowing.writing import Writing
 from app.library.listings import is_caption
 from app.library.marks import Mark
 from app.library.reading.document import ReadRequest
@@ -17,6 +21,7 @@ from app.library.reading.pictures import PictureReader, save_picture
 _FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF"]
 # Anything smaller is an ornament, or a letter that the font lacked.
 _SMALLEST_PIXELS = (60, 30)
+_SHORTEST_DESCRIPTION = 3
 _UNREADABLE = (UnreadableBookError, OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 
 
@@ -68,6 +73,27 @@ class Illustrations:
 def embedded_address(content: bytes) -> str:
     """Its real format is told from its content."""
     return f"data:image/png;base64,{base64.b64encode(content).decode()}"
+
+
+def write_picture(tag: Tag, illustrate: Illustrate, writing: Writing) -> None:
+    address = str(tag.get("src") or tag.get("xlink:href") or tag.get("href", ""))
+    described = one_line(str(tag.get("alt", "")))
+    try:
+        found = illustrate(address)
+    except UnreadablePictureError:
+        found = None
+        if not 0 < len(described) < _SHORTEST_DESCRIPTION:
+            writing.add_paragraph(unread("a picture"))
+            writing.add(" " * bool(described))
+    if found is None and len(described) < _SHORTEST_DESCRIPTION:
+        writing.add(described)  # a letter, such as a drop cap
+    elif found is None:
+        writing.add(notation.picture(described))
+    else:
+        with writing.marking("picture", picture=found.name):
+            writing.add(notation.picture(described))
+            for line in found.lines:
+                writing.add(f" {line}")
 
 
 def with_captions_marked(pieces: Sequence[Piece]) -> list[Piece]:

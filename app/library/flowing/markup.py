@@ -9,11 +9,11 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import PageElement
 
 from app.clean_text import one_line
-from app.library import dingbats, notation, rows
+from app.library import dingbats, notation
 from app.library.flowing import elements, list_markers, mathml
 from app.library.flowing.elements import HEADINGS
 from app.library.flowing.grids import LONGEST_CELL, Grid, grid_of
-from app.library.flowing.illustrations import Illustrate, UnreadablePictureError, with_captions_marked
+from app.library.flowing.illustrations import Illustrate, with_captions_marked, write_picture
 from app.library.flowing.manuscript import PageStart, Paragraph, Piece, SectionStart, unread
 from app.library.flowing.page_labels import page_label
 from app.library.flowing.styles import Styles, is_removed
@@ -24,7 +24,6 @@ _MARKED: dict[str, MarkKind] = {"b": "strong", "strong": "strong", "i": "emphasi
 _MARKED |= {"code": "code", "kbd": "code", "tt": "code", "pre": "listing"}
 _MARKED |= {name: "heading" for name in HEADINGS}  # noqa: C420
 _MARK = re.compile(r"[\[(]?(\d{1,3}|[a-z*†‡])[\])]?")
-_SHORTEST_DESCRIPTION = 3
 _METADATA = {"title", "meta", "link", "base", "style", "script", "noscript", "template", "xml"}
 
 
@@ -115,7 +114,7 @@ class _Reader:
             case "br":
                 self._writing.break_line()
             case "img" | "image":
-                self._picture(tag)
+                write_picture(tag, self._surroundings.illustrate, self._writing)
             case "math":
                 with self._writing.marking("formula", mathml=mathml.tree(tag)):
                     self._writing.add(mathml.written(tag))
@@ -225,57 +224,28 @@ class _Reader:
         self._in_item = outer
 
     def _table(self, table: Tag, grid: Grid) -> None:
-        """A merged cell is read once."""
-        within_cell = self._set_aside
-        if within_cell is not None and len(one_line(table.get_text())) > LONGEST_CELL:
-            within_cell.append(table)
+        outer = self._set_aside
+        if outer is not None and len(one_line(table.get_text())) > LONGEST_CELL:
+            outer.append(table)
             return
+        titles, body = grid.arranged(self._cell)
         self._writing.add_marker()
-        texts: dict[int, Paragraph] = {}
-
-        def text_of(cell: Tag) -> Paragraph:
-            if id(cell) not in texts:
-                if cell.parent and id(cell.parent) not in texts:
-                    texts[id(cell.parent)] = Paragraph("")
-                    self._place(cell.parent)
-                texts[id(cell)] = self._in_one_line([cell])
-            return texts[id(cell)]
-
-        titles, body = rows.arranged(grid.places, grid.header_rows, lambda cell: one_line(cell.get_text()))
         self._visit([*grid.outside, *titles])
         self._writing.end_paragraph()
-        self._set_aside = set_aside = [] if within_cell is None else within_cell
-        written = (
-            [[text for cell in place if (text := text_of(cell)).text] for place in row] for row in body
-        )
-        if within_cell is None:
-            self._writing.start_table()
-            for row in filter(any, written):
-                self._writing.add_row(row)
-            self._set_aside = None
-            self._visit(set_aside)
-        else:
-            self._writing.add_inner_table(list(filter(any, written)), headed=grid.header_rows > 0)
+        if outer is not None:
+            self._writing.add_inner_table(list(body), headed=grid.header_rows > 0)
+            return
+        self._set_aside = []
+        self._writing.start_table()
+        for row in body:
+            self._writing.add_row(row)
+        set_aside, self._set_aside = self._set_aside, None
+        self._visit(set_aside)
 
-    def _picture(self, tag: Tag) -> None:
-        address = str(tag.get("src") or tag.get("xlink:href") or tag.get("href", ""))
-        described = one_line(str(tag.get("alt", "")))
-        try:
-            found = self._surroundings.illustrate(address)
-        except UnreadablePictureError:
-            found = None
-            if not 0 < len(described) < _SHORTEST_DESCRIPTION:
-                self._writing.add_paragraph(unread("a picture"))
-                self._writing.add(" " * bool(described))
-        if found is None and len(described) < _SHORTEST_DESCRIPTION:
-            self._writing.add(described)  # a letter, such as a drop cap
-        elif found is None:
-            self._writing.add(notation.picture(described))
-        else:
-            with self._writing.marking("picture", picture=found.name):
-                self._writing.add(notation.picture(described))
-                for line in found.lines:
-                    self._writing.add(f" {line}")
+    def _cell(self, cell: Tag) -> Paragraph:
+        if self._surroundings.anchors and cell.parent and cell.find_previous_sibling() is None:
+            self._place(cell.parent)
+        return self._in_one_line([cell])
 
     def _figure(self, tag: Tag) -> None:
         caption = tag.find("figcaption")
