@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bs4.element import NavigableString, Tag
+from bs4.element import Tag
 
 from app.clean_text import one_line
 from app.library import notation
@@ -49,7 +49,7 @@ def _written(tag: Tag) -> str:
     if name in _UNSEEN:
         return ""
     if name in _TOKENS or not _children(tag):
-        own = "".join(text for text in tag.descendants if isinstance(text, NavigableString))
+        own = tag.get_text()
         return (
             " "
             if name == "mspace"

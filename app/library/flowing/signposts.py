@@ -9,6 +9,7 @@ from app.library.flowing.elements import HEADINGS, letters, names_of
 _EDITS = re.compile(r"[?&;](?:ve)?(?:action|do)=edit")
 _NAMED = re.compile(r"\b(?:(?:header|heading|hash|anchor|perma|self) ?link|anchor(?:js)?|edit)\b")
 _EDIT_SECTION = re.compile(r"edit-?section|section-?edit|secedit")
+_SKIPS = re.compile(r"\b(?:skip|jump) ?(?:link|to|nav)")
 _SIGNS = set("¶🔗⚓↩↑^#\ufe0e\ufe0f\u200b")
 _NOTE_SIGNS = set("*†‡")
 _OPENING, _CLOSING = "[(［【", "])］】"
@@ -31,7 +32,9 @@ def _is_signpost(tag: Tag) -> bool:
         return not tag.find(list(HEADINGS))
     if tag.name != "a" or "#" not in str(tag.get("href", "")) or not (words := tag.get_text().strip()):
         return False
-    return set(words) <= _SIGNS or bool(_NAMED.search(names_of(tag)) and _is_beside_a_heading(tag))
+    if set(words) <= _SIGNS or _SKIPS.search(names_of(tag)):
+        return True
+    return _NAMED.search(names_of(tag)) is not None and _is_beside_a_heading(tag)
 
 
 def _is_no_part_of(heading: Tag, link: Tag) -> bool:
