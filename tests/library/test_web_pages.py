@@ -47,6 +47,13 @@ def test_a_sites_furniture_is_left_out(page):
     assert lines(page) == ["Tides", PROSE, "Neaps", "They are low."]
 
 
+@pytest.mark.parametrize("holder", ["main", "article"])
+def test_a_short_lesson_is_not_outweighed_by_its_sites_small_print(holder):
+    lesson = "<h1>Tides</h1><p>The sea goes out twice a day.</p>"
+    page = f"<nav>{MENU}</nav><{holder}>{lesson}</{holder}><footer><p>{PROSE[:300]}</p>{MENU}</footer>"
+    assert lines(page) == ["Tides", "The sea goes out twice a day."]
+
+
 def test_a_handout_loses_nothing_whatever_its_parts_are_called():
     page = f"""<header><h1>Tides</h1><p>Name:</p></header><main><p>{PROSE}</p></main>
         <aside><h2>Read on</h2>{links("Moon", "Sun", "Wind", site="https://example.org")}</aside>
@@ -63,6 +70,8 @@ def test_a_handout_loses_nothing_whatever_its_parts_are_called():
     [
         ('<section id="related-rates"><h2>Related rates</h2><p>See <a href=/a>it</a></section>', "See it"),
         ("<div><h2>Exercises</h2><ol><li>Why?</ol></div>", "1. Why?"),
+        (f'<div class="related-work"><p>{PROSE} See <a href=/a>it</a></div>', f"{PROSE} See it"),
+        ('<p class="comment">Check your units here.</p>', "Check your units here."),
         ("<aside>Mind the mud.</aside>", "Mind the mud."),
         ('<pre><span class="comment"># ebb</span></pre>', "# ebb"),
         ("<table><tr><td><a href=/a>Ayr</a><td><a href=/b>Bute</a></table>", "| Ayr | Bute |"),

@@ -34,12 +34,12 @@ _NOT_A_PAGE = re.compile(
     r"\s*(?:#|$|(?!https?:)[a-z]+:|.*\.(?:pdf|docx?|pptx?|xlsx?|od[tps]|zip|mp[34]|jpe?g|png)$)",
     re.IGNORECASE,
 )
-_SHORTEST_PROSE = 60  # characters of a paragraph, outside links
+_SHORTEST_PROSE, _SHORTEST_NOTE = 60, 15  # characters of a paragraph, outside links
 _FEWEST_LINKS_IN_MENUS, _FEWEST_LINKS_ALONE, _FEWEST_LINKS_TO_HOME = 2, 12, 30
 # Shares of an element's text.
 _FEW_LINKS, _SOME_LINKS, _MANY_LINKS, _ALL_BUT_LINKS = 0.05, 0.2, 0.4, 0.6
-# What prose counts for where furniture surely is, and where it may be.
-_DOUBTED, _SUSPECTED = 0.1, 0.5
+# What prose counts for where furniture surely is, where it may be, and in the page's main part.
+_DOUBTED, _SUSPECTED, _VOUCHED = 0.02, 0.5, 5
 _MOST_OF_THE_PROSE = 0.6
 
 
@@ -122,6 +122,8 @@ class _Page:
         if _is_never_content(tag) or _is_at_the_edge(tag):
             menu = menu or tag
             trust *= _DOUBTED if _is_never_content(tag) or tag.name in _LANDMARKS else _SUSPECTED
+        if _is_main(tag):
+            trust *= _VOUCHED
         if tag.name == "a" and not _NOT_A_PAGE.match(address := str(tag.get("href", ""))):
             self._links.append(_Link(tag, _host(address), block, menu))
         if tag.name in ("button", "input", "select", "textarea", "iframe") or tag.has_attr("href"):
@@ -144,7 +146,8 @@ class _Page:
             return own
         if own >= _SHORTEST_PROSE:
             size.prose += own
-            self._prose.append((tag, own * trust))
+        if own:
+            self._prose.append((tag, own * trust * min(own / _SHORTEST_PROSE, 1)))
         return 0
 
     def _inward_links(self) -> list[_Link]:
@@ -160,15 +163,13 @@ class _Page:
 
     def _find_core(self) -> Tag:
         """The element that has the most prose directly in it."""
-        scores: Counter[int] = Counter()
+        scores: defaultdict[int, float] = defaultdict(float)
         holders: dict[int, Tag] = {}
         for paragraph, weight in self._prose:
             for share, holder in zip((2, 1), paragraph.parents, strict=False):
-                scores[id(holder)] += round(share * weight)
+                scores[id(holder)] += share * weight
                 holders[id(holder)] = holder
-        if scores:
-            return holders[scores.most_common(1)[0][0]]
-        return self._soup.select_one("main, [role=main]") or self._soup.find("article") or self._soup
+        return max(holders.values(), key=lambda holder: scores[id(holder)], default=self._soup)
 
     def _title(self) -> Tag | None:
         """The first top heading in the main prose, or the last before it that is not the site's name."""
@@ -220,7 +221,9 @@ class _Page:
         if not self._is_site or tag.name not in (*BLOCKS, "form"):
             return False
         if _is_never_content(tag):
-            return size.controls > 0 or not is_inside or not size.prose
+            # In an article such a name may be its subject, as in "social-studies" or "related-work".
+            is_label = size.text < _SHORTEST_NOTE
+            return not is_inside or is_label or size.controls > (2 if size.prose else 0)
         if is_inside:
             return _is_at_the_edge(tag) and size.link_share > _MANY_LINKS
         if tag.name in ("footer", "aside") or tag.get("role") in _LANDMARK_ROLES:

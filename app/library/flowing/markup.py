@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import PageElement
 
 from app.clean_text import one_line
-from app.library import dingbats, notation
+from app.library import dingbats, notation, rows
 from app.library.flowing import elements, list_markers, mathml
 from app.library.flowing.elements import HEADINGS
 from app.library.flowing.grids import LONGEST_CELL, Grid, grid_of
