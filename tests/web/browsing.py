@@ -79,6 +79,27 @@ class Visitor:
                     {"type": kind, "touchPoints": fingers, "timestamp": next(stamps)},
                 )
 
+    def press_twice(self, control, between):
+        """A double click or tap, whose second half comes once `between()` has seen what the first did."""
+        control.scroll_into_view_if_needed()
+        box = control.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        screen, stamps = self.page.context.new_cdp_session(self.page), count(time.time(), 0.05)
+
+        def press(number):
+            if self.page.viewport_size == PHONE:
+                for kind, fingers in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
+                    touch = {"type": kind, "touchPoints": fingers, "timestamp": next(stamps)}
+                    screen.send("Input.dispatchTouchEvent", touch)
+            else:
+                self.page.mouse.move(x, y)
+                self.page.mouse.down(click_count=number)
+                self.page.mouse.up(click_count=number)
+
+        press(1)
+        between()
+        press(2)
+
     def upload(self, name, content):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
         self.page.locator("[type=file]").set_input_files(file)

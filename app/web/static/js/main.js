@@ -1,6 +1,8 @@
 import { App } from "./app.js";
+import { dropDoublePresses } from "./lib/double-press.js";
 import { applyTheme } from "./lib/theme.js";
 import { html, render } from "./lib/view.js";
 
 applyTheme();
+dropDoublePresses();
 render(html`<${App} />`, document.getElementById("app"));

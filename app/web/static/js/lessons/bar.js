@@ -6,8 +6,7 @@ import { stepOf } from "./lessons.js";
 /** Where a lesson stands. It has one button throughout, which so keeps the focus when the lesson ends. */
 export function LessonBar({ lesson, asks, busy, onContinue, onMap }) {
   const { title, step, steps, finished } = lesson;
-  // The second half of a double click would skip the step that the first brought.
-  const press = ({ detail }) => busy || detail > 1 || (finished ? onMap : onContinue)();
+  const press = () => busy || (finished ? onMap : onContinue)();
   return html`<div class="lesson-bar ${finished ? "finished" : ""}" role="group" aria-label="Lesson">
     <div>
       <strong dir="auto">${title}</strong>

@@ -13,7 +13,6 @@ const PROMPTS = {
 const INVITATION = "Type your answer, or ask for a hint";
 const ABOUT_SELECTION = "What does this mean?";
 const MAX_QUESTION_CHARS = 4000;
-const DOUBLE_TAP_MS = 400;
 
 /** `children` stand above the box. While the tutor `asks`, the box is for the answer. */
 export function Composer({
@@ -32,7 +31,6 @@ export function Composer({
   const [mode, setMode] = useState(hintsOnly ? "hint" : "answer");
   const modes = hintsOnly ? { hint: MODES.hint } : MODES;
   const field = useRef();
-  const pressedAt = useRef(-Infinity);
   useEffect(() => {
     if (selection) field.current.focus();
   }, [selection]);
@@ -53,12 +51,6 @@ export function Composer({
     }
     if (event.key === "Escape") (busy ? onStop : onDropSelection)();
   }
-  // Send turns into Stop under the finger, so the second half of a double click or tap must do nothing.
-  function press({ detail, pointerType, timeStamp }) {
-    const isEcho = detail > 1 || (pointerType === "touch" && timeStamp - pressedAt.current < DOUBLE_TAP_MS);
-    pressedAt.current = timeStamp;
-    if (!isEcho) (busy ? onStop : send)();
-  }
   const action = busy
     ? { icon: "square", label: "Stop" }
     : { icon: "arrow-up", label: "Send", "aria-disabled": !question };
@@ -77,7 +69,7 @@ export function Composer({
         onInput=${(event) => setDraft(event.target.value)} onKeyDown=${onKeyDown} />
       <div class="composer-tools">
         <${Choice} label="Mode" options=${modes} value=${mode} onChange=${setMode} />
-        <${IconButton} class="primary" ...${action} onClick=${press} />
+        <${IconButton} class="primary" ...${action} onClick=${() => (busy ? onStop : send)()} />
       </div>
     </div>
   </div>`;
