@@ -3,7 +3,7 @@
 import htm from "../../vendor/htm/htm.mjs";
 import { h } from "../../vendor/preact/preact.mjs";
 
-export { h, render } from "../../vendor/preact/preact.mjs";
+export { createContext, h, render } from "../../vendor/preact/preact.mjs";
 export * from "../../vendor/preact/hooks.mjs";
 
 export const html = htm.bind(h);

@@ -1,7 +1,6 @@
 // The book's pages under their tools. A PDF can also be read as text, for a phone or a screen reader.
 
 import { api } from "../lib/api.js";
-import { useEvent } from "../lib/hooks.js";
 import { usePreference } from "../lib/preferences.js";
 import { useUnfinished } from "../lib/unfinished.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/view.js";
@@ -9,11 +8,10 @@ import { NoteDialog } from "../study/notes.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Pager } from "./pager.js";
 import { PdfView } from "./pdf-view.js";
+import { useSelection } from "./selection.js";
 import { TextView } from "./text-view.js";
 
 const ZOOMS = [0.6, 0.8, 1, 1.25, 1.5, 2, 3];
-const MAX_SELECTION_CHARS = 4000;
-const LEAD_CHARS = 60;
 const TOO_NARROW_FOR_PRINT = "(max-width: 40rem)";
 
 export function BookPane({ book, place, notes, onAskAbout }) {
@@ -79,7 +77,7 @@ export function BookPane({ book, place, notes, onAskAbout }) {
     ${
       note &&
       html`<div onInput=${({ target }) => setNote({ ...note, text: target.value })}>
-        <${NoteDialog} words=${note.selection.text} text=${note.text} onClose=${closeNote}
+        <${NoteDialog} selection=${note.selection} text=${note.text} onClose=${closeNote}
           onSave=${(text) => api.post(`/books/${book.id}/notes`, { ...note, text })} />
       </div>`
     }
@@ -99,26 +97,4 @@ function WayBack({ book, place: { wayBack, readFrom, readFromHere } }) {
     </button>
     <button class="link" onClick=${leaving(readFromHere)}>Read from here</button>
   </div>`;
-}
-
-/** The `text` that is selected on the pane's pages, the `page` where it begins, and the words `before` it. */
-function useSelection(pane) {
-  const [selected, setSelected] = useState(null);
-  useEvent(document, "selectionchange", () => {
-    const selection = getSelection();
-    const text = [...String(selection).replace(/\s+/g, " ").trim()].slice(0, MAX_SELECTION_CHARS).join("");
-    const pages = text ? [...pane.current.querySelectorAll("[data-page]")] : [];
-    const first = pages.find((page) => selection.containsNode(page, true));
-    const page = Number(first?.dataset.page);
-    setSelected(first ? { text, page, before: wordsBefore(selection, first) } : null);
-  });
-  return selected;
-}
-
-function wordsBefore(selection, page) {
-  const { startContainer, startOffset } = selection.getRangeAt(0);
-  const lead = new Range();
-  lead.setStart(page, 0);
-  lead.setEnd(startContainer, startOffset);
-  return [...String(lead)].slice(-LEAD_CHARS).join("");
 }

@@ -8,18 +8,23 @@ import { Formula } from "../tutor/formula.js";
 
 const TAGS = { strong: "strong", emphasis: "em", code: "code" };
 const GAP = "The file has something here that could not be read.";
+// What the text has in a picture's place, and the words within a figure, which it adds to the caption.
+const STAND_IN = /^\[(?:picture|unreadable formula)(?:\]|: )/;
+const WITHIN_FIGURE = / \[in the figure: .*\]$/;
 
 /** Offsets count code points, which are not what indexes a string here. */
 export function PageText({ book, text, marks, quote, kept, headings }) {
-  const page = { points: [...text], marks, quote, kept };
+  const points = [...text];
+  const standIns = standInsOf(points, marks);
+  const page = { book, points, marks: [...marks, ...standIns], quote, kept };
   const covers = (line, kind) => marks.some((mark) => mark.kind === kind && holds(mark, line));
-  const shown = new Set();
+  const shown = new Set(standIns.map(({ picture }) => picture));
   const pictures = (lines) =>
     marks
       .filter((mark) => mark.picture && meets(mark, { start: lines[0].start, end: lines.at(-1).end }))
       .filter(({ picture }) => !shown.has(picture) && shown.add(picture))
-      // What it shows is said by the text that follows.
-      .map(({ picture }) => html`<img src=${url(`/books/${book.id}/pictures/${picture}`)} alt="" />`);
+      // What it shows is said by the caption that follows.
+      .map(({ picture }) => html`<img src=${pictureAddress(book, picture)} alt="" />`);
   const kindOf = (line) => (covers(line, "listing") ? "listing" : isRow(line.text) ? "table" : null);
 
   return blocksOf(text, kindOf).map(({ kind, lines }) => {
@@ -38,9 +43,23 @@ export function PageText({ book, text, marks, quote, kept, headings }) {
         <thead>${row(first, "th")}</thead><tbody>${rest.map((line) => row(line, "td"))}</tbody>
       </table></div>`;
     }
-    if (first.text === "[picture]" && covers(first, "picture")) return pictures(lines);
     const tag = headings.includes(first.text) || covers(first, "heading") ? "h2" : "p";
     return html`${pictures(lines)}<${tag} data-start=${first.start} dir="auto">${inline(page, first.start, first.end)}<//>`;
+  });
+}
+
+const pictureAddress = (book, picture) => url(`/books/${book.id}/pictures/${picture}`);
+
+/** Marks for the words that only say what a picture shows, which are for those who cannot see it. */
+function standInsOf(points, marks) {
+  return marks.flatMap(({ kind, start, end, picture }) => {
+    const words = kind === "picture" ? points.slice(start, end).join("") : "";
+    if (STAND_IN.test(words)) {
+      const alt = words.replace(STAND_IN, "").replace("]", "").trim() || "A picture";
+      return { kind: "stand-in", start, end, picture, alt };
+    }
+    const [within] = WITHIN_FIGURE.exec(words) ?? [];
+    return within ? { kind: "unseen", start: end - [...within].length, end } : [];
   });
 }
 
@@ -58,21 +77,27 @@ function blocksOf(text, kindOf) {
   return blocks.filter(({ lines }) => lines.some((line) => line.text));
 }
 
-function inline({ points, marks, quote, kept }, start, end) {
+/** Each run says which span of the text it shows, for `offsets.js`. */
+function inline({ book, points, marks, quote, kept }, start, end) {
   const here = marks.filter((mark) => meets(mark, { start, end }));
-  const formulas = here.filter((mark) => mark.kind === "formula");
+  const wholes = here.filter(({ kind }) => kind === "formula" || kind === "stand-in");
   const edges = [quote, ...kept, ...here]
     .flatMap((span) => [span.start, span.end])
     .filter((edge) => start < edge && edge < end)
-    .filter((edge) => !formulas.some((formula) => formula.start < edge && edge < formula.end));
+    .filter((edge) => !wholes.some((whole) => whole.start < edge && edge < whole.end));
   const cuts = [...new Set([start, ...edges, end])].sort((a, b) => a - b);
   return cuts.slice(1).map((cut, place) => {
     const span = { start: cuts[place], end: cut };
     const own = here.filter((mark) => holds(mark, span));
-    const { tex, mathml } = own.find((mark) => mark.kind === "formula") ?? {};
+    const whole = wholes.find((mark) => holds(mark, span));
+    const { tex, mathml, picture, alt } = whole ?? {};
     let part = points.slice(span.start, span.end).join("");
     if (tex) part = html`<${Formula} tex=${tex} display=${span.start === start && span.end === end} />`;
     if (mathml) part = html`<math>${mathOf(mathml)}</math>`;
+    if (picture) part = html`<img src=${pictureAddress(book, picture)} alt=${alt} />`;
+    const isUnseen = own.some(({ kind }) => kind === "unseen");
+    part = html`<span class=${isUnseen && "unseen"} data-from=${span.start} data-to=${span.end}
+      data-whole=${whole && ""}>${part}</span>`;
     if (own.some(({ kind }) => kind === "unread"))
       part = html`<span class="gap" lang="en" title=${GAP}>${part}</span>`;
     for (const { kind } of own) if (kind in TAGS) part = html`<${TAGS[kind]}>${part}<//>`;

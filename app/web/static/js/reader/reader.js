@@ -13,6 +13,7 @@ import { Icon, IconButton } from "../ui/icon.js";
 import { Empty, Failure, Loaded } from "../ui/notices.js";
 import { TutorStatus, useHasModel } from "../ui/status.js";
 import { BookPane } from "./book-pane.js";
+import { OpenBook } from "./open-book.js";
 import { Outline } from "./outline.js";
 import { loadLastReadPage, usePlace } from "./place.js";
 import { headingOf } from "./sections.js";
@@ -45,7 +46,9 @@ export function ReaderPage({ bookId, query }) {
     (book) => !book.answerable && !book.error && POLL_MS,
   );
   useTitle(loaded.value?.title ?? "Book");
-  if (loaded.value?.answerable) return html`<${Reader} book=${loaded.value} query=${query} />`;
+  if (loaded.value?.answerable) {
+    return html`<${OpenBook.Provider} value=${loaded.value}><${Reader} book=${loaded.value} query=${query} /><//>`;
+  }
   return html`<div class="reader">
     <${ReaderBar} title=${loaded.value?.title ?? "Book"} />
     <main class="page narrow"><${WhyNotOpen} loaded=${loaded} /></main>

@@ -45,13 +45,15 @@ export function TextView({ book, place: { page, target, turnTo, scrolledTo }, ke
     turnTo({ page: page + pages });
     scroller.current.focus();
   }
-  function turnByKey({ key, shiftKey, altKey, ctrlKey, metaKey }) {
+  function turnByKey({ target, key, shiftKey, altKey, ctrlKey, metaKey }) {
+    // There the arrows scroll sideways.
+    if (target.matches("pre, .table, .formula")) return;
     if (key in TURNS && !(shiftKey || altKey || ctrlKey || metaKey)) turn(TURNS[key]);
   }
   const headings = beginningOn(book.outline, page).map(({ title }) => title);
   const quote = { start: target.start ?? 0, end: target.end ?? 0 };
   const leaf = ({ text, label, marks }) => html`
-    <article data-page=${page} lang=${book.language} aria-label="Page ${label}">
+    <article data-page=${page} data-text=${text} lang=${book.language} aria-label="Page ${label}">
       ${marks
         .filter((mark) => mark.kind === "slide")
         .map(({ picture }) => html`<${Slide} key=${picture} book=${book} picture=${picture} />`)}

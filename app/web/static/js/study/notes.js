@@ -2,6 +2,7 @@ import { moveToBin } from "../bin/undo.js";
 import { api } from "../lib/api.js";
 import { useAction } from "../lib/hooks.js";
 import { html } from "../lib/view.js";
+import { Selected } from "../tutor/quoted.js";
 import { Quotes } from "../tutor/quotes.js";
 import { FormDialog, useDialog } from "../ui/dialog.js";
 import { Field } from "../ui/forms.js";
@@ -9,10 +10,10 @@ import { IconButton } from "../ui/icon.js";
 import { Empty, Failure, Loaded } from "../ui/notices.js";
 
 /** `onSave` gets the text. */
-export function NoteDialog({ words, text, onSave, onClose }) {
+export function NoteDialog({ selection, text, onSave, onClose }) {
   return html`<${FormDialog} title="Highlight" submit="Save" onSubmit=${({ text }) => onSave(text)}
     onClose=${onClose}>
-    <div class="selected"><blockquote dir="auto">${words}</blockquote></div>
+    <div class="selected"><${Selected} selection=${selection} /></div>
     <${Field} label="Your note, if you want one" name="text" lines=${3} maxlength="4000" required=${false}
       defaultValue=${text} />
   <//>`;
@@ -30,7 +31,7 @@ export function Notes({ notes, onCite }) {
     </div>
     <span class="row-actions">
       <${IconButton} icon="pencil" label="Edit note ${place + 1}" title="Edit"
-        onClick=${() => open(NoteDialog, { words: citations[0].quote, text, onSave: (text) => api.patch(`/notes/${id}`, { text }) })} />
+        onClick=${() => open(NoteDialog, { selection: { text: citations[0].quote, page: citations[0].page }, text, onSave: (text) => api.patch(`/notes/${id}`, { text }) })} />
       <${IconButton} icon="trash-2" label="Delete note ${place + 1}" title="Delete"
         onClick=${() => run(() => remove(id))} />
     </span>

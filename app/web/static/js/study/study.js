@@ -4,8 +4,8 @@ import { request, save, url } from "../lib/api.js";
 import { useAction, useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { chaptersOf } from "../reader/sections.js";
+import { Quoted } from "../tutor/quoted.js";
 import { Quotes } from "../tutor/quotes.js";
-import { withScripts } from "../tutor/scripts.js";
 import { Choice, Select } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
 import { Failure, Loaded, Notice } from "../ui/notices.js";
@@ -74,7 +74,7 @@ function Glossary({ rows, onCite }) {
       ({ term, meaning, citation }) => html`<div>
         <dt dir="auto">${term}</dt>
         <dd dir="auto">
-          ${withScripts(meaning)}${" "}
+          <${Quoted} citation=${{ quote: meaning, page: citation.page }} />${" "}
           <button class="page-mark" dir="ltr" title="Show in the book"
             onClick=${() => onCite(citation)}>p. ${citation.label}</button>
         </dd>

@@ -3,6 +3,7 @@ import { html, useEffect, useRef, useState } from "../lib/view.js";
 import { Choice } from "../ui/forms.js";
 import { IconButton } from "../ui/icon.js";
 import { useDrafts } from "./drafts.js";
+import { Selected } from "./quoted.js";
 
 export const MODES = { answer: "Answer", explain: "Explain", hint: "Hint" };
 const PROMPTS = {
@@ -60,7 +61,7 @@ export function Composer({
       ${
         selection &&
         html`<div class="selected">
-        <blockquote dir="auto">${selection.text}</blockquote>
+        <${Selected} selection=${selection} />
         <${IconButton} icon="x" label="Drop the selected text" onClick=${onDropSelection} />
       </div>`
       }

@@ -1,7 +1,6 @@
 import { count } from "../lib/format.js";
-import { cellsOf, isRow } from "../lib/rows.js";
 import { html, useState } from "../lib/view.js";
-import { withScripts } from "./scripts.js";
+import { Quoted } from "./quoted.js";
 
 /**
  * The book's own words. Each leads to its place on the page. A table's header is shown with its rows.
@@ -24,7 +23,11 @@ export function Quotes({ citations, without, shownAtFirst = 3, onCite }) {
             html`<img src=${citation.picture.slice(1)} alt="The picture on page ${citation.label}" />`
           }
           <button type="button" class="quote" title="Show in the book" onClick=${() => onCite(citation)}>
-            <span class="quote-text" dir="auto">${wordsOf(citation, citations[citation.header])}</span>
+            <span class="quote-text" dir="auto">${
+              citation.quote
+                ? html`<${Quoted} citation=${citation} header=${citations[citation.header]} />`
+                : "Open the page"
+            }</span>
             <span class="quote-page">${
               citation.book_title && html`<bdi>${citation.book_title}</bdi>, `
             }p. ${citation.label}</span>
@@ -39,14 +42,4 @@ export function Quotes({ citations, without, shownAtFirst = 3, onCite }) {
     </button>`
     }
   </div>`;
-}
-
-function wordsOf({ quote }, header) {
-  if (!quote) return "Open the page";
-  if (!header || !isRow(quote)) return withScripts(quote);
-  const headings = cellsOf(header.quote);
-  return cellsOf(quote).map(
-    ({ text }, place) =>
-      html`<span class="cell"><small>${headings[place]?.text}</small> ${withScripts(text || "–")}</span> `,
-  );
 }

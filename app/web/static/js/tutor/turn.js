@@ -12,6 +12,7 @@ import { Failure, Notice } from "../ui/notices.js";
 import { MODES } from "./composer.js";
 import { Markdown } from "./markdown.js";
 import { marksOf } from "./marks.js";
+import { Selected } from "./quoted.js";
 import { Quotes } from "./quotes.js";
 
 export const MARKINGS = {
@@ -70,7 +71,7 @@ function Heading({ turn: { question, task, selection, mode, scope, marking, less
   const context = [mode !== "answer" && MODES[mode], !lesson && scope?.title].filter(Boolean).join(" · ");
   return html`<header class="said">
     <div class="question">
-      ${selection && html`<blockquote dir="auto">${selection.text}</blockquote>`}
+      ${selection && html`<${Selected} selection=${selection} />`}
       <h2 dir="auto">${question}</h2>
       ${context && html`<small><bdi>${context}</bdi></small>`}
     </div>
