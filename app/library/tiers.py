@@ -28,9 +28,9 @@ class Tiers(Generic[Cell]):
         stated = stated if stated <= most else 0
         tiers = [self._grid[0]]
         for n in range(1, most):
-            row, following = self._grid[n], self._grid[n + 1]
+            row = self._grid[n]
             above = self._spread(tiers[-1], row)
-            if self._divides(above, row, following, doubted=stated > 0):
+            if self._divides(above, row, self._grid[n + 1 :], doubted=stated > 0):
                 tiers[-1] = above
             elif n >= stated:
                 break
@@ -38,7 +38,7 @@ class Tiers(Generic[Cell]):
         return tiers
 
     def _divides(
-        self, above: Sequence[Cell], row: Sequence[Cell], following: Sequence[Cell], *, doubted: bool
+        self, above: Sequence[Cell], row: Sequence[Cell], rest: Sequence[Sequence[Cell]], *, doubted: bool
     ) -> bool:
         words = [self._text(cell) for cell in row]
         spans = [
@@ -50,13 +50,22 @@ class Tiers(Generic[Cell]):
             return False
         if any(row[n] is above[n] for n in beside):
             return True
+        # What a row has under a heading that it does not divide is likely a datum.
+        own = [words[n] for n in beside if words[n] and self._text(above[n])]
+        if any(map(_is_figure, own)):
+            return False
         blank = [n for n in beside if not words[n]]
-        if blank and (blank[0] == 0 or (blank == beside and not doubted)):
+        if 0 in blank:
             return True
         names = [tuple(words[n] for n in span) for span in spans]
         if not all(_is_name(words[n]) for n in under) or any(len(set(each)) == 1 for each in names):
             return False
-        return len(set(names)) < len(names) or all(_is_figure(self._text(following[n])) for n in under)
+        if len(set(names)) < len(names):
+            return True
+        if not own and any(_is_figure(self._text(rest[0][n])) for n in under):
+            return True
+        is_only_gap = blank == beside != [] and all(self._text(later[n]) for later in rest for n in blank)
+        return is_only_gap and not doubted
 
     def _spread(self, above: Sequence[Cell], row: Sequence[Cell]) -> Sequence[Cell]:
         """Without merging, a heading is typed over one of its columns, and the others are left blank."""

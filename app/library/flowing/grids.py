@@ -51,7 +51,7 @@ def grid_of(table: Tag, takes_room: Callable[[Tag], bool]) -> Grid | None:
     found = sorted(_parts(table, ("tr",), takes_room, outside), key=lambda row: _group(row) == "tfoot")
     rows = [list(_parts(row, _CELLS, takes_room, outside)) for row in found]
     header_rows = len(list(takewhile(_is_header, rows)))
-    if _lays_out(rows, has_header=header_rows > 0) or not (places := _placed(found, rows)):
+    if _lays_out(table, rows, has_header=header_rows > 0) or not (places := _placed(found, rows)):
         return None
     return Grid(places, header_rows, outside)
 
@@ -91,7 +91,7 @@ def _is_a_heading(cell: Tag) -> bool:
     return heading is not None and heading.get_text().strip() == cell.get_text().strip()
 
 
-def _lays_out(rows: list[list[Tag]], *, has_header: bool) -> bool:
+def _lays_out(table: Tag, rows: list[list[Tag]], *, has_header: bool) -> bool:
     """A page that is laid out by a table has long cells, or headings, or one row that holds the rest."""
     held: set[str] = set()
     for cell in (cell for cells in rows for cell in cells):
@@ -108,7 +108,10 @@ def _lays_out(rows: list[list[Tag]], *, has_header: bool) -> bool:
     divided = [cells for cells in rows if sum(bool(cell.get_text().strip()) for cell in cells) > 1]
     if len(divided) < 2 or "pre" in held:
         return True
-    return not has_header and (held != {"table"} or any(cell.find("table") for cell in divided[0]))
+    if has_header or held != {"table"}:
+        return not has_header
+    holds_a_page = table.find(list(HEADINGS)) is not None or len(one_line(table.get_text())) > LONGEST_CELL
+    return holds_a_page and any(cell.find("table") for cell in divided[0])
 
 
 def _own(tag: Tag) -> Iterator[PageElement]:
