@@ -39,6 +39,13 @@ _BEFORE_A_NOTE = re.compile(
 _TAKES_A_POWER = re.compile(r"(?:sinh|cosh|tanh|sech|inch|feet|foot|(?:met(?:re|er)|mile|yard|second)s?)$")
 _BEFORE_A_KNOWN_NOTE = re.compile(r"(?:(?<!\d)(?!10$)\d{2,}%?|[a-z]{3}|[A-Z]{2})\)?$")
 _STARTS_A_NOTE = re.compile(r" \w|[^\W\d_]{3}|[^\W\d_]+ [a-z]{2}| ?[“\"]")
+_ELEMENT_SYMBOL = re.compile("[A-Z][a-z]*")
+_ELEMENTS = (
+    "H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr "
+    "Rb Sr Y Zr Nb Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb Dy Ho Er Tm Yb "
+    "Lu Hf Ta W Re Os Ir Pt Au Hg Tl Pb Bi Po At Rn Fr Ra Ac Th Pa U Np Pu Am Cm Bk Cf"
+)
+_PROTONS = {symbol: place for place, symbol in enumerate(_ELEMENTS.split(), start=1)}
 _LOOK_BACK = 12
 _SYMBOL_PAGE = 0xF000
 _SYMBOL = charset_encoding["/Symbol"]
@@ -141,8 +148,8 @@ def as_note_or_power(number: re.Match[str], notes: Collection[str] = ()) -> str:
     """A match of `RAISED_NUMBER`, as a note's mark if it is one. `notes` are the marks of those nearby."""
     text, mark = number.string, note_mark(number[0])
     before = text[max(0, number.start() - _LOOK_BACK) : number.start()]
-    if not before or before.endswith("\n"):  # A note starts so, and so may the name of an isotope.
-        starts_note = _STARTS_A_NOTE.match(text, number.end())
+    if not before or before.endswith("\n"):
+        starts_note = _STARTS_A_NOTE.match(text, number.end()) and not _is_mass_number(number)
         return mark + " " * (text[number.end()] != " ") if starts_note else number[0]
     if _TAKES_A_POWER.search(before) or text[number.end() : number.end() + 1].isupper():
         return number[0]
@@ -169,6 +176,13 @@ def from_symbol_font(text: str) -> str:
 def accented(letters: str, accent: str) -> str:
     """`accent` is a combining character."""
     return unicodedata.normalize("NFC", "".join(letter + accent for letter in letters))
+
+
+def _is_mass_number(number: re.Match[str]) -> bool:
+    """As in ¹⁴C. An isotope is two or three times as heavy as its element's place in the table."""
+    symbol = _ELEMENT_SYMBOL.match(number.string, number.end())
+    protons = _PROTONS.get(symbol[0], 0) if symbol else 0
+    return protons > 0 and 2 * protons - 1 <= int(number[0].translate(_FROM_ABOVE)) <= 3 * protons
 
 
 def _script(script: str, small_forms: dict[int, int], sign: str) -> str:
