@@ -51,22 +51,34 @@ def sentence(chance: random.Random, words: int = 14) -> str:
     return " ".join(chance.choices(WORDS, k=words)).capitalize() + ". "
 
 
+def run(text: str, properties: str = "") -> str:
+    content = f'<w:rPr>{FONT}{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t>'
+    return f'<w:r w:rsidRPr="00A1B2C3">{content}</w:r>'
+
+
 def paragraph(texts: list[str], properties: str = "") -> str:
-    runs = (
-        f'<w:r w:rsidRPr="00A1B2C3"><w:rPr>{FONT}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
-        for text in texts
-    )
-    return f'<w:p w:rsidR="00D4E5F6"><w:pPr>{properties}<w:rPr>{FONT}</w:rPr></w:pPr>{"".join(runs)}</w:p>'
+    runs = "".join(map(run, texts))
+    return f'<w:p w:rsidR="00D4E5F6"><w:pPr>{properties}<w:rPr>{FONT}</w:rPr></w:pPr>{runs}</w:p>'
 
 
-def prose(pages: int, run: str = ".+") -> Twins:
-    """`run` is the pattern of one run. Editing cuts a paragraph into many."""
+def prose(pages: int, cut: str = ".+") -> Twins:
+    """`cut` is the pattern of one run. Editing cuts a paragraph into many."""
     chance = random.Random(1)
     for n in range(pages * PAGE_CHARACTERS // 400):
         if n % 100 == 0:
             yield paragraph([f"Lesson {n}"], '<w:pStyle w:val="Heading1"/>'), f"<h1>Lesson {n}</h1>"
         text = "".join(sentence(chance) for _ in range(5))
-        yield paragraph(re.findall(run, text)), f"<p>{text}</p>"
+        yield paragraph(re.findall(cut, text)), f"<p>{text}</p>"
+
+
+def converted(pages: int) -> Twins:
+    """As from a PDF: each word has a spacing of its own, in both formats."""
+    chance = random.Random(1)
+    for _ in range(pages * PAGE_CHARACTERS // 400):
+        words = [(word, chance.randrange(9)) for word in re.findall(".+? ", sentence(chance, 70))]
+        runs = "".join(run(word, f'<w:spacing w:val="{twips}"/>') for word, twips in words)
+        spans = "".join(f'<span style="letter-spacing:{twips / 20}pt">{word}</span>' for word, twips in words)
+        yield f"<w:p>{runs}</w:p>", f"<p>{spans}</p>"
 
 
 def table(rows: int) -> Twins:
@@ -94,6 +106,7 @@ BOOKS: dict[str, Callable[[], Twins]] = {
     "1,000 pages": lambda: prose(1000),
     "1,000 pages, a run for each sentence": lambda: prose(1000, r".+?\. "),
     "1,000 pages, a run for each word": lambda: prose(1000, ".+? "),
+    "1,000 pages, each word formatted apart": lambda: converted(1000),
     "A table of 5,000 rows": lambda: table(5000),
     "A list of 20,000 items": lambda: numbered(20_000),
     "Past the page limit": lambda: prose(2 * MAX_PAGES),

@@ -19,7 +19,8 @@ def test_a_saved_web_page_gives_its_article_in_its_own_encoding(read):
         <main><h1>Łódź</h1><h2>Tides</h2><p>Ebb<p>Flow<script>run()</script><h2>Winds</h2><ul><li>Gale<li>Calm</ul></main>"""
     book = read(page.encode("iso-8859-2"), "a.htm")
     assert [page.text for page in book.pages] == ["Łódź\nTides\nEbb\nFlow", "Winds\n• Gale\n• Calm"]
-    assert (book.title, [heading.title for heading in book.outline]) == ("Latarnie", ["Tides", "Winds"])
+    assert book.title == "Latarnie"
+    assert [heading.title for heading in book.outline] == ["Łódź", "Tides", "Winds"]
 
 
 def test_a_page_that_never_closes_its_tags_is_read_to_the_end(read):

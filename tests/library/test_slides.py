@@ -146,6 +146,13 @@ def test_a_title_that_powerpoint_filled_in_is_not_the_books(read, deck, stored, 
     assert read(saved(deck), "a.pptx").title == title
 
 
+def test_a_title_slide_is_known_by_its_empty_subtitle_as_libreoffice_saves_it(read, deck):
+    add_slide(deck, CONTENT, "Tides").placeholders[1].element.ph.set("type", "subTitle")
+    add_slide(deck, CONTENT, "Ebb", "It falls.")
+    book = read(saved(deck), "a.pptx")
+    assert (book.title, [each.title for each in book.outline]) == ("Tides", ["Ebb"])
+
+
 def test_the_comparison_layout_is_read_by_columns_in_whatever_order_it_is_stored(deck, lines):
     slide = add_slide(deck, COMPARISON, "Wheels", "Overshot", "High fall", "Undershot", "Flat river")
     for n in (4, 1, 3, 2):

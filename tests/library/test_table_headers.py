@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.library.flowing.manuscript import Paragraph
 from app.library.flowing.markdown import read_markdown
 from app.library.flowing.web_page import read_web_page
 from app.library.rows import cells_of
@@ -27,7 +28,7 @@ def table(*rows, header_rows=0):
 
 
 def lines(markup, read=read_web_page):
-    return [piece.text for piece in read(markup, lambda _: None).pieces]
+    return [piece.text for piece in read(markup, lambda _: None).pieces if isinstance(piece, Paragraph)]
 
 
 @pytest.mark.parametrize("header_rows", [0, 1])
@@ -38,6 +39,9 @@ def lines(markup, read=read_web_page):
         ("Flock, Lambs >2", "Fellside, 412, 388", "Beckfoot, 305, 297"),
         (", Lambs >2", "Fellside, 412, 388", "Beckfoot, 305, 297"),
         ("Flock, Lambs >2", "Fellside, none, none", "Beckfoot, 305, 297"),
+        ("Flock, Lambs >2", "Fellside, unknown, none", "Beckfoot, 305, 297"),
+        ("Size >2, Notes", "12, 14, ", "10, 11, small"),
+        ("Stop, Fare >2, Miles", ", 70, 35, 16", "Sallow, 55, 25, 12"),
         ("Keeper, Lived >2", "Maud, 1843, 1927", "Osric, 1850, 1903"),
         ("Metals >2, Gases >2", "Tin, Lead, Neon, Argon", "Iron, Zinc, Radon, Xenon"),
         (">2, Tons", "North, May, 4", "South, May, 7"),
@@ -56,6 +60,11 @@ def test_a_merged_heading_leaves_the_first_row_of_data_alone(header, first, seco
         (["Port, Dose >2", ", 10, 20"], "Kirlom, 4, 5", "Port, Dose 10, Dose 20"),
         ([", Catch >2", "Port, 2019, 2020"], "Kirlom, 4, 5", "Port, Catch 2019, Catch 2020"),
         (["In >2, Out >2", "A, B, Sum, Carry"], "0, 1, 1, 0", "In A, In B, Out Sum, Out Carry"),
+        (
+            ["Oak >2, Ash >2", "Site, Age, Soil, Girth"],
+            "Fen, 9, clay, 4",
+            "Oak Site, Oak Age, Ash Soil, Ash Girth",
+        ),
         (["One >2, Many >2", "m, f, m, f"], "le, la, les, les", "One m, One f, Many m, Many f"),
         (["Port, Catch, ", ", May, June"], "Kirlom, 4, 5", "Port, Catch May, Catch June"),
         (
@@ -73,6 +82,19 @@ def test_a_merged_heading_leaves_the_first_row_of_data_alone(header, first, seco
 def test_a_heading_is_tied_to_every_column_under_it(tiers, data, header, header_rows):
     found = lines(table(*tiers, data, header_rows=header_rows))
     assert found == [row_of(header.split(", ")), row_of(data.split(", "))]
+
+
+def test_a_blank_beside_a_merged_heading_makes_a_tier_only_if_its_column_has_no_other():
+    rows = ["Keeper >2, Notes", "First, Last, ", "Bo, Ray, left"]
+    assert lines(table(*rows))[0] == "| Keeper First | Keeper Last | Notes |"
+    assert lines(table(*rows, "Al, Fox, "))[0] == "| Keeper | Keeper | Notes |"
+
+
+@pytest.mark.parametrize("before", ["", "> ", "- Odds\n\n  "])
+def test_markdown_keeps_what_a_row_has_beyond_its_last_column(before):
+    rows = ["| Sign | Means |", "|-|-|", "| given | P(A|B), or odds |", "| and | both |"]
+    found = lines(before + f"\n{before[-2:]}".join(rows), read_markdown)
+    assert list(map(cells_of, found[-2:])) == [["given", "P(A|B), or odds"], ["and", "both"]]
 
 
 def test_markdown_ties_a_heading_to_the_blank_cells_after_it():
@@ -112,6 +134,13 @@ def test_every_datum_stays_in_its_row_and_under_its_headings(data, spans, tiered
 def test_a_table_in_a_cell_stays_in_that_cell(inner, written):
     outer = table("Bed, Crop, Notes", "West, , Stony", "South, Beans, INNER").replace("INNER", inner)
     assert lines(outer) == ["| Bed | Crop | Notes |", "| West | | Stony |", f"| South | Beans | {written} |"]
+
+
+def test_a_table_in_the_first_row_flattens_only_a_page_that_is_laid_out_by_tables():
+    outer = table("East, INNER", "West, Stony").replace("INNER", table("Sown, May"))
+    assert lines(outer) == ["| East | Sown, May |", "| West | Stony |"]
+    page = outer.replace("Stony", table("<h2>Stony</h2>"))
+    assert lines(page) == ["East", "| Sown | May |", "West", "Stony"]
 
 
 def test_a_table_too_long_for_its_cell_follows_the_outer_one():

@@ -100,6 +100,8 @@ def test_a_lesson_on_a_site_keeps_the_short_parts_beside_its_prose():
         '<h2>Uses</h2><a class="sl-anchor-link" href="#uses">Section titled Uses</a>',
         '<h2 id="uses"><a class="header-link" href="#uses">Uses</a></h2>',
         "<h2><button>Uses</button></h2>",
+        '<h2>Uses<span class="headerlink">¶</span></h2>',
+        "<h2><b>Uses [edit | edit source]</b></h2>",
     ],
 )
 def test_a_heading_is_its_own_words_alone(heading):
@@ -163,6 +165,7 @@ def test_a_formula_is_read_once_however_it_is_drawn(formula, written):
         '<a data-toggle="collapse" href="#a">Why?</a><div><p id="a" hidden>The moon.</p></div>',
         """<p><a href="#" onclick="show('a')">Why?</a></p><p id="a" hidden>The moon.</p>""",
         '<style>.accordion-body {display:none}</style><p>Why?</p><div class="accordion-body">The moon.</div>',
+        """<p class="q">Why?</p><p hidden>The moon.</p><script>$("main .q").click(open)</script>""",
         "<style>p + p {opacity:0; transition: opacity 1s}</style><p>Why?</p><p>The moon.</p>",
     ],
 )
@@ -190,6 +193,24 @@ def test_each_tab_is_read_under_its_own_name():
 )
 def test_what_nothing_unfolds_stays_hidden(hidden):
     assert lines(f"<p>Why are there tides?</p>{hidden}") == ["Why are there tides?"]
+
+
+def test_a_page_that_scripts_would_fill_is_read_from_what_it_shows_without_them():
+    plea = "<noscript>Switch scripts on.</noscript>"
+    assert lines(f"{plea}<div id=app></div><noscript><p>{PROSE}</p></noscript>") == [PROSE]
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("<sup>14</sup>C decays slowly.", "¹⁴C decays slowly."),
+        ("<sup>131</sup>I is a tracer.", "¹³¹I is a tracer."),
+        ("<sup>2</sup>I am told so.", "[2] I am told so."),
+        ("<sup>14</sup>Cato says so.", "[14] Cato says so."),
+    ],
+)
+def test_a_raised_number_that_starts_a_line_is_a_notes_unless_it_is_an_isotopes(typed, written):
+    assert lines(typed) == [written]
 
 
 def test_buttons_that_are_choices_are_read():
@@ -242,6 +263,19 @@ def test_a_page_that_a_script_shows_is_read_but_for_what_it_hides(style):
         ),
         ('ul {list-style:none} li:before {content:"\\25cf"}', "<ul><li>Ebb</ul>", ["• Ebb"]),
         ("ul {list-style:upper-alpha outside none}", "<ul><li>Ebb</ul>", ["A. Ebb"]),
+        ("li {list-style-type:'Step A: '}", "<ul><li>Ebb</ul>", ["Step A: Ebb"]),
+        (
+            'ol {list-style:"→ " inside} .b {list-style:"☐"}',
+            "<ol><li>Ebb<li class=b>Flow",
+            ["• Ebb", "☐ Flow"],
+        ),
+        ("@layer base {@supports (color:red) {ol {list-style:UPPER-ROMAN}}}", "<ol><li>Ebb", ["I. Ebb"]),
+        (
+            "i {display:none} @media screen and (min-width:48em) {i {display:inline} b {display:none}}"
+            " @media (max-width:600px), (width >= 2000px) {i {display:none}}",
+            "<i>Wide</i><b>Narrow</b>",
+            ["Wide"],
+        ),
         ("b {display:block} i {min-width:2em}", "<b>Ebb</b><i>1.</i>Out", ["Ebb", "1. Out"]),
     ],
 )

@@ -1,23 +1,34 @@
 """A Word file's words: what its styles, fields, equations and notes make of them."""
 
 import pytest
+from lxml import etree
 
+from app.library.flowing.word.like_runs import join_like_runs
 from tests.library.word_files import (
     cell,
     control,
     defaults,
     lines_of,
     paragraph,
+    part,
     row,
     run,
     settings,
     style,
     table,
+    text_box,
     word_file,
 )
 
 RAISED, HIDDEN = settings(vertAlign="superscript"), settings(vanish=True)
 SYMBOL = '<w:rFonts w:ascii="Symbol"/>'
+
+WHITE, DARK_PAGE = run("Key", color="FFFFFF"), '<w:background w:color="000080"/>'
+BEHIND = '<w:drawing><wp:anchor behindDoc="1"/></w:drawing>'
+
+
+def shading(fill):
+    return f'<w:shd w:val="clear" w:fill="{fill}"/>'
 
 
 def mark(kind, form=""):
@@ -74,6 +85,53 @@ def test_formatting_means_the_same_wherever_it_is_set(word_lines, source, format
     if source == "table":
         body = table(row(cell(body)), tblStyle="Own")
     assert word_lines(body, styles=styles) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("body", "parts", "is_seen"),
+    [
+        (paragraph(WHITE), {}, False),
+        (paragraph(WHITE, more=shading("FFFFFF")), {}, False),
+        (table(row(cell(paragraph(WHITE)))), {}, False),
+        (paragraph(WHITE, more=shading("000080")), {}, True),
+        (paragraph(run("Key", color="FFFFFF", highlight="black")), {}, True),
+        (paragraph(WHITE, pStyle="Dark"), {"styles": style("Dark", paragraphs=shading("000080"))}, True),
+        (table(row(cell(paragraph(WHITE)).replace("<w:tcPr>", "<w:tcPr>" + shading("000080")))), {}, True),
+        (table(row(cell(paragraph(WHITE))), tblStyle="T"), {"styles": style("T", more=shading("0"))}, True),
+        (paragraph(text_box(paragraph(WHITE))), {}, True),
+        (paragraph(WHITE) + paragraph(run(BEHIND)), {}, True),
+        (paragraph(WHITE), {"header": paragraph(run(BEHIND))}, True),
+        (paragraph(WHITE), {"change": lambda xml: xml.replace("<w:body>", f"{DARK_PAGE}<w:body>")}, True),
+    ],
+)
+def test_white_words_are_read_only_where_something_sets_them_off(word_lines, body, parts, is_seen):
+    assert word_lines(paragraph("Why?"), body, **parts) == ["Why?", *["Key"] * is_seen]
+
+
+def test_like_runs_are_joined_and_no_others_wherever_the_file_is_cut():
+    runs = [
+        run("a &amp; "),
+        '<w:proofErr w:type="spellStart"/>',
+        run("b"),
+        run("2", RAISED),
+        run("3", RAISED),
+    ]
+    xml = part("w:p", "".join([*runs, run("<w:t/>", RAISED), run("]]"), run("<w:t>></w:t>")])).encode()
+
+    def letters(xml):
+        return [(c, len(r[0])) for r in etree.fromstring(xml).iter("{*}r") for c in "".join(r.itertext())]
+
+    assert b"a &amp; b" in join_like_runs(xml)
+    for cut in range(len(xml)):
+        assert letters(join_like_runs(xml[:cut]) + join_like_runs(xml[cut:])) == letters(xml)
+
+
+def test_a_lone_top_heading_names_the_book_and_heads_its_outline_as_on_a_web_page(read):
+    levels = {"Weirs": 1, "Uses[edit]": 2, "Eels": 2}.items()
+    word = read(word_file(*(paragraph(title, pStyle=f"Heading{n}") for title, n in levels)), "a.docx")
+    page = read("".join(f"<h{n}>{title}</h{n}>" for title, n in levels).encode(), "a.html")
+    assert (word.title, [each.title for each in word.outline]) == ("Weirs", ["Weirs", "Uses", "Eels"])
+    assert (page.title, page.outline) == (word.title, word.outline)
 
 
 def test_two_kinds_of_style_cancel_but_a_style_and_its_base_do_not(word_lines):

@@ -39,13 +39,13 @@ class _Counters:
         after = self._content(tag, "after", within)
         for name in within:
             self._values[name].pop()
-        if _says_something(after):
+        if says_something(after):
             tag.append(after)
-        if tag.name == "li" and _says_something(marker or before):
+        if tag.name == "li" and says_something(marker or before):
             tag["data-marker"] = f"{marker or before} "
         elif tag.name == "li" and (marker or before).strip():
             tag["data-bullet"] = ""
-        elif _says_something(before):
+        elif says_something(before):
             _first_line(tag).insert(0, before + " " * (tag.name in BLOCKS))
 
     def _count(self, style: Style, among_siblings: set[str]) -> None:
@@ -105,7 +105,7 @@ def _changes(value: str, default: int) -> dict[str, int]:
     return changes
 
 
-def _says_something(content: str) -> bool:
+def says_something(content: str) -> bool:
     """Most generated content is ornament, or a letter that an icon font draws as a picture."""
     return any(each.isalnum() or each in _TICKS for each in content)
 

@@ -1,20 +1,28 @@
 """What a browser draws before each item of an HTML list."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import NamedTuple
 
+import tinycss2
 from bs4 import Tag
 from bs4.element import PageElement
 
 from app.library.dingbats import TICK_BOXES
 from app.library.flowing import elements
+from app.library.flowing.counters import says_something
 from app.library.flowing.lists import numeral
 from app.library.flowing.styles import Style, Styles
 
 _BULLET = "• "
 _BULLETS = ("disc", "circle", "square")
-_NOT_A_KIND = re.compile(r"\b(?:inside|outside|inherit|initial|unset|revert)\b|url\(.*\)")
+_NOT_A_KIND = {"inside", "outside", "inherit", "initial", "unset", "revert"}
+
+
+class _Typed(NamedTuple):
+    """A marker that a style gives as a string, in place of a kind of list."""
+
+    text: str
 
 
 def marked(items: Tag, styles: Styles) -> Iterator[tuple[PageElement, str]]:
@@ -35,18 +43,25 @@ def marked(items: Tag, styles: Styles) -> Iterator[tuple[PageElement, str]]:
             yield item, ""
 
 
-def _kind(tag: Tag, style: Style) -> str:
+def _kind(tag: Tag, style: Style) -> str | _Typed:
     """In `list-style`, "none" beside a kind says only that there is no picture."""
-    said = _NOT_A_KIND.sub("", style.get("list-style-type") or style.get("list-style", "")).split()
+    value = style.get("list-style-type") or style.get("list-style", "")
+    tokens = tinycss2.parse_component_value_list(value) if value else []
+    if typed := next((token for token in tokens if token.type == "string"), None):
+        return _Typed(typed.value)
+    said = [token.lower_value for token in tokens if token.type == "ident"]
+    said = [word for word in said if word not in _NOT_A_KIND]
     return next((word for word in said if word != "none"), "none" if said else str(tag.get("type", "")))
 
 
-def _marker(item: Tag, kind: str, number: int) -> str:
+def _marker(item: Tag, kind: str | _Typed, number: int) -> str:
     """A box stands in place of a bullet."""
     if item.has_attr("data-marker"):
         return str(item["data-marker"]).strip() + " "
+    if isinstance(kind, _Typed):
+        return f"{kind.text.strip()} " if says_something(kind.text) else _BULLET * bool(kind.text.strip())
     # The Quill editor writes every list as an `ol`, and says of each item what it is.
-    is_counted = kind.lower() not in (*_BULLETS, "none") and not kind.startswith(('"', "'"))
+    is_counted = kind.lower() not in (*_BULLETS, "none")
     if item.get("data-list", "ordered" if is_counted else "") == "ordered":
         return f"{numeral(number, kind)}. "
     is_bare = kind == "none" and not item.has_attr("data-bullet")

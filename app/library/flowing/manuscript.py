@@ -43,13 +43,9 @@ def unread(what: str) -> Paragraph:
     return Paragraph(text, (Mark(kind="unread", start=0, end=len(text)),))
 
 
-def titled(pieces: list[Piece], title: str | None) -> Manuscript:
-    """An opening heading above all the others is the book's title, and those under it are the chapters."""
-    headings = [piece for piece in pieces if isinstance(piece, SectionStart)]
-    if (
-        headings
-        and pieces[0] is headings[0]
-        and all(other.level > headings[0].level for other in headings[1:])
-    ):
-        return Manuscript(pieces[1:], title or headings[0].title)
-    return Manuscript(pieces, title)
+def opening_title(pieces: list[Piece]) -> str | None:
+    """An opening heading above all the others names the book, and those under it are the chapters."""
+    if not pieces or not isinstance(first := pieces[0], SectionStart):
+        return None
+    levels = (piece.level for piece in pieces[1:] if isinstance(piece, SectionStart))
+    return first.title if all(level > first.level for level in levels) else None

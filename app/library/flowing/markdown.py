@@ -3,12 +3,14 @@
 import html
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
-from markdown_it.rules_block import StateBlock, paragraph
+from markdown_it.rules_block import StateBlock, paragraph, table
+from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -18,8 +20,9 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from app.clean_text import one_line
 from app.library.flowing.illustrations import Illustrate
-from app.library.flowing.manuscript import Manuscript, titled
+from app.library.flowing.manuscript import Manuscript, opening_title
 from app.library.flowing.markup import Surroundings, parse, read_page
+from app.library.flowing.signposts import remove_signposts
 from app.library.flowing.web_page import mark_absent_pictures
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
@@ -30,6 +33,7 @@ _KNOWN_TAGS = (
 )
 _KNOWN_TAG = re.compile(rf"\s*(?:<!--|</?(?:{_KNOWN_TAGS})(?:\s[^<>]*)?/?>)")
 _KNOWN_BLOCK = re.compile(r"\s*<(?:div|p|ol|ul|center|section|aside|h[1-6])[\s>]")
+_OUTER_BARS = re.compile(r"^\||(?<!\\)\|[\s|]*$")
 _DEEPEST, _LEVELS_IN_A_BLOCK = 100, 5
 _BOXES = {"[ ] ": "☐ ", "[x] ": "☒ ", "[X] ": "☒ "}
 _OPERAND = re.compile(r"[A-Za-z0-9)\]]$")
@@ -45,7 +49,10 @@ def read_markdown(text: str, illustrate: Illustrate) -> Manuscript:
     for picture in soup.find_all("img", alt=""):  # In Markdown, that does not make it an ornament.
         picture.attrs.pop("alt", None)
     mark_absent_pictures(soup)
-    return titled(read_page(soup, Surroundings(illustrate=illustrate)), title or None)
+    remove_signposts(soup)
+    pieces = read_page(soup, Surroundings(illustrate=illustrate))
+    heading = opening_title(pieces)  # Markdown has no other way to print its title, which is no section.
+    return Manuscript(pieces[1:] if heading else pieces, title or heading)
 
 
 def _fields(fence: str, block: str) -> dict[str, Any] | None:
@@ -76,6 +83,7 @@ def _parser() -> MarkdownIt:
     )
     parser.use(amsmath_plugin).use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     parser.inline.ruler.before("escape", "bracketed_tex", _bracketed_tex)
+    parser.block.ruler.at("table", _whole_table, {"alt": ["paragraph", "reference"]})
     parser.block.ruler.before("table", "too_deep", _too_deep)
     parser.core.ruler.before("inline", "boxes", _tick_boxes)
     parser.core.ruler.push("arithmetic", _keep_arithmetic)
@@ -132,6 +140,18 @@ def _too_deep(state: StateBlock, first_line: int, end_line: int, silent: bool) -
     # A tight list would run its paragraphs together.
     state.tokens[-3].type, state.tokens[-1].type = "typed_open", "typed_close"
     return True
+
+
+def _whole_table(state: StateBlock, first_line: int, end_line: int, silent: bool) -> bool:
+    """The parser drops the cells that a row has too many of, as "P(A|B)" makes. The last one takes them."""
+    first_token = len(state.tokens)
+    found = table(state, first_line, end_line, silent)
+    cells = (token for token in state.tokens[first_token:] if token.type == "inline")
+    for line, row in groupby(cells, key=lambda cell: cell.map[0] if cell.map else first_line):
+        *others, last = row
+        typed = escapedSplit(_OUTER_BARS.sub("", getLine(state, line).strip()))
+        last.content = "|".join(typed[len(others) :]).strip()
+    return found
 
 
 def _tick_boxes(state: StateCore) -> None:

@@ -16,6 +16,7 @@ from app.library.flowing.grids import LONGEST_CELL, Grid, grid_of
 from app.library.flowing.illustrations import Illustrate, with_captions_marked, write_picture
 from app.library.flowing.manuscript import PageStart, Paragraph, Piece, SectionStart, unread
 from app.library.flowing.page_labels import page_label
+from app.library.flowing.signposts import without_signpost
 from app.library.flowing.styles import Styles, is_removed
 from app.library.flowing.writing import Writing
 from app.library.marks import MarkKind
@@ -178,7 +179,7 @@ class _Reader:
         self._in_heading = True
         pieces = self.read(tag.children)
         self._in_heading = False
-        lines = [piece for piece in pieces if isinstance(piece, Paragraph)]
+        lines = [without_signpost(piece) for piece in pieces if isinstance(piece, Paragraph)]
         self._writing.pieces += [piece for piece in pieces if not isinstance(piece, Paragraph)]
         if lines and self._surroundings.headings and self._set_aside is None:
             title = one_line(" ".join(line.text for line in lines))

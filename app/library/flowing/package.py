@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -46,7 +46,10 @@ class Part:
 
     def related_as(self, kind: str) -> "Part | None":
         """The first whose link's type ends in `kind`, such as "styles" or "slideLayout"."""
-        return next((part for own, part in self._links.values() if own == kind), None)
+        return next(self.all_related_as(kind), None)
+
+    def all_related_as(self, kind: str) -> Iterator["Part"]:
+        return (part for own, part in self._links.values() if own == kind)
 
     @cached_property
     def _links(self) -> dict[str, tuple[str, "Part"]]:
@@ -67,8 +70,9 @@ class Part:
 class Stream:
     """A part's XML, parsed only as far as it is asked for. Damage raises `DamagedError`."""
 
-    def __init__(self, part: Part) -> None:
-        self._part, self._chunks, self._ended = part, part.archive.chunks(part.name), False
+    def __init__(self, part: Part, shorten: Callable[[bytes], bytes] = bytes) -> None:
+        """`shorten` may rewrite each chunk, which begins and ends anywhere, before it is parsed."""
+        self._part, self._chunks, self._ended = part, map(shorten, part.archive.chunks(part.name)), False
         self._parser = etree.XMLPullParser(
             ["start"], resolve_entities=False, remove_comments=True, remove_pis=True
         )

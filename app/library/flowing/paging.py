@@ -57,7 +57,8 @@ def paginate(
                 pages[-1].label = label
             case SectionStart(_, level):
                 no_room = pages[-1].length > room - _TITLE_CHARACTERS
-                only_title = not (title_page or openings) and pages[-1].length < _TITLE_CHARACTERS
+                is_first = all(opening.level < chapter_level for opening in openings[-1:])
+                only_title = is_first and not title_page and pages[-1].length < _TITLE_CHARACTERS
                 if pages[-1].lines and not (printed or only_title) and (level <= chapter_level or no_room):
                     turn_page(None)
                 waiting.append(piece)

@@ -13,8 +13,9 @@ _CONTROLS = "button, label, [role=button], [role=tab], [aria-expanded], [onclick
 _POINTERS = {"aria-controls", "data-target", "data-bs-target", "data-tab", "data-tabs-target"}
 _TOGGLES = re.compile("toggle$|expanded$")
 _QUOTED_NAME = re.compile(r"""["']#?([\w-]+)["']""")
+_SELECTED = re.compile(r"""(?:ClassName\(["']|(?:\$|jQuery|All)\(["'][^"'\n]{0,80}\.)([\w-]+)["']""")
 _PANEL = re.compile(
-    r"\b(?:accordion|collapse|collapsible|spoiler|tab(?:bed|s)? ?(?:pane|panel|content|block))\b"
+    r"\b(?:accordion|faq|collapse|collapsible|spoiler|tab(?:bed|s)? ?(?:pane|panel|content|block))\b"
 )
 _OVERLAY = re.compile(r"\b(?:modal|dialog|alertdialog|popup|overlay|dropdown|menu|tooltip|lightbox)\b")
 _LEAST_SEEN = 0.1
@@ -24,6 +25,8 @@ def open_panels(soup: BeautifulSoup, styles: Styles) -> list[Tag]:
     """Accordions, tabs and answers behind a button. Gives the controls that name them."""
     tags = soup.find_all(True)
     controls = {name: control for control in reversed(tags) for name in _targets(control)}
+    scripts = (tag.get_text() for tag in tags if tag.name == "script")
+    clicked = {name for script in scripts if "click" in script for name in _SELECTED.findall(script)}
     naming = []
     for tag in (tag for tag in tags if tag.name in elements.BLOCKS or tag.name == "span"):
         named = controls.get(str(tag.get("id")))
@@ -32,7 +35,7 @@ def open_panels(soup: BeautifulSoup, styles: Styles) -> list[Tag]:
             continue
         if _OVERLAY.search(f"{names_of(tag)} {tag.get('role')}"):
             continue
-        control = named or _control_before(tag)
+        control = named or _control_before(tag, clicked)
         if control or is_tab or tag.get("hidden") == "until-found" or _PANEL.search(names_of(tag)):
             styles.show(tag)
             naming += [control] if control else []
@@ -76,9 +79,10 @@ def _is_tab(control: Tag) -> bool:
     return "tab" in said or re.search(r"\btab(?:s|links?)?\b(?! (?:pane|content))", near) is not None
 
 
-def _control_before(panel: Tag) -> Tag | None:
+def _control_before(panel: Tag, clicked: set[str]) -> Tag | None:
+    """`clicked` are the classes that are looked up by scripts that wait for a click."""
     before = panel.find_previous_sibling()
-    if before is None or before.css.match(_CONTROLS):
+    if before is None or before.css.match(_CONTROLS) or clicked & {*before.get_attribute_list("class")}:
         return before
     return before.select_one(_CONTROLS) if before.name in HEADINGS else None
 

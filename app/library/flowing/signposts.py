@@ -5,10 +5,12 @@ import re
 from bs4 import BeautifulSoup, Tag
 
 from app.library.flowing.elements import HEADINGS, letters, names_of
+from app.library.flowing.manuscript import Paragraph
 
 _EDITS = re.compile(r"[?&;](?:ve)?(?:action|do)=edit")
 _NAMED = re.compile(r"\b(?:(?:header|heading|hash|anchor|perma|self) ?link|anchor(?:js)?|edit)\b")
 _EDIT_SECTION = re.compile(r"edit-?section|section-?edit|secedit")
+_LEFT_BEHIND = re.compile(r" ?(?:[¶🔗]|\[ ?edit(?: source| ?\| ?edit source)? ?\])$", re.IGNORECASE)
 _SKIPS = re.compile(r"\b(?:skip|jump) ?(?:link|to|nav)")
 _SIGNS = set("¶🔗⚓↩↑^#\ufe0e\ufe0f\u200b")
 _NOTE_SIGNS = set("*†‡")
@@ -25,6 +27,14 @@ def remove_signposts(soup: BeautifulSoup) -> None:
                     _drop_empty_brackets(tag)
         elif _is_signpost(tag):
             tag.clear()
+
+
+def without_signpost(heading: Paragraph) -> Paragraph:
+    """One that was pasted from a web page into another file keeps their words, if not their links."""
+    if not (left := _LEFT_BEHIND.search(heading.text, 1)):
+        return heading
+    marks = (mark.within(0, left.start(), 0) for mark in heading.marks)
+    return Paragraph(heading.text[: left.start()], tuple(filter(None, marks)))
 
 
 def _is_signpost(tag: Tag) -> bool:

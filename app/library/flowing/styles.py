@@ -1,5 +1,6 @@
 """The few CSS properties that change what a page says: what is hidden, struck out, raised or counted."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -34,12 +35,15 @@ _TELLING = {
     "counter-increment": ("",),
     "counter-set": ("",),
 }
+_WITH_STRINGS = ("content", "list-style", "list-style-type")
 _FADING = {"animation", "animation-name", "transition", "transition-property"}
 _PARTS = ("before", "after", "marker")
 _SHOWN = {"display": "revert", "visibility": "visible", "opacity": "1", "font-size": "1em"}
 _INLINE = 1000  # outranks any selector
 _SHEETS_KEPT, _INLINE_STYLES_KEPT = 16, 1024
 _ALWAYS = {"", "screen", "only screen", "all"}
+_WIDTH = re.compile(r"\( *(?:(min|max)-width *:|width *([<>])=?) *(\d*\.?\d+)(px|r?em) *\)")
+_SCREEN_PIXELS, _PIXELS_IN_AN_EM = 1280, 16
 
 Style = dict[str, str]
 _Declaration = tuple[bool, str, str]
@@ -130,13 +134,28 @@ def _is_no_combinator(token: Any) -> bool:
 
 
 def _is_for_screens(media: str) -> bool:
-    return not _ALWAYS.isdisjoint(query.strip() for query in media.lower().split(","))
+    """For that of a desktop computer."""
+    return any(all(map(_holds, query.split(" and "))) for query in media.lower().split(","))
+
+
+def _holds(condition: str) -> bool:
+    if not (width := _WIDTH.fullmatch(condition.strip())):
+        return condition.strip() in _ALWAYS
+    pixels = float(width[3]) * (1 if width[4] == "px" else _PIXELS_IN_AN_EM)
+    return pixels <= _SCREEN_PIXELS if width[1] == "min" or width[2] == ">" else pixels >= _SCREEN_PIXELS
+
+
+def _applies(keyword: str, condition: str) -> bool:
+    """Of a block of rules. A browser of today supports what a page asks about."""
+    if keyword == "media":
+        return _is_for_screens(condition)
+    return keyword == "layer" or (keyword == "supports" and "not " not in condition)
 
 
 def _rules(rules: list[Any]) -> Iterator[_Rule]:
     for rule in rules:
-        if rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
-            if _is_for_screens(tinycss2.serialize(rule.prelude)):
+        if rule.type == "at-rule" and rule.content:
+            if _applies(rule.lower_at_keyword, tinycss2.serialize(rule.prelude)):
                 yield from _rules(tinycss2.parse_rule_list(rule.content, True, True))
         elif rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
             commas = [n for n, token in enumerate(rule.prelude) if token == ","]
@@ -163,7 +182,7 @@ def _declarations(block: str | list[Any]) -> list[_Declaration]:
         if each.type == "declaration" and each.lower_name in _TELLING
     ]
     return [
-        (important, name, value if name == "content" else value.lower())
+        (important, name, value if name in _WITH_STRINGS else value.lower())
         for important, name, value in found
         if any(word in value.lower() for word in _TELLING[name])
         and (name != "font-size" or not value.lower().strip("0ptxem%"))

@@ -8,7 +8,7 @@ from app.library.flowing.counters import write_generated_content
 from app.library.flowing.drawn_math import restore_formulas
 from app.library.flowing.furniture import remove_furniture
 from app.library.flowing.illustrations import Illustrate
-from app.library.flowing.manuscript import Manuscript, SectionStart, titled
+from app.library.flowing.manuscript import Manuscript, SectionStart, opening_title
 from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.flowing.panels import open_panels, show_page
 from app.library.flowing.signposts import remove_signposts
@@ -17,6 +17,7 @@ from app.library.flowing.word_html import mend_word_html
 
 _FEWEST_PRINTED_PAGES = 3
 _ICON_PIXELS = 16
+_LONGEST_PLEA = 300  # characters
 _TABLE_PARTS = {"table": "table", "grid": "table", "row": "tr", "cell": "td", "gridcell": "td"}
 _TABLE_PARTS |= {"columnheader": "th", "rowheader": "th"}
 
@@ -24,8 +25,7 @@ _TABLE_PARTS |= {"columnheader": "th", "rowheader": "th"}
 def read_web_page(markup: str, illustrate: Illustrate) -> Manuscript:
     soup = parse(markup)
     title = soup.title and one_line(soup.title.get_text())
-    for unscripted in soup.find_all("noscript"):
-        unscripted.extract()
+    _settle_noscript(soup)
     styles = Styles(soup)
     mend_word_html(soup, styles)
     naming = as_seen(soup, styles)
@@ -38,7 +38,7 @@ def read_web_page(markup: str, illustrate: Illustrate) -> Manuscript:
     # Converters write the title as a top heading, beside the chapters.
     if soup.find("h1", class_="title") and pieces[:1] == [SectionStart(title or "", 1)]:
         del pieces[0]
-    return titled(pieces, title or None)
+    return Manuscript(pieces, title or opening_title(pieces))
 
 
 def mark_absent_pictures(soup: BeautifulSoup) -> None:
@@ -65,6 +65,15 @@ def as_seen(soup: BeautifulSoup, styles: Styles) -> list[Tag]:
     naming = open_panels(soup, styles)
     write_generated_content(soup, styles)
     return naming
+
+
+def _settle_noscript(soup: BeautifulSoup) -> None:
+    """It is mostly a plea to switch scripts on. A page that they would fill may have all its text there."""
+    lengths = [(tag, len(tag.get_text(strip=True))) for tag in soup.find_all("noscript")]
+    whole = len(soup.get_text(strip=True)) if lengths else 0
+    for tag, length in lengths:
+        if length < max(_LONGEST_PLEA, whole / 2):
+            tag.extract()
 
 
 def _settle_buttons(soup: BeautifulSoup, naming: list[Tag]) -> None:

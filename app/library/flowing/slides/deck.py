@@ -77,7 +77,7 @@ def _slide(root: Element, presentation: Element, reader: Shapes) -> _Slide:
         *[INK] * any(INK in block.pieces for block in blocks),  # Each stroke is a shape.
         *_notes(reader),
     ]
-    roles = {shape.role for shape in shapes}
+    roles = {placeholder.get("type") for placeholder in root.iter("{*}ph")}  # An empty one tells too.
     is_title_slide = "ctrTitle" in roles or reader.layout.kind == "title"
     is_brief = sum(len(block.text) for block in blocks) <= _LONGEST_SUBTITLE
     # LibreOffice keeps no kinds of layout, so there a divider is known by having nothing but its title.

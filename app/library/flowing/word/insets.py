@@ -11,6 +11,7 @@ from app.library.flowing.graphics import GRAPHICS, object_noun, read_graphic
 from app.library.flowing.illustrations import Illustration, Illustrations
 from app.library.flowing.manuscript import Piece, unread
 from app.library.flowing.package import RELATIONSHIPS, Element, Part
+from app.library.flowing.word.backdrops import holds_backdrop
 from app.library.flowing.word.elements import ALTERNATIVES, W, chosen
 
 _KNOWN_GRAPHIC = re.compile(r"^$|/(?:picture|chart|chartex|diagram|lockedCanvas|wordprocessing\w+)$")
@@ -30,6 +31,8 @@ class Insets:
     def __init__(self, illustrations: Illustrations) -> None:
         self.pieces: dict[str, list[Piece]] = {}
         """By the id of the element that keeps their place."""
+        self.has_backdrop = False
+        """Whether any drawing so far lies behind the text."""
         self._pictures: list[tuple[Part | None, bool]] = []
         """Each with whether it is the preview of an object, which leaves a mark of its own."""
         self._illustrations, self._taken = illustrations, cache(self._take)
@@ -50,6 +53,7 @@ class Insets:
         self, drawing: Element, part: Part, read_box: Callable[[Element], str]
     ) -> Iterator[Inline | str]:
         """All that a drawing shows, in DrawingML or in VML. What is not `Inline` is a block of HTML."""
+        self.has_backdrop = self.has_backdrop or holds_backdrop(drawing)
         has_object = any(name_of(child) in _OBJECTS for child in drawing)
         for element, floats, alt in _seen(drawing):
             match name_of(element):

@@ -5,13 +5,15 @@ from itertools import groupby
 from app.library.flowing.word.styles import Look
 
 BREAK = "<br>"
+WHITE = "white"
+"""The element that holds white words, until it is known whether anything lies behind them."""
 _LONGEST_SCRIPT = 12  # characters
 _LEAST_RISE = 4  # half-points, for a script that is no smaller than its base
 _LARGEST_SCRIPT = 0.85
 
-Tags = tuple[str, str, str, str, str]
+Tags = tuple[str, str, str, str, str, str]
 """The outermost first, so that an exponent or a struck sentence stays whole where its weight changes."""
-_PLAIN: Tags = ("", "", "", "", "")
+_PLAIN: Tags = ("", "", "", "", "", "")
 
 
 class Line:
@@ -68,7 +70,8 @@ def _script_of(groups: list[list[tuple[Look, str]]], n: int) -> str:
 
 
 def _tags(look: Look, script: str) -> Tags:
-    return "del" * look.struck, look.script or script, "b" * look.bold, "i" * look.italic, "code" * look.code
+    stress = "b" * look.bold, "i" * look.italic, "code" * look.code
+    return "del" * look.struck, look.script or script, WHITE * look.white, *stress
 
 
 def _nested(spans: list[tuple[Tags, str]], depth: int) -> str:

@@ -4,13 +4,16 @@ from functools import partial
 
 from app.library.flowing.archive import Archive, DamagedError
 from app.library.flowing.illustrations import Illustrations
-from app.library.flowing.manuscript import Manuscript, Piece
+from app.library.flowing.manuscript import Manuscript, Piece, opening_title
 from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.flowing.package import Part, Stream, main_part, title_of
 from app.library.flowing.paging import PAGE_CHARACTERS, too_long
+from app.library.flowing.word.backdrops import holds_backdrop, is_backdrop
 from app.library.flowing.word.elements import WRAPPERS, W, contents
 from app.library.flowing.word.imports import UNREAD, read_import
 from app.library.flowing.word.insets import Insets, unread_mark
+from app.library.flowing.word.like_runs import join_like_runs
+from app.library.flowing.word.line import WHITE
 from app.library.flowing.word.notes import Notes
 from app.library.flowing.word.numbering import Counter, read_lists
 from app.library.flowing.word.shared import Shared
@@ -23,7 +26,8 @@ _DEEPEST_IMPORT = 5
 
 
 def read_word(archive: Archive, illustrations: Illustrations, max_pages: int) -> Manuscript:
-    return Manuscript(_Reader(illustrations, max_pages).read(archive), title_of(archive))
+    pieces = _Reader(illustrations, max_pages).read(archive)
+    return Manuscript(pieces, title_of(archive) or opening_title(pieces))
 
 
 class _Reader:
@@ -33,7 +37,7 @@ class _Reader:
 
     def read(self, archive: Archive, depth: int = 0) -> list[Piece]:
         main = main_part(archive)
-        stream = Stream(main)
+        stream = Stream(main, join_like_runs)
         if stream.root.tag != f"{W}document":
             raise archive.damaged("it is some other kind of Office file")
         linked = {kind: part.xml() for kind in _RULES if (part := main.related_as(kind))}
@@ -53,13 +57,20 @@ class _Reader:
         markup = [f"<p>{unread_mark(_RULES[kind])}</p>" for kind, root in linked.items() if root is None]
         story = Story(shared, main, Counter(lists))
         children = partial(stream.children, unfinished=_STREAMED)
+        has_backdrop = False
         for body in children(stream.root):
+            has_backdrop |= is_backdrop(body)
             if body.tag == f"{W}body":
                 # A footnote follows its paragraph, so that it is on its page and in its section.
                 for block in story.blocks(contents(body, children), children):
                     markup += [block, *footnotes.take()]
         markup += [*endnotes.take(), *footnotes.take()]
         soup = parse("".join(markup).replace("</pre><pre>", "\n"))
+        if white := soup.find_all(WHITE):
+            headers = (part.xml() for part in main.all_related_as("header"))
+            if not (has_backdrop or insets.has_backdrop or any(map(holds_backdrop, headers))):
+                for unseen in white:
+                    unseen.extract()
         return read_page(soup, Surroundings(illustrate=insets.illustrate, anchors=insets.pieces))
 
     def _imported(self, part: Part | None, depth: int) -> list[Piece]:

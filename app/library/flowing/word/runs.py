@@ -14,12 +14,7 @@ from app.library.flowing.word.insets import Inline, unread_mark
 from app.library.flowing.word.line import BREAK, Line
 from app.library.flowing.word.numbering import Counter
 from app.library.flowing.word.shared import Shared
-from app.library.flowing.word.styles import (
-    Formatting,
-    Look,
-    ParagraphStyle,
-    formatting,
-)
+from app.library.flowing.word.styles import Formatting, Look, ParagraphStyle, formatting
 
 _RUN, _TEXT, _RUN_PROPERTIES = f"{W}r", f"{W}t", f"{W}rPr"
 _EQUATION, _DISPLAYED = f"{omml.NAMESPACE}oMath", f"{omml.NAMESPACE}oMathPara"
@@ -36,7 +31,8 @@ class Runs:
         self.anchored: list[str] = []
         """Blocks that follow the unfinished paragraph, so that they cut no sentence."""
         self.fields = Fields(shared.sequences, shared.styles.list_as_headings)
-        self.table_style: Formatting = ()
+        self.around: Formatting = ()
+        """What they take from the table, the cell, the box and the paragraph that they are in."""
         self._shared, self._part, self._counter, self._read_apart = shared, part, counter, read_apart
 
     def take(self) -> tuple[Line, str]:
@@ -119,7 +115,8 @@ class Runs:
             elif part.tag == f"{omml.NAMESPACE}r":
                 looks.append(look)
         if looks or not any_hidden:
-            self._write(omml.written(equation), Look(struck={look.struck for look in looks} == {True}))
+            struck, white = {look.struck for look in looks}, {look.white for look in looks}
+            self._write(omml.written(equation), Look(struck=struck == {True}, white=white == {True}))
 
     def _field_character(self, character: Element, look: Look) -> None:
         match character.get(f"{W}fldCharType"):
@@ -142,7 +139,7 @@ class Runs:
 
     def look(self, style: ParagraphStyle, properties: Element | None) -> Look:
         own = () if properties is None else formatting(properties)
-        return self._shared.styles.look(self.table_style, style.lineage, own)
+        return self._shared.styles.look(self.around, style.lineage, own)
 
 
 def _symbol(symbol: Element) -> str:

@@ -9,9 +9,7 @@ from app.library.flowing.package import Part
 from app.library.flowing.word.insets import Insets
 from app.library.flowing.word.notes import Notes
 from app.library.flowing.word.numbering import Counter
-from app.library.flowing.word.styles import (
-    Styles,
-)
+from app.library.flowing.word.styles import Styles
 
 
 @dataclass

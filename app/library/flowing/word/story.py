@@ -6,12 +6,14 @@ from html import escape
 from app.library.dingbats import TICK_BOXES
 from app.library.flowing.drawingml import name_of
 from app.library.flowing.package import RELATIONSHIPS, Element, Part
+from app.library.flowing.word.backdrops import is_shaded
 from app.library.flowing.word.elements import Children, W, contents, is_on, value
 from app.library.flowing.word.line import BREAK
 from app.library.flowing.word.numbering import BULLET, Counter
 from app.library.flowing.word.runs import Runs
 from app.library.flowing.word.shared import Shared
 from app.library.flowing.word.styles import (
+    SHADED,
     Formatting,
     Look,
     ParagraphStyle,
@@ -48,13 +50,16 @@ class Story:
         yield self._ended()
 
     def _apart(self, blocks: Iterable[Element], part: Part, counter: Counter, opening: str) -> str:
-        return "".join(Story(self._shared, part, counter, opening).blocks(blocks))
+        story = Story(self._shared, part, counter, opening)
+        story._runs.around = SHADED  # A box may have any fill.
+        return "".join(story.blocks(blocks))
 
     def _cell(self, cell: Element, table_style: Formatting, beside_cells: bool) -> str:
-        outer = self._runs.table_style, self._beside_cells
-        self._runs.table_style, self._beside_cells = table_style, beside_cells or self._beside_cells
+        outer = self._runs.around, self._beside_cells
+        self._runs.around = table_style + SHADED * (SHADED[0] in self._runs.around)
+        self._beside_cells |= beside_cells
         markup = "".join(self.blocks(contents(cell)))
-        self._runs.table_style, self._beside_cells = outer
+        self._runs.around, self._beside_cells = outer
         is_one_paragraph = markup.startswith("<p>") and markup.find("</p>") == len(markup) - len("</p>")
         return markup[len("<p>") : -len("</p>")] if is_one_paragraph else markup
 
@@ -62,8 +67,11 @@ class Story:
         properties = next(paragraph.iterchildren(f"{W}pPr"), None)
         own = {} if properties is None else {name_of(setting): setting for setting in properties}
         style = self._shared.styles.paragraph(value(properties, "pStyle") if "pStyle" in own else None)
+        around = self._runs.around
+        self._runs.around += SHADED * is_shaded(own.get("shd"))
         for child in contents(paragraph):
             self._runs.add(child, style)
+        self._runs.around = around
         self._runs.fields.end_paragraph()
 
         end = own.get("rPr")  # Without its end, a paragraph runs on into the next. So does a drop cap.

@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from app.library.flowing.package import Element
+from app.library.flowing.word.backdrops import GROUNDS, WHITES, is_shaded, sets_off
 from app.library.flowing.word.elements import OFF, VAL, W, integer, length, value
 
 Formatting = tuple[tuple[str, str], ...]
 """The run properties that bear on the text, as names and values. The last of a name holds."""
 
-_PROPERTIES: dict[object, str] = {
-    W + name: name
-    for name in ("rStyle", "rFonts", "b", "i", "vanish", "strike", "dstrike", "vertAlign", "position", "sz")
-}
+SHADED: Formatting = (("ground", "on"),)
+"""Of words that stand on something other than bare paper."""
+
+_NAMES = ("rStyle", "rFonts", "b", "i", "vanish", "strike", "dstrike", "vertAlign", "position", "sz", "color")
+_PROPERTIES: dict[object, str] = {W + name: name for name in _NAMES}
+_PROPERTIES |= dict.fromkeys(GROUNDS, "ground")
 _SCRIPTS = {"superscript": "sup", "subscript": "sub"}
 # Word writes its own styles' names in English whatever its language. Other programs translate them.
 _HEADING = re.compile(
@@ -42,6 +46,8 @@ class Look(NamedTuple):
     italic: bool = False
     code: bool = False
     hidden: bool = False
+    white: bool = False
+    """And not shaded."""
     font: str = ""
 
 
@@ -118,11 +124,11 @@ class Styles:
         )
         return _gathered([*styles, *special])
 
-    def _look(self, table: Formatting, paragraph: tuple[str, ...], run: Formatting) -> Look:
-        """`paragraph` is its style's lineage."""
+    def _look(self, around: Formatting, paragraph: tuple[str, ...], run: Formatting) -> Look:
+        """`around` is from its table's style and any shading, and `paragraph` is its style's lineage."""
         direct = dict(run)
         character = self._lineage(direct.get("rStyle"))
-        styles = [dict(table), self._inherited(paragraph), self._inherited(character)]
+        styles = [dict(around), self._inherited(paragraph), self._inherited(character)]
         latest = {**self._defaults, **styles[0], **styles[1], **styles[2], **direct}
 
         def toggled(name: str) -> bool:
@@ -144,6 +150,7 @@ class Styles:
             italic=stress.get("i", "0") not in OFF,
             code=self._is_code(character),
             hidden=toggled("vanish"),
+            white=latest.get("color") in WHITES and "ground" not in latest,
             font=latest.get("rFonts", ""),
         )
 
@@ -167,11 +174,13 @@ class Styles:
 
 def formatting(properties: Element | None) -> Formatting:
     """Of a `w:rPr`."""
-    found = []
+    found: list[tuple[str, str]] = []
     for setting in () if properties is None else properties:
         if (name := _PROPERTIES.get(setting.tag)) is None:
             continue
-        if name != "rFonts":
+        if name == "ground":
+            found += SHADED * sets_off(setting)
+        elif name != "rFonts":
             found.append((name, setting.get(VAL, "on")))
         elif font := setting.get(f"{W}asciiTheme") or setting.get(f"{W}ascii") or setting.get(f"{W}hAnsi"):
             found.append((name, font))
@@ -188,4 +197,5 @@ def is_drop_cap(frame: Element | None) -> bool:
 
 
 def _gathered(styles: Iterable[Element]) -> Formatting:
-    return tuple(setting for style in styles for setting in formatting(style.find(f"{W}rPr")))
+    own = (formatting(style.find(f"{W}rPr")) + SHADED * is_shaded(style) for style in styles)
+    return tuple(chain.from_iterable(own))

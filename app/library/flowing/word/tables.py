@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from app.library.flowing.package import Element
+from app.library.flowing.word.backdrops import is_shaded
 from app.library.flowing.word.elements import VAL, W, contents, integer, is_on, length, value
-from app.library.flowing.word.styles import Formatting, Styles
+from app.library.flowing.word.styles import SHADED, Formatting, Styles
 
 _CELL, _ROW = f"{W}tc", f"{W}tr"
 _WIDEST_SPAN = 1000
@@ -14,7 +15,7 @@ _WIDEST_SPAN = 1000
 _REGIONS = ("firstRow", "lastRow", "firstCol", "lastCol", "band1Vert", "band2Vert", "band1Horz", "band2Horz")
 
 ReadCell = Callable[[Element, Formatting, bool], str]
-"""From a cell, what its table's style gives it, and whether it shares its row."""
+"""From a cell, what its table's style and any shading give its runs, and whether it shares its row."""
 
 
 @dataclass(slots=True)
@@ -32,7 +33,7 @@ def read_table(parts: Iterable[Element], styles: Styles, read_cell: ReadCell) ->
         if part.tag == _ROW:
             table.add_row(part)
         elif part.tag == f"{W}tblPr":
-            table.style_id = value(part, "tblStyle")
+            table.style_id, table.is_shaded = value(part, "tblStyle"), is_shaded(part)
         elif part.tag == f"{W}tblGrid":
             table.widths = dict(enumerate(length(each.get(f"{W}w")) for each in part.iterfind(f"{W}gridCol")))
     return table.html()
@@ -41,6 +42,7 @@ def read_table(parts: Iterable[Element], styles: Styles, read_cell: ReadCell) ->
 class _Table:
     def __init__(self, styles: Styles, read_cell: ReadCell) -> None:
         self.style_id: str | None = None
+        self.is_shaded = False
         self.widths: dict[int, float] = {}
         self._styles, self._read_cell = styles, read_cell
         self._rows: list[tuple[range, list[_Cell]]] = []
@@ -69,9 +71,9 @@ class _Table:
                 above[start].height += 1
             else:
                 regions = _regions(value(properties, "cnfStyle"), settings.get(f"{W}cnfStyle"))
-                markup = self._read_cell(
-                    element, self._styles.table(self.style_id, regions), len(elements) > 1
-                )
+                shading = SHADED * (self.is_shaded or (f"{W}shd" in settings and is_shaded(own)))
+                around = self._styles.table(self.style_id, regions) + shading
+                markup = self._read_cell(element, around, len(elements) > 1)
                 cells.append(_Cell(range(start, x), "" if f"{W}cellDel" in settings else markup))
                 if merge:
                     self._merging[start] = cells[-1]
