@@ -14,6 +14,7 @@ from app.classes.books import ClassBooks
 from app.classes.roster import Roster
 from app.classes.service import Classes
 from app.db import Database
+from app.feedback.service import Feedback
 from app.index.embedders import Embedders
 from app.library.bucket import Bucket
 from app.library.service import Library
@@ -67,6 +68,10 @@ class Core:
     @cached_property
     def roster(self) -> Roster:
         return Roster(self.database)
+
+    @cached_property
+    def feedback(self) -> Feedback:
+        return Feedback(self.database)
 
     @cached_property
     def removal(self) -> Removal:

@@ -14,6 +14,7 @@ from app.classes.books import ClassBooks
 from app.classes.tables import ReadingDone
 from app.db import Database, now
 from app.errors import InvalidInputError, without_address
+from app.feedback.tables import SharedAnswer
 from app.lessons.tables import StudyPlan
 from app.library.tables import Book, Page
 from app.practice.held_back import questions_shown, shows_answer
@@ -64,6 +65,7 @@ class Personal:
         guided = class_books.hints_only_ids(user.id) | class_books.closed_keys(user.id).keys()
         guidance = defaultdict(Guidance, {id_: class_books.guidance(user.id, id_) for id_ in guided})
         exams = select(Exam).where(Exam.user_id == user.id)
+        shared = select(SharedAnswer).join(Turn).join(Conversation).where(Conversation.user_id == user.id)
         deck = select(Exercise).where(Exercise.user_id == user.id)
         with self._database.session(hidden_too=True) as session:
 
@@ -81,6 +83,7 @@ class Personal:
                 "exported_at": now(),
                 "user": user.model_dump(),
                 "conversations": list(conversations.values()),
+                "shared_answers": [each.model_dump() for each in session.exec(shared)],
                 "exercises": [_exercise(each, guidance[each.book_id]) for each in session.exec(deck)],
                 "exams": [_exam(each, guidance[each.book_id]) for each in session.exec(exams)],
                 "notes": owned(Note),

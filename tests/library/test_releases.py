@@ -41,6 +41,8 @@ def test_a_released_library_shows_what_it_showed_and_study_goes_on(schema, setti
         with Api(admin.base_url, saved["tokens"][name]) as user:
             assert as_before({route: user.json(route) for route in responses}, responses) == responses
 
+    assert admin.json("/v1/feedback") == {"items": [], "total": 0}
+
     with Api(admin.base_url, None) as browser:
         assert browser.create("/v1/session", name="Zoë", password=saved["password"])["user"]["name"] == "Zoë"
     with Api(admin.base_url, saved["tokens"]["Zoë"]) as learner:

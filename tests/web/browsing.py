@@ -100,6 +100,10 @@ class Visitor:
         between()
         press(2)
 
+    def come_back(self):
+        """As from another tab. A headless browser's are never hidden."""
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
     def upload(self, name, content):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
         self.page.locator("[type=file]").set_input_files(file)

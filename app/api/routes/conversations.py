@@ -1,3 +1,4 @@
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Annotated
 
@@ -5,6 +6,8 @@ from fastapi import APIRouter, Query
 
 from app.api.dependencies import App, Caller
 from app.api.schemas import ConversationView, RatingRequest, RequestView, Transcript, TurnView
+from app.errors import UnknownIdError
+from app.telemetry.tables import Rating
 from app.tutor.replies.stored import as_shown
 
 router = APIRouter(tags=["conversations"])
@@ -48,5 +51,8 @@ def delete_conversation(app: App, caller: Caller, conversation_id: str) -> None:
 
 @router.put("/answers/{answer_id}/rating", status_code=HTTPStatus.NO_CONTENT)
 def rate_answer(app: App, caller: Caller, answer_id: str, request: RatingRequest) -> None:
-    """Say whether one of the caller's answers helped."""
+    """Say whether one of the caller's answers helped. Any rating but `down` stops sharing it."""
     app.telemetry.rate(caller.id, answer_id, request.rating)
+    if request.rating != Rating.DOWN:
+        with suppress(UnknownIdError):  # A rating outlives its conversation.
+            app.core.feedback.withdraw(caller, answer_id)

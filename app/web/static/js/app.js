@@ -8,6 +8,7 @@ import { UndoBar } from "./bin/undo.js";
 import { ClassPage } from "./classes/class.js";
 import { ClassesPage } from "./classes/classes.js";
 import { EnrolPage } from "./classes/enrol.js";
+import { FeedbackPage } from "./feedback/feedback.js";
 import { restoreSession, sessionDoubts } from "./lib/api.js";
 import { useEvent, useLoad } from "./lib/hooks.js";
 import { openOutbox } from "./lib/outbox.js";
@@ -35,6 +36,7 @@ const PAGES = {
 const ADMIN_PAGES = {
   "admin/books": BooksPage,
   "admin/people": PeoplePage,
+  "admin/feedback": FeedbackPage,
   "admin/telemetry": TelemetryPage,
   "admin/calibration": CalibrationPage,
 };

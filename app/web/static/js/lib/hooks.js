@@ -74,6 +74,11 @@ export function useEvent(target, name, listener) {
   }, [target, name]);
 }
 
+/** Listens for the user's return from another tab, by when what is on show may be out of date. */
+export function useReturn(listener) {
+  useEvent(document, "visibilitychange", () => document.hidden || listener());
+}
+
 /** The value, once it has stayed the same for a while. */
 export function useSettled(value, delayMs) {
   const [settled, setSettled] = useState(value);

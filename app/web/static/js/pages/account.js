@@ -1,3 +1,4 @@
+import { SharedAnswers } from "../feedback/sharing.js";
 import { api, restoreSession, signOut, url } from "../lib/api.js";
 import { quoted } from "../lib/format.js";
 import { useAction, useLoad } from "../lib/hooks.js";
@@ -14,6 +15,7 @@ import { Card, Page } from "../ui/shell.js";
 
 export function AccountPage({ user, onUser }) {
   const leaving = useAction();
+  const shared = useLoad(() => api.get("/me/feedback"), []);
   async function leave() {
     onUser(await signOut());
     location.replace("#/");
@@ -26,7 +28,8 @@ export function AccountPage({ user, onUser }) {
     <${Password} user=${user} onUser=${onUser} />
     <${Provider} user=${user} />
     <${Tokens} />
-    <${Data} />
+    <${SharedAnswers} from=${shared} />
+    <${Data} onChange=${shared.reload} />
   <//>`;
 }
 
@@ -102,9 +105,9 @@ function Tokens() {
   <//>`;
 }
 
-function Data() {
+function Data({ onChange }) {
   const [erased, setErased] = useState(false);
-  const [dialog, open] = useDialog();
+  const [dialog, open] = useDialog(onChange);
   const erase = () =>
     open(FormDialog, {
       title: "Erase your data?",
@@ -119,7 +122,7 @@ function Data() {
           .then(() => setErased(true)),
     });
   return html`<${Card} title="Your data"
-    lead="Only you can read your conversations and notes. Each class says what its teachers see. Admins see when you asked and how the answer went, and, with no name beside them, the questions that a book could not answer.">
+    lead="Only you can read your conversations and notes, apart from any answer that you share. Each class says what its teachers see. Admins see when you asked and how the answer went, and, with no name beside them, the questions that a book could not answer.">
     <div class="buttons">
       <a class="button" href=${url("/me/export")} download><${Icon} name="download" />Export</a>
       <button onClick=${erase}><${Icon} name="trash-2" />Erase</button>

@@ -1,5 +1,6 @@
 // A question with its answer, the quotes behind it, and how it was made.
 
+import { Sharing } from "../feedback/sharing.js";
 import { Exhibit } from "../lessons/exhibit.js";
 import { CONTINUE, stepOf } from "../lessons/lessons.js";
 import { api } from "../lib/api.js";
@@ -110,6 +111,7 @@ function Footer({ turn: { id, route, timings, usage, rating: savedRating = null 
       <div class="thumbs">${thumb("up", "Helpful")}${thumb("down", "Not helpful")}</div>
     </footer>
     <${Failure} error=${saving.error} />
+    ${rating === "down" && html`<${Sharing} answerId=${id} />`}
     ${
       explained &&
       html`<div class="reason">

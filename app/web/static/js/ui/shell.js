@@ -9,6 +9,7 @@ const LINKS = { "": "Shelf", search: "Search", classes: "Classes" };
 const ADMIN_LINKS = {
   "admin/books": "Books",
   "admin/people": "People",
+  "admin/feedback": "Feedback",
   "admin/telemetry": "Telemetry",
   "admin/calibration": "Calibration",
 };

@@ -1,0 +1,1 @@
+"""Unhelpful answers that learners have chosen to show to the admins."""
