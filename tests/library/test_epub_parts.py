@@ -68,6 +68,12 @@ def test_a_chapter_that_cannot_be_read_costs_only_itself(read, kind, member):
     assert lines(read(content, "a.epub")) == ["Ebb.", "[not read: a part of the book]", "Flow."]
 
 
+def test_a_chapter_that_breaks_off_is_marked(read):
+    whole = '<?xml version="1.0"?><html><body><p>Ebb.</p><p>Flow.</p></body></html>'
+    content = book("ab", {"a": whole.partition("<p>Flow")[0], "b": whole}, ("a", XHTML), ("b", XHTML))
+    assert lines(read(content, "a.epub")) == ["Ebb.", "[not read: the end of a chapter]", "Ebb.", "Flow."]
+
+
 def test_a_chapter_that_cannot_be_unpacked_costs_only_itself(read):
     content = bytearray(epub(["<p>Ebb.", "<p>Slack.", "<p>Flow."]))
     content[content.index(b"OPS/c2.xhtml") + 20] ^= 0xFF

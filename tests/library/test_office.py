@@ -7,6 +7,7 @@ import docx
 import pytest
 
 from app.errors import UnreadableBookError
+from tests.library.word_files import paragraph, run, word_file
 
 
 def saved(document):
@@ -57,6 +58,7 @@ def with_member(content, name, data):
         ),
         pytest.param(saved(docx.Document()), "a.pptx", "PowerPoint file is damaged", id="misnamed"),
         pytest.param(saved(docx.Document()), "a.docx", "no text", id="empty"),
+        pytest.param(word_file(paragraph(run("<w:contentPart/>"))), "a.docx", "cannot: a pen", id="drawn"),
     ],
 )
 def test_an_unreadable_office_file_is_refused_with_its_cause(read, content, name, cause):

@@ -229,6 +229,14 @@ def test_a_heading_is_known_by_its_level_its_base_its_name_or_the_contents(read)
     ]
 
 
+def test_a_style_with_no_level_is_a_heading_if_its_name_says_so(read):
+    names = ("Title", "Chapter Title", "Table Heading", "SectionHeading", "My Heading 3", "Subtitle")
+    styles = "".join(style(f"s{n}", name=name) for n, name in enumerate(names))
+    body = (paragraph(name, pStyle=f"s{n}") for n, name in enumerate(names))
+    outline = read(word_file(*body, styles=styles), "a.docx").outline
+    assert [(h.title, h.level) for h in outline] == [(names[1], 1), (names[3], 2), (names[4], 3)]
+
+
 @pytest.mark.parametrize(
     ("content", "expected"),
     [

@@ -162,18 +162,20 @@ class _Chapters:
             return read_typed(decode(self._archive.read(member)).text.replace("\f", "\n\n")).pieces
         if "ml" in item.media_type or member.lower().endswith(("htm", "html")):
             content = self._archive.read(member)
-            soup = parse(decode_page(content).text if content else "")
+            markup = decode_page(content).text if content else ""
         elif item.media_type.startswith("image/"):
-            soup = parse('<img src="">')  # An empty address names the member itself.
+            markup = '<img src="">'  # An empty address names the member itself.
         else:
             raise self._archive.damaged(f"{member} is not text")
+        soup = parse(markup)
         cfi.plant(soup, marks)
         _hide_page_numbers(soup, marks)
         links = soup.select("link[rel=stylesheet i][href]")
         styles = Styles(soup, [self._sheet(resolve(member, str(link["href"]))[0]) for link in links])
         as_seen(soup, styles)
         around = Surroundings(partial(self._picture, member), marks, not self._listed, not self._paged)
-        return read_page(soup, around, styles)
+        is_cut_short = markup.startswith("<?xml") and "<html" in markup and "</html" not in markup
+        return read_page(soup, around, styles) + [unread("the end of a chapter")] * is_cut_short
 
     def _read_sheet(self, member: str) -> str:
         try:

@@ -14,7 +14,7 @@ from app.library.flowing.typed import read_typed
 from app.library.flowing.web_page import read_web_page
 from app.library.gaps import GAP_LINE
 from app.library.kinds import CONVERTED, BookFormat
-from app.library.notation import picture
+from app.library.notation import picture, unread_parts
 from app.library.plain import decode, decode_page
 from app.library.reading.document import Document, ReadingPausedError, ReadRequest
 
@@ -46,9 +46,7 @@ def extract_flowing(request: ReadRequest) -> Document:
     if illustrations.reader.is_behind:
         raise ReadingPausedError(document.model_copy(update={"pages_read": 0}) if has_text else None)
     if not has_text:
-        raise UnreadableBookError(
-            "The file has no text that can be read. If it is all pictures, upload it as a PDF for OCR."
-        )
+        raise _has_no_text(document)
     if read_as == BookFormat.SLIDES and request.libreoffice:
         from app.library.flowing.slides.drawn import draw_slides
 
@@ -77,6 +75,15 @@ def _read(
         read_markdown(text, illustrations.embedded)
         if request.format == BookFormat.MARKDOWN
         else read_typed(text)
+    )
+
+
+def _has_no_text(document: Document) -> UnreadableBookError:
+    gaps = dict.fromkeys(what for page in document.pages for what in unread_parts(page.text))
+    only = f", only what cannot: {', '.join(gaps)}" if gaps else ""
+    return UnreadableBookError(
+        f"The file has no text that can be read{only}. If it is all pictures, or is a web page that a "
+        "script fills, print it as a PDF and upload that."
     )
 
 

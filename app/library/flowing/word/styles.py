@@ -27,6 +27,12 @@ _HEADING = re.compile(
     r"|заголовок|标题|標題|見出し|제목) ?([1-9])",
     re.IGNORECASE,
 )
+# A teacher's own style often has such a name, and no level.
+_NAMED_FOR_A_HEADING = re.compile(
+    r"(?:(?:chapter|lesson|unit|(?P<lesser>section|topic))[ _-]?(?:heading|title)"
+    r"|(?:my|custom|main|(?P<sub>sub))[ _-]?heading)[ _-]?(?P<level>[1-9])?",
+    re.IGNORECASE,
+)
 _CODE = re.compile(
     r"(?:source |html )?code(?: block)?|.*preformatted.*|verbatim char|source text", re.IGNORECASE
 )
@@ -101,7 +107,7 @@ class Styles:
             is_drop_cap=any(is_drop_cap(each.find(f"{W}framePr")) for each in settings),
         )
 
-    def _heading(self, lineage: Iterable[str]) -> int | None:
+    def _heading(self, lineage: tuple[str, ...]) -> int | None:
         for style_id in lineage:
             name = self._name(style_id)
             if built_in := _HEADING.fullmatch(name):
@@ -110,7 +116,7 @@ class Styles:
                 return heading_level(level) or self._listed.get(name.casefold())
             if name.casefold() in self._listed:
                 return self._listed[name.casefold()]
-        return None
+        return next(filter(None, (_level_by_name(self._name(each)) for each in lineage)), None)
 
     def _table(self, style_id: str | None, regions: tuple[str, ...]) -> Formatting:
         """Of a cell in those regions of its table, such as `firstRow`."""
@@ -194,6 +200,12 @@ def heading_level(outline_level: str) -> int | None:
 
 def is_drop_cap(frame: Element | None) -> bool:
     return frame is not None and frame.get(f"{W}dropCap", "none") != "none"
+
+
+def _level_by_name(name: str) -> int | None:
+    if not (named := _NAMED_FOR_A_HEADING.fullmatch(name)):
+        return None
+    return int(named["level"] or (2 if named["lesser"] or named["sub"] else 1))
 
 
 def _gathered(styles: Iterable[Element]) -> Formatting:
