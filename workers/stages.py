@@ -53,6 +53,7 @@ class Stages:
         self._settings = core.settings
         self._store = core.store
         self._library = core.library
+        self._word_index = core.word_index
         self._recipes = core.recipes
         self._embedder = core.embedders.get
 
@@ -136,6 +137,7 @@ class Stages:
     def _index_words(self, run: StageRun) -> None:
         with self._building(run) as folder:
             LexicalIndex.build(self._passage_texts(run.book.id)).save(folder)
+            self._word_index.update(run.book.id)
 
     def _embed_passages(self, run: StageRun) -> None:
         texts, embedder = (

@@ -20,6 +20,7 @@ from app.library.tables import Book
 from app.practice.deck import Deck
 from app.runtime.helper_models import HelperStatus
 from app.runtime.status import Status
+from app.search.in_book import BookTexts
 from app.sso.lti import Lti
 from app.sso.oidc import OpenIdConnect
 from app.study.notes import Notes
@@ -38,6 +39,7 @@ class Basics:
         self._hits = SharedHits(core.database)
         self.rates = Rates(core.settings.questions_per_minute, self._hits if core.database.shared else None)
         self.conversations = Conversations(core.database)
+        self.book_texts = BookTexts(core.library)
         self.notes = Notes(core.database)
         self.deck = Deck(core.database)
         self.record = Record(core.database)

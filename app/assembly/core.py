@@ -26,6 +26,7 @@ from app.recipes.service import Recipes
 from app.runtime.activity import Activity
 from app.runtime.disk import Disk
 from app.runtime.jobs import RequestJob
+from app.search.word_index import WordIndex
 from app.settings import Settings
 
 
@@ -52,6 +53,10 @@ class Core:
     @cached_property
     def uploads(self) -> Uploads:
         return Uploads(self.settings, self.database, self.library)
+
+    @cached_property
+    def word_index(self) -> WordIndex:
+        return WordIndex(self.database, self.library)
 
     @cached_property
     def bin(self) -> Bin:

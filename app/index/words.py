@@ -9,18 +9,18 @@ from bm25s.stopwords import STOPWORDS_EN
 
 from app.library.notation import SUBSCRIPTS, SUPERSCRIPTS, lowered, raised
 
-_STOPWORDS = frozenset(STOPWORDS_EN) | {"what", "which", "who", "whom", "when", "where", "why", "how"}
-_STOPWORDS |= {"do", "does", "did", "were", "s"}
+STOPWORDS = frozenset(STOPWORDS_EN) | {"what", "which", "who", "whom", "when", "where", "why", "how"}
+STOPWORDS |= {"do", "does", "did", "were", "s"}
 
 _FEWEST_STATEMENT_WORDS = 4
 _LONGEST_REMEMBERED_CHARS = 1000
 
 _IDEOGRAPHS = "\u3005\u3400-\u9fff\U00020000-\U0003ffff"
 # Kana, Thai, Lao, Burmese and Khmer mark no words either. Korean does, but joins its particles to them.
-_UNSPACED = f"{_IDEOGRAPHS}\u3040-\u30fa\u30fc-\u30ff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7a3"
+UNSPACED = f"{_IDEOGRAPHS}\u3040-\u30fa\u30fc-\u30ff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7a3"
 # Indic vowel signs are parts of words, though not letters to `re`. The two full stops are left out.
-_INDIC = "\u0900-\u0963\u0966-\u0dff"
-_TERM = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_INDIC}])+)")
+INDIC = "\u0900-\u0963\u0966-\u0dff"
+_TERM = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[{INDIC}])+)")
 _IDEOGRAPH = re.compile(f"[{_IDEOGRAPHS}]")
 
 # What writers put in or leave out at will: accents, Hebrew and Arabic vowel marks, the stretching
@@ -60,12 +60,12 @@ def terms(text: str) -> list[str]:
 
 def _terms(text: str) -> tuple[str, ...]:
     text, found = _without_notation(text)
-    for run, word in _TERM.findall(_folded(text)):
+    for run, word in _TERM.findall(folded(text)):
         if run:
             found += [run[n : n + 2] for n in range(len(run) - 1)]
             found += _IDEOGRAPH.findall(run) if len(run) > 1 else [run]
-        elif word not in _STOPWORDS:
-            found.append(_stem(word))
+        elif word not in STOPWORDS:
+            found.append(stem_of(word))
     return tuple(found)
 
 
@@ -107,14 +107,16 @@ def _without_notation(text: str) -> tuple[str, list[str]]:
         unicodedata.normalize("NFKC", f"{base}^{power}").casefold() for base, power in _POWER.findall(text)
     ]
     found += [f"{unit}{unicodedata.digit(power)}".casefold() for unit, power in _UNIT_POWER.findall(text)]
-    found += [
-        unicodedata.name(letter).rpartition(" ")[2].lower().replace("lamda", "lambda")
-        for letter in _LONE_GREEK.findall(text)
-    ]
+    found += map(greek_name, _LONE_GREEK.findall(text))
     return _JOINS_A_FIGURE.sub(r" \g<0>", _RAISED.sub(" ", text)), found
 
 
-def _folded(text: str) -> str:
+def greek_name(letter: str) -> str:
+    return unicodedata.name(letter).rpartition(" ")[2].lower().replace("lamda", "lambda")
+
+
+def folded(text: str) -> str:
+    """Without case, accents, ligatures and vowel marks."""
     if text.isascii():
         return text.lower()
     bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
@@ -122,7 +124,7 @@ def _folded(text: str) -> str:
 
 
 @lru_cache(maxsize=100_000)
-def _stem(word: str) -> str:
+def stem_of(word: str) -> str:
     """By the commonest language of its script, so that a question and a book need no label to agree."""
     if word.isdecimal():
         return "".join(str(unicodedata.decimal(digit)) for digit in word)

@@ -42,6 +42,7 @@ from app.library.tables import (
     StageName,
     StageState,
 )
+from app.library.text import CharRange
 from app.runtime.disk import Disk
 from app.runtime.jobs import RequestJob
 from app.runtime.outages import is_disk_full
@@ -198,21 +199,20 @@ class Library:
 
     def page(self, book_id: str, page: int) -> Page:
         with self._database.session() as session:
-            count = _book_with_text(session, book_id).pages or 0
-            if not 1 <= page <= count:
-                raise NotFoundError(f"There is no page {page}: the book has pages 1 to {count}.")
+            require_page(page, _book_with_text(session, book_id).pages or 0)
             return session.get_one(Page, (book_id, page))
 
-    def highlight(self, book_id: str, page: int, start: int, end: int) -> list[Rectangle]:
-        """Where a span of a page's text is drawn. Nowhere, in a format without a fixed layout."""
+    def highlights(self, book_id: str, page: int, spans: Sequence[CharRange]) -> list[list[Rectangle]]:
+        """Where each span of a page's text is drawn. Nowhere, in a format without a fixed layout."""
         length = len(self.page(book_id, page).text)
-        if not 0 <= start <= end <= length:
-            raise InvalidInputError(
-                f"Characters {start} to {end} are not a span of page {page}, which has {length}."
-            )
+        for start, end in spans:
+            if not 0 <= start <= end <= length:
+                raise InvalidInputError(
+                    f"Characters {start} to {end} are not a span of page {page}, which has {length}."
+                )
         with self._database.session() as session:
             boxes = session.get(PageBoxes, (book_id, page))
-        return highlight(boxes.packed, start, end) if boxes else []
+        return [highlight(boxes.packed, *span) if boxes else [] for span in spans]
 
     def file(self, book: Book) -> Path:
         """The upload, or for one that needs a password, a copy that does not."""
@@ -250,13 +250,6 @@ class Library:
         with self._database.session() as session:
             query = select(Passage).where(Passage.book_id == book_id).order_by(col(Passage.ordinal))
             return session.exec(query).all()
-
-    def passage(self, book_id: str, ordinal: int) -> tuple[Passage, Page] | None:
-        """With its page. None if the book has been read again or removed since it was searched."""
-        on_its_page = (col(Page.book_id) == Passage.book_id) & (col(Page.page) == Passage.page)
-        query = select(Passage, Page).join(Page, on_its_page)
-        with self._database.session() as session:
-            return session.exec(query.where(Passage.book_id == book_id, Passage.ordinal == ordinal)).first()
 
     def rebuild(self, book_id: str, name: StageName) -> None:
         """Queue a finished stage again, because its output is missing or damaged."""
@@ -336,6 +329,11 @@ def _ingested() -> SelectOfScalar[str]:
 def require_answerable(book: Book) -> None:
     if not book.answerable:
         raise _not_yet(book)
+
+
+def require_page(page: int, count: int) -> None:
+    if not 1 <= page <= count:
+        raise NotFoundError(f"There is no page {page}: the book has pages 1 to {count}.")
 
 
 def _checked_title(typed: str | None) -> str | None:

@@ -14,6 +14,7 @@ from app.library.saving import digest
 from app.library.tables import VECTORS_WANTED, Book, StageName
 from app.recipes.adapters import can_serve, find_adapters
 from app.recipes.counting import ESTIMATE, PageCounter
+from app.search import word_index
 from app.settings import Settings
 from models.catalogue import hub_name
 from models.hub import ModelFiles, TokenizerFile, locate
@@ -154,7 +155,7 @@ class Recipes:
             case StageName.TOKENS:
                 return f"{book.text_key}-{self.ingest_counter.fingerprint}"
             case StageName.LEXICAL:
-                return f"{book.text_key}-{lexical.VERSION}"
+                return f"{book.text_key}-{lexical.VERSION}-{word_index.VERSION}"
             case StageName.DENSE:
                 return f"{book.text_key}-{self.embedder_for(book).fingerprint}"
             case StageName.REFRAG:

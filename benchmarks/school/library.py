@@ -16,7 +16,7 @@ from app.telemetry.tables import RequestRecord
 from workers.ingest import QUEUES, Ingest
 from workers.stages import Stages
 
-_TABLES_OF_A_BOOK = ("stages", "pages", "page_boxes", "passages", "sections")
+_TABLES_OF_A_BOOK = ("stages", "pages", "page_boxes", "passages", "sections", "indexed_books", "postings")
 _PATHS = ["whole_book", "refrag", "retrieval"]
 _REQUESTS_PER_LEARNER = 1000
 

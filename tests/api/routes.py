@@ -67,6 +67,8 @@ RULES = {
     f"GET {BOOK}/pages": MEMBER,
     f"GET {BOOK}/pages/{{page}}": MEMBER,
     f"GET {BOOK}/pages/{{page}}/highlight": MEMBER,
+    f"GET {BOOK}/matches": MEMBER,
+    f"GET {BOOK}/pages/{{page}}/matches": MEMBER,
     f"POST {BOOK}/open": MEMBER,
     f"POST {BOOK}/ask": MEMBER,
     f"POST {BOOK}/draft": MEMBER,
@@ -238,6 +240,8 @@ OWN_IDS = {
 QUERIES = {
     f"GET {BOOK}/pages/{{page}}/highlight": {"start": 0, "end": 5},
     "GET /v1/search": {"q": "lighthouse"},
+    f"GET {BOOK}/matches": {"q": "lighthouse"},
+    f"GET {BOOK}/pages/{{page}}/matches": {"q": "lighthouse"},
 }
 
 

@@ -18,7 +18,7 @@ def test_search_and_questions_reach_every_book_that_the_caller_may_see(serve):
         page = learner.json(f"/v1/books/{baking['id']}/pages/3")["text"]
         assert hits[0]["quote"] == page[hits[0]["start"] : hits[0]["end"]]
         assert api.json("/v1/search", q="Penhale cider")["hits"][0]["book_id"] == hidden["id"]
-        assert (learner.json("/v1/search", q="the?")["hits"], api.records()) == ([], [])
+        assert (learner.json("/v1/search", q="cider")["hits"], api.records()) == ([], [])
 
         first = learner.create("/v1/ask", question=f"Lighthouse {books.island(2)} metres?", max_tokens=4)
         assert {(c["book_id"], c["book_title"]) for c in first["citations"]} == {

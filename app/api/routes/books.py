@@ -154,5 +154,5 @@ def get_page(app: App, _: Caller, book_id: str, page: int) -> PageView:
 @router.get("/{book_id}/pages/{page}/highlight")
 def get_highlight(app: App, _: Caller, book_id: str, page: int, start: int, end: int) -> HighlightView:
     """Where a span of the page's text is drawn. `start` and `end` count code points, as in a citation."""
-    rectangles = app.core.library.highlight(book_id, page, start, end)
+    [rectangles] = app.core.library.highlights(book_id, page, [(start, end)])
     return HighlightView(page=page, rectangles=[RectangleView.model_validate(r) for r in rectangles])

@@ -11,7 +11,7 @@ from app.library.tables import Book
 from app.retrieval.evidence import Lent, excerpt_of
 from app.retrieval.search import Hit, PassageSearch
 from app.telemetry.service import Telemetry
-from app.tutor.across.keywords import matches
+from app.tutor.across.keywords import likeliest_books
 from app.tutor.history.conversations import Conversations
 from app.tutor.history.state import State
 from app.tutor.pipeline import Tutor
@@ -107,7 +107,7 @@ class AcrossBooks:
 
     def _offers(self, books: Sequence[Book], query: str) -> list[_Offer]:
         """The best passage of each of the likeliest books, best first."""
-        likeliest = [match.book for match in matches(self._shelf, books, query, 1)] or books
+        likeliest = likeliest_books(self._shelf, books, query) or books
         offers = []
         for book in (self._shelf.get(each.id) for each in likeliest[:_SHORTLIST]):
             rows = [row for row in range(len(book.index.passages)) if not book.index.is_aside(row)]

@@ -1,6 +1,5 @@
 """Stored questions and answers. A conversation is visible to the user who began it, and nobody else."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
@@ -14,7 +13,12 @@ from app.errors import ConflictError, NotFoundError, UnknownIdError
 from app.index.words import is_statement
 from app.library.kinds import ENGLISH
 from app.library.tables import Book
+from app.search.patterns import patterns_for
+from app.search.text import fold
 from app.tutor.history.tables import Conversation, Turn
+
+# No phrase runs from a question into its answer.
+_APART = "\0"
 
 
 class Conversations:
@@ -26,7 +30,7 @@ class Conversations:
     ) -> list[tuple[Conversation, str, datetime, dict[str, Any] | None]]:
         """A user's conversations, the last used first, each with its first question, last time and lesson.
 
-        With `words`, only those whose turns hold them all.
+        With `words`, only those whose turns hold them all, and each phrase in quotation marks.
         """
         own = Turn.conversation_id == Conversation.id
         first = select(Turn.question).where(own).order_by(col(Turn.created_at)).limit(1).scalar_subquery()
@@ -37,14 +41,15 @@ class Conversations:
         with self._database.session() as session:
             query = select(Conversation, first, last, lesson).where(*mine).order_by(last.desc())
             found = session.exec(query).all()
-            if not (wanted := _folded(words).split()):
+            if not (wanted := patterns_for(words)):
                 return list(found)
             # Compared here, since SQLite knows only ASCII's case.
             said, turns = defaultdict[str, str](str), select(Turn).join(Conversation).where(*mine)
             for turn in session.exec(turns):
                 selected = turn.selection["text"] if turn.selection else ""
-                said[turn.conversation_id] += _folded(f"{turn.question} {selected} {turn.answer} ")
-        return [row for row in found if all(word in said[row[0].id] for word in wanted)]
+                shown = [turn.question, selected, turn.answer.replace("**", ""), ""]
+                said[turn.conversation_id] += fold(_APART.join(shown))
+        return [row for row in found if all(each.search(said[row[0].id]) for each in wanted)]
 
     def read(self, user_id: str, conversation_id: str) -> tuple[Conversation, Sequence[Turn]]:
         """The turns come oldest first."""
@@ -125,10 +130,6 @@ def _was_checked(stored: dict[str, Any], language: str | None) -> bool:
     if "checked" in stored:
         return bool(stored["checked"])
     return bool(stored.get("verdict")) and language == ENGLISH and is_statement(stored["text"])
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _owned(session: Session, user_id: str, conversation_id: str) -> Conversation:
