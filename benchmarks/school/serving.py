@@ -31,7 +31,7 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def empty_library(decoder_url: str, postgresql: str | None) -> Iterator[Settings]:
+def empty_library(decoder_url: str | None, postgresql: str | None) -> Iterator[Settings]:
     with ExitStack() as stack:
         yield Settings(
             data_dir=Path(stack.enter_context(tempfile.TemporaryDirectory())),

@@ -1,70 +1,90 @@
-// Find words in many books, or put a question to them.
+// Find words in many books, or put a question to them. The address holds all that is shown, for Back and a reload.
 
 import { api } from "../lib/api.js";
-import { addressOf } from "../lib/books.js";
-import { quoted } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { remember } from "../lib/router.js";
 import { useUnfinished } from "../lib/unfinished.js";
 import { html, useState } from "../lib/view.js";
-import { useConversation } from "../tutor/conversation.js";
-import { withScripts } from "../tutor/scripts.js";
-import { Turn } from "../tutor/turn.js";
 import { Select } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
-import { Empty, Loaded, Notice } from "../ui/notices.js";
 import { Page } from "../ui/shell.js";
+import { Answers, useAnswers } from "./search-answers.js";
+import { Hits } from "./search-hits.js";
+
+const MOST_BOOKS = 1000;
+const QUESTION = /[?？؟]$/;
+const PHRASE = /^["“„«「].*["”“»」]$/;
 
 export function SearchPage({ query }) {
-  const [classId, setClassId] = useState(query.class ?? "");
-  const [sought, setSought] = useState(query.q ?? "");
+  const [search, setSearch] = useState({
+    words: query.q ?? "",
+    class: query.class,
+    book: query.book,
+    shown: Number.parseInt(query.shown),
+  });
   const [typed, setTyped] = useUnfinished("search");
-  const [sent, setSent] = useState(sought);
-  const classes = useLoad(() => api.get("/classes"), []);
-  const conversation = useConversation(null);
-  function send(event) {
-    event.preventDefault();
-    const words = new FormData(event.currentTarget).get("words").trim();
-    const asks = event.submitter?.value === "ask";
-    setSent(words);
-    setTyped(null);
-    setSought(asks ? "" : words);
-    remember({ q: asks ? "" : words, class: classId });
-    if (asks && words) conversation.ask({ question: words, mode: "answer", class_id: classId || null });
+  const [sent, setSent] = useState(search.words);
+  const books = useLoad(() => api.get("/books", { limit: MOST_BOOKS }), []);
+  const answers = useAnswers(query.answers);
+  const words = (typed ?? sent).trim();
+
+  function change(changes) {
+    const next = { ...search, ...changes };
+    if (["words", "class", "book"].every((name) => next[name] === search[name])) return;
+    setSearch({ ...next, shown: null });
+    remember({ q: next.words, class: next.class, book: next.book, shown: null }, null);
   }
-  const within = [["", "All your books"], ...(classes.value ?? []).map(({ id, name }) => [id, name])];
-  const turn = (turn) => html`<div class="card" key=${turn.key}>
-    <${Turn} turn=${turn} onCite=${(citation) => open(addressOf(citation.book_id, citation))}
-      onRetry=${conversation.busy ? null : () => conversation.ask(turn.asked, turn)} />
-  </div>`;
-  return html`<${Page} title="Search" class="narrow" lead="Find words in your books, or ask them a question.">
-    <form class="seeking" role="search" onSubmit=${send}>
+  const find = () => change({ words });
+  function ask() {
+    change({ words: "" });
+    const within = { class_id: search.class, books: search.book && [search.book] };
+    answers.ask({ question: words, mode: "answer", ...within });
+  }
+  // Enter presses the button that stands out: Ask for a question or a follow-up, and otherwise Find.
+  const isAsking = QUESTION.test(words) || (!search.words && answers.turns.length > 0 && !PHRASE.test(words));
+  const pressing = (act, isUsual) => ({
+    type: isUsual ? "submit" : "button",
+    class: isUsual ? "primary" : "",
+    onClick(event) {
+      event.preventDefault();
+      if (!event.currentTarget.form.reportValidity() || !words) return;
+      setSent(words);
+      setTyped(null);
+      act();
+    },
+  });
+  function type({ target: { value } }) {
+    setTyped(value);
+    setSent("");
+  }
+  return html`<${Page} title="Search" class="narrow"
+    lead="Find words or a “phrase in quotation marks” in your books, or ask them a question.">
+    <form class="seeking" role="search">
       <input type="search" name="words" aria-label="Words or a question" dir="auto" required maxlength="300"
-        value=${typed ?? sent} onInput=${(event) => setTyped(event.target.value)} />
-      <button value="find"><${Icon} name="search" />Find</button>
-      <button value="ask" class="primary"><${Icon} name="message-square" />Ask</button>
+        value=${typed ?? sent} onInput=${type} />
+      <button ...${pressing(find, !isAsking)}><${Icon} name="search" />Find</button>
+      <button ...${pressing(ask, isAsking)}><${Icon} name="message-square" />Ask</button>
     </form>
-    ${
-      within.length > 1 &&
-      html`<${Select} label="In" options=${within} value=${classId} onChange=${setClassId} />`
-    }
-    ${sought ? html`<${Hits} sought=${sought} classId=${classId} />` : conversation.turns.toReversed().map(turn)}
+    <${Within} books=${books.value} search=${search} onChange=${change} />
+    <${Hits} search=${search} />
+    <${Answers} answers=${answers} books=${books.value} />
   <//>`;
 }
 
-function Hits({ sought, classId }) {
-  const found = useLoad(() => api.get("/search", { q: sought, class_id: classId }), [sought, classId]);
-  const row = (hit) => html`<li>
-    <div>
-      <a href=${addressOf(hit.book_id, hit)}><bdi>${hit.book_title}</bdi>, p. ${hit.label}</a>
-      <p class="excerpt" dir="auto">${withScripts(hit.quote)}</p>
-    </div>
-  </li>`;
-  return html`${found.value?.notes.map((note) => html`<${Notice}><p>${note}</p><//>`)}
-  <${Loaded} from=${found}>
-    ${({ hits }) =>
-      hits.length
-        ? html`<ul class="card rows people" aria-label="Pages found">${hits.map(row)}</ul>`
-        : html`<${Empty} icon="search" title="No page holds ${quoted(sought)}" />`}
-  <//>`;
+function Within({ books = [], search, onChange }) {
+  const classes = useLoad(() => api.get("/classes"), []).value ?? [];
+  const byTitle = books.filter((book) => book.answerable).sort((a, b) => a.title.localeCompare(b.title));
+  const options = [
+    ["", "All your books"],
+    ...classes.map(({ id, name }) => [`class ${id}`, `Class: ${name}`]),
+    ...byTitle.map(({ id, title }) => [`book ${id}`, title]),
+  ];
+  const value = search.book ? `book ${search.book}` : search.class ? `class ${search.class}` : "";
+  // An address may name one that is gone, and there must be a way out of it.
+  if (!options.some(([option]) => option === value)) options.push([value, "…"]);
+  function choose(option) {
+    const [kind, id] = option.split(" ");
+    onChange({ class: undefined, book: undefined, ...(id && { [kind]: id }) });
+  }
+  return html`<${Select} label="In" options=${options} value=${value} onChange=${choose} />`;
 }

@@ -6,6 +6,7 @@ import { useUnfinished } from "../lib/unfinished.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/view.js";
 import { NoteDialog } from "../study/notes.js";
 import { Icon, IconButton } from "../ui/icon.js";
+import { FindBar, FindButton } from "./find-bar.js";
 import { Pager } from "./pager.js";
 import { PdfView } from "./pdf-view.js";
 import { useSelection } from "./selection.js";
@@ -56,6 +57,7 @@ export function BookPane({ book, place, notes, onAskAbout }) {
     <div class="book-tools">
       <${Pager} book=${book} place=${place} />
       <div>
+        <${FindButton} selected=${selected} />
         <${IconButton} icon="zoom-out" label="Smaller" ...${zoomBy(-1)} />
         <${IconButton} icon="zoom-in" label="Larger" ...${zoomBy(1)} />
         ${
@@ -65,6 +67,7 @@ export function BookPane({ book, place, notes, onAskAbout }) {
         }
       </div>
     </div>
+    <${FindBar} book=${book} />
     <${WayBack} book=${book} place=${place} />
     <${View} book=${book} place=${place} kept=${kept} zoom=${zoom} />
     ${

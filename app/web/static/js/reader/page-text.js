@@ -5,6 +5,7 @@ import { url } from "../lib/api.js";
 import { cellsOf, isRow } from "../lib/rows.js";
 import { html } from "../lib/view.js";
 import { Formula } from "../tutor/formula.js";
+import { Found } from "./find-marks.js";
 
 const TAGS = { strong: "strong", emphasis: "em", code: "code" };
 const GAP = "The file has something here that could not be read.";
@@ -13,10 +14,10 @@ const STAND_IN = /^\[(?:picture|unreadable formula)(?:\]|: )/;
 const WITHIN_FIGURE = / \[in the figure: .*\]$/;
 
 /** Offsets count code points, which are not what indexes a string here. */
-export function PageText({ book, text, marks, quote, kept, headings }) {
+export function PageText({ book, text, marks, quote, kept, headings, matches = [] }) {
   const points = [...text];
   const standIns = standInsOf(points, marks);
-  const page = { book, points, marks: [...marks, ...standIns], quote, kept };
+  const page = { book, points, marks: [...marks, ...standIns], quote, kept, matches };
   const covers = (line, kind) => marks.some((mark) => mark.kind === kind && holds(mark, line));
   const shown = new Set(standIns.map(({ picture }) => picture));
   const pictures = (lines) =>
@@ -78,10 +79,11 @@ function blocksOf(text, kindOf) {
 }
 
 /** Each run says which span of the text it shows, for `offsets.js`. */
-function inline({ book, points, marks, quote, kept }, start, end) {
+function inline({ book, points, marks, quote, kept, matches }, start, end) {
   const here = marks.filter((mark) => meets(mark, { start, end }));
+  const found = matches.filter((match) => meets(match, { start, end }));
   const wholes = here.filter(({ kind }) => kind === "formula" || kind === "stand-in");
-  const edges = [quote, ...kept, ...here]
+  const edges = [quote, ...kept, ...found, ...here]
     .flatMap((span) => [span.start, span.end])
     .filter((edge) => start < edge && edge < end)
     .filter((edge) => !wholes.some((whole) => whole.start < edge && edge < whole.end));
@@ -101,6 +103,9 @@ function inline({ book, points, marks, quote, kept }, start, end) {
     if (own.some(({ kind }) => kind === "unread"))
       part = html`<span class="gap" lang="en" title=${GAP}>${part}</span>`;
     for (const { kind } of own) if (kind in TAGS) part = html`<${TAGS[kind]}>${part}<//>`;
+    const within = found.filter((match) => meets(match, span));
+    if (within.length)
+      part = html`<${Found} isCurrent=${within.some(({ isCurrent }) => isCurrent)}>${part}<//>`;
     if (meets(quote, span)) return html`<mark>${part}</mark>`;
     return kept.some((own) => meets(own, span)) ? html`<mark class="kept">${part}</mark>` : part;
   });

@@ -2,6 +2,7 @@ import { api } from "../lib/api.js";
 import { useLoad } from "../lib/hooks.js";
 import { html, useEffect, useLayoutEffect, useRef, useState } from "../lib/view.js";
 import { Failure } from "../ui/notices.js";
+import { FoundBoxes } from "./find-marks.js";
 import { drawPage, proportionOf } from "./pdf-document.js";
 
 const box = ({ x, y, width, height }) => ({
@@ -46,6 +47,7 @@ export function PdfPage({ pdf, book, page, width, style, target, kept, onProport
     <div ref=${drawing} lang=${book.language} />
     ${own.value?.flat().map((rectangle) => html`<div class="highlight kept" style=${box(rectangle)} />`)}
     ${highlight.value?.map((rectangle) => html`<div class="highlight" style=${box(rectangle)} />`)}
+    <${FoundBoxes} page=${page} styleOf=${box} />
     <${Failure} error=${error ?? highlight.error} onRetry=${!error && highlight.reload} />
   </div>`;
 }

@@ -13,6 +13,7 @@ import { Icon, IconButton } from "../ui/icon.js";
 import { Empty, Failure, Loaded } from "../ui/notices.js";
 import { TutorStatus, useHasModel } from "../ui/status.js";
 import { BookPane } from "./book-pane.js";
+import { FindIn } from "./find.js";
 import { OpenBook } from "./open-book.js";
 import { Outline } from "./outline.js";
 import { loadLastReadPage, usePlace } from "./place.js";
@@ -141,7 +142,9 @@ function Reader({ book, query }) {
     <${TutorStatus} />
     <main class="panes ${withContents ? "with-contents" : ""}" data-pane=${pane}>
       <${Outline} book=${book} current=${place.section} onChoose=${readSection} onLearn=${onLearn} />
-      <${BookPane} book=${book} place=${place} notes=${notes} onAskAbout=${askAbout} />
+      <${FindIn} book=${book} place=${place}>
+        <${BookPane} book=${book} place=${place} notes=${notes} onAskAbout=${askAbout} />
+      <//>
       <${Tutor} book=${book} scope=${scope} notes=${notes} conversationId=${query.conversation}
         examId=${query.exam} selection=${selection} lessonScope=${lessonScope}
         onLearn=${onLearn} onLesson=${() => setWithContents(false)}

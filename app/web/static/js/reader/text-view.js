@@ -4,7 +4,8 @@ import { api, url } from "../lib/api.js";
 import { useLoad } from "../lib/hooks.js";
 import { html, useLayoutEffect, useRef } from "../lib/view.js";
 import { Icon } from "../ui/icon.js";
-import { Loaded } from "../ui/notices.js";
+import { Failure, Loaded } from "../ui/notices.js";
+import { useMatches } from "./find.js";
 import { PageText } from "./page-text.js";
 import { READING_LINE } from "./place.js";
 import { beginningOn } from "./sections.js";
@@ -14,6 +15,7 @@ const TURNS = { ArrowLeft: -1, ArrowRight: 1 };
 
 export function TextView({ book, place: { page, target, turnTo, scrolledTo }, kept, zoom }) {
   const loaded = useLoad(() => api.get(`/books/${book.id}/pages/${page}`), [page]);
+  const found = useMatches(page);
   const scroller = useRef();
   const blocks = () => [...scroller.current.querySelectorAll("[data-start]")];
   const depthOf = (element) =>
@@ -24,7 +26,7 @@ export function TextView({ book, place: { page, target, turnTo, scrolledTo }, ke
     // Not by `scrollIntoView`, which on a phone may move the whole page too.
     const view = scroller.current;
     view.scrollTop = 0;
-    const quote = view.querySelector("mark:not(.kept)");
+    const quote = view.querySelector("mark:not(.kept, .found)");
     const start = target.section?.start;
     const heading = start > 0 && blocks().findLast((block) => block.dataset.start <= start);
     if (quote) view.scrollTop = depthOf(quote) - view.clientHeight / 4;
@@ -58,7 +60,7 @@ export function TextView({ book, place: { page, target, turnTo, scrolledTo }, ke
         .filter((mark) => mark.kind === "slide")
         .map(({ picture }) => html`<${Slide} key=${picture} book=${book} picture=${picture} />`)}
       <${PageText} book=${book} text=${text} marks=${marks} quote=${quote} headings=${headings}
-        kept=${kept.filter((span) => span.page === page)} />
+        kept=${kept.filter((span) => span.page === page)} matches=${found.matches} />
       ${!text && html`<p class="muted" lang="en">This page has no text.</p>`}
     </article>
     <footer>
@@ -73,6 +75,7 @@ export function TextView({ book, place: { page, target, turnTo, scrolledTo }, ke
   `;
   return html`<div ref=${scroller} class="pages" role="group" aria-label="Pages" tabindex="0"
     onKeyDown=${turnByKey} onScroll=${followScroll}>
+    <${Failure} error=${found.error} onRetry=${found.reload} />
     <div class="leaf" style=${{ "--zoom": zoom }}><${Loaded} from=${loaded}>${leaf}<//></div>
   </div>`;
 }

@@ -12,7 +12,8 @@ import { withScripts } from "./scripts.js";
 const MAY_BE_NOTATION = /[$\\|]/;
 const ASIDE = /\[(picture|in the figure)(?:: ([^\]]*))?\]/;
 
-/** `citation` needs only its `page` and `quote`. `header` is the citation that heads its table. */
+/** `citation` needs only its `page` and `quote`. Any `matches` that it has are marked. `header` is the
+ * citation that heads its table. */
 export function Quoted({ citation, header }) {
   const book = useContext(OpenBook);
   const bookId = citation.book_id ?? book?.id;
@@ -31,24 +32,30 @@ export function Quoted({ citation, header }) {
 }
 
 /** The quote's span in the page. If the page has not come, or has changed, the quote stands for it. */
-function placed({ quote, start }, page) {
+function placed({ quote, start, matches = [] }, page) {
   const length = [...quote].length;
   const at = page?.text.indexOf(quote, [...page.text].slice(0, start ?? 0).join("").length) ?? -1;
-  if (at < 0) return { text: quote, marks: [], start: 0, end: length };
-  const from = [...page.text.slice(0, at)].length;
-  return { ...page, start: from, end: from + length };
+  const from = at < 0 ? 0 : [...page.text.slice(0, at)].length;
+  return {
+    ...(at < 0 ? { text: quote, marks: [] } : page),
+    start: from,
+    end: from + length,
+    matches: matches.map((match) => ({ start: match.start - start + from, end: match.end - start + from })),
+  };
 }
 
 /** Each line that the span meets, as its `words` or its `cells`. A cell that lies outside the span is null. */
-function linesOf({ text, marks, start, end }) {
+function linesOf({ text, marks, matches, start, end }) {
   const points = [...text];
   const formulas = marks.filter(({ tex }) => tex).toSorted((one, other) => one.start - other.start);
   function words(from, to) {
     [from, to] = [Math.max(from, start), Math.min(to, end)];
-    const plain = (until) => withAsides(points.slice(from, until).join("").replaceAll("\\|", "|"));
+    const plain = (until) => withAsides(points.slice(from, until).join(""), marker(points, from, matches));
     const parts = [];
     for (const formula of formulas.filter((each) => each.start < to && from < each.end)) {
-      parts.push(plain(formula.start), html`<${Formula} tex=${formula.tex} />`);
+      const set = html`<${Formula} tex=${formula.tex} />`;
+      const isMatch = matches.some((match) => match.start < formula.end && formula.start < match.end);
+      parts.push(plain(formula.start), isMatch ? html`<mark>${set}</mark>` : set);
       from = formula.end;
     }
     return [...parts, plain(to)];
@@ -67,13 +74,33 @@ function linesOf({ text, marks, start, end }) {
   });
 }
 
-function withAsides(text) {
+/** Shows runs of the text from `from` on, which it must be given in order, with the matches in them marked. */
+function marker(points, from, matches) {
+  let rest = points.slice(from).join("");
+  return (run) => {
+    const at = rest.indexOf(run);
+    const start = from + [...rest.slice(0, at)].length;
+    const end = start + [...run].length;
+    [from, rest] = [end, rest.slice(at + run.length)];
+    const inside = matches.filter((match) => match.start < end && start < match.end);
+    const edges = inside.flatMap((match) => [Math.max(match.start, start), Math.min(match.end, end)]);
+    return [start, ...edges].map((edge, place) => {
+      const words = points
+        .slice(edge, edges[place] ?? end)
+        .join("")
+        .replaceAll("\\|", "|");
+      return place % 2 && words ? html`<mark>${words}</mark>` : words;
+    });
+  };
+}
+
+function withAsides(text, show) {
   const { index, 0: whole, 1: kind, 2: words = "" } = ASIDE.exec(text) ?? {};
-  if (!whole) return withScripts(text);
+  if (!whole) return withScripts(text, show);
   return [
-    withScripts(text.slice(0, index)),
-    html`<small lang="en">${kind}</small> ${words}`,
-    withAsides(text.slice(index + whole.length)),
+    withScripts(text.slice(0, index), show),
+    html`<small lang="en">${kind}</small> ${show(words)}`,
+    withAsides(text.slice(index + whole.length), show),
   ];
 }
 

@@ -9,10 +9,11 @@ const SCRIPT = new RegExp(
   "u",
 );
 
-export function withScripts(text) {
+/** `show` is given each run of plain characters, in order. */
+export function withScripts(text, show = (run) => run) {
   return text.split(SCRIPT).map((part, place) => {
-    if (place % 2 === 0) return part;
+    if (place % 2 === 0) return show(part);
     const script = part.slice(1).replace(/^\((.*)\)$/, "$1");
-    return html`<${part[0] === "^" ? "sup" : "sub"}>${withScripts(script)}<//>`;
+    return html`<${part[0] === "^" ? "sup" : "sub"}>${withScripts(script, show)}<//>`;
   });
 }
