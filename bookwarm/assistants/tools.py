@@ -70,7 +70,7 @@ def library_tools(client_for: Callable[[Request], AsyncClient]) -> MCPServer[Any
         book_ids: _BookIds = None,
         limit: Annotated[int, Field(ge=1, le=100)] = 10,
     ) -> list[Citation]:
-        """Find keywords in the books' text. Each hit is a quote with its book and page. It is quick."""
+        """Find words, or a "phrase", in books. Each hit is a quote with its book and page. It is quick."""
         async with library(request) as client:
             return await client.search(words, *book_ids or (), limit=limit)
 
