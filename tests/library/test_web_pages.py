@@ -40,8 +40,20 @@ COMMENTS = (
         f'<nav>{MENU}</nav><article>{ARTICLE}<div class="share-bar">Share: {MENU}</div>{COMMENTS}</article>',
         f"<table><tr><td>{MENU * 4}</td><td>{ARTICLE}</td></tr></table>",
         f'<div class="cookie-banner">We bake them. <button>Fine</button></div>{ARTICLE}',
+        f"<!-- saved from url=(0020)https://example.org/ --><div>{FAR_MENU * 4}</div><div>{ARTICLE}</div>",
+        f"<article>{ARTICLE}</article><aside><h2>Most read</h2>{links('News', 'Shop', site='#')}</aside>",
     ],
-    ids=["landmarks", "main", "saved whole", "named wrapper", "comments", "table", "consent"],
+    ids=[
+        "landmarks",
+        "main",
+        "saved whole",
+        "named wrapper",
+        "comments",
+        "table",
+        "consent",
+        "noted",
+        "scripted",
+    ],
 )
 def test_a_sites_furniture_is_left_out(page):
     assert lines(page) == ["Tides", PROSE, "Neaps", "They are low."]
@@ -52,6 +64,11 @@ def test_a_short_lesson_is_not_outweighed_by_its_sites_small_print(holder):
     lesson = "<h1>Tides</h1><p>The sea goes out twice a day.</p>"
     page = f"<nav>{MENU}</nav><{holder}>{lesson}</{holder}><footer><p>{PROSE[:300]}</p>{MENU}</footer>"
     assert lines(page) == ["Tides", "The sea goes out twice a day."]
+
+
+def test_a_handouts_links_within_itself_do_not_make_it_a_site():
+    contents = '<aside><a href="#é">Ebb</a> <a href="#%C3%A9">Flow</a> <a href="#top">Top</a></aside>'
+    assert lines(f'{contents}<main><p id="é">{PROSE}</p></main>') == ["Ebb Flow Top", PROSE]
 
 
 def test_a_handout_loses_nothing_whatever_its_parts_are_called():

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, takewhile
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PageElement
@@ -30,8 +31,10 @@ _AT_THE_EDGE = re.compile(
     r"|banner|widgets?|tags|meta|toc|modal|popup)\b"
 )
 _HOST = re.compile(r"\s*(?:https?:)?//(?:www\.)?([^/?#\s]+)", re.IGNORECASE)
+# The comment that a browser leaves when it saves a page, whose links it makes absolute.
+_SAVED_FROM = re.compile(r"^\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
 _NOT_A_PAGE = re.compile(
-    r"\s*(?:#|$|(?!https?:)[a-z]+:|.*\.(?:pdf|docx?|pptx?|xlsx?|od[tps]|zip|mp[34]|jpe?g|png)$)",
+    r"\s*(?:$|(?!https?:)[a-z]+:|.*\.(?:pdf|docx?|pptx?|xlsx?|od[tps]|zip|mp[34]|jpe?g|png)$)",
     re.IGNORECASE,
 )
 _SHORTEST_PROSE, _SHORTEST_NOTE = 60, 15  # characters of a paragraph, outside links
@@ -82,6 +85,7 @@ class _Page:
         self._prose: list[tuple[Tag, float]] = []
         """Each paragraph, and how much it says for being the main text."""
         self._links: list[_Link] = []
+        self._anchors = {tag.get(name) for tag in soup.find_all(True) for name in ("id", "name")} | {"top"}
         self._measure(soup, soup, None, 1, linked=False)
         inward = self._inward_links()
         for link in inward:
@@ -124,7 +128,7 @@ class _Page:
             trust *= _DOUBTED if _is_never_content(tag) or tag.name in _LANDMARKS else _SUSPECTED
         if _is_main(tag):
             trust *= _VOUCHED
-        if tag.name == "a" and not _NOT_A_PAGE.match(address := str(tag.get("href", ""))):
+        if tag.name == "a" and self._leads_on(address := str(tag.get("href", "")), in_menu=menu is not None):
             self._links.append(_Link(tag, _host(address), block, menu))
         if tag.name in ("button", "input", "select", "textarea", "iframe") or tag.has_attr("href"):
             size.controls += 1
@@ -150,10 +154,18 @@ class _Page:
             self._prose.append((tag, own * trust * min(own / _SHORTEST_PROSE, 1)))
         return 0
 
+    def _leads_on(self, address: str, *, in_menu: bool) -> bool:
+        """A menu's link to no place in the page is followed by a script."""
+        if address.startswith("#"):
+            return in_menu and unquote(address[1:]) not in self._anchors
+        return not _NOT_A_PAGE.match(address)
+
     def _inward_links(self) -> list[_Link]:
-        """Its own site is where its relative links lead, or where it says that it is, or its menus agree."""
+        """Its site is where its relative links lead, where it is said to be, or where its menus agree."""
         named = (self._soup.head or self._soup).select("link[rel=canonical], base[href], [property='og:url']")
         homes = {"", *(_host(str(tag.get("href") or tag.get("content"))) for tag in named)}
+        notes = self._soup.find_all(string=_SAVED_FROM)
+        homes |= {_host(found[1]) for note in notes if (found := _SAVED_FROM.search(note))}
         menus = Counter(host for host, _ in {(link.host, id(link.menu)) for link in self._links if link.menu})
         homes |= {host for host, count in menus.items() if count > 1}
         homes |= {link.host for link in self._links if link.menu and link.menu.name == "nav"}
