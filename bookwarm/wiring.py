@@ -155,7 +155,14 @@ class _Http:
         mcp_endpoint.install(app)
         server = uvicorn.Server(
             uvicorn.Config(
-                app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=drain_s
+                app,
+                log_config=None,
+                access_log=False,
+                ws="none",
+                timeout_graceful_shutdown=drain_s,
+                # Loading a model can hold up this thread for longer than the usual five seconds, and a
+                # connection would then be closed as idle with a request waiting in it.
+                timeout_keep_alive=75,
             )
         )
         thread = threading.Thread(target=server.run, args=([self._listener],), name="http")
