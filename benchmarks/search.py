@@ -2,7 +2,7 @@
 
 The library is copies of one book, so every copy has every word, which is the most work for its size.
 
-    python -m benchmarks.search BOOK.pdf [--books 200] [--postgresql URL]
+    python -m benchmarks.search BOOK.pdf [--books 100] [--postgresql URL]
 """
 
 import time
@@ -38,14 +38,18 @@ def timed(work: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
-def main(file: Path, books: int = 200, postgresql: Postgresql = None) -> None:
+def main(file: Path, books: int = 100, postgresql: Postgresql = None) -> None:
     with empty_library(None, postgresql) as settings, open_core(settings) as core:
-        book, texts = core.library.book(add_books(core, file, books)[0]), BookTexts(core.library)
-        print(f"{books} books of {book.pages} pages. The first find takes {timed(partial(texts.get, book)):.0f} ms more.")
+        book = core.library.book(add_books(core, file, books, ["cpu"])[0])
+        texts = BookTexts(core.library)
+        first_ms = timed(partial(texts.get, book))
+        print(f"{books} books of {book.pages} pages. The first find in one takes {first_ms:.0f} ms more.")
         print("| Sought | Pages found | Search | Matches in one book | Find |\n|---|---|---|---|---|")
         for typed in _SOUGHT:
             searching, finding = partial(search, core, typed), partial(texts.get(book).counts, typed)
-            search_ms, find_ms = (median(timed(work) for _ in range(_ROUNDS)) for work in (searching, finding))
+            search_ms, find_ms = (
+                median(timed(work) for _ in range(_ROUNDS)) for work in (searching, finding)
+            )
             found = f"{searching():,} | {search_ms:.0f} ms | {sum(finding().values()):,} | {find_ms:.0f} ms"
             print(f"| `{typed}` | {found} |")
 

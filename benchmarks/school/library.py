@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from app.assembly.core import Core
 from app.db import new_id, now
 from app.telemetry import tallies
 from app.telemetry.tables import RequestRecord
-from workers.ingest import QUEUES, Ingest
+from workers.ingest import QUEUES, Ingest, Queue
 from workers.stages import Stages
 
 _TABLES_OF_A_BOOK = ("stages", "pages", "page_boxes", "passages", "sections", "indexed_books", "postings")
@@ -21,11 +22,11 @@ _PATHS = ["whole_book", "refrag", "retrieval"]
 _REQUESTS_PER_LEARNER = 1000
 
 
-def add_books(core: Core, file: Path, count: int) -> list[str]:
+def add_books(core: Core, file: Path, count: int, queues: Iterable[Queue] = QUEUES) -> list[str]:
     """Returns their ids. Each has rows, files and a prefix of its own."""
     with file.open("rb") as upload:
         original = core.library.add(upload, file.name)[0].id
-    for queue in QUEUES:
+    for queue in queues:
         Ingest(core, Stages(core)).drain(queue)
     copies = [new_id() for _ in range(count - 1)]
     with core.database.session() as session:
