@@ -92,6 +92,11 @@ def test_one_wrong_letter_in_a_short_stem_is_mended():
     assert respelt("What is the varience?", index_of(["The variance is small."])) == "What is the variance?"
 
 
+def test_a_formula_that_is_typed_flat_is_searched_for_as_the_book_prints_it():
+    index = index_of(["Tides turn.", "Glucose is C₆H₁₂O₆.", "Take the A4 road."])
+    assert respelt("Is C6H12O6 or CO2 on the A4?", index) == "Is C₆H₁₂O₆ or CO2 on the A4?"
+
+
 def test_a_slip_of_the_finger_is_mended_and_another_word_is_not(texts):
     question = "How tall is the lighthuose or lightouse by the warehouse?"
     assert respelt(question, index_of(texts)) == question.replace("lightouse", "lighthouse").replace(
