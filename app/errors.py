@@ -78,6 +78,15 @@ class UnreachableError(DecoderError):
     """The fault is this server's alone, so another may do better."""
 
 
+class DeclinedError(DecoderError):
+    """The model, or a filter around it, will not take these words or finish its reply. A retry is no cure."""
+
+    plain = (
+        "The model's provider declined this, so the reply is unfinished and is not saved. "
+        "Put it another way, or read the passage in the book."
+    )
+
+
 class PromptTooLongError(DecoderError):
     def __init__(self, message: str, limit_tokens: int | None) -> None:
         super().__init__(message)

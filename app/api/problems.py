@@ -28,6 +28,7 @@ _STATUSES: dict[type[errors.BookwarmError], HTTPStatus] = {
     errors.TooLargeError: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     errors.InvalidInputError: HTTPStatus.UNPROCESSABLE_ENTITY,
     errors.UnreadableBookError: HTTPStatus.UNPROCESSABLE_ENTITY,
+    errors.DeclinedError: HTTPStatus.UNPROCESSABLE_ENTITY,
     errors.TooManyRequestsError: HTTPStatus.TOO_MANY_REQUESTS,
     errors.BusyError: HTTPStatus.SERVICE_UNAVAILABLE,
     errors.DecoderError: HTTPStatus.SERVICE_UNAVAILABLE,

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from app.errors import PromptTooLongError
 from models.messages import Message, Run
 
-FinishReason = Literal["stop", "length"]
+FinishReason = Literal["stop", "length", "content_filter"]
 
 SHARED_OWNER = "retrieval"
 """Of a prefix that holds no book."""
@@ -212,7 +212,8 @@ class Decoder(Protocol):
     ) -> AsyncGenerator[str, None]:
         """Stream the reply, caching the prefix on the way. Closing the stream stops the work.
 
-        Raises `BusyError` or `DecoderError`; `PromptTooLongError` only before any text.
+        Raises `BusyError` or `DecoderError`; `PromptTooLongError` only before any text. A reply that was
+        filtered or refused ends in `DeclinedError`, so that no caller can take it for a whole one.
         """
 
     def close(self) -> None: ...

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from app.decoders.protocol import SHARED_OWNER, Decoder, Meter, Prefix, Sampling
-from app.errors import PromptTooLongError
+from app.errors import DeclinedError, PromptTooLongError
 from models.messages import Cut, Message
 
 Words = str | Sequence[str | Cut]
@@ -76,8 +76,12 @@ class Prompter:
                 yield piece
 
     async def text(self, skill: Skill, words: Words, max_tokens: int) -> str:
-        async with aclosing(self.stream(skill, words, max_tokens)) as pieces:
-            return "".join([piece async for piece in pieces]).strip()
+        """Empty if it was declined, so that one such job costs a verdict, and not a whole exam its marks."""
+        try:
+            async with aclosing(self.stream(skill, words, max_tokens)) as pieces:
+                return "".join([piece async for piece in pieces]).strip()
+        except DeclinedError:
+            return ""
 
     async def word(self, skill: Skill, words: Words) -> str:
         """The reply's first word, in lower case and without markup."""

@@ -42,13 +42,14 @@ class _Handler(BaseHTTPRequestHandler):
 class OpenAi:
     """`faults` are played on the coming replies, one each: busy, error, stop, hang, endless or a response.
 
-    A response whose status is None closes the connection unanswered.
+    A response whose status is None closes the connection unanswered. `ends_with` replaces finish reasons.
     """
 
     kind = "openai"
     counts = False
     unknown_fields = ("max_tokens", "chat_template_kwargs", "priority")
     chat_route = "/v1/chat/completions"
+    ends_with = None
 
     def __init__(self, key=None, port=0, **model):
         self.model, self.key = Model(**model), key
@@ -137,7 +138,7 @@ class OpenAi:
             "prompt_tokens_details": {"cached_tokens": reply.cached_tokens},
         }
         told = [{"choices": [], "usage": usage}] * bool(body.get("stream_options"))
-        return [{"choices": [{"delta": {}, "finish_reason": reply.finish}]}, *told]
+        return [{"choices": [{"delta": {}, "finish_reason": self.ends_with or reply.finish}]}, *told]
 
     def _chat(self, body):
         if objection := self.objection(body):
@@ -378,7 +379,7 @@ class Anthropic(OpenAi):
         return {"type": "content_block_delta", "delta": {"type": "text_delta", "text": text}}
 
     def ending(self, reply, body):
-        delta = {"stop_reason": "max_tokens" if reply.finish == "length" else "end_turn"}
+        delta = {"stop_reason": self.ends_with or ("max_tokens" if reply.finish == "length" else "end_turn")}
         usage = {"output_tokens": len(reply.pieces)}
         return [{"type": "message_delta", "delta": delta, "usage": usage}, {"type": "message_stop"}]
 

@@ -114,8 +114,8 @@ def test_a_refusal_of_the_words_costs_no_field_and_no_second_request(start, reac
     server = start(OpenRouter)
     decoder = reach(server)
     ask(decoder, BOOK)
-    server.faults.append((400, server.passed_on("Your prompt was flagged")))
-    with pytest.raises(DecoderError, match="Provider returned error: Your prompt was flagged"):
+    server.faults.append((400, server.passed_on("Invalid image")))
+    with pytest.raises(DecoderError, match="Provider returned error: Invalid image"):
         ask(decoder, BOOK)
     ask(decoder, BOOK)
     assert server.chats[-1] == server.chats[-2] == server.chats[-3] != server.chats[-4]

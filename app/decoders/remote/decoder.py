@@ -23,7 +23,7 @@ from app.decoders.remote.terms import Terms
 from app.decoders.remote.warming import Warming
 from app.decoders.remote.warmth import DailyBudget, Warmth
 from app.decoders.thinking import CLOSES, OPENS, ThinkingFilter
-from app.errors import DecoderError, PromptTooLongError
+from app.errors import DeclinedError, DecoderError, PromptTooLongError
 from models.messages import Message, Vectors
 
 log = structlog.get_logger()
@@ -168,6 +168,11 @@ class RemoteDecoder:
             async for piece in pieces:
                 if text := thinking.feed(restored(piece)):
                     yield text
+        # A probe's made-up text may well be refused, and has been timed all the same.
+        if meter.finish_reason == "content_filter" and not _is_probe(call.prefix):
+            raise DeclinedError(
+                f"{meter.served_by} stopped the reply: it was filtered, or the model refused."
+            )
         if text := thinking.rest(complete=meter.finish_reason == "stop"):
             yield text
         prefix, replica = call.prefix, meter.served_by or ""

@@ -1,4 +1,4 @@
-"""Read a server's refusal: is the prompt too long, the server busy, or something wrong?"""
+"""Read a server's refusal: is the prompt too long or flagged, the server busy, or something wrong?"""
 
 import json
 import re
@@ -11,7 +11,7 @@ from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
 from app.clean_text import one_line
 from app.db import now
-from app.errors import BusyError, DecoderError, PromptTooLongError, UnreachableError
+from app.errors import BusyError, DeclinedError, DecoderError, PromptTooLongError, UnreachableError
 
 STALE_CONNECTION = (httpx.ReadError, httpx.RemoteProtocolError, httpx.WriteError)
 """Before any reply, these mean only that a kept connection was closed, as llama.cpp often does.
@@ -44,6 +44,9 @@ _LIMIT = re.compile(
     r"|(\d[\d,]*) maximum",
     re.IGNORECASE,
 )
+_DECLINED = re.compile(
+    r'content[_ ](filter|policy)|flagged_input|(was|been) flagged|"refusal"|request blocked: ', re.IGNORECASE
+)
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance", re.IGNORECASE)
 
 
@@ -70,8 +73,15 @@ def fault_in(body: Any, status: int, url: str, secret: str | None, headers: http
         code = error.get("code") if isinstance(error, dict) else None
         status = code if isinstance(code, int) else httpx.codes.INTERNAL_SERVER_ERROR
 
-    if status in (401, 403):
+    if status == httpx.codes.UNAUTHORIZED:
         return DecoderError(f"{url} did not accept the API key ({status}). Check BOOKWARM_LLM_API_KEY.")
+    # Before any other wording is looked for, since the body may quote the words that were flagged.
+    if _DECLINED.search(whole):
+        return DeclinedError(f"{url} declined the request for its content: {said}.")
+    if status == httpx.codes.FORBIDDEN:
+        return DecoderError(
+            f"{url} forbids the request (403): {said}. See what BOOKWARM_LLM_API_KEY may use."
+        )
     if status == httpx.codes.PAYMENT_REQUIRED or _NO_CREDIT.search(whole):
         return DecoderError(f"{url} has no credit left for this key: {said}.")
     if _SPENT.search(whole):

@@ -1,6 +1,7 @@
 """The OpenAI chat protocol, which is also what the other dialects differ from."""
 
 import base64
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -14,6 +15,14 @@ from models.messages import Message, Vectors
 Json = dict[str, Any]
 
 _MODELS_NAMED = 8
+# OpenAI's and Anthropic's names, and those that other servers and gateways pass on.
+_FINISH_REASONS: dict[FinishReason, re.Pattern[str]] = {
+    "stop": re.compile(r"stop|stop_sequence|end|end_turn|eos|eos_token|complete"),
+    "length": re.compile(r"length|max_tokens|model_length|model_context_window_exceeded|repetition"),
+    "content_filter": re.compile(
+        r"content_filter.*|refusal|safety|sensitive|recitation|prohibited_content|blocklist|spii|guardrail.*"
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -133,9 +142,15 @@ def text_of(message: Message) -> str:
 
 
 def finish_reason(said: str | None) -> FinishReason | None:
-    if said in ("abort", "error"):
-        raise DecoderError("The model's server broke off the reply. Try again, or see that server's log.")
-    return None if not said else "length" if said in ("length", "max_tokens") else "stop"
+    """A reply is whole only for a reason that is known to mean so."""
+    if not said:
+        return None
+    for reason, names in _FINISH_REASONS.items():
+        if names.fullmatch(said.lower()):
+            return reason
+    raise DecoderError(
+        f"The model's server broke off the reply ({said[:40]!r}). Try again, or see that server's log."
+    )
 
 
 def read_chat_event(event: Json, meter: Meter) -> str:
@@ -148,5 +163,8 @@ def read_chat_event(event: Json, meter: Meter) -> str:
         meter.cached_tokens = timings.get("cache_n", meter.cached_tokens)
         meter.prefill_s = timings["prompt_ms"] / 1000 if "prompt_ms" in timings else None
     choice = (event.get("choices") or [{}])[0]
-    meter.finish_reason = meter.finish_reason or finish_reason(choice.get("finish_reason"))
-    return str((choice.get("delta") or {}).get("content") or "")
+    delta = choice.get("delta") or {}
+    # A model's own refusal has a field of its own, and then ends with an ordinary "stop".
+    said = "refusal" if delta.get("refusal") else choice.get("finish_reason")
+    meter.finish_reason = meter.finish_reason or finish_reason(said)
+    return str(delta.get("content") or "")
