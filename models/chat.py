@@ -17,13 +17,12 @@ from transformers import AutoTokenizer
 
 from models.errors import ModelError
 from models.hub import ModelFiles
-from models.messages import Cut, Message, Part, Segment, token_ids
+from models.messages import TEMPLATE_DATE, Cut, Message, Part, Segment, token_ids
 
 _SLOT = "\ue000{}\ue001"
 _SLOT_PATTERN = "\ue000(\\d+)\ue001"
 _BOUNDARY = "\ue002"
-# Some templates print today's date, which would turn every cached prefix cold at midnight.
-_FIXED_DATE = "{% macro strftime_now(format) %}2025-01-01{% endmacro %}"
+_FIXED_DATE = "{% macro strftime_now(format) %}" + TEMPLATE_DATE + "{% endmacro %}"
 _RUNS_KEPT = 64
 
 

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 Role = Literal["system", "user", "assistant"]
 
+TEMPLATE_DATE = "2025-01-01"
+"""For chat templates that print today's date, which would turn every cached prefix cold at midnight."""
+
 
 @dataclass(frozen=True)
 class Vectors:

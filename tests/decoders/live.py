@@ -66,10 +66,11 @@ def _add_vocabulary(out, tokenizer):
 class LiveServer:
     key = None
 
-    def __init__(self, weights, context=4096, slots=1, port=None):
+    def __init__(self, weights, context=4096, slots=1, port=None, variables=None):
         if not shutil.which(self.program):
             pytest.skip(f"{self.program} is not on PATH")
         self.weights, self.port = weights, port or free_ports(1)[0]
+        self._variables = variables or {}
         self.root = f"http://127.0.0.1:{self.port}"
         self.url = f"{self.root}/v1"
         self._log = weights.with_suffix(f".{self.port}.log")
@@ -87,7 +88,7 @@ class LiveServer:
         with self._log.open("w") as log:
             command = [self.program, *map(str, arguments)]
             self._process = subprocess.Popen(
-                command, stdout=log, stderr=log, env=os.environ | (variables or {})
+                command, stdout=log, stderr=log, env=os.environ | (variables or {}) | self._variables
             )
         eventually(self._is_up)
 

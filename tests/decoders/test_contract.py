@@ -52,13 +52,14 @@ def test_a_count_errs_high_and_comes_close_after_one_reply(decoder):
 
 def test_a_warmed_book_is_cached_for_the_first_question(server, decoder):
     assert not decoder.cache_state(BOOK).warm
+    greetings = len(server.chats)
     for _ in range(3):
         decoder.warm(BOOK, evict=True)
     eventually(lambda: decoder.cache_state(BOOK).warm)
     meter = ask(decoder, BOOK)[1]
     assert meter.cache_hit
     assert meter.cached_tokens > 0.98 * meter.prompt_tokens
-    assert sum(server.max_tokens(chat) <= 16 for chat in server.chats) <= 2
+    assert len(server.chats) - greetings <= 3
 
 
 def test_too_long_a_prompt_is_refused_and_never_cut(server, decoder):

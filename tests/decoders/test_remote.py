@@ -46,6 +46,11 @@ def test_a_model_that_only_closes_its_thoughts_is_known_before_any_learner_asks(
     assert ask(decoder, BOOK, max_tokens=1)[0] == ""
 
 
+def test_a_template_without_smollm3s_switch_is_not_sent_it(start, reach):
+    ask(reach(server := start(LlamaCpp)), BOOK)
+    assert server.chats[-1]["messages"][0]["content"] == BOOK.messages[0].parts[0]
+
+
 def test_a_hybrid_model_is_warmed_until_it_resumes_and_again_after_eviction(start, reach):
     server = start(Vllm, hybrid=True)
     decoder = reach(server)

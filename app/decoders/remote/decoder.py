@@ -13,6 +13,7 @@ import structlog
 
 from app.decoders.protocol import PROBE_OWNER, CacheState, CacheUse, DecoderInfo, Meter, Prefix, Sampling
 from app.decoders.remote.counting import Counter, estimate_tokens
+from app.decoders.remote.dating import HEADER_SWITCH, UNDATED_HEADER
 from app.decoders.remote.defusing import restored
 from app.decoders.remote.dialects.base import Call, text_of
 from app.decoders.remote.faults import RejectedError
@@ -35,7 +36,11 @@ _SMALLEST_WORTH_WARMING = 1024
 # Servers cache in blocks, some of a thousand tokens, so a hit is seldom the whole prefix.
 _HIT_SHARE = 0.5
 _WORST_UNDERESTIMATE = 2
-_GREETING_TOKENS = 200
+_GREETING = Call(
+    Prefix(PROBE_OWNER, (Message.of("system", "Be brief."),)),
+    [Message.of("user", "Say OK.")],
+    Sampling(200, 0),
+)
 # A reply has a few tokens that are no text, such as the one that ends it.
 _MOST_UNSEEN_TOKENS = 16
 _THINKING_TOKENS = 2048
@@ -64,6 +69,7 @@ class RemoteDecoder:
         budget = DailyBudget(service.settings.warm_tokens_per_day) if service.charges else None
         self._warming = Warming(self._loop, self._complete, self._warmth, budget)
         self._thinks = self._thinks_unmarked = False
+        self._header = ""
         self._vector_width = vector_width
         try:
             self._greet()
@@ -202,6 +208,7 @@ class RemoteDecoder:
 
     async def _stream(self, call: Call, meter: Meter) -> AsyncGenerator[str, None]:
         """The reply as it comes, thoughts and all. What it shows of the prompt and the cache is noted."""
+        call = replace(call, header=call.header or self._header)
         prefix, size, prefix_size = call.prefix, 0, 0
         # A probe's size is what is being measured, and made-up text would teach the estimate nothing.
         if not _is_probe(prefix):
@@ -238,12 +245,22 @@ class RemoteDecoder:
         error.prompt_tokens = math.ceil(size * self.token_scale)
 
     def _greet(self) -> None:
-        meter = Meter()
-        text = self._reply_to_greeting(Message.of("system", "Be brief."), _GREETING_TOKENS, meter)
+        meter, self._header = Meter(), ""
+        text = self._reply_to_greeting(_GREETING, meter)
         self._thinks_unmarked = CLOSES in text and not text.lstrip().startswith(OPENS)
         unseen_tokens = (meter.completion_tokens or 0) - estimate_tokens(text)
         self._thinks = OPENS in text or CLOSES in text or unseen_tokens > _MOST_UNSEEN_TOKENS
+        self._header = UNDATED_HEADER if self._heeds_header_switch(meter.prompt_tokens) else ""
         self._refuses_embeddings = self._try_vectors()
+
+    def _heeds_header_switch(self, greeting_tokens: int | None) -> bool:
+        """Then a prompt with it is the shorter. A paid API has dropped its cache by morning anyway."""
+        if self._service.charges or not greeting_tokens:
+            return False
+        self._reply_to_greeting(
+            replace(_GREETING, sampling=Sampling(1, 0), header=HEADER_SWITCH), meter := Meter()
+        )
+        return (meter.prompt_tokens or math.inf) < greeting_tokens
 
     def _try_vectors(self) -> str | None:
         """Why the server cannot be sent any, if it cannot."""
@@ -254,17 +271,15 @@ class RemoteDecoder:
             return "BOOKWARM_REFRAG_WEIGHTS does not name the served model's files"
         row = Vectors(f"greeting/{self._vector_width}", np.full((1, self._vector_width), 0.01, np.float16))
         try:
-            self._reply_to_greeting(Message.of("system", row), max_tokens=1, meter=Meter())
+            prefix = Prefix(PROBE_OWNER, (Message.of("system", row),))
+            self._reply_to_greeting(replace(_GREETING, prefix=prefix, sampling=Sampling(1, 0)), Meter())
         except DecoderError as error:
             said = error.said if isinstance(error, RejectedError) else str(error).rstrip(".")
             return f"the server refused embeddings ({said}): {dialect.embeddings_cure}"
         return None
 
-    def _reply_to_greeting(self, system: Message, max_tokens: int, meter: Meter) -> str:
+    def _reply_to_greeting(self, call: Call, meter: Meter) -> str:
         async def reply() -> str:
-            call = Call(
-                Prefix(PROBE_OWNER, (system,)), [Message.of("user", "Say OK.")], Sampling(max_tokens, 0)
-            )
             return "".join([piece async for piece in self._stream(call, meter)])
 
         return self._loop.start(reply()).result()

@@ -43,6 +43,8 @@ class Call:
     turns: Sequence[Message]
     sampling: Sampling
     background: bool = False
+    header: str = ""
+    """Opens the system message. It is meant for the template, and so is not defused."""
 
     @property
     def has_vectors(self) -> bool:
@@ -108,6 +110,7 @@ class Dialect:
 
     def messages(self, call: Call) -> list[Json]:
         messages = [{"role": m.role, "content": text_of(m)} for m in (*call.prefix.messages, *call.turns)]
+        messages[0]["content"] = call.header + messages[0]["content"]
         if pictures := [base64.b64encode(picture).decode() for picture in call.sampling.pictures]:
             return [*messages[:-1], self.with_pictures(messages[-1], pictures)]
         return messages

@@ -1,3 +1,4 @@
+from app.decoders.remote.dating import DATE_VARIABLES
 from app.decoders.remote.dialects.base import Call, Description, Dialect, Json
 from app.decoders.remote.endpoint import Endpoint
 
@@ -22,4 +23,4 @@ class LlamaCpp(Dialect):
         return None if tokens is None else len(tokens)
 
     def wishes(self, call: Call) -> Json:
-        return {"chat_template_kwargs": {"enable_thinking": False}, "cache_prompt": True}
+        return {"chat_template_kwargs": {"enable_thinking": False, **DATE_VARIABLES}, "cache_prompt": True}

@@ -2,12 +2,13 @@ import base64
 import io
 from functools import lru_cache
 
+from app.decoders.remote.dating import DATE_VARIABLES
 from app.decoders.remote.defusing import defused
 from app.decoders.remote.dialects.base import Call, Dialect, Json
 from app.decoders.remote.endpoint import Endpoint
 from models.messages import Vectors
 
-THINKING_OFF = {"chat_template_kwargs": {"enable_thinking": False, "thinking": False}}
+TEMPLATE_OPTIONS = {"chat_template_kwargs": {"enable_thinking": False, "thinking": False, **DATE_VARIABLES}}
 
 
 class Vllm(Dialect):
@@ -25,7 +26,7 @@ class Vllm(Dialect):
 
     def wishes(self, call: Call) -> Json:
         # Lower runs first.
-        return THINKING_OFF | ({"priority": 10} if call.background else {})
+        return TEMPLATE_OPTIONS | ({"priority": 10} if call.background else {})
 
     def messages(self, call: Call) -> list[Json]:
         messages = super().messages(call)
@@ -37,6 +38,8 @@ class Vllm(Dialect):
                     else {"type": "prompt_embeds", "data": _serialised(part)}
                     for part in message.parts
                 ]
+                if call.header and sent is messages[0]:
+                    sent["content"].insert(0, {"type": "text", "text": call.header})
         return messages
 
 
