@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
 
 import httpx
 
@@ -13,6 +14,9 @@ from bookwarm import terminal
 from bookwarm.discovery import running_server
 from bookwarm.sdk.refusals import reaching
 from bookwarm.status_lines import StatusLines
+
+if TYPE_CHECKING:
+    from bookwarm.wiring import Server
 
 _POLL_S = 0.5
 _TIMEOUT_S = 60
@@ -32,17 +36,23 @@ def local_server(
     with ExitStack() as stack:
         if not (url := running_server(settings.data_dir)):
             on_loading()
-            from bookwarm import wiring
-
-            listener, own = wiring.bind("127.0.0.1", 0), settings.model_copy(update={"prewarm": "open"})
-            server = stack.enter_context(wiring.listening(own, listener))
+            server, url = stack.enter_context(own_server(settings))
             server.get_ready(lambda status: tell(status) if status.state == "downloading" else None)
-            url = wiring.url_of(listener)
         if not token:
             accounts = stack.enter_context(open_core(settings)).accounts
             token = stack.enter_context(accounts.temporary_admin_token())
         _await_ready(url, token, tell)
         yield url, token
+
+
+@contextmanager
+def own_server(settings: Settings) -> Iterator[tuple["Server", str]]:
+    """One for this process alone, with no model loaded yet, and its address."""
+    from bookwarm import wiring
+
+    listener, own = wiring.bind("127.0.0.1", 0), settings.model_copy(update={"prewarm": "open"})
+    with wiring.listening(own, listener) as server:
+        yield server, wiring.url_of(listener)
 
 
 def _await_ready(url: str, token: str, tell: Callable[[Status], None]) -> None:

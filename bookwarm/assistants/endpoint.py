@@ -16,7 +16,7 @@ from bookwarm.sdk.async_client import AsyncClient
 
 
 def install(api: FastAPI) -> None:
-    def client_for(request: Request) -> AsyncClient:
+    async def client_for(request: Request) -> AsyncClient:
         token = _token_in(Headers(request.headers))
         return AsyncClient("http://localhost", token, transport=httpx.ASGITransport(api))
 

@@ -1,6 +1,6 @@
 """The tools. Each goes through the HTTP API, so an assistant may do just what its token's owner may."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Annotated, Any, Literal
 
@@ -26,7 +26,10 @@ _BookIds = Annotated[list[str] | None, Field(description="From `list_books`. By 
 Request = Context[Any, Any]
 
 
-def library_tools(client_for: Callable[[Request], AsyncClient]) -> MCPServer[Any]:
+def library_tools(
+    client_for: Callable[[Request], Awaitable[AsyncClient]],
+    before_asking: Callable[[], Awaitable[None]] | None = None,
+) -> MCPServer[Any]:
     server = MCPServer[Any](
         "Bookwarm", instructions=_INSTRUCTIONS, version=__version__, log_level=None, subscriptions=False
     )
@@ -34,7 +37,7 @@ def library_tools(client_for: Callable[[Request], AsyncClient]) -> MCPServer[Any
     @asynccontextmanager
     async def library(request: Request) -> AsyncIterator[AsyncClient]:
         try:
-            async with client_for(request) as client:
+            async with await client_for(request) as client:
                 yield client
         except BookwarmError as error:
             raise ToolError(str(error)) from error
@@ -87,6 +90,8 @@ def library_tools(client_for: Callable[[Request], AsyncClient]) -> MCPServer[Any
     ) -> Answer:
         """Ask the library's tutor. Its answer comes with quotes and pages. Trust the quotes first."""
         async with library(request) as client:
+            if before_asking:
+                await before_asking()
             return await client.ask(
                 question, *book_ids or (), section=section, mode=mode, conversation_id=conversation_id
             )

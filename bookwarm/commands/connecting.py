@@ -20,13 +20,13 @@ def connect(settings: Settings, url: str | None, token: str | None) -> Iterator[
     # its token from a proxy that the environment names.
     transport = None if url else httpx.HTTPTransport(trust_env=False)
     with (
-        server_for(settings, url, token) as (address, secret),
+        _server_for(settings, url, token) as (address, secret),
         Client(address, secret, transport=transport) as client,
     ):
         yield client
 
 
-def server_for(
+def _server_for(
     settings: Settings, url: str | None, token: str | None
 ) -> AbstractContextManager[tuple[str, str]]:
     """An address and a token. Without `url`, the data folder's server, or one started for this command."""
@@ -35,8 +35,12 @@ def server_for(
         status.print("No server is running on this library, so the models are loaded for this command.")
         configure_logging(settings.log_format, logging.ERROR)
 
-    if not url:
-        return local_server(settings, token, announce)
+    return (
+        nullcontext((url, remote_token(settings, token))) if url else local_server(settings, token, announce)
+    )
+
+
+def remote_token(settings: Settings, token: str | None) -> str:
     if not (token := token or settings.admin_token_text):
         raise BookwarmError("A server given by --url needs a token. Set BOOKWARM_TOKEN.")
-    return nullcontext((url, token))
+    return token

@@ -1,8 +1,12 @@
 """The official SDK's client, against the server's endpoint and against the command."""
 
 import asyncio
+import json
+import subprocess
 import sys
+import tomllib
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import httpx2
 import pytest
@@ -10,7 +14,10 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
+from bookwarm.assistants.configs import Assistant, config_for
 from tests import books
+from tests.conftest import running
+from tests.decoders.stand_ins import OpenAi
 from tests.support import ADMIN_TOKEN, Api, problem
 
 
@@ -29,10 +36,21 @@ def over_older_http(api, token):
     return over_http(api, token, "legacy")
 
 
+def printed_config(*options, cwd=None):
+    command = [sys.executable, "-m", "bookwarm", "mcp", "--config", "claude-desktop", *options]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+
+
+def as_configured(printed, cwd=None):
+    """Started as an assistant would, with hardly a variable but those that were printed."""
+    assert printed.returncode == 0, printed.stderr
+    entry = json.loads(printed.stdout)["mcpServers"]["bookwarm"]
+    entry["env"]["PYTHONPATH"] = str(Path(__file__).parents[2])  # Another checkout may be the installed one.
+    return Client(stdio_client(StdioServerParameters(**entry, cwd=cwd), errlog=sys.__stderr__))
+
+
 def over_stdio(api, token):
-    variables = {"BOOKWARM_URL": str(api.base_url), "BOOKWARM_TOKEN": token}
-    command = StdioServerParameters(command=sys.executable, args=["-m", "bookwarm", "mcp"], env=variables)
-    return Client(stdio_client(command, errlog=sys.__stderr__))
+    return as_configured(printed_config("--url", str(api.base_url), "--token", token))
 
 
 async def result_of(client, tool, **arguments):
@@ -90,3 +108,66 @@ def test_a_stranger_is_turned_away_before_any_tool_is_listed(api, token):
         assert "token" in problem(
             stranger.post("/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "tools/list"}), 401
         )
+
+
+@pytest.fixture
+def local_config(settings, tiny, tmp_path, monkeypatch):
+    """For a library with one book and no running server, named by a relative path."""
+    with running(settings()) as api:
+        api.add(books.SMALL)
+
+    def printed(**changes):
+        for name, value in (tiny | {"data_dir": "data"} | changes).items():
+            monkeypatch.setenv(f"BOOKWARM_{name.upper()}", value)
+        return printed_config(cwd=tmp_path)
+
+    return printed
+
+
+def test_the_command_answers_from_this_machines_library_in_someone_elses_project(local_config, tmp_path):
+    (project := tmp_path / "project").mkdir()
+    (project / "app.py").write_text("raise SystemExit('the project was imported')")
+
+    async def assist():
+        async with as_configured(local_config(), cwd=project) as client:
+            while (reply := await client.call_tool("ask", {"question": books.question(1)})).is_error:
+                assert "ready in" in reply.content[0].text
+            return reply.structured_content["citations"]
+
+    assert books.fact(1) in [cited["quote"] for cited in asyncio.run(assist())]
+
+
+def test_only_a_question_loads_the_models_and_books_are_read_without_them(local_config, request):
+    request.addfinalizer((model_server := OpenAi(key="right")).close)
+    printed = local_config(llm_url=model_server.url, llm_api_key="wrong")
+
+    async def assist():
+        async with as_configured(printed) as client:
+            (book,) = await result_of(client, "list_books")
+            assert await result_of(client, "search", words=books.island(1))
+            assert model_server.requests == []
+            refused = await client.call_tool("ask", {"question": books.question(1)})
+            assert "did not accept the API key" in refused.content[0].text
+            assert await result_of(client, "read", book_id=book["id"], page=1)
+
+    asyncio.run(assist())
+
+
+def test_no_configuration_is_printed_for_a_token_that_does_not_work(api):
+    printed = printed_config("--url", str(api.base_url), "--token", "wrong")
+    assert (printed.returncode, printed.stdout, "token is unknown" in printed.stderr) == (1, "", True)
+
+
+@pytest.mark.parametrize(
+    ("assistant", "parse", "key"),
+    [
+        ("claude-code", json.loads, "mcpServers"),
+        ("cursor", json.loads, "mcpServers"),
+        ("vscode", json.loads, "servers"),
+        ("codex", tomllib.loads, "mcp_servers"),
+    ],
+)
+def test_each_assistant_gets_the_same_command_in_its_own_form(assistant, parse, key):
+    variables = {"BOOKWARM_DATA_DIR": 'C:\\Users\\Zoë "📚"'}
+    tested = json.loads(config_for(Assistant.CLAUDE_DESKTOP, variables))["mcpServers"]["bookwarm"]
+    assert parse(config_for(Assistant(assistant), variables))[key]["bookwarm"].items() >= tested.items()
