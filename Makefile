@@ -27,7 +27,7 @@ format: .venv/dev.stamp
 	$(BIN)/ruff check --fix .
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Bookwarm needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) scripts/supported.py
 	$(PYTHON) -m venv .venv
 
 .venv/run.stamp: pyproject.toml constraints.txt | $(BIN)/python

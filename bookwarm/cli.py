@@ -1,5 +1,6 @@
 """The `bookwarm` command."""
 
+import io
 import signal
 import sys
 
@@ -36,6 +37,9 @@ cli.add_typer(users, name="users")
 
 def main() -> None:
     share_one_heap()
+    # Into a file or a pipe, Windows would write a code page that lacks most of a book's characters.
+    if sys.platform == "win32" and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     # A service manager's stop then unwinds as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -6,6 +6,7 @@ vendors. Line numbers stay the same.
 """
 
 import re
+import runpy
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,6 +28,8 @@ _LEFT_OUT = shutil.ignore_patterns("__pycache__", "built", ".*")
 
 class WheelLayout(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        # pip builds this before it looks for any dependency.
+        runpy.run_path(str(Path(self.root, "scripts", "supported.py")), run_name="__main__")
         self._scratch = TemporaryDirectory()
         if version == "editable":
             return

@@ -44,7 +44,9 @@ class JobQueue:
         """Queue a turn for each waiting book that has none, and run turns until no free one is left."""
         if waiting := self._ingest.waiting(queue):
             try:
-                asyncio.run(self._drain(queue, waiting))
+                # psycopg refuses the loop that is the default on Windows.
+                with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                    runner.run(self._drain(queue, waiting))
             except ConnectorException as error:
                 raise StorageError(f"The job queue is unavailable: {error.__cause__}") from error
 

@@ -45,6 +45,7 @@ def read_book(request: ReadRequest, report: Callable[[float], None]) -> Document
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "TMPDIR": scratch},
             # In its own session, the child does not mistake the terminal's Ctrl-C for a fault in the file.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same, on Windows
         ) as child,
     ):
         assert child.stdin
