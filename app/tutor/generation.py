@@ -78,6 +78,11 @@ class Writer:
             async for _ in pieces:
                 pass
 
+    def take_notes_of(self, author: "Writer") -> None:
+        """For a reply that shares words that another's writer made."""
+        self.cut_short |= author.cut_short
+        self._note(*author.notes)
+
     def _sampling_for(self, request: Request) -> Sampling:
         max_tokens = request.max_tokens or self.sampling.max_tokens
         return replace(self.sampling, max_tokens=max_tokens, opening=request.opening, watched=request.watched)

@@ -1,10 +1,14 @@
 """Lessons and quizzes through the API: their steps, their marks, and what they add to a learner's record."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from app.errors import DecoderError
 from app.tutor.replies import marked
 from app.tutor.replies.lesson import TEACH, TEACH_AGAIN
+from app.tutor.replies.sharing import SharedRuns
 from tests.skilled import Skilled
 from tests.support import eventually
 
@@ -44,6 +48,27 @@ def test_a_lesson_teaches_asks_and_marks_to_its_end(api, ask, tutor):
     assert f"You had {steps} of {steps} right" in judged["answer"]
     assert deck(api) == [(1, 0)] * steps
     assert go_on(ask, judged)["answer"].startswith("No lesson is under way")
+
+
+def test_all_who_share_a_step_are_told_that_it_was_cut_short(api, ask, tutor, monkeypatch):
+    follow, followers, both_follow = SharedRuns.follow, [], asyncio.Event()
+
+    def counted(runs, key, start):
+        followers.append(key)
+        if len(followers) == 2:
+            both_follow.set()
+        return follow(runs, key, start)
+
+    async def cut_short(prefix, turns, sampling, meter):
+        await both_follow.wait()
+        meter.finish_reason = "length"
+        yield "Here is the"
+
+    monkeypatch.setattr(SharedRuns, "follow", counted)
+    monkeypatch.setattr(tutor, "_generate", cut_short)
+    with ThreadPoolExecutor() as learners:
+        steps = list(learners.map(learn, [ask, ask]))
+    assert [(step["cut_short"], "cut short" in str(step["notes"])) for step in steps] == [(True, True)] * 2
 
 
 @pytest.mark.parametrize(("reply", "marking"), [("custard", "wrong"), ("idk", None)])

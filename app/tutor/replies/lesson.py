@@ -46,7 +46,7 @@ _NO_LESSON = "No lesson is under way. Ask me to teach you a chapter or a section
 class Lessons:
     record: LearnersRecord
     kept: Summaries
-    runs: SharedRuns[str | OpenQuestion]
+    runs: SharedRuns[str | Writer | OpenQuestion]
 
     def reply_to(self, query: ParsedQuery, finder: Finder) -> Reply:
         begins = query.kind not in ("next", "answer", "stuck", "reveal")
@@ -123,6 +123,9 @@ class Teaching:
         )
         async with aclosing(run) as items:
             async for item in items:
+                if isinstance(item, Writer):
+                    writer.take_notes_of(item)
+                    continue
                 question = item if isinstance(item, OpenQuestion) else None
                 yield f"\n\n{item.prompt}" if isinstance(item, OpenQuestion) else item
         assert question, "a run ends with its question"
@@ -131,7 +134,7 @@ class Teaching:
 
     async def _kept(
         self, key: str, request: Request, context: Context, writer: Writer
-    ) -> AsyncGenerator[str | OpenQuestion, None]:
+    ) -> AsyncGenerator[str | Writer | OpenQuestion, None]:
         """The explanation and the question are kept apart, so that the one is not lost with the other."""
         kept, book_id = self.lessons.kept, self.query.book.id
         if found := await asyncio.to_thread(kept.find, book_id, key):
@@ -142,6 +145,7 @@ class Teaching:
                 async for piece in pieces:
                     written += piece
                     yield piece
+            yield writer
             if written and not writer.notes:
                 await asyncio.to_thread(kept.keep, book_id, key, written, [], [])
         if found := await asyncio.to_thread(kept.find, book_id, f"{key} question"):
