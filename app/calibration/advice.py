@@ -56,6 +56,12 @@ def _on_the_cache(found: Findings) -> str:
     point = found.curve[-1]
     cold, warm = _s(point.cold_ms), _s(point.warm_ms)
     times = f"At {point.tokens:,} tokens the first token takes {cold} cold and {warm} warm"
+    if found.keeps_books is False:
+        return (
+            f"{times}, but the short prompts that sort and mark each message displace a book. So a book is "
+            "sent whole only if it can be read in time for each question. llama.cpp with its --cache-ram, "
+            "vLLM and SGLang keep several prompts."
+        )
     if point.cold_ms < _CACHE_WORTH_NAMING * point.warm_ms:
         return f"{times}, so its prefix cache gives little. Check that it is switched on."
     return f"{times}: the prefix cache alone makes it {point.cold_ms / point.warm_ms:.1f} times sooner."

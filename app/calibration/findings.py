@@ -68,6 +68,11 @@ class Findings(BaseModel):
         None, description="The prefix behind which a token takes twice the arithmetic, by the model's shape."
     )
     curve: list[CurvePoint]
+    keeps_books: bool | None = Field(
+        None,
+        description="Whether a cached text outlasts the short prompts that sort and mark each message. "
+        "Null if that was not measured.",
+    )
     survey: Survey | None = None
     measured_at: datetime = Field(default_factory=now)
 

@@ -26,6 +26,8 @@ _ANSWER_TOKENS = 24
 _USABLE_RECALL = 2 / 3
 _CONTEXTS = 8
 _LONGEST_CONTEXT = 32_768
+_ASIDES, _ASIDE_TOKENS = 3, 128  # A message may be sorted, confirmed and marked before it is answered.
+_TELLING_SPEEDUP = 3
 _CROWDS = (1, 2, 4, 8)
 
 
@@ -73,7 +75,11 @@ async def measure(
         sizes = sorted({min(size, longest) for size in _SHORT_CURVE_SIZES})
         progress.planned_tokens = sum(sizes)
         curve = await _short_curve(prober, sizes)
-    return _findings(info, depth, ceiling, curve, survey)
+    found = _findings(info, depth, ceiling, curve, survey)
+    if not (info.in_process or info.charges):
+        report("whether a book stays cached")
+        found.keeps_books = await _keeps_books(Prober(decoder), curve)
+    return found
 
 
 def unmeasured(info: DecoderInfo) -> Findings:
@@ -181,6 +187,32 @@ def _usable(recall: list[Recall], ceiling: Ceiling) -> int | None:
     return ceiling.tokens
 
 
+async def _keeps_books(prober: Prober, curve: list[CurvePoint]) -> bool | None:
+    """Tried at the shortest size at which the cache shows. None if it shows at none."""
+    if (point := next(filter(_shows_cache, curve), None)) is None:
+        return None
+    with prober.text(point.tokens) as text:
+        cold_ms = (await _read(prober, text, max_tokens=1))[0].ms
+        for question in ("Are you still there?", "Is anything lost?"):  # One slow reply may be chance.
+            for _ in range(_ASIDES):
+                with prober.text(_ASIDE_TOKENS) as aside:
+                    await prober.ask(aside.prefix, question)
+            if _was_warm(await prober.ask(text.prefix, question), min(cold_ms, point.cold_ms)):
+                return True
+    return False
+
+
+def _shows_cache(point: CurvePoint) -> bool:
+    if point.cached_tokens is None:
+        return point.cold_ms > _TELLING_SPEEDUP * point.warm_ms
+    return point.cached_tokens > point.tokens / 2
+
+
+def _was_warm(reading: Reading, cold_ms: float) -> bool:
+    """By its time, on a server that does not say."""
+    return reading.ms < cold_ms / 2 if reading.meter.cache_hit is None else reading.meter.cache_hit
+
+
 async def _capacity(prober: Prober, size: int) -> Capacity:
     """Warm several texts, then go back through them until one is found cold."""
     with ExitStack() as stack:
@@ -188,8 +220,7 @@ async def _capacity(prober: Prober, size: int) -> Capacity:
         cold_ms = median([(await _read(prober, text, max_tokens=1))[0].ms for text in texts])
         warm = 0
         for text in reversed(texts):
-            again = await prober.ask(text.prefix, "Are you still there?")
-            if not (again.ms < cold_ms / 2 if again.meter.cache_hit is None else again.meter.cache_hit):
+            if not _was_warm(await prober.ask(text.prefix, "Are you still there?"), cold_ms):
                 break
             warm += 1
     return Capacity(context_tokens=size, tried=_CONTEXTS, stayed_warm=warm)

@@ -76,9 +76,9 @@ class Sampling:
     opening: str = ""
     """Words that a decoder in this process takes as said already. It streams only what follows them."""
     watched: tuple[str, ...] = ()
-    """Words of one token, whose chances of coming first such a decoder reports to the meter."""
+    """Words of one token, whose chances of coming first the meter is to get, if the decoder can tell."""
     speculative: bool = False
-    """The prompt is only to be read, since the learner may soon send it. Such a decoder does so when idle."""
+    """The prompt is only to be read, as the learner may soon send it. The engine here does so when idle."""
     pictures: tuple[bytes, ...] = field(default=(), repr=False)
     """JPEGs, which a decoder that `takes_pictures` is shown with the last turn."""
 
@@ -107,7 +107,9 @@ class Meter:
     """Whether the decoder read much less than it was sent."""
     served_by: str | None = None
     log_probs: tuple[float, ...] = ()
-    """One for each of the sampling's watched words."""
+    """One for each of the sampling's watched words, from a decoder in this process."""
+    top_log_probs: dict[str, float] = field(default_factory=dict)
+    """What a server may give instead: those of the likeliest first tokens."""
 
 
 @dataclass(frozen=True)

@@ -76,12 +76,7 @@ class Prompter:
                 yield piece
 
     async def text(self, skill: Skill, words: Words, max_tokens: int) -> str:
-        """Empty if it was declined, so that one such job costs a verdict, and not a whole exam its marks."""
-        try:
-            async with aclosing(self.stream(skill, words, max_tokens)) as pieces:
-                return "".join([piece async for piece in pieces]).strip()
-        except DeclinedError:
-            return ""
+        return await _joined(self.stream(skill, words, max_tokens))
 
     async def word(self, skill: Skill, words: Words) -> str:
         """The reply's first word, in lower case and without markup."""
@@ -90,16 +85,26 @@ class Prompter:
     async def chances(self, skill: Skill, words: Words, labels: Sequence[str]) -> dict[str, float]:
         """Of each label being the reply. A label is one common word, and so one token.
 
-        A model's server gives only its reply, so there one label has 1, or none has.
+        Where a model's server gives only its reply, one label has 1, or none has.
         """
         if not self.decoder.info.in_process:
-            said = await self.word(skill, words)
-            return {label: float(label.casefold() == said) for label in labels}
+            return await self._chances_on_server(skill, words, labels)
         meter, sampling = Meter(), Sampling(1, 0, self.learner, watched=tuple(labels))
         async with aclosing(self._generate(skill, words, sampling, meter)) as pieces:
             async for _ in pieces:
                 pass
         return {label: math.exp(log_prob) for label, log_prob in zip(labels, meter.log_probs, strict=True)}
+
+    async def _chances_on_server(self, skill: Skill, words: Words, labels: Sequence[str]) -> dict[str, float]:
+        meter, sampling = Meter(), Sampling(_LABEL_TOKENS, 0, self.learner, watched=tuple(labels))
+        said = _first_word(await _joined(self._generate(skill, words, sampling, meter)))
+        by_word = defaultdict[str, float](float)
+        for token, log_prob in meter.top_log_probs.items():
+            by_word[_first_word(token)] += math.exp(log_prob)
+        # The first token says nothing of the label if it opened a thought, markup or a part of the word.
+        is_telling = said and max(by_word, key=by_word.__getitem__, default=None) == said
+        chances = by_word if is_telling else {said: 1.0}
+        return {label: chances.get(label.casefold(), 0.0) for label in labels}
 
     async def _passes(self, skill: Skill) -> bool:
         try:
@@ -130,6 +135,15 @@ class Prompter:
             raise PromptTooLongError(
                 f"That needs {tokens:,} tokens, and the model has room for {ceiling:,}.", None
             )
+
+
+async def _joined(reply: AsyncGenerator[str, None]) -> str:
+    """Empty if it was declined, so that one such job costs a verdict, and not a whole exam its marks."""
+    try:
+        async with aclosing(reply) as pieces:
+            return "".join([piece async for piece in pieces]).strip()
+    except DeclinedError:
+        return ""
 
 
 def _turn(words: Words) -> list[Message]:

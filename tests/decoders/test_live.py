@@ -1,11 +1,13 @@
 """The decoder's contract, against real llama.cpp and Ollama. No test reads the pruned model's answers."""
 
 import asyncio
+import math
 from contextlib import aclosing
 
 import pytest
 
 from app.decoders.protocol import Meter, Sampling
+from app.decoders.skills import Prompter, Skill
 from app.errors import DecoderError, PromptTooLongError
 from models.messages import Message
 from tests import books
@@ -50,6 +52,14 @@ def test_it_is_detected_metered_and_warmed_and_never_cuts_a_prompt(start, reach,
     assert refusal.value.limit_tokens in (None, 4096)
 
 
+def test_a_skill_gets_the_chances_of_its_labels(start, reach, weights, kind):
+    prompter = Prompter(reach(start(kind, weights=weights)))
+    skill = Skill("Go on.", (("one", "yes"),))
+    asyncio.run(prompter.chances(skill, "two", ("yes", "no")))
+    chances = [math.exp(log_prob) for log_prob in prompter.meters[0].top_log_probs.values()]
+    assert (len(chances) > 10, 0 < sum(chances) <= 1) == (True, True)
+
+
 def test_a_learner_who_leaves_frees_it_and_its_death_in_a_reply_is_an_error(start, reach, weights, kind):
     server = start(kind, weights=weights)
     decoder = reach(server)
@@ -86,7 +96,9 @@ def test_a_large_context_holds_a_book_warm_until_it_is_restarted_smaller(
     for name in ("_DECODER_CHECK_S", "_RECONNECT_S"):  # The question must find out for itself.
         monkeypatch.setattr(f"workers.scheduler.{name}", 3600)
     server = start(kind, weights=weights, context=6144)
-    api = bookwarm_on(server)
+    api = bookwarm_on(server, first_token_budget_s=600)
+    if kind is LlamaServer:  # In Ollama it depends on the version.
+        assert api.json("/v1/calibration")["keeps_books"]
     book = api.add(books.book(14))
     eventually(lambda: api.open(book)["state"] == "warm", patience_s=900)
     answer = api.ask(book, books.question(4))

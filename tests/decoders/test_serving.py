@@ -33,6 +33,24 @@ def test_a_book_is_answered_warm_with_no_embedded_decoder(start, bookwarm_on, mo
     assert "servers take no embeddings" in api.ask(api.add(books.LARGE), books.question(4))["route"]["reason"]
 
 
+@pytest.mark.parametrize(
+    ("holds", "budget_s", "path"), [(1, 0, "retrieval"), (1, 600, "whole_book"), (100, 0, "whole_book")]
+)
+def test_a_server_that_keeps_one_prompt_is_sent_no_book_that_it_reads_slowly(
+    start, bookwarm_on, holds, budget_s, path
+):
+    server = start(Ollama, holds=holds)
+    api = bookwarm_on(server, first_token_budget_s=budget_s)
+    assert api.json("/v1/calibration")["keeps_books"] == (holds > 1)
+    book = api.add(books.MEDIUM)
+    api.warm(book)
+    route = api.ask(book, books.question(4))["route"]
+    assert (route["path"], "keeps no book cached" in route["reason"]) == (path, path == "retrieval")
+    was_sent = any(books.fact(19) in chat["messages"][0]["content"] for chat in server.chats)
+    assert was_sent == (path == "whole_book")
+    assert api.ask(book, books.question(4), path="whole_book")["route"]["path"] == "whole_book"
+
+
 def test_a_tokenizer_counts_for_a_server_that_cannot(start, bookwarm_on, serve, tiny, tmp_path):
     counted = bookwarm_on(start(OpenAi), tokenizer=tiny["model"]).add(books.SMALL)["tokens"]
     assert counted == serve(data_dir=tmp_path / "embedded").add(books.SMALL)["tokens"]

@@ -1,4 +1,5 @@
 import asyncio
+import math
 from dataclasses import replace
 
 import pytest
@@ -14,9 +15,11 @@ class Server(AbsentDecoder):
     def __init__(self, says, **info):
         super().__init__("")
         self.info, self.says, self.asked = replace(self.info, absent_because=None, **info), says, []
+        self.first_tokens = {}
 
     async def generate(self, prefix, turns, sampling, meter):
         self.asked.append(words := turns[-1].parts[0])
+        meter.top_log_probs = {token: math.log(chance) for token, chance in self.first_tokens.items()}
         yield self.says(words)
 
 
@@ -46,3 +49,16 @@ def test_a_server_gives_its_label_in_words_and_is_not_sent_too_much():
     with pytest.raises(PromptTooLongError):
         asyncio.run(prompter.text(SKILL, "pear " * 9000, 4))
     assert decoder.asked == ["pear"]
+
+
+@pytest.mark.parametrize(
+    ("first_tokens", "chances"),
+    [
+        ({"No": 0.4, "yes": 0.35, " no": 0.2}, {"yes": 0.35, "no": 0.6}),
+        ({"<think>": 0.9, "yes": 0.1}, {"yes": 0, "no": 1}),
+    ],
+)
+def test_a_servers_chances_are_used_where_its_first_token_is_the_label(first_tokens, chances):
+    decoder = Server(fruit)
+    decoder.first_tokens = first_tokens
+    assert asyncio.run(Prompter(decoder).chances(SKILL, "brick", ("yes", "no"))) == pytest.approx(chances)

@@ -120,14 +120,19 @@ class Planner:
                 book, span, request.refrag, self._recipes, self._expanders, vectors.decoder.info, room
             )
         tokens = book.tokens(span) + prompts.PAGE_MARKUP_TOKENS * len(span.pages)
+        tokens = math.ceil(tokens * text.decoder.token_scale)
+        # By the calibration alone, so that a busy moment does not move a book between paths.
+        reading_s = text.current.cost.seconds(tokens + budget.LEAST_EVIDENCE_TOKENS)
+        is_too_slow = text.current.keeps_books is False and reading_s > self._settings.first_token_budget_s
         return router.Situation(
-            scope_tokens=math.ceil(tokens * text.decoder.token_scale),
+            scope_tokens=tokens,
             reserve_tokens=reserve,
             ceiling_tokens=text.ceiling_tokens,
             refrag_ceiling_tokens=vectors.ceiling_tokens,
             refrag=offers,
             allow_unfit=self._settings.refrag == "always",
             forced=request.path,
+            rereading_s=reading_s if is_too_slow else None,
         )
 
     def _plan(self, book: LoadedBook, span: Span, situation: router.Situation, route: Route) -> Plan:

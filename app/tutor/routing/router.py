@@ -51,6 +51,9 @@ class Situation:
     refused: Sequence[PathName] = ()
     """Paths whose prompt the decoder has just refused as too long, in order, whatever the counts say."""
 
+    rereading_s: float | None = None
+    """How long the scope takes to read, if that is too long and the decoder would do it for each question."""
+
     def ceiling_of(self, path: PathName) -> int:
         return self.refrag_ceiling_tokens if path == "refrag" else self.ceiling_tokens
 
@@ -112,7 +115,7 @@ def _preferred(s: Situation) -> tuple[PathName, str]:
 def _verdicts(s: Situation) -> dict[PathName, tuple[bool, str]]:
     """For each path in order of preference: whether it can serve, and why."""
     return {
-        "whole_book": _fits(s, "whole_book", s.scope_tokens, f"the text's {s.scope_tokens:,} tokens"),
+        "whole_book": _whole_book(s),
         "refrag": _refrag(s),
         "retrieval": (True, "only the best passages are sent"),
     }
@@ -125,6 +128,13 @@ def _fits(s: Situation, path: PathName, positions: int, what: str) -> tuple[bool
         return False, f"{what} were too many for the decoder"
     verb = "fit" if fits else "exceed"
     return fits, f"{what} and a reserve of {s.reserve_tokens:,} {verb} the ceiling of {ceiling:,}"
+
+
+def _whole_book(s: Situation) -> tuple[bool, str]:
+    fits, why = _fits(s, "whole_book", s.scope_tokens, f"the text's {s.scope_tokens:,} tokens")
+    if not fits or s.rereading_s is None or s.forced:
+        return fits, why
+    return False, f"the model's server keeps no book cached, and reading this takes {s.rereading_s:.1f} s"
 
 
 def _refrag(s: Situation) -> tuple[bool, str]:

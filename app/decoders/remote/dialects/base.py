@@ -15,6 +15,7 @@ from models.messages import Message, Vectors
 Json = dict[str, Any]
 
 _MODELS_NAMED = 8
+_MOST_TOP_LOG_PROBS = 20
 # OpenAI's and Anthropic's names, and those that other servers and gateways pass on.
 _FINISH_REASONS: dict[FinishReason, re.Pattern[str]] = {
     "stop": re.compile(r"stop|stop_sequence|end|end_turn|eos|eos_token|complete"),
@@ -144,6 +145,17 @@ def text_of(message: Message) -> str:
     return defused("".join(part for part in message.parts if isinstance(part, str)))
 
 
+def log_prob_wishes(call: Call) -> Json:
+    """For servers of one's own. Hosted APIs refuse these for many models, and in many ways."""
+    return {"logprobs": True, "top_logprobs": _MOST_TOP_LOG_PROBS} if call.sampling.watched else {}
+
+
+def read_log_probs(tokens: list[Json] | None, meter: Meter) -> None:
+    if tokens and not meter.top_log_probs:
+        top = reversed(tokens[0].get("top_logprobs") or [])  # Of two spelt alike, the likelier stays.
+        meter.top_log_probs = {each["token"]: each["logprob"] for each in top if each["logprob"] is not None}
+
+
 def finish_reason(said: str | None) -> FinishReason | None:
     """A reply is whole only for a reason that is known to mean so."""
     if not said:
@@ -166,6 +178,7 @@ def read_chat_event(event: Json, meter: Meter) -> str:
         meter.cached_tokens = timings.get("cache_n", meter.cached_tokens)
         meter.prefill_s = timings["prompt_ms"] / 1000 if "prompt_ms" in timings else None
     choice = (event.get("choices") or [{}])[0]
+    read_log_probs((choice.get("logprobs") or {}).get("content"), meter)
     delta = choice.get("delta") or {}
     # A model's own refusal has a field of its own, and then ends with an ordinary "stop".
     said = "refusal" if delta.get("refusal") else choice.get("finish_reason")

@@ -1,5 +1,5 @@
 from app.decoders.remote.dating import DATE_VARIABLES
-from app.decoders.remote.dialects.base import Call, Description, Dialect, Json
+from app.decoders.remote.dialects.base import Call, Description, Dialect, Json, log_prob_wishes
 from app.decoders.remote.endpoint import Endpoint
 
 
@@ -23,4 +23,5 @@ class LlamaCpp(Dialect):
         return None if tokens is None else len(tokens)
 
     def wishes(self, call: Call) -> Json:
-        return {"chat_template_kwargs": {"enable_thinking": False, **DATE_VARIABLES}, "cache_prompt": True}
+        template = {"enable_thinking": False, **DATE_VARIABLES}
+        return {"chat_template_kwargs": template, "cache_prompt": True} | log_prob_wishes(call)

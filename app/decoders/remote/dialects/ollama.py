@@ -1,7 +1,16 @@
 """Through its native API: only that can be told not to cut a long prompt silently."""
 
 from app.decoders.protocol import Meter
-from app.decoders.remote.dialects.base import Call, Description, Dialect, Json, Request, finish_reason
+from app.decoders.remote.dialects.base import (
+    Call,
+    Description,
+    Dialect,
+    Json,
+    Request,
+    finish_reason,
+    log_prob_wishes,
+    read_log_probs,
+)
 from app.decoders.remote.endpoint import Endpoint
 from app.errors import DecoderError
 
@@ -43,9 +52,8 @@ class Ollama(Dialect):
 
     def request(self, model: str, call: Call) -> Request:
         options = {"num_predict": call.sampling.max_tokens, "temperature": call.sampling.temperature}
-        return Request(
-            "/api/chat", self._body(model, self.messages(call), options), _Reader(), {"think": False}
-        )
+        body = self._body(model, self.messages(call), options)
+        return Request("/api/chat", body, _Reader(), {"think": False} | log_prob_wishes(call))
 
     def _body(self, model: str, messages: list[Json], options: Json) -> Json:
         # A change of `shift` or `num_ctx` would reload the model, so every request has the same.
@@ -66,6 +74,7 @@ class _Reader:
 
     def __call__(self, event: Json, meter: Meter) -> str:
         text = str((event.get("message") or {}).get("content") or "")
+        read_log_probs(event.get("logprobs"), meter)
         if event.get("done"):
             meter.finish_reason = finish_reason(event.get("done_reason") or "stop")
             meter.prompt_tokens, meter.completion_tokens = (

@@ -5,7 +5,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.decoders.protocol import Meter
-from app.decoders.remote.dialects.base import Call, Description, Dialect, Json, Request, finish_reason
+from app.decoders.remote.dialects.base import (
+    Call,
+    Description,
+    Dialect,
+    Json,
+    Request,
+    finish_reason,
+    log_prob_wishes,
+)
 from app.decoders.remote.dialects.vllm import TEMPLATE_OPTIONS, tokenized_length
 from app.decoders.remote.endpoint import Endpoint
 from app.errors import DecoderError
@@ -39,7 +47,7 @@ class Sglang(Dialect):
 
     def wishes(self, call: Call) -> Json:
         # Higher runs first. With priorities on, a request without one runs last, so each has one.
-        return TEMPLATE_OPTIONS | {"priority": 0 if call.background else 10}
+        return TEMPLATE_OPTIONS | log_prob_wishes(call) | {"priority": 0 if call.background else 10}
 
     def request(self, model: str, call: Call) -> Request:
         """Vectors go only to the native route, and then the whole prompt must be vectors."""

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from app.decoders.remote.dating import DATE_VARIABLES
 from app.decoders.remote.defusing import defused
-from app.decoders.remote.dialects.base import Call, Dialect, Json
+from app.decoders.remote.dialects.base import Call, Dialect, Json, log_prob_wishes
 from app.decoders.remote.endpoint import Endpoint
 from models.messages import Vectors
 
@@ -26,7 +26,7 @@ class Vllm(Dialect):
 
     def wishes(self, call: Call) -> Json:
         # Lower runs first.
-        return TEMPLATE_OPTIONS | ({"priority": 10} if call.background else {})
+        return TEMPLATE_OPTIONS | log_prob_wishes(call) | ({"priority": 10} if call.background else {})
 
     def messages(self, call: Call) -> list[Json]:
         messages = super().messages(call)
