@@ -2,16 +2,20 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from app.index.book_index import Sentence
 from app.library import text
-from app.library.notation import SUBSCRIPTS, SUPERSCRIPTS
+from app.library.notation import SUBSCRIPTS, SUPERSCRIPTS, UNREADABLE_FORMULA
 from app.library.tables import Page
 
 _RUN_CHARS = 10  # shorter runs match by chance
 _ENOUGH_MATCHED = 0.6
+_ENOUGH_ALIKE = 0.7
+_LONGEST_FORMULA_CHARS = 300
+_REST_OF_LINE = re.compile(r"[\s.,:;]*+(.+)")
 # A viewer gives 10⁶ as "106".
 _ANY_FORM = {str(n): f"[{n}{SUPERSCRIPTS[n]}{SUBSCRIPTS[n]}]" for n in range(10)}
 
@@ -32,12 +36,14 @@ def sentences_with(
 ) -> list[Sentence]:
     """The sentences that the first occurrence touches, which may run across pages. Empty if there is none.
 
-    `loosely` allows for what a viewer shows and the stored text lacks, such as a running head. It is slow
-    on a whole book. With `after`, it is the occurrence that most nearly follows those words.
+    `loosely` allows for what a viewer shows and the stored text lacks, such as a running head, and for a
+    formula on the first page, which a viewer gives in the order in which it is drawn. It is slow on a whole
+    book. With `after`, it is the occurrence that most nearly follows those words.
     """
     joined = "\n".join(page.text for page in pages)
     found = _following(after, wanted, joined) if after else next(occurrences(wanted, joined), None)
-    found = found or (_nearest(wanted, joined) if loosely else None)
+    if loosely and not found:
+        found = _nearest(wanted, joined) or _formula(after, wanted, pages[0].text)
     if found is None:
         return []
     touched, (first, last) = [], found
@@ -71,6 +77,35 @@ def _nearest(wanted: str, within: str) -> text.CharRange | None:
     if not found or len(found) < _ENOUGH_MATCHED * len(runs):
         return None
     return offsets[found[0]], offsets[found[-1] + _RUN_CHARS - 1] + 1
+
+
+def _formula(lead: str, wanted: str, within: str) -> text.CharRange | None:
+    """What comes right after `lead`, if it has the wanted signs. Or else the line that is most like them."""
+    signs = _signs(wanted)
+
+    def likeness(span: text.CharRange) -> float:
+        own = _signs(written := within[slice(*span)])
+        return 2 * (signs & own).total() / (signs + own).total() if _is_mathematics(written) else 0
+
+    led = _following(lead[:-_RUN_CHARS], lead[-_RUN_CHARS:], within)
+    if led and (rest := _REST_OF_LINE.match(within, led[1])):
+        if rest[1].startswith(UNREADABLE_FORMULA):
+            return rest.start(1), rest.start(1) + len(UNREADABLE_FORMULA)
+        # A formula within a paragraph has no line of its own to end it.
+        ends = range(rest.start(1) + 1, min(rest.end(1), rest.start(1) + _LONGEST_FORMULA_CHARS) + 1)
+        if likeness(best := max(((rest.start(1), end) for end in ends), key=likeness)) >= _ENOUGH_ALIKE:
+            return best
+    lines = (line.span() for line in text.lines(within))
+    return max((line for line in lines if likeness(line) >= _ENOUGH_ALIKE), key=likeness, default=None)
+
+
+def _is_mathematics(written: str) -> bool:
+    return any(unicodedata.category(sign) == "Sm" for sign in written)
+
+
+def _signs(formula: str) -> Counter[str]:
+    """Without those that only the written form of scripts and fractions has."""
+    return Counter(re.sub(r"[\s()^_/]", "", unicodedata.normalize("NFKD", formula)))
 
 
 def folded(original: str) -> tuple[str, list[int]]:

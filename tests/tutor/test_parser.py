@@ -179,6 +179,28 @@ def test_any_wording_means_some_of_the_books_pages(words, follows):
     assert set(query.span.pages) <= set(WHOLE)
 
 
+FORMULAS = (
+    "The mean is defined as\nm = (1/n) ∑_(i=1)^n x_i\nIt is simple.\n"
+    "The sine integral is defined as Si(x) = ∫₀^x ((sin(t))/t)dt. It has no closed form.\n"
+    "A third is drawn:\n[unreadable formula]\nThat is all."
+)
+
+
+@pytest.mark.parametrize(
+    ("before", "shown", "stored"),
+    [
+        ("", "m = 1 n n ∑ i=1 xi", "m = (1/n)"),
+        ("The sine integral is defined as", "Si(x) = ∫ x 0 sin(t) t dt", "Si(x) = ∫"),
+        ("no closed form.A third is drawn:", "∮ ⊗", "[unreadable formula]"),
+        ("The mean is defined as", "Words from a margin", None),
+    ],
+)
+def test_a_selected_formula_is_found_though_a_viewer_gives_it_as_it_is_drawn(before, shown, stored):
+    pages = book_of("Sums", [FORMULAS], []).index.pages
+    found = sentences_with(shown, pages, loosely=True, after=before)
+    assert [stored in sentence.text for sentence in found] == [True] * bool(stored)
+
+
 @given(st.data())
 def test_any_selection_is_quoted_from_its_page(data):
     page = data.draw(st.sampled_from(PAGES))

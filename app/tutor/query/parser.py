@@ -148,6 +148,9 @@ def sentences_selected(book: LoadedBook, selection: Selected) -> list[Sentence]:
     raise InvalidInputError(
         f"The selected words are not {f'on page {page}' if page else 'in the book'}. "
         "Select a run of the book's text, and give the page on which it begins."
+    ).plainly(
+        "What you selected is not in the book's text. It may be in a picture or a margin. "
+        "Select a sentence next to it, or ask about the page."
     )
 
 
