@@ -28,6 +28,10 @@ on_both_screens = pytest.mark.parametrize(
 expect.set_options(timeout=PATIENCE_S * 250)
 
 
+def token_of(client):
+    return client.headers["Authorization"].removeprefix("Bearer ")
+
+
 class Visitor:
     """`faults` gathers script errors, breaches of the content security policy and requests to other sites."""
 

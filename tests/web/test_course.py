@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import books, primer
+from tests.classes.conftest import school  # noqa: F401
 from tests.primer import answer_to
-from tests.web.browsing import DESKTOP, MARKUP, PASSWORD, PHONE
+from tests.web.browsing import DESKTOP, MARKUP, PASSWORD, PHONE, token_of
 
 TITLE = "A Baker's Primer"
 
@@ -160,3 +161,40 @@ def test_the_shelf_loads_a_page_and_search_reaches_the_rest(api, visit):
     visitor.audit()
     visitor.link(f"{TITLE}, p. 3").click()
     expect(visitor.page.locator("[data-page='3'] mark").first).to_be_in_viewport()
+
+
+def test_a_run_of_pages_is_refused_in_the_numbers_that_were_typed(school, visit):  # noqa: F811
+    book = school.teacher.add(books.CHAPTERS)
+    school.teacher.put(f"{school.address}/books/{book['id']}", json={}).raise_for_status()
+    teacher = visit()
+    teacher.sign_in(token_of(school.teacher), route=school.address.removeprefix("/v1/"))
+    teacher.button("Set a reading").click()
+    teacher.field("Book").select_option(book["id"])
+    teacher.field("Part").select_option(label="A run of pages")
+    for last, outcome in {
+        "103": "Page 109 comes after page 103.",
+        "300": "No page has the number 300. The book’s pages go from 101 to 114.",
+        "110": "pp. 109–110",
+    }.items():
+        teacher.field("From page").fill("109")
+        teacher.field("To page").fill(last)
+        teacher.button("Continue").click()
+        teacher.sees(outcome)
+
+
+def test_a_reading_is_ticked_only_if_that_was_saved(school, visit):  # noqa: F811
+    address = f"{school.address}/readings"
+    reading = school.teacher.create(address, book_id=school.book["id"])
+    school.teacher.patch(f"{address}/{reading['id']}", json={"published": True}).raise_for_status()
+    learner = visit()
+    learner.sign_in(token_of(school.learner), route=school.address.removeprefix("/v1/"))
+    box = learner.field("I have read this")
+    for saved in (False, True):
+        learner.page.route("**/done", lambda route: route.abort(), times=1)
+        box.click()
+        learner.sees("The server cannot be reached")
+        expect(box).to_be_checked(checked=saved)
+        with learner.page.expect_response("**/readings"):
+            box.click()
+        expect(box).to_be_checked(checked=not saved)
+        assert school.learner.json(address)[0]["done"] is not saved

@@ -11,7 +11,7 @@ from tests import books
 from tests.classes.conftest import school  # noqa: F401
 from tests.skilled import Skilled
 from tests.web import teaching
-from tests.web.browsing import PHONE
+from tests.web.browsing import PHONE, token_of
 from tests.web.teaching import key_to, lesson_bar, reply_to
 
 
@@ -23,10 +23,6 @@ def tutor(api, monkeypatch):
 @pytest.fixture
 def coast(api, tutor):
     return api.add(teaching.PDF)
-
-
-def token_of(client):
-    return client.headers["Authorization"].removeprefix("Bearer ")
 
 
 def test_a_lesson_is_taken_to_its_end_on_a_phone_with_a_miss_and_a_reload(api, coast, tutor, read):

@@ -3,7 +3,8 @@
 import { api } from "../lib/api.js";
 import { addressOf } from "../lib/books.js";
 import { useAction, useLoad } from "../lib/hooks.js";
-import { html } from "../lib/view.js";
+import { html, useState } from "../lib/view.js";
+import { OpenBook } from "../reader/open-book.js";
 import { Round } from "../tutor/round.js";
 import { Check } from "../ui/forms.js";
 import { Failure, Loaded, Notice } from "../ui/notices.js";
@@ -41,9 +42,20 @@ export function Homework({ group }) {
 
 function Reading({ group, reading, hasLesson, onChange }) {
   const { id, book_id, first_page, last_page, due_at, done, exercises, answered } = reading;
-  const { error, run } = useAction();
-  const mark = ({ target }) =>
-    run(() => api.put(`${group.address}/readings/${id}/done`, { done: target.checked }).then(onChange));
+  const { busy, error, run } = useAction();
+  // The box shows what was saved, or is being saved.
+  const [ticked, setTicked] = useState(done);
+  async function save(done) {
+    setTicked(done);
+    try {
+      await api.put(`${group.address}/readings/${id}/done`, { done });
+    } catch (error) {
+      setTicked(!done);
+      throw error;
+    }
+    onChange();
+  }
+  const mark = (event) => (busy ? event.preventDefault() : run(() => save(!ticked)));
   const start = addressOf(book_id, { page: first_page, section: reading.section });
   const isLate = due_at && Date.parse(due_at) < Date.now() && !(done && answered === exercises);
   return html`<${Card} title=${reading.title} lead=${factsOf(reading)} actions=${
@@ -59,7 +71,7 @@ function Reading({ group, reading, hasLesson, onChange }) {
           href="#${group.address}/readings/${id}">Practise: ${answered} of ${exercises} done</a>`
       }
     </div>
-    <${Check} label="I have read this" defaultChecked=${done} onChange=${mark} />
+    <${Check} label="I have read this" checked=${ticked} onClick=${mark} />
     <${Failure} error=${error} />
   <//>`;
 }
@@ -70,11 +82,12 @@ export function ReadingPractice({ group, readingId }) {
   return html`<${Loaded} from=${loaded}>
     ${({ exercises }) => {
       const untried = exercises.filter(({ attempts }) => !attempts);
-      return html`<div class="practice">
+      const book = { id: exercises[0]?.book_id, labels: [] };
+      return html`<div class="practice"><${OpenBook.Provider} value=${book}>
         <${Round} exercises=${untried.length ? untried : exercises}
-          onCite=${(citation) => location.assign(addressOf(exercises[0].book_id, citation))}
+          onCite=${(citation) => location.assign(addressOf(book.id, citation))}
           onEnd=${() => location.assign(`#${group.address}`)} />
-      </div>`;
+      <//></div>`;
     }}
   <//>`;
 }

@@ -61,14 +61,9 @@ function NewReading({ group, books, onClose }) {
       .filter(({ level }) => level <= DEEPEST_LEVEL)
       .map(({ id, title, level }) => [id, "\u2003".repeat(level - 1) + title]),
   ];
-  function pageOf(typed) {
-    const found = pages.find(({ label }) => label.toLowerCase() === typed.trim().toLowerCase());
-    if (!found) throw new Error(`No page has the number ${typed}. Give it as the book prints it.`);
-    return found.page;
-  }
   async function save({ first, last, ...fields }) {
     const scope =
-      part === "pages" ? { pages: [first, last].map(pageOf) } : part ? { section: Number(part) } : null;
+      part === "pages" ? { pages: runOf(pages, first, last) } : part ? { section: Number(part) } : null;
     const { id } = await api.post(`${group.address}/readings`, {
       book_id: bookId,
       scope,
@@ -91,6 +86,22 @@ function NewReading({ group, books, onClose }) {
     }
     <${Terms} />
   <//>`;
+}
+
+/** The positions in the file of the pages with those printed numbers. A book may start its numbers again. */
+function runOf(pages, ...typed) {
+  const [firsts, lasts] = typed.map((number) => {
+    const found = pages.filter(({ label }) => label.toLowerCase() === number.trim().toLowerCase());
+    if (found.length) return found;
+    const [opening, closing] = [pages[0].label, pages.at(-1).label];
+    throw new Error(`No page has the number ${number}. The book’s pages go from ${opening} to ${closing}.`);
+  });
+  const last = lasts.find(({ page }) => page >= firsts[0].page);
+  if (!last)
+    throw new Error(
+      `Page ${firsts[0].label} comes after page ${lasts[0].label}. Give the earlier page first.`,
+    );
+  return [firsts.findLast(({ page }) => page <= last.page).page, last.page];
 }
 
 /** The fields that `termsOf` reads. */
