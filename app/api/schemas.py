@@ -2,12 +2,13 @@
 
 from datetime import datetime
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, computed_field, field_validator
 
 from app.calibration.advice import advise
 from app.calibration.findings import Depth, Findings
 from app.decoders.protocol import CacheUse
 from app.library.kinds import BookFormat, Verdict
+from app.library.language import language_of
 from app.library.marks import Mark
 from app.library.tables import Book, BookStatus, StageName, StageState
 from app.telemetry.tables import Outcome, PathName, Rating, RequestRecord
@@ -136,6 +137,12 @@ class TurnView(_View):
     route: Route | None = None
     timings: Timings | None = None
     rating: Rating | None = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def language(self) -> str | None:
+        """The answer's, as an ISO 639 code. Null if it is too short to tell."""
+        return language_of(self.answer)
 
 
 class ConversationView(_View):

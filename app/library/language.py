@@ -25,6 +25,11 @@ def main_language(passages: Sequence[str]) -> str:
     return language if count >= _LEAST_FOREIGN * judged else ENGLISH
 
 
+def language_of(text: str) -> str | None:
+    """An ISO 639 code, or None if it has too little prose to tell."""
+    return str(py3langid.classify(text)[0]) if _is_prose(text) else None
+
+
 def _is_prose(text: str) -> bool:
     encoded = text.encode()
     letters = sum(byte > 127 or chr(byte).isalpha() or byte == ord(" ") for byte in encoded)

@@ -2,12 +2,13 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, computed_field, field_validator, model_validator
 
 from app.books.shelf import LoadedBook
 from app.books.spans import Span
 from app.clean_text import storable
 from app.index.book_index import Sentence
+from app.library.language import language_of
 from app.telemetry.tables import PathName
 from models.refrag.card import Expander
 
@@ -333,6 +334,12 @@ class Answer(BaseModel):
     route: Route
     usage: Usage
     timings: Timings
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def language(self) -> str | None:
+        """The answer's, as an ISO 639 code. Null if it is too short to tell."""
+        return language_of(self.answer)
 
 
 Event = Route | Evidence | Token | Answer

@@ -188,6 +188,12 @@ def test_the_page_box_takes_a_number_as_people_write_it(api, read):
     box.fill("the end")
     box.press("Enter")
     expect(box).to_have_js_property("validationMessage", "Give a page’s number, such as 6.")
+    box.fill("17")
+    box.press("Enter")
+    expect(box).to_have_js_property("validationMessage", "There is no page 17. The book ends at page 16.")
+    reader.page.goto(reader.page.url.partition("?")[0] + "?page=99")
+    expect(reader.page.get_by_role("alert")).to_contain_text("The book ends at page 16.")
+    reader.audit()
 
 
 def test_a_double_click_sends_and_history_keeps_selections_order_and_can_be_searched(api, small, read, gate):

@@ -3,19 +3,21 @@
 import { api } from "../lib/api.js";
 import { usePreference } from "../lib/preferences.js";
 import { useUnfinished } from "../lib/unfinished.js";
-import { html, useLayoutEffect, useRef, useState } from "../lib/view.js";
+import { html, useLayoutEffect, useMemo, useRef, useState } from "../lib/view.js";
 import { NoteDialog } from "../study/notes.js";
 import { Icon, IconButton } from "../ui/icon.js";
+import { Notice } from "../ui/notices.js";
 import { FindBar, FindButton } from "./find-bar.js";
-import { Pager } from "./pager.js";
+import { Pager, endOf } from "./pager.js";
 import { PdfView } from "./pdf-view.js";
 import { useSelection } from "./selection.js";
 import { TextView } from "./text-view.js";
+import { WayBack } from "./way-back.js";
 
 const ZOOMS = [0.6, 0.8, 1, 1.25, 1.5, 2, 3];
 const TOO_NARROW_FOR_PRINT = "(max-width: 40rem)";
 
-export function BookPane({ book, place, notes, onAskAbout }) {
+export function BookPane({ book, place, notes, spoken, onAskAbout }) {
   const [prefersText, setPrefersText] = usePreference("text", false);
   const [zoom, setZoom] = useState(1);
   const [note, setNote] = useUnfinished(`note ${book.id}`);
@@ -24,9 +26,20 @@ export function BookPane({ book, place, notes, onAskAbout }) {
   const isPdf = book.format === "pdf";
   // A printed page that fits a phone is too small to read, so there a quote is shown in the page's text.
   const [forQuote, setForQuote] = useState(false);
+  const { target } = place;
+  const reached = useRef(null);
   useLayoutEffect(() => {
-    if (place.target.end && matchMedia(TOO_NARROW_FOR_PRINT).matches) setForQuote(true);
-  }, [place.target]);
+    if (reached.current === target) return;
+    if (target.end && !forQuote && matchMedia(TOO_NARROW_FOR_PRINT).matches) return setForQuote(true);
+    reached.current = target;
+    if (target.takesFocus) pane.current.querySelector(".pages").focus({ preventScroll: true });
+    // If it has gone, or is behind another pane, the focus stays on the pages.
+    target.focused?.focus({ preventScroll: true });
+  }, [target, forQuote]);
+  const arrival = useMemo(
+    () => [`Page ${book.labels[target.page - 1]}`, place.section?.title].filter(Boolean).join(", "),
+    [target],
+  );
   const asText = prefersText || forQuote;
   const View = isPdf && !asText ? PdfView : TextView;
 
@@ -37,7 +50,7 @@ export function BookPane({ book, place, notes, onAskAbout }) {
   function switchView() {
     setPrefersText(!asText);
     setForQuote(false);
-    if (place.target.page !== place.page) place.turnTo({ page: place.page });
+    if (target.page !== place.page) place.turnTo({ page: place.page });
   }
   function ask() {
     getSelection().removeAllRanges();
@@ -68,8 +81,14 @@ export function BookPane({ book, place, notes, onAskAbout }) {
       </div>
     </div>
     <${FindBar} book=${book} />
+    <p class="unseen" aria-live="polite">${arrival}</p>
     <${WayBack} book=${book} place=${place} />
-    <${View} book=${book} place=${place} kept=${kept} zoom=${zoom} />
+    ${
+      target.isPastTheEnd &&
+      place.page === target.page &&
+      html`<${Notice} tone="warning" role="alert"><p>The link is to a page that is not there. ${endOf(book)}</p><//>`
+    }
+    <${View} book=${book} place=${place} kept=${kept} spoken=${spoken} zoom=${zoom} />
     ${
       selected &&
       html`<div class="ask-about" onMouseDown=${keepSelection}>
@@ -85,19 +104,4 @@ export function BookPane({ book, place, notes, onAskAbout }) {
       </div>`
     }
   </section>`;
-}
-
-function WayBack({ book, place: { wayBack, readFrom, readFromHere } }) {
-  // The buttons go once they are pressed, and the focus must not go with them.
-  const leaving = (act) => (event) => {
-    event.currentTarget.closest(".book-pane").querySelector(".pages").focus();
-    act();
-  };
-  if (!wayBack) return null;
-  return html`<div class="way-back" role="group" aria-label="Your place">
-    <button onClick=${leaving(() => readFrom({ page: wayBack }))}>
-      <${Icon} name="arrow-left" /><span>Back to page <bdi>${book.labels[wayBack - 1]}</bdi></span>
-    </button>
-    <button class="link" onClick=${leaving(readFromHere)}>Read from here</button>
-  </div>`;
 }

@@ -25,3 +25,22 @@ export function spanOf(range, article) {
   const held = spans.filter(({ start, end }) => start < end);
   return held.length ? { start: held[0].start, end: held.at(-1).end } : null;
 }
+
+/** The range that shows a span of the page, or null if none of it is shown. */
+export function rangeOf({ start, end }, page) {
+  const runs = [...page.querySelectorAll("[data-from]")].filter(
+    (run) => spanOfRun(run).start < end && start < spanOfRun(run).end,
+  );
+  if (!runs.length) return null;
+  const range = new Range();
+  range.setStart(...pointIn(runs[0], start, 0));
+  range.setEnd(...pointIn(runs.at(-1), end, runs.at(-1).childNodes.length));
+  return range;
+}
+
+/** In a run that is whole, the point is at its `edge`. */
+function pointIn(run, offset, edge) {
+  if ("whole" in run.dataset) return [run, edge];
+  const lead = [...run.textContent].slice(0, Math.max(offset - spanOfRun(run).start, 0));
+  return [run.firstChild, lead.join("").length];
+}

@@ -45,7 +45,7 @@ export function PageText({ book, text, marks, quote, kept, headings, matches = [
       </table></div>`;
     }
     const tag = headings.includes(first.text) || covers(first, "heading") ? "h2" : "p";
-    return html`${pictures(lines)}<${tag} data-start=${first.start} dir="auto">${inline(page, first.start, first.end)}<//>`;
+    return html`${pictures(lines)}<${tag} data-start=${first.start} dir="auto" tabindex="-1">${inline(page, first.start, first.end)}<//>`;
   });
 }
 

@@ -12,6 +12,8 @@ function pageNamed(typed, labels) {
   return printed.find(Boolean) ?? Number(number);
 }
 
+export const endOf = (book) => `The book ends at page ${book.labels.at(-1)}.`;
+
 export function Pager({ book, place: { page, readFrom, turnTo } }) {
   const label = book.labels[page - 1];
   const [typed, setTyped] = useState(null);
@@ -19,7 +21,8 @@ export function Pager({ book, place: { page, readFrom, turnTo } }) {
     event.preventDefault();
     const field = event.currentTarget.elements.page;
     const found = pageNamed(typed ?? label, book.labels);
-    field.setCustomValidity(found ? "" : `Give a page’s number, such as ${label}.`);
+    if (found > book.pages) field.setCustomValidity(`There is no page ${found}. ${endOf(book)}`);
+    else field.setCustomValidity(found ? "" : `Give a page’s number, such as ${label}.`);
     if (!field.reportValidity()) return;
     readFrom({ page: found });
     setTyped(null);

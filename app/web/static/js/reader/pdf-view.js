@@ -2,7 +2,15 @@
 
 import { url } from "../lib/api.js";
 import { useEvent, useLoad, useWidth } from "../lib/hooks.js";
-import { html, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../lib/view.js";
+import {
+  html,
+  useEffect,
+  useImperativeHandle,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "../lib/view.js";
 import { Failure, Loaded, Loading } from "../ui/notices.js";
 import { openPdf, proportionOf } from "./pdf-document.js";
 import { PdfPage } from "./pdf-page.js";
@@ -22,7 +30,7 @@ async function open(book, signal, onTrouble) {
   }
 }
 
-export function PdfView({ book, place, kept, zoom }) {
+export function PdfView({ book, place, kept, spoken, zoom }) {
   const closing = useMemo(() => new AbortController(), []);
   useEffect(() => () => closing.abort(), []);
   const [trouble, setTrouble] = useState(null);
@@ -30,7 +38,7 @@ export function PdfView({ book, place, kept, zoom }) {
   const scroller = useRef();
   const width = Math.round(Math.min(useWidth(scroller), WIDEST_PX) * zoom);
   const column = (file) =>
-    html`<${Column} ...${file} book=${book} place=${place} kept=${kept} width=${width}
+    html`<${Column} ...${file} book=${book} place=${place} kept=${kept} spoken=${spoken} width=${width}
       scroller=${scroller.current} />`;
   return html`<div class="pages-trouble"><${Failure} error=${trouble} /></div>
   <div ref=${scroller} class="pages" role="group" aria-label="Pages" tabindex="0">
@@ -40,7 +48,7 @@ export function PdfView({ book, place, kept, zoom }) {
   </div>`;
 }
 
-function Column({ pdf, usualProportion, book, place, kept, width, scroller }) {
+function Column({ pdf, usualProportion, book, place, kept, spoken, width, scroller }) {
   const [proportions, setProportions] = useState({});
   const proportionAt = (page) => proportions[page] ?? usualProportion;
   // tops[n] is where page n + 1 begins, and the last is where the column ends.
@@ -85,10 +93,14 @@ function Column({ pdf, usualProportion, book, place, kept, width, scroller }) {
     );
     place.scrolledTo(page, passed?.start);
   }
-  function goTo({ page, section, end }) {
-    scrollTo(page, section?.start ? section.top : 0);
-    if (!(section || end)) report(tops[page - 1] + readingLineOn(page));
+  function goTo({ page, section, end, share }) {
+    scrollTo(page, share ?? (section?.start ? section.top : 0));
+    if (!(section || end || share)) report(tops[page - 1] + readingLineOn(page));
   }
+  useImperativeHandle(
+    place.shareAbove,
+    () => (page) => (scroller.scrollTop + GAP_PX - tops[page - 1]) / heightOf(page),
+  );
   // A page is drawn afresh whenever it comes back into view, but its quote must pull the view only once.
   const revealed = useRef(null);
   function reveal(page, { x, y }) {
@@ -110,7 +122,7 @@ function Column({ pdf, usualProportion, book, place, kept, width, scroller }) {
   return html`<div class="column" style=${{ width: `${width}px`, height: `${tops.at(-1)}px` }}>
     ${drawn.map(
       (page) => html`<${PdfPage} key=${page} pdf=${pdf} book=${book} page=${page} width=${width}
-        kept=${kept.filter((span) => span.page === page)}
+        kept=${kept.filter((span) => span.page === page)} spoken=${spoken?.page === page ? spoken : null}
         style=${{ top: `${tops[page - 1]}px`, height: `${heightOf(page) - GAP_PX}px` }}
         target=${place.target.page === page ? place.target : null} onQuote=${(where) => reveal(page, where)}
         onProportion=${(proportion) => measured(page, proportion)} />`,

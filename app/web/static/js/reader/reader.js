@@ -5,8 +5,10 @@ import { api } from "../lib/api.js";
 import { addressOf } from "../lib/books.js";
 import { percent } from "../lib/format.js";
 import { useFocus, useLoad, useTitle } from "../lib/hooks.js";
-import { remember } from "../lib/router.js";
+import { remember, useSteps } from "../lib/router.js";
 import { html, useLayoutEffect, useState } from "../lib/view.js";
+import { Player } from "../listening/player.js";
+import { useBookNarration } from "../listening/sources.js";
 import { useScope } from "../tutor/scope.js";
 import { Tutor } from "../tutor/tutor.js";
 import { Icon, IconButton } from "../ui/icon.js";
@@ -84,6 +86,10 @@ function ReaderBar({ title, tools, children }) {
   </header>`;
 }
 
+function Skip({ to, children }) {
+  return html`<button class="skip" onClick=${() => document.querySelector(to).focus()}>${children}</button>`;
+}
+
 /** The address may ask for a lesson on a run of pages, as `learn=5-9`, or on the `section` that has them. */
 function linkedLesson(book, section, { learn = "" }) {
   const [first, last] = learn.split("-").map(Number);
@@ -99,6 +105,7 @@ function Reader({ book, query }) {
   const place = usePlace(book, { page, start, end, section });
   const notes = useLoad(() => api.get(`/books/${book.id}/notes`), []);
   const scope = useScope(book, place);
+  const narration = useBookNarration(book, place);
   const [pane, setPane] = useState(query.exam || query.pane === "tutor" ? "tutor" : "book");
   useLayoutEffect(() => remember({ pane: pane === "tutor" && pane, learn: null }), [pane]);
   const [withContents, setWithContents] = useState(
@@ -108,14 +115,22 @@ function Reader({ book, query }) {
   const [lessonScope, setLessonScope] = useState(() => linkedLesson(book, section, query));
   const hasLessons = useHasModel() && !book.guidance.hints_only;
 
+  const takeStep = useSteps(
+    () => ({ view: place.view(), pane }),
+    ({ view, pane }) => {
+      place.glanceAt(view);
+      setPane(pane);
+    },
+  );
   function show(target) {
     if (target.book_id && target.book_id !== book.id)
       return location.assign(addressOf(target.book_id, target));
-    place.glanceAt(target);
+    takeStep();
+    place.glanceAt({ ...target, takesFocus: true });
     setPane("book");
   }
   function readSection(section) {
-    place.readFrom(headingOf(section));
+    place.readFrom({ ...headingOf(section), takesFocus: true });
     setPane("book");
   }
   function askAbout(selected) {
@@ -134,16 +149,16 @@ function Reader({ book, query }) {
     aria-expanded=${withContents} onClick=${() => setWithContents(!withContents)} />`;
   return html`<div class="reader">
     <${ReaderBar} title=${book.title} tools=${toggle}>
-      <button class="skip" onClick=${() => document.querySelector(".tutor [aria-selected=true]").focus()}>
-        Skip to the tutor
-      </button>
+      <${Skip} to=".pages">Skip to the book<//>
+      <${Skip} to=".tutor [aria-selected=true]">Skip to the tutor<//>
+      <${Player} label="Read the book aloud" narration=${narration} />
       <${Warmth} book=${book} place=${place} scope=${scope.value} />
     <//>
     <${TutorStatus} />
     <main class="panes ${withContents ? "with-contents" : ""}" data-pane=${pane}>
       <${Outline} book=${book} current=${place.section} onChoose=${readSection} onLearn=${onLearn} />
       <${FindIn} book=${book} place=${place}>
-        <${BookPane} book=${book} place=${place} notes=${notes} onAskAbout=${askAbout} />
+        <${BookPane} book=${book} place=${place} notes=${notes} spoken=${narration.sentence} onAskAbout=${askAbout} />
       <//>
       <${Tutor} book=${book} scope=${scope} notes=${notes} conversationId=${query.conversation}
         examId=${query.exam} selection=${selection} lessonScope=${lessonScope}

@@ -2,10 +2,12 @@
 
 import { api, url } from "../lib/api.js";
 import { useLoad } from "../lib/hooks.js";
-import { html, useLayoutEffect, useRef } from "../lib/view.js";
+import { html, useEffect, useImperativeHandle, useLayoutEffect, useRef } from "../lib/view.js";
+import { useSpokenRange } from "../listening/following.js";
 import { Icon } from "../ui/icon.js";
 import { Failure, Loaded } from "../ui/notices.js";
 import { useMatches } from "./find.js";
+import { rangeOf } from "./offsets.js";
 import { PageText } from "./page-text.js";
 import { READING_LINE } from "./place.js";
 import { beginningOn } from "./sections.js";
@@ -13,7 +15,8 @@ import { beginningOn } from "./sections.js";
 const ABOVE_HEADING_PX = 16;
 const TURNS = { ArrowLeft: -1, ArrowRight: 1 };
 
-export function TextView({ book, place: { page, target, turnTo, scrolledTo }, kept, zoom }) {
+export function TextView({ book, place, kept, spoken, zoom }) {
+  const { page, target, turnTo, scrolledTo } = place;
   const loaded = useLoad(() => api.get(`/books/${book.id}/pages/${page}`), [page]);
   const found = useMatches(page);
   const scroller = useRef();
@@ -29,11 +32,25 @@ export function TextView({ book, place: { page, target, turnTo, scrolledTo }, ke
     const quote = view.querySelector("mark:not(.kept, .found)");
     const start = target.section?.start;
     const heading = start > 0 && blocks().findLast((block) => block.dataset.start <= start);
-    if (quote) view.scrollTop = depthOf(quote) - view.clientHeight / 4;
+    if ("share" in target) view.scrollTop = target.share * view.scrollHeight;
+    else if (quote) view.scrollTop = depthOf(quote) - view.clientHeight / 4;
     else if (heading) view.scrollTop = depthOf(heading) - ABOVE_HEADING_PX;
     else if (!target.section && loaded.value) report(READING_LINE * view.clientHeight);
     sentTo.current = view.scrollTop;
   }, [loaded.value, target]);
+  // A screen reader goes on from the focus, which so belongs at the quote or the heading.
+  useEffect(() => {
+    if (!target.takesFocus || "share" in target || document.activeElement !== scroller.current) return;
+    const start = target.start ?? target.section?.start ?? 0;
+    blocks()
+      .findLast((block) => block.dataset.start <= start)
+      ?.focus({ preventScroll: true });
+  }, [loaded.value, target]);
+  useImperativeHandle(
+    place.shareAbove,
+    () => () => scroller.current.scrollTop / scroller.current.scrollHeight,
+  );
+  useSpokenRange(() => spoken?.page === page && rangeOf(spoken, scroller.current), [spoken, loaded.value]);
 
   function report(depth) {
     scrolledTo(page, Number(blocks().findLast((block) => depthOf(block) <= depth)?.dataset.start ?? 0));

@@ -1,12 +1,13 @@
 import { LessonBar } from "../lessons/bar.js";
-import { CONTINUE, loadUnfinished, stepOf } from "../lessons/lessons.js";
+import { CONTINUE, loadUnfinished } from "../lessons/lessons.js";
 import { Unfinished } from "../lessons/unfinished.js";
 import { useLoad } from "../lib/hooks.js";
 import { html, useLayoutEffect, useRef } from "../lib/view.js";
 import { Empty, Failure, Loading } from "../ui/notices.js";
+import { Announcement } from "./announcement.js";
 import { Composer } from "./composer.js";
 import { ScopePicker } from "./scope.js";
-import { MARKINGS, Turn } from "./turn.js";
+import { Turn } from "./turn.js";
 
 const MARGIN_PX = 16;
 
@@ -62,7 +63,7 @@ export function Chat({
           onRetry=${busy ? null : () => conversation.ask(turn.asked, turn)} />`,
       )}
     </div>
-    <p class="unseen" role="status">${last?.asked && announcement(last)}</p>
+    <${Announcement} turn=${last} log=${log} />
     <${Composer} bookId=${book.id} asks=${asks} hintsOnly=${hintsOnly} selection=${selection} busy=${busy}
       onDropSelection=${onDropSelection}
       onDraft=${(asked) => conversation.draft(placed(asked))} onAsk=${ask} onStop=${conversation.stop}>
@@ -81,24 +82,9 @@ export function Chat({
  */
 function offerFocus(chat, asks) {
   const box = chat.querySelector(".composer textarea");
-  if (box.value || !document.activeElement.matches("body, [role=tab], .composer *")) return;
+  if (box.value || !document.activeElement.matches("body, [role=tab], .turns, .composer *")) return;
   if (!asks) chat.querySelector(".lesson-bar button").focus();
   else if (!matchMedia("(pointer: coarse)").matches) box.focus();
-}
-
-/** A screen reader hears the answer once, when it is whole, and not word by word. */
-function announcement({ state, answer, citations, marking, equations = [], lesson }) {
-  const pages = [...new Set(citations.map(({ label }) => label))].join(", ");
-  const whole = [
-    marking && `${MARKINGS[marking].words}.`,
-    lesson && `${stepOf(lesson)}.`,
-    answer,
-    ...equations.map(({ holds, text, value }) => !holds && `${text} is wrong: the calculator gets ${value}.`),
-    pages && `Quoted from page ${pages}.`,
-  ];
-  return { asking: "The tutor is answering.", stopped: "Stopped.", done: whole.filter(Boolean).join(" ") }[
-    state
-  ];
 }
 
 function Welcome({ book, scope: { choices }, onAsk, onLearn, onResume }) {

@@ -6,6 +6,7 @@ import { useUnfinished } from "../lib/unfinished.js";
 import { html, useId, useState } from "../lib/view.js";
 import { IconButton } from "../ui/icon.js";
 import { Failure, Notice, Working } from "../ui/notices.js";
+import { usePageLinks } from "./page-links.js";
 import { Quotes } from "./quotes.js";
 
 export const KINDS = {
@@ -101,8 +102,9 @@ export function Asked({ kind, prompt, options, reply, isOver, required, hasFocus
 }
 
 export function Feedback({ verdict, feedback, expected, citation, evidence, onCite }) {
+  const withLinks = usePageLinks([citation, ...evidence], onCite);
   return html`
-    <${Notice} tone=${TONES[verdict]}><p dir="auto">${feedback}</p><//>
+    <${Notice} tone=${TONES[verdict]}><p dir="auto">${withLinks(feedback)}</p><//>
     <${Quotes} citations=${evidence.length && !expected ? evidence : [citation]} onCite=${onCite} />
   `;
 }

@@ -22,5 +22,5 @@ export function Formula({ tex, display = false }) {
       .then(({ default: katex }) => katex.render(tex, target, { ...OPTIONS, displayMode: display }))
       .catch(() => (target.textContent = tex));
   }, [tex, display]);
-  return html`<span ref=${element} class="formula ${display ? "display" : ""}" dir="ltr" />`;
+  return html`<span ref=${element} class="formula ${display ? "display" : ""}" dir="ltr" data-tex=${tex} />`;
 }

@@ -4,7 +4,6 @@
 import { Marked } from "../../vendor/marked/marked.esm.js";
 import { html, useMemo } from "../lib/view.js";
 import { Formula } from "./formula.js";
-import { withScripts } from "./scripts.js";
 
 // A private-use character, which carries a mark's place through the parser.
 const MARK = "\ue000";
@@ -36,11 +35,14 @@ const parser = new Marked({
   tokenizer: { html: () => undefined, tag: () => undefined },
 });
 
-/** Each of `marks` is an element, `mark`, to be set after the first `end` code points of the text. */
-export function Markdown({ text, marks }) {
+/**
+ * Each of `marks` is an element, `mark`, to be set after the first `end` code points of the text. `setWords` sets
+ * what is neither code nor a formula.
+ */
+export function Markdown({ text, marks, setWords }) {
   const source = withMarks(text, marks);
   const tokens = useMemo(() => parser.lexer(source), [source]);
-  return build(tokens, marks);
+  return build(tokens, marks, setWords);
 }
 
 function withMarks(text, marks) {
@@ -52,8 +54,8 @@ function withMarks(text, marks) {
   return points.join("");
 }
 
-function build(tokens, marks) {
-  const within = (token) => build(token.tokens, marks);
+function build(tokens, marks, setWords) {
+  const within = (token) => build(token.tokens, marks, setWords);
   const plain = (text) => text.replace(MARKS, "");
   // A formula or code cannot hold a mark, which so comes after it.
   const marked = (part, text) => [
@@ -68,7 +70,7 @@ function build(tokens, marks) {
       case "text":
       case "escape":
       case "product":
-        return token.tokens ? within(token) : withScripts(plain(token.text));
+        return token.tokens ? within(token) : setWords(plain(token.text));
       case "paragraph":
         return html`<p dir="auto">${within(token)}</p>`;
       case "heading":

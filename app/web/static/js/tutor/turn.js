@@ -6,13 +6,16 @@ import { CONTINUE, stepOf } from "../lessons/lessons.js";
 import { api } from "../lib/api.js";
 import { duration, number, sentence } from "../lib/format.js";
 import { useAction } from "../lib/hooks.js";
-import { html, useState } from "../lib/view.js";
+import { html, useRef, useState } from "../lib/view.js";
+import { Player } from "../listening/player.js";
+import { useAnswerNarration } from "../listening/sources.js";
 import { Facts, PATHS, PathName } from "../ui/figures.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Failure, Notice } from "../ui/notices.js";
 import { MODES } from "./composer.js";
 import { Markdown } from "./markdown.js";
 import { marksOf } from "./marks.js";
+import { usePageLinks } from "./page-links.js";
 import { Selected } from "./quoted.js";
 import { Quotes } from "./quotes.js";
 
@@ -26,14 +29,24 @@ export const MARKINGS = {
 export function Turn({ turn, book, onCite, onRetry }) {
   const { answer, citations, notes = [], lesson, inLesson = Boolean(lesson), state } = turn;
   const { marks, keys } = marksOf(turn, book, onCite);
+  const withLinks = usePageLinks(citations, onCite);
+  const shown = useRef();
+  const language = turn.language ?? book?.language ?? document.documentElement.lang;
+  const narration = useAnswerNarration(shown, language);
   const exhibit = book && citations[lesson?.exhibit];
   // A quote right under a question would often answer it.
   const isTesting = inLesson || turn.asks;
-  const aside = (icon, text) => html`<p class="aside"><${Icon} name=${icon} />${text}</p>`;
+  const aside = (icon, text) =>
+    html`<p class="aside"><${Icon} name=${icon} /><span>${withLinks(text)}</span></p>`;
   return html`<article class="turn ${inLesson ? "step" : ""}" aria-busy=${state === "asking"}>
     <${Heading} turn=${turn} />
     <div class="reply">
-      ${answer && html`<div class="answer ${turn.asks ? "asks" : ""}"><${Markdown} text=${answer} marks=${marks} /></div>`}
+      ${
+        answer &&
+        html`<div ref=${shown} class="answer ${turn.asks ? "asks" : ""}" lang=${language}>
+        <${Markdown} text=${answer} marks=${marks} setWords=${withLinks} />
+      </div>`
+      }
       ${!answer && state === "asking" && html`<p class="pending"><span class="spinner" />${waitOf(turn)}…</p>`}
       ${keys.map(({ icon, key }) => aside(icon, key))}
       ${notes.map((note) => aside("info", note))}
@@ -54,7 +67,12 @@ export function Turn({ turn, book, onCite, onRetry }) {
       <${Quotes} citations=${citations} without=${exhibit} shownAtFirst=${isTesting ? 0 : undefined}
         onCite=${onCite} />
     </div>
-    ${state === "done" && html`<${Footer} turn=${turn} />`}
+    ${
+      state === "done" &&
+      html`<${Footer} turn=${turn}>
+      ${answer && html`<${Player} label="Read the answer aloud" narration=${narration} />`}
+    <//>`
+    }
   </article>`;
 }
 
@@ -83,7 +101,7 @@ function Heading({ turn: { question, task, selection, mode, scope, marking, less
   </header>`;
 }
 
-function Footer({ turn: { id, route, timings, usage, rating: savedRating = null } }) {
+function Footer({ turn: { id, route, timings, usage, rating: savedRating = null }, children }) {
   const [explained, setExplained] = useState(false);
   const [rating, setRating] = useState(savedRating);
   const saving = useAction();
@@ -108,6 +126,7 @@ function Footer({ turn: { id, route, timings, usage, rating: savedRating = null 
         <${Icon} name="chevron-down" />
       </button>`
       }
+      ${children}
       <div class="thumbs">${thumb("up", "Helpful")}${thumb("down", "Not helpful")}</div>
     </footer>
     <${Failure} error=${saving.error} />

@@ -11,7 +11,6 @@ import { History } from "./history.js";
 import { Practice } from "./practice.js";
 
 const TABS = { ask: "Ask", learn: "Learn", practise: "Practise", study: "Study", history: "History" };
-const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /**
  * Each new `lessonScope` begins a lesson, or resumes an unfinished one. `onLearn` asks for that, and is absent
@@ -49,7 +48,9 @@ export function Tutor({
   }
   function step({ key }) {
     const names = Object.keys(TABS);
-    if (key in STEPS) focusTab(names.at((names.indexOf(tab) + STEPS[key]) % names.length));
+    const at = names.indexOf(tab);
+    const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[key];
+    if (to !== undefined) focusTab(names.at(to % names.length));
   }
   function open(conversationId) {
     conversation.open(conversationId);
