@@ -7,9 +7,10 @@ const PAGES = "app/web/static/vendor";
 const TESTS = "tests/web/vendor";
 
 const ICONS = `arrow-left arrow-up book-open chart-scatter check chevron-down chevron-left chevron-right
-  circle-alert circle-help copy download flame history info key-round letter-text library link list lock
-  log-out message-square pause pencil play plus refresh-cw search skip-back skip-forward square text-quote
-  thumbs-down thumbs-up trash-2 triangle-alert upload user users volume-2 x zoom-in zoom-out`.split(/\s+/);
+  chevron-up circle-alert circle-help copy download flame history info key-round letter-text library link
+  list lock log-out message-square pause pencil play plus refresh-cw search skip-back skip-forward square
+  text-quote text-search thumbs-down thumbs-up trash-2 triangle-alert upload user users volume-2 x zoom-in
+  zoom-out`.split(/\s+/);
 
 const installed = (...path) => join("node_modules", ...path);
 

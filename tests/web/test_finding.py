@@ -29,6 +29,10 @@ A heron's lift is $\\frac{{1}}{{2}} \\rho v^2$ for each square metre.
 """
 
 
+def markdown(pages):
+    return "".join(f"# Part {number}\n\n{text}\n\n" for number, text in enumerate(pages, start=1)).encode()
+
+
 @on_both_screens
 def test_find_counts_marks_and_steps_through_a_whole_pdf(api, read, screen):
     reader = read(api.add(books.MEDIUM), **screen)
@@ -58,14 +62,26 @@ def test_find_counts_marks_and_steps_through_a_whole_pdf(api, read, screen):
 
     reader.button("Show as text").click()
     expect(current).to_have_text("lighthouse on")
+    expect(current).to_be_in_viewport()
     field.fill("no such words")
     expect(said).to_have_text("No matches")
     expect(page.locator(".found")).to_have_count(0)
     field.fill("the")
     expect(current).to_have_count(1)
     field.press("Escape")
-    expect(page.locator(".pages")).to_be_focused()
+    expect(page.locator(".leaf :focus")).to_contain_text(books.fact(2))
     expect(page.locator(".found, .find")).to_have_count(0)
+
+    page.keyboard.press("Control+f")
+    field.fill(books.island(7))
+    expect(count).to_have_text("1 of 1")
+    reader.button("Close find").click()
+    reader.button("Back to page 19").click()
+    page.keyboard.press("Control+f")
+    expect(said).to_have_text("1 match")
+    expect(reader.field("Page")).to_have_value("19")
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-page='7'] .found.current")).to_be_in_viewport()
 
 
 @on_both_screens
@@ -105,8 +121,9 @@ def test_find_and_hits_mark_words_in_prose_tables_and_formulas(api, read, screen
 
 @on_both_screens
 def test_search_shows_every_hit_and_keeps_hits_and_answers_for_back(api, visit, gate, screen):
-    small, _ = api.add(books.SMALL), api.add(books.MEDIUM)
-    api.add(primer.PDF)
+    small = api.add(markdown(map(books.page_text, range(1, 4))), name="Small.md")
+    api.add(markdown(map(books.page_text, range(4, 24))), name="Large.md")
+    api.add(markdown(primer.TEXTS), name="Baking.md")
     visitor = visit(**screen)
     visitor.sign_in(route="search")
     page, box = visitor.page, visitor.field("Words or a question")
@@ -118,7 +135,7 @@ def test_search_shows_every_hit_and_keeps_hits_and_answers_for_back(api, visit, 
     expect(hits.nth(20)).to_be_focused()
     expect(visitor.button("Show more pages")).to_have_count(0)
     hits.nth(22).press("Enter")
-    expect(page.locator(".book-pane")).to_be_visible()
+    expect(page.locator(".book-pane").locator("mark, .highlight").first).to_be_in_viewport()
     page.go_back()
     expect(hits.nth(22)).to_be_focused()
     visitor.field("In").select_option(label=small["title"])
@@ -139,8 +156,8 @@ def test_search_shows_every_hit_and_keeps_hits_and_answers_for_back(api, visit, 
     expect(page.locator(".badge")).to_have_count(2)
     expect(turns.locator("h2")).to_have_text(questions[::-1])
     turns.last.locator(".quote").first.click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("A Baker's Primer")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Baking")
     page.go_back()
     expect(turns.locator("h2")).to_have_text(questions[::-1])
-    expect(turns.last.locator(".quote-page").first).to_contain_text("A Baker's Primer, p.")
+    expect(turns.last.locator(".quote-page").first).to_contain_text("Baking, p.")
     visitor.audit()

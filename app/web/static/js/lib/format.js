@@ -46,3 +46,6 @@ export const sentence = (text) =>
 
 /** Keeps a name in right-to-left script from reordering the sentence around it. */
 export const quoted = (name) => `“\u2068${name}\u2069”`;
+
+/** What was typed into a search box may have quotation marks of its own. */
+export const quotedSearch = (typed) => (/["“„«「]/.test(typed) ? `\u2068${typed}\u2069` : quoted(typed));

@@ -2,7 +2,7 @@
 
 import { api } from "../lib/api.js";
 import { addressOf } from "../lib/books.js";
-import { count, number, quoted } from "../lib/format.js";
+import { count, number, quotedSearch } from "../lib/format.js";
 import { useAction, useLoad } from "../lib/hooks.js";
 import { remember } from "../lib/router.js";
 import { html, useEffect, useRef } from "../lib/view.js";
@@ -53,7 +53,7 @@ export function Hits({ search }) {
       </p>
     </div>
   </li>`;
-  const none = `No page holds ${quoted(sought)}`;
+  const none = `No page holds ${quotedSearch(sought)}`;
   const some = `${hits.length < total ? `The best ${number(hits.length)} of ` : ""}${count(total ?? 0, "page")}`;
   const results = () => html`
     ${notes.map((note) => html`<${Notice}><p>${note}</p><//>`)}

@@ -1,5 +1,5 @@
 import { api } from "../lib/api.js";
-import { number } from "../lib/format.js";
+import { count, number } from "../lib/format.js";
 import { useEvent, useLoad } from "../lib/hooks.js";
 import { html, useContext, useLayoutEffect, useRef } from "../lib/view.js";
 import { IconButton } from "../ui/icon.js";
@@ -12,15 +12,15 @@ const AROUND_CHARS = 40;
 /** It also listens for the keys that find in a browser. `selected` is what is selected on the pages. */
 export function FindButton({ selected }) {
   const find = useContext(Finding);
-  const holder = useRef();
-  const fieldOf = () => holder.current.closest(".book-pane").querySelector(".find input");
+  const button = useRef();
+  const fieldOf = () => button.current.closest(".book-pane").querySelector(".find input");
   function open() {
     find.open(selected?.text);
     fieldOf()?.focus();
     fieldOf()?.select();
   }
   useEvent(document, "keydown", (event) => {
-    const isBehind = getComputedStyle(holder.current).visibility === "hidden";
+    const isBehind = getComputedStyle(button.current).visibility === "hidden";
     if (isBehind || event.altKey || document.querySelector("dialog[open]")) return;
     const isCommand = (letter) => (event.ctrlKey || event.metaKey) && letterOf(event) === letter;
     // Pressed again in the field, it is left to the browser, whose find also sees the conversation.
@@ -29,10 +29,8 @@ export function FindButton({ selected }) {
     else return;
     event.preventDefault();
   });
-  return html`<span ref=${holder} class="find-button">
-    <${IconButton} icon="search" label=${LABEL} aria-expanded=${find.isOpen} aria-keyshortcuts="Control+F Meta+F"
-      onClick=${find.isOpen ? find.close : open} />
-  </span>`;
+  return html`<${IconButton} ref=${button} icon="text-search" label=${LABEL} aria-expanded=${find.isOpen}
+    aria-keyshortcuts="Control+F Meta+F" onClick=${find.isOpen ? find.close : open} />`;
 }
 
 /** On a keyboard of another script, shortcuts go by where the key lies. */
@@ -49,8 +47,10 @@ function OpenBar({ book, find: { typed, found, current, error, reload, type, ste
     field.current.focus();
     field.current.select();
   }, []);
+  // A screen reader goes on from the focus, which so belongs at the match.
   function leave() {
-    field.current.closest(".book-pane").querySelector(".pages").focus();
+    const pages = field.current.closest(".book-pane").querySelector(".pages");
+    (pages.querySelector("[data-start]:has(.found.current)") ?? pages).focus({ preventScroll: true });
     close();
   }
   function onKeyDown(event) {
@@ -61,21 +61,28 @@ function OpenBar({ book, find: { typed, found, current, error, reload, type, ste
     else return;
     event.preventDefault();
   }
-  const stepping = (by) => ({ "aria-disabled": !current, "data-repeats": true, onClick: () => step(by) });
+  const stepping = (by) => ({
+    "aria-disabled": !found?.total,
+    "data-repeats": true,
+    onClick: () => step(by),
+  });
   return html`<div class="find" role="search" aria-label="This book" onKeyDown=${onKeyDown}>
     <input ref=${field} aria-label="Words to find" placeholder=${LABEL} dir="auto" maxlength="300"
       enterkeyhint="search" autocomplete="off" autocapitalize="none" spellcheck=${false} value=${typed}
       onInput=${(event) => type(event.target.value)} />
-    <span class="find-count" aria-hidden="true">
-      ${current ? `${number(current.number)} of ${number(found.total)}` : found?.total === 0 && "No matches"}
-    </span>
-    <${IconButton} icon="chevron-down" class="upwards" label="Previous match" ...${stepping(-1)} />
+    <span class="find-count" aria-hidden="true">${found && tally(found, current)}</span>
+    <${IconButton} icon="chevron-up" label="Previous match" ...${stepping(-1)} />
     <${IconButton} icon="chevron-down" label="Next match" ...${stepping(1)} />
     <${IconButton} icon="x" label="Close find" onClick=${leave} />
     <${Announcement} book=${book} found=${found} current=${current} />
     <${Failure} error=${error} onRetry=${reload} />
     ${found?.note && html`<${Notice}><p>${found.note}</p><//>`}
   </div>`;
+}
+
+function tally({ total }, current) {
+  if (current) return `${number(current.number)} of ${number(total)}`;
+  return total ? count(total, "match", "matches") : "No matches";
 }
 
 /** For someone who cannot see the mark: where it is, and the words around it. It changes once for each match. */
@@ -86,9 +93,9 @@ function Announcement({ book, found, current }) {
   const said =
     match &&
     value &&
-    html`${number(current.number)} of ${number(found.total)}, page ${value.label}:${" "}
+    html`${tally(found, current)}, page ${value.label}:${" "}
       <span lang=${book.language}>${wordsAround(value.text, match)}</span>`;
-  return html`<p class="unseen" role="status">${found?.total === 0 ? "No matches" : said}</p>`;
+  return html`<p class="unseen" role="status">${current ? said : found && tally(found)}</p>`;
 }
 
 function wordsAround(text, { start, end }) {

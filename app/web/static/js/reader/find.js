@@ -2,7 +2,15 @@
 
 import { api } from "../lib/api.js";
 import { useLoad } from "../lib/hooks.js";
-import { createContext, html, useContext, useEffect, useRef, useState } from "../lib/view.js";
+import {
+  createContext,
+  html,
+  useContext,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "../lib/view.js";
 
 const TYPING_MS = 250;
 const MAX_CHARS = 300;
@@ -32,18 +40,25 @@ function useFind(book, place) {
   const { value: found, error, reload } = useLoad(load, [words]);
   const [chosen, setChosen] = useState(null);
   const current = found && chosen?.among === found ? chosen : null;
-  const revealed = useRef(null);
+  // What was last looked for is marked again when the bar reopens, but only new words move the view.
+  const hasNewWords = useRef(false);
 
   function goTo(number) {
     const match = matchOf(found, ((number - 1 + found.total) % found.total) + 1);
     setChosen({ ...match, among: found });
     if (match.page !== place.page) place.glanceAt({ page: match.page });
   }
-  useEffect(() => {
-    if (!found?.total) return;
+  function goFromHere(by) {
     const before = found.pages.filter(({ page }) => page < place.page);
-    goTo(before.reduce((sum, { count }) => sum + count, 1));
+    goTo(before.reduce((sum, { count }) => sum + count, by > 0 ? 1 : 0));
+  }
+  useLayoutEffect(() => {
+    if (found?.total && hasNewWords.current) goFromHere(1);
   }, [found]);
+  function type(text) {
+    hasNewWords.current = true;
+    setTyped(text);
+  }
 
   return {
     bookId: book.id,
@@ -54,21 +69,24 @@ function useFind(book, place) {
     current,
     error,
     reload,
-    type: setTyped,
+    type,
     open(selected) {
-      const text = selected && selected.length <= MAX_CHARS ? selected : typed;
-      setTyped(text);
-      setSettled(text);
+      if (selected && selected.length <= MAX_CHARS) {
+        type(selected);
+        setSettled(selected);
+      }
       setOpen(true);
     },
-    close: () => setOpen(false),
+    close() {
+      hasNewWords.current = false;
+      setOpen(false);
+    },
     /** Goes on or back by one match. What has only just been typed is looked for first. */
     step(by) {
       if (typed.trim() !== words) setSettled(typed);
       else if (current) goTo(current.number + by);
+      else if (found?.total) goFromHere(by);
     },
-    /** True once for each `current`: a page that is drawn again must not pull the view back. */
-    takeReveal: () => revealed.current !== current && Boolean((revealed.current = current)),
   };
 }
 

@@ -1,6 +1,6 @@
 import { stepOf } from "../lessons/lessons.js";
 import { api } from "../lib/api.js";
-import { quoted } from "../lib/format.js";
+import { count, quoted, quotedSearch } from "../lib/format.js";
 import { useLoad, useSettled } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { FormDialog, useDialog } from "../ui/dialog.js";
@@ -34,14 +34,15 @@ export function History({ book, conversation, onOpen }) {
     <${IconButton} icon="trash-2" label="Erase: ${item.title}" title="Erase" onClick=${() => erase(item)} />
   </li>`;
   const none = q
-    ? html`<${Empty} icon="search" title="No conversation holds ${quoted(q)}" />`
+    ? html`<${Empty} icon="search" title="No conversation holds ${quotedSearch(q)}" />`
     : html`<${Empty} icon="history" title="No conversations yet">
         <p>What you ask about this book is kept here for you.</p>
       <//>`;
   return html`<div class="panel">
     <input type="search" class="search" aria-label="Search your conversations" dir="auto" maxlength="300"
-      placeholder="Search your conversations" hidden=${!typed && !q && past.value?.length === 0}
+      placeholder="Search for words or a “phrase”" hidden=${!typed && !q && past.value?.length === 0}
       value=${typed} onInput=${(event) => setTyped(event.target.value)} />
+    <p class="unseen" role="status">${q && past.value && `${count(past.value.length, "conversation")} found`}</p>
     <${Loaded} from=${past}>
       ${(items) => (items.length ? html`<ul class="rows history">${items.map(row)}</ul>` : none)}
     <//>
