@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image
 
-from app.library.flowing.page_labels import page_label
+from app.library.page_labels import page_label
 from tests.library.typesetting import NAV, epub
 
 XHTML = "application/xhtml+xml"

@@ -4,7 +4,7 @@ from pypdf.generic import ArrayObject, NameObject, NumberObject
 from app.errors import UnreadableBookError
 from app.settings import MEGABYTE
 from tests import books
-from tests.library.typesetting import edited, expanding
+from tests.library.typesetting import Text, column, edited, expanding, typeset
 
 
 def test_pages_hold_the_text_without_heads_or_numbers(read):
@@ -20,6 +20,20 @@ def test_the_files_own_labels_are_used(read):
         writer.set_page_label(2, 2, "/D", start=1)
 
     assert [page.label for page in read(edited(books.SMALL, label)).pages] == ["i", "ii", "1"]
+
+
+def test_a_label_loses_its_braces(read):
+    def label(writer):
+        for n in range(3):
+            writer.set_page_label(n, n, prefix=f"{{{42 + n}}}")
+
+    assert [page.label for page in read(edited(books.SMALL, label)).pages] == ["42", "43", "44"]
+
+
+@pytest.mark.parametrize("form", ["{{{}}}", "[Pg {}]", "Page {} of 90"])
+def test_a_printed_number_loses_its_wrapping(read, form):
+    pages = ([*column(books.page_text(n)), Text(form.format(42 + n), 300, 770)] for n in range(3))
+    assert [page.label for page in read(typeset(*pages)).pages] == ["42", "43", "44"]
 
 
 def test_a_section_runs_until_the_next_of_its_rank(read):

@@ -19,10 +19,10 @@ from app.library.flowing.illustrations import Illustration, Illustrations, Unrea
 from app.library.flowing.manuscript import Manuscript, PageStart, Piece, SectionStart, unread
 from app.library.flowing.markup import Surroundings, parse, read_page
 from app.library.flowing.navigation import Target, from_nav, from_ncx
-from app.library.flowing.page_labels import page_label
 from app.library.flowing.styles import Styles
 from app.library.flowing.typed import read_typed
 from app.library.flowing.web_page import as_seen
+from app.library.page_labels import page_label
 from app.library.plain import decode, decode_page
 from app.library.reading.cover import save_cover
 from app.library.reading.document import ReadRequest

@@ -15,11 +15,11 @@ from app.library.flowing.elements import HEADINGS
 from app.library.flowing.grids import LONGEST_CELL, Grid, grid_of
 from app.library.flowing.illustrations import Illustrate, with_captions_marked, write_picture
 from app.library.flowing.manuscript import PageStart, Paragraph, Piece, SectionStart, unread
-from app.library.flowing.page_labels import page_label
 from app.library.flowing.signposts import without_signpost
 from app.library.flowing.styles import Styles, is_removed
 from app.library.flowing.writing import Writing
 from app.library.marks import MarkKind
+from app.library.page_labels import page_label
 
 _MARKED: dict[str, MarkKind] = {"b": "strong", "strong": "strong", "i": "emphasis", "em": "emphasis"}
 _MARKED |= {"code": "code", "kbd": "code", "tt": "code", "pre": "listing"}

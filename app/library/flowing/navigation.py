@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from app.clean_text import one_line
 from app.library.flowing.archive import Archive, resolve
 from app.library.flowing.manuscript import PageStart, SectionStart
-from app.library.flowing.page_labels import page_label
+from app.library.page_labels import page_label
 
 
 class Target(NamedTuple):

@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from app.library.page_labels import page_label
 from app.library.pdf.lines import Line
 
 _NEIGHBOURS = 4
 _FEWEST_IN_A_RUN = 3
 _ROMAN_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _ROMAN_TENS = ["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"]
-_ROMAN = [tens + units for tens in _ROMAN_TENS for units in _ROMAN_UNITS]
+ROMAN = [tens + units for tens in _ROMAN_TENS for units in _ROMAN_UNITS]
+"""Each is at the place that it counts."""
 _OUT_OF = re.compile(r"(?<=\d) ?(of|/) ?\d+$")
-_PAGE_WORD = re.compile(r"^(page|p\.) ", re.IGNORECASE)
 
 
 class Series(NamedTuple):
@@ -25,9 +26,9 @@ class Series(NamedTuple):
 
     def label(self, index: int) -> str | None:
         number = index + self.offset
-        if number < 1 or not (self.arabic or number < len(_ROMAN)):
+        if number < 1 or not (self.arabic or number < len(ROMAN)):
             return None
-        return str(number) if self.arabic else _ROMAN[number]
+        return str(number) if self.arabic else ROMAN[number]
 
 
 class Folio(NamedTuple):
@@ -73,11 +74,11 @@ def labels_from(folios: Sequence[Folio | None]) -> list[str]:
 
 
 def _folios(line: Line, index: int) -> list[Folio]:
-    words = _PAGE_WORD.sub("", _OUT_OF.sub("", line.text)).strip("-–—|[]()· ").split()
+    words = (page_label(_OUT_OF.sub("", line.text)) or "").split()
     folios = []
     for word in dict.fromkeys(words[:1] + words[-1:]):
         if word.isdecimal() and len(word) <= 4:
             folios.append(Folio(line, Series(True, int(word) - index), len(words) == 1))
-        elif word.lower() in _ROMAN and (word.islower() or len(words) == 1):
-            folios.append(Folio(line, Series(False, _ROMAN.index(word.lower()) - index), len(words) == 1))
+        elif word.lower() in ROMAN and (word.islower() or len(words) == 1):
+            folios.append(Folio(line, Series(False, ROMAN.index(word.lower()) - index), len(words) == 1))
     return folios

@@ -11,6 +11,7 @@ from pypdf.errors import PyPdfError
 from pypdf.generic import Destination
 
 from app.clean_text import one_line
+from app.library.page_labels import page_label
 from app.library.reading.heading_lines import Point
 from app.library.reading.outline import Opening
 
@@ -20,6 +21,8 @@ _PLACEHOLDER_TITLE = re.compile(
     r"|untitled( document)?|\(anonymous\)|unknown|microsoft word - .*|.*\.(docx?|dvi|indd|pdf|qxd|tex)",
     re.IGNORECASE,
 )
+# PowerPoint and Impress give every slide a bookmark, whether or not it has a title.
+_SLIDE_NUMBER = re.compile(r"^(?:Slide|Folie|Diapositive|Diapositiva) \d+(?:: |$)")
 
 
 @dataclass
@@ -73,7 +76,7 @@ def _labels(reader: PdfReader, page_count: int) -> list[str] | None:
     """None unless the labels say more than the pages' positions do."""
     if "/PageLabels" not in reader.root_object:
         return None
-    labels = [one_line(label) for label in reader.page_labels]
+    labels = [page_label(label) or "" for label in reader.page_labels]
     if len(labels) != page_count:
         raise ValueError("the labels do not match the pages")
     return None if labels == [str(n + 1) for n in range(page_count)] else labels
@@ -90,7 +93,9 @@ def _bookmarks(reader: PdfReader, items: list[Any], level: int) -> Iterator[Open
             if (index := reader.get_destination_page_number(item)) is not None:
                 page = index + 1
                 point = _point(item, reader.pages[index])
-        yield Opening(one_line(str(item.title or "")) or "Untitled", level, page, point=point)
+        title = one_line(str(item.title or "")) or "Untitled"
+        if title := _SLIDE_NUMBER.sub("", title):
+            yield Opening(title, level, page, point=point)
 
 
 def _point(destination: Destination, page: PageObject) -> Point | None:

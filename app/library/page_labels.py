@@ -9,7 +9,7 @@ _PAGE = "pages?|pg|pagina|página|pág|pag|seite|side|sida|sivu|strona|strana|st
 _WRAPPED = re.compile(
     rf"(?:(?:{_PAGE})(?:[\s.:_-]+|(?=\d))|[psс]\.\s*|p\s+|第)?(.+?)\s*(?:页|頁|ページ|쪽)?", re.IGNORECASE
 )
-_BRACKETS = " .:|/*-–—{}[]()<>«»【】"
+_BRACKETS = " .:|/*·-–—{}[]()<>«»【】"
 
 
 def page_label(text: str) -> str | None:
