@@ -66,6 +66,21 @@ def printed(tmp_path_factory):
     return printed
 
 
+@pytest.fixture
+def latex(tmp_path):
+    """Has LaTeX set a document as a PDF."""
+    program = shutil.which("pdflatex") or pytest.skip("pdflatex is not installed")
+
+    def latex(body, kind="{article}", preamble=""):
+        source = rf"\documentclass{kind} {preamble} \begin{{document}} {body} \end{{document}}"
+        (tmp_path / "paper.tex").write_text(source, "utf-8")
+        command = [program, "-interaction=nonstopmode", "paper.tex"]
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=120)
+        return (tmp_path / "paper.pdf").read_bytes()
+
+    return latex
+
+
 @pytest.fixture(scope="session")
 def tesseract():
     return find_engine("tesseract", "eng") or pytest.skip("Tesseract is not installed")

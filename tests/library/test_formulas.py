@@ -162,6 +162,29 @@ def test_a_sign_that_tex_leaves_unnamed_is_known_by_its_place(font, code, sign):
     assert (speller_for(font)(code, True), speller_for(font)(code, False)) == (sign, code)
 
 
+@pytest.mark.parametrize("fonts", ["", r"\pdfmapfile{}"], ids=["outline fonts", "bitmap fonts"])
+def test_what_tex_draws_without_names_is_read(read, latex, fonts):
+    formula = r"y = \left( \frac{a}{b} \right) + \Bigl[ x - 1 \Bigr] + \biggl\{ z \biggr\}"
+    body = rf"The first field is flat: \[ {formula} \] and so is $\bigl(p\bigr)$."
+    (page,) = read(latex(body, preamble=rf"\pdfgentounicode=0 \pagestyle{{empty}} {fonts}")).pages
+    assert page.text.split("\n") == [
+        "The first field is flat:",
+        "y = (a/b) + [x − 1] + {z}",
+        "and so is (p).",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("font", "drawn", "sign"),
+    [
+        *[("AB+Wingdings-Regular", "\uf0fc", "✓"), ("Wingdings", "û", "✗"), ("Wingdings2", "\uf052", "☑")],
+        *[("Wingdings", "\uf0a7", "•"), ("FontAwesome", "\uf0fc", "•"), ("ZapfDingbats", "✔", "✔")],
+    ],
+)
+def test_a_dingbat_is_named_as_in_an_office_file_or_is_a_bullet(font, drawn, sign):
+    assert speller_for(font)(drawn, False) == sign
+
+
 @pytest.mark.parametrize(
     "source",
     [

@@ -1,5 +1,7 @@
 """All that a reader of the page would read, and nothing else."""
 
+import re
+
 import pytest
 from pypdf.annotations import FreeText
 from pypdf.annotations import Text as StickyNote
@@ -11,6 +13,7 @@ from app.library.pdf.placed import Placed
 from tests import books
 from tests.library.typesetting import (
     HEIGHT,
+    UNICODE,
     Text,
     box,
     column,
@@ -64,6 +67,16 @@ def test_what_is_not_there_to_be_read_stays_out(text_of, hidden):
 )
 def test_what_is_there_is_read_once(text_of, shown):
     assert text_of(*column(PROSE), *shown).split() == f"{PROSE} {SECRET.text}".split()
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["shadow first", "shadow last"])
+@pytest.mark.parametrize(("across", "down"), [(2.5, 2.5), (3.5, 3)])
+def test_a_heading_that_is_shadowed_letter_by_letter_keeps_its_words(text_of, across, down, order):
+    title, drawn = "A Wall of All Hills", []
+    for n, letter in enumerate(title):
+        own = Text(letter, Text(title[:n], size=24).right, 60, 24)
+        drawn += [own._replace(x=own.x + across, y=own.y + down, grey=0.6), own][::order] * (letter != " ")
+    assert text_of(*drawn, *column(PROSE)).split("\n")[0] == title
 
 
 @pytest.mark.parametrize("state", ["/ON", "/OFF"])
@@ -186,6 +199,18 @@ def test_an_unnamed_glyph_is_worked_out_from_its_words_or_leaves_a_trace(drawn, 
     line = Line.of(Placed.evenly(drawn, 0, 0, 300, 11))
     spell_ligatures([line], lambda _: False)
     assert line.text == spelt
+
+
+def test_ligatures_that_a_font_maps_to_nothing_are_spelt_out(read):
+    def unname(writer):
+        for font in writer.pages[0]["/Resources"]["/Font"].values():
+            if table := font.get_object().get("/ToUnicode"):
+                table = table.get_object()
+                table.set_data(re.sub(rb"<FB0.>", b"<0000>", table.get_data()))
+
+    lines = ["The ﬁrst ﬂoor of the oﬃce has a diﬀerent view of the har-", "bour and its ﬁddler."]
+    (page,) = read(edited(typeset(column(lines, font=UNICODE)), unname)).pages
+    assert page.text == "The first floor of the office has a different view of the harbour and its fiddler."
 
 
 @pytest.mark.parametrize("name", ["a.pdf", "a.epub"])

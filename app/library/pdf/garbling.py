@@ -2,6 +2,8 @@
 
 import re
 
+from app.library.pdf.ligatures import has_ligature
+
 _NO_LETTER = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd"
 _EUROPEAN, _EASTERN = "\u0180-\u02ff\u0370-\u058f", "\u0600-\u06ff\u0900-\u0eff"
 _BROKEN = re.compile(f"[{_NO_LETTER}]|[{_EUROPEAN}][{_EASTERN}]|[{_EASTERN}][{_EUROPEAN}]")
@@ -40,7 +42,7 @@ def _faulty_shares(text: str) -> tuple[float, float]:
     words = words[:: len(words) // _SAMPLED_WORDS + 1]
     total = sum(map(len, words))
     judged = [word for word in words if len(word) >= _SHORTEST_JUDGED]
-    broken = [word for word in judged if _BROKEN.search(word)]
+    broken = [word for word in judged if _BROKEN.search(word) and not has_ligature(word)]
     unlikely = [word for word in judged if word not in broken and _UNLIKELY.search(word)]
     # In Chinese a whole line is one "word", and a single odd glyph does not spoil it.
     spoilt = sum(min(len(word), _SPOILT_BY_ONE * len(_BROKEN.findall(word))) for word in broken)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from app.library.boxes import Boxes, turned
 from app.library.notation import LARGE_OPERATORS, UNKNOWN
 from app.library.pdf import fonts
+from app.library.pdf.ligatures import named_by_shape
 from app.library.pdf.native import address, answers, as_displayed, lean, outputs
 from app.library.pdf.placed import Placed
 
@@ -27,6 +28,9 @@ STYLE = np.dtype(
         ("size", "f4"),
         ("turns", "f4"),  # clockwise quarter turns from upright, which need not be whole
         ("lightness", "f4"),  # on white paper, from 0 to 1
+        ("font", "u4"),  # the same on every page
+        ("content", "i4"),  # the number by which the page's tags refer to it
+        ("bold", "?"),
         ("unpainted", "?"),
         ("layered", "?"),  # in optional content, which may be switched off
         ("tall", "?"),
@@ -37,7 +41,12 @@ STYLE = np.dtype(
 _BEYOND_LATIN_1 = re.compile("[\u0100-\ufffc]")
 _LARGE_OPERATOR = re.compile(f"[{LARGE_OPERATORS}]")
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
-_PDFIUM_HYPHEN = 2
+_NUL, _PDFIUM_HYPHEN = "\x00", "\ufffe"
+_NUL_OR_HYPHEN = re.compile(f"[\x02{_PDFIUM_HYPHEN}]")
+# In TeX's bitmap fonts, "fl" has the place of a carriage return.
+_NUL_OR_RETURN = re.compile("\x00|\r(?!\n)")
+_SAMPLED_GLYPHS = 12
+_HANGING, _FLAT = 0.15, 0.2
 _UNPAINTED = (pdfium_c.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium_c.FPDF_TEXTRENDERMODE_CLIP)
 _LUMINANCE = np.array([0.299, 0.587, 0.114]) / 255
 _LONGEST_NAME = 256
@@ -96,6 +105,7 @@ def read_glyphs(page: pdfium.PdfPage, *, layered: bool) -> Glyphs:
         text = layer.get_text_range(errors="replace")
         if len(text) != count:
             text = "".join(map(_character, answers(pdfium_c.FPDFText_GetUnicode, handle, range(count))))
+        text = _NUL_OR_HYPHEN.sub(lambda found: _nul_or_hyphen(handle, found.start()), text)
         corners = outputs(
             pdfium_c.FPDFText_GetLooseCharBox, handle, range(count), kind="f4", width=4, struct=True
         )
@@ -119,13 +129,21 @@ def read_glyphs(page: pdfium.PdfPage, *, layered: bool) -> Glyphs:
             [each or 0 for each in answers(pdfium_c.FPDFTextObj_GetFont, objects[starts].tolist())]
         )
         for font in np.unique(used).tolist():
-            if spell := fonts.speller_for(name := _font_name(font)):
-                own = real[used[runs] == font]
+            own = real[used[runs] == font]
+            name = _font_name(font)
+            styles["font"][own] = fonts.number_of(name)
+            styles["bold"][own] |= fonts.is_bold(name)
+            if fonts.may_be_for_mathematics(name) and _hang(handle, own):
+                name = fonts.TEX_EXTENSION
+            if spell := fonts.speller_for(name):
                 styles["tall"][own] = fonts.has_tall_signs(name)
                 for n in own.tolist():
-                    unmapped = _is_unmapped(handle, n)
+                    unmapped = text[n] == _NUL or _is_unmapped(handle, n)
                     code = chr(lean(pdfium_c.FPDFText_GetUnicode)(handle, n)) if unmapped else text[n]
                     characters[n] = spell(code, unmapped)
+        for n in (found.start() for found in _NUL_OR_RETURN.finditer(text)):
+            if characters[n] == text[n] and run_of[n] < len(of_runs):
+                characters[n] = _nameless(handle, n)
         styles["tall"][[sign.start() for sign in _LARGE_OPERATOR.finditer(text)]] = True
         _reconcile(page, handle, boxes, styles)
     return _with_pairs_joined(Glyphs("".join(characters).translate(fonts.BRACKET_PARTS), boxes, styles))
@@ -156,7 +174,10 @@ def _styles(
         (page.get_rotation() - np.degrees(np.arctan2(b * np.sign(sizes), a * np.sign(sizes)))) / 90 % 4
     )
     styles["lightness"] = 1 - colours[:, 3] / 255 * (1 - colours[:, :3] @ _LUMINANCE)
-    styles["unpainted"] = np.isin(answers(pdfium_c.FPDFTextObj_GetTextRenderMode, objects), _UNPAINTED)
+    modes = np.array(answers(pdfium_c.FPDFTextObj_GetTextRenderMode, objects))
+    styles["unpainted"] = np.isin(modes, _UNPAINTED)
+    styles["bold"] = modes == pdfium_c.FPDF_TEXTRENDERMODE_FILL_STROKE
+    styles["content"] = answers(pdfium_c.FPDFPageObj_GetMarkedContentID, objects)
     styles["layered"] = layered
     return styles
 
@@ -166,7 +187,7 @@ def _reconcile(page: pdfium.PdfPage, handle: int, boxes: Boxes, styles: NDArray[
     across = np.rint(styles["turns"]) % 2 == 1
     heights, sizes = np.where(across, boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]), styles["size"]
     misfit = (sizes > 0) & ((heights > _BITMAP_BOX[1] * sizes) | (heights < _BITMAP_BOX[0] * sizes))
-    sizes[misfit] = heights[misfit]
+    sizes[misfit] = (boxes[misfit, 2:] - boxes[misfit, :2]).max(axis=1)  # A minus sign has next to no height.
     loose = np.flatnonzero(styles["tall"] | ((heights > _TALLEST_BOX * sizes) & (sizes > 0) & ~across))
     if len(loose):
         inked = outputs(pdfium_c.FPDFText_GetCharBox, handle, loose.tolist(), kind="f8", width=4)
@@ -175,6 +196,38 @@ def _reconcile(page: pdfium.PdfPage, handle: int, boxes: Boxes, styles: NDArray[
         tall, baseline = styles["tall"][loose], styles["origin"][loose, 1]
         boxes[loose, 1] = np.where(tall, top, baseline - 0.8 * sizes[loose])
         boxes[loose, 3] = np.where(tall, bottom, baseline + 0.25 * sizes[loose])
+
+
+def _nul_or_hyphen(handle: int, n: int) -> str:
+    """PDFium writes a glyph whose code is 0 as it does a hyphen that ends a line."""
+    if lean(pdfium_c.FPDFText_IsHyphen)(handle, n) == 1:
+        return _PDFIUM_HYPHEN
+    return chr(lean(pdfium_c.FPDFText_GetUnicode)(handle, n))
+
+
+def _ink(handle: int, places: list[int]) -> NDArray[Any]:
+    """[places, 4]: how far each glyph reaches left, right, down and up, in points from its origin."""
+    origins = outputs(pdfium_c.FPDFText_GetCharOrigin, handle, places, kind="f8", width=2)
+    edges = outputs(pdfium_c.FPDFText_GetCharBox, handle, places, kind="f8", width=4)
+    return np.asarray(edges - origins.repeat(2, axis=1))
+
+
+def _hang(handle: int, places: NDArray[np.intp]) -> bool:
+    """Whether a font's glyphs hang from their origins, as in no font but that of TeX's large signs."""
+    sample = places[:_SAMPLED_GLYPHS].tolist()
+    a, b, *_ = outputs(pdfium_c.FPDFText_GetMatrix, handle, sample, kind="f4", width=6, struct=True).T
+    left, right, bottom, top = _ink(handle, sample).T
+    hanging = (a > abs(b)) & (top < _HANGING * -bottom) & (top - bottom > (right - left) / 2)
+    return bool(hanging.mean() > 1 / 2)
+
+
+def _nameless(handle: int, n: int) -> str:
+    """A glyph whose code says nothing. TeX has its minus sign there."""
+    ((left, right, bottom, top),) = _ink(handle, [n]).tolist()
+    width, height = right - left, top - bottom
+    if min(width, height) <= 0:
+        return " "
+    return "−" if height < _FLAT * width and bottom > 0 else named_by_shape(width, height)
 
 
 def _if_mapped(handle: int, character: re.Match[str]) -> str:
@@ -193,4 +246,4 @@ def _font_name(font: int) -> str:
 
 
 def _character(code: int) -> str:
-    return "\ufffe" if code == _PDFIUM_HYPHEN else chr(code) if code <= 0x10FFFF else UNKNOWN
+    return chr(code) if code <= 0x10FFFF else UNKNOWN

@@ -26,16 +26,19 @@ _FEWEST_TILES = 3
 _LONGEST_STAMP_WORDS = 12
 # How far a second copy may lie from the first, in widths and in heights of the character.
 _SHADOW_ACROSS, _SHADOW_DOWN = 0.5, 0.2
-_NEIGHBOURS = 4
+_NEIGHBOURS = 8
+_WORD_GAP = 0.15  # sizes of the font
 
 
 def visible(
     glyphs: Glyphs, drawing: Drawing, size: tuple[float, float], look: Callable[[], Shades]
 ) -> Glyphs:
     """`look` renders the page, which is slow, and is needed only if some text is in doubt."""
-    for find in (lambda left: _hidden(left, drawing, size, look), _watermarks, _shadows):
+    for find in (lambda left: _hidden(left, drawing, size, look), _watermarks):
         if (unwanted := find(glyphs) & glyphs.drawn).any():
             glyphs = _without(glyphs, unwanted)
+    if (copies := _shadows(glyphs)).any():
+        glyphs = _without(glyphs, copies, respace=True)
     return glyphs
 
 
@@ -101,39 +104,66 @@ def _is_tiled(letters: str) -> bool:
 
 def _shadows(glyphs: Glyphs) -> Mask:
     """The second copy of a character that is drawn twice, for a shadow or to look bold."""
-    codes, boxes = glyphs.codes, glyphs.boxes
+    codes, boxes, sizes = glyphs.codes, glyphs.boxes, glyphs.styles["size"]
     places = np.flatnonzero(glyphs.drawn & (boxes[:, 2] > boxes[:, 0]))
     # Sorted by letter and along a slanting line, near twins are near neighbours.
     keys = codes[places] * 1e6 + boxes[places, 0] + 3.7 * boxes[places, 1]
     order, keys = places[keys.argsort()], np.sort(keys)
     # The letters of a ligature share one box.
     glyph_numbers = np.cumsum(np.diff(boxes[:, 0] + boxes[:, 1], prepend=0) != 0)
-    copies = np.zeros(len(codes), dtype=np.bool_)
+    pairs: list[tuple[int, float, int]] = []
     for step in range(1, _NEIGHBOURS + 1):
-        same = keys[step:] - keys[:-step] < glyphs.styles["size"][order[step:]]
-        one, other = order[step:][same], order[:-step][same]
-        offsets, extents = abs(boxes[one] - boxes[other]), boxes[one, 2:] - boxes[one, :2]
-        ligature = glyph_numbers[one] == glyph_numbers[other]
+        same = keys[step:] - keys[:-step] < 2 * sizes[order[step:]]
+        if not same.any():
+            break
+        first, second = np.sort([order[step:][same], order[:-step][same]], axis=0)
+        offsets, extents = abs(boxes[first] - boxes[second]), boxes[first, 2:] - boxes[first, :2]
+        ligature = glyph_numbers[first] == glyph_numbers[second]
         reach = np.where(offsets[:, 1] > 0.01, _SHADOW_DOWN * extents[:, 1], _SHADOW_ACROSS * extents[:, 0])
         twins = (offsets[:, 0] < reach) & (offsets[:, 1] < _SHADOW_DOWN * extents[:, 1]) & ~ligature
-        copies[np.maximum(one, other)[twins]] = True
-    # A lone pair is an accident of tight setting, such as two primes or the dots of a graph.
-    found = np.flatnonzero(copies)
-    near = np.diff(found) <= 3
-    copies[found[~(np.append(near, False) | np.append(False, near))[: len(found)]]] = False
+        twins &= np.isclose(sizes[first], sizes[second], rtol=0.05)
+        pairs += zip(second[twins].tolist(), offsets[twins, 0].tolist(), first[twins].tolist(), strict=True)
+    # In "ll", one letter's shadow lies near the other too. But a letter has one copy at each height.
+    originals: dict[int, int] = {}
+    shadowed: set[tuple[int, float]] = set()
+    for copy, _, original in sorted(pairs):
+        drop = round(float(boxes[copy, 1] - boxes[original, 1]), 1)
+        if not (copy in originals or original in originals or (drop and (original, drop) in shadowed)):
+            originals[copy] = original
+            shadowed.add((original, drop))
+    # A lone pair in one colour is an accident of tight setting, such as two primes or the dots of a graph.
+    copies, shades = np.zeros(len(codes), dtype=np.bool_), glyphs.styles["lightness"]
+    for copy, original in originals.items():
+        has_company = any(copy + step in originals for step in (-3, -2, -1, 1, 2, 3))
+        copies[copy] = has_company or shades[copy] != shades[original]
     return copies
+
+
+def holds(regions: Boxes, boxes: Boxes) -> Mask:
+    """[boxes, regions]: whether the middle of the box is in the region."""
+    x, y = ((boxes[:, :2] + boxes[:, 2:]) / 2).T[:, :, None]
+    left, top, right, bottom = regions.T
+    return np.asarray((left <= x) & (x <= right) & (top <= y) & (y <= bottom))
 
 
 def within(boxes: Boxes, regions: Boxes) -> Mask:
     """Whether the middle of each box is in any region."""
-    x, y = ((boxes[:, :2] + boxes[:, 2:]) / 2).T[:, :, None]
-    left, top, right, bottom = regions.T
-    return np.asarray(((left <= x) & (x <= right) & (top <= y) & (y <= bottom)).any(axis=1))
+    return np.asarray(holds(regions, boxes).any(axis=1))
 
 
-def _without(glyphs: Glyphs, unwanted: Mask) -> Glyphs:
-    """White space between two unwanted characters goes with them."""
+def _without(glyphs: Glyphs, unwanted: Mask, *, respace: bool = False) -> Glyphs:
+    """White space between two unwanted characters goes with them.
+
+    A shadow fills the gaps between words, where PDFium then sees no space. `respace` puts those in.
+    """
     drawn = np.flatnonzero(glyphs.drawn)
     after = np.searchsorted(drawn, np.arange(len(unwanted)))
     flanks = np.concatenate([[False], unwanted[drawn], [False]])
-    return glyphs.take(~(unwanted | (~glyphs.drawn & flanks[after] & flanks[after + 1])))
+    kept = ~(unwanted | (~glyphs.drawn & flanks[after] & flanks[after + 1]))
+    glyphs = glyphs.take(kept)
+    if not respace:
+        return glyphs
+    boxes, sizes = glyphs.boxes, glyphs.styles["size"][1:]
+    closed_up = (np.diff(np.flatnonzero(kept)) > 1) & glyphs.drawn[1:] & glyphs.drawn[:-1]
+    spaces = np.flatnonzero(closed_up & (boxes[1:, 0] - boxes[:-1, 2] > _WORD_GAP * sizes))
+    return glyphs.spliced((range(n + 1, n + 1), " ", [n]) for n in spaces.tolist())
