@@ -39,6 +39,21 @@ def test_each_of_two_photographs_goes_with_its_own_caption(read, tmp_path):
     assert colours == {"Fig. 1: A buoy.": 1, "Fig. 2: The sea.": 0}
 
 
+def test_prose_between_two_figures_stays_prose(read):
+    left = [photograph(RED, 72, 100, 150), Text("Figure 1. A buoy.", y=215)]
+    right = [photograph(RED, 380, 100, 150), Text("Figure 2. A bell.", 380, 215)]
+    between = "The buoy marks the bar. The bell is rung in fog, and it can be heard as far off as the point."
+    (page,) = read(typeset([*left, *column(between, 232, 120, 26), *right, *column(PROSE, y=260)])).pages
+    assert between in page.text.replace("\n", " ")
+    assert [words for words, _ in marked(page)] == ["Figure 1. A buoy.", "Figure 2. A bell."]
+
+
+def test_a_sentence_close_between_two_drawings_is_no_label(read):
+    between = Text("The catch was poor that year.", 120, 224)
+    (page,) = read(typeset([*chart(100), between, *chart(226), Text(CAPTION, y=360)])).pages
+    assert page.text.split("\n")[0] == between.text
+
+
 def test_a_sentence_about_a_figure_is_no_caption(read):
     (page,) = read(typeset([*chart(100), Text("Figure 2.1 shows the catch.", y=235)])).pages
     assert marked(page) == []

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ from app.library.pdf.drawing import Drawing
 from app.library.pdf.layer import render
 from app.library.pdf.lines import Line, Role, Sheet
 from app.library.pdf.placed import Placed
+from app.library.pdf.prose import is_fixed_width
+from app.library.pdf.unseen import holds, within
 from app.library.reading.pictures import save_picture
 from app.library.text import ends_sentence
 
@@ -26,6 +29,8 @@ _MOST_GROWTH = 30
 # In heights of the caption's characters.
 _FROM_CAPTION = 6.0
 _BETWEEN_PARTS = 2.5
+_TEXT_SIZE = 0.9
+_PROSE_WIDTH = 9.0
 
 
 @dataclass(frozen=True)
@@ -47,22 +52,23 @@ def take_figures(page: pdfium.PdfPage, sheet: Sheet, drawing: Drawing, workspace
     figures = [
         Figure(line, pictured(_bounds([line]))) for line in sheet.lines if UNREADABLE_FORMULA in line.text
     ]
+    sheet.lines = [part for line in sheet.lines for part in _parted(line)]
     for caption in [line for line in sheet.lines if is_caption(line.text)]:
         head = sheet.likely_head()
         under_head = drawing.rules[:, 3] > max((line.bottom + line.size for line in head), default=0)
         graphics = np.concatenate([drawing.pictures, drawing.shapes, drawing.rules[under_head]])
-        region = _region(caption, sheet.lines, graphics, -1)
-        region = _region(caption, sheet.lines, graphics, 1) if region is None else region
-        if region is not None and caption in sheet.lines:
-            others = [line for line in sheet.lines + sheet.sideways if line not in head]
+        graphics = _nearest_to(caption, sheet.lines, graphics)
+        prose = _prose(sheet.lines, caption.size)
+        parts = _parts(caption, sheet.lines, prose, graphics, -1)
+        parts = _parts(caption, sheet.lines, prose, graphics, 1) if parts is None else parts
+        if parts is not None and caption in sheet.lines:
+            region, kept = _union(parts), {*head, *_outside(parts, prose)}
+            others = [line for line in sheet.lines + sheet.sideways if line not in kept]
             words = [line for line in others if _is_label(line, region, caption)]
             sheet.lines = [line for line in sheet.lines if line not in words]
             sheet.sideways = [line for line in sheet.sideways if line not in words]
-            figures.append(
-                Figure(
-                    caption, pictured(_union(np.vstack([region, *map(_bounds, ([w] for w in words))]))), words
-                )
-            )
+            whole = _union(np.vstack([region, *(_bounds([line]) for line in words)]))
+            figures.append(Figure(caption, pictured(whole), words))
     return figures
 
 
@@ -94,7 +100,58 @@ def _offset(line: Line, page: Placed) -> int:
     return int((page.boxes == line.placed.boxes[0]).all(axis=1).argmax())
 
 
-def _region(caption: Line, lines: Sequence[Line], graphics: Boxes, direction: int) -> Boxes | None:
+def _parted(line: Line) -> list[Line]:
+    """A caption that is level with another, or with the next column's text, comes in one line with it."""
+    is_own = is_caption(line.text)
+    for gap in line.gaps:
+        if is_caption(line.text[gap:]) and (is_own or gap > _PROSE_CHARACTERS / 2):
+            return [line.part(0, gap), *_parted(line.part(gap))]
+    return [line]
+
+
+def _nearest_to(caption: Line, lines: Sequence[Line], graphics: Boxes) -> Boxes:
+    """Without those that are nearer to a caption in another column."""
+
+    def distances(line: Line) -> Boxes:
+        box = _boxes([line])[0]
+        return np.asarray(
+            np.maximum(graphics[:, :2] - box[2:], box[:2] - graphics[:, 2:]).clip(0).sum(axis=1)
+        )
+
+    for other in lines:
+        if is_caption(other.text) and (other.right < caption.left or caption.right < other.left):
+            graphics = graphics[distances(caption) <= distances(other)]
+    return graphics
+
+
+def _prose(lines: Sequence[Line], caption_size: float) -> list[Line]:
+    """The lines of paragraphs, however narrow or short: those with a sentence, in type like the text's."""
+    paragraphs: list[list[Line]] = []
+    for line in lines:
+        if line.size > _TEXT_SIZE * caption_size and not line.gaps and not is_fixed_width(line):
+            last = paragraphs[-1][-1] if paragraphs else None
+            if not (last and last.middle < line.top < last.bottom + line.size and _overlap(last, line)):
+                paragraphs.append([])
+            paragraphs[-1].append(line)
+
+    def has_sentence(paragraph: list[Line]) -> bool:
+        words = [word for line in paragraph for word in line.text.split()]
+        is_long = any(line.width > _PROSE_WIDTH * line.size for line in paragraph)
+        return is_long and any(ends_sentence(word) or word.endswith(":") for word in words)
+
+    return [line for paragraph in filter(has_sentence, paragraphs) for line in paragraph]
+
+
+def _outside(graphics: Boxes, lines: Sequence[Line]) -> list[Line]:
+    """Those that are neither written on one of them, nor between two sides of a frame."""
+    boxes, posts = _boxes(lines), graphics[graphics[:, 0] == graphics[:, 2]]
+    framed = within(boxes, posts - (0, 0, -np.inf, 0)) & within(boxes, posts - (np.inf, 0, 0, 0))
+    return list(compress(lines, ~(within(boxes, graphics) | framed)))
+
+
+def _parts(
+    caption: Line, lines: Sequence[Line], prose: Sequence[Line], graphics: Boxes, direction: int
+) -> Boxes | None:
     """What is drawn above the caption, or below it if `direction` is 1, as far as the next prose."""
 
     def distances(boxes: Boxes) -> tuple[Boxes, Boxes]:
@@ -103,14 +160,16 @@ def _region(caption: Line, lines: Sequence[Line], graphics: Boxes, direction: in
             return caption.top - boxes[:, 3], caption.top - boxes[:, 1]
         return boxes[:, 1] - caption.bottom, boxes[:, 3] - caption.bottom
 
+    loose = _outside(graphics[distances(graphics)[0] > -caption.size / 2], prose)
     walls = [
-        (line.left, line.top, line.right, line.bottom)
+        line
         for line in lines
-        if line is not caption and line.left < caption.right and caption.left < line.right
-        if (len(line.text) > _PROSE_CHARACTERS and line.size > 0.9 * caption.size and not line.gaps)
+        if line is not caption and _overlap(line, caption)
+        if (len(line.text) > _PROSE_CHARACTERS and line.size > _TEXT_SIZE * caption.size and not line.gaps)
         or is_caption(line.text)
+        or line in loose
     ]
-    to_walls = distances(np.array(walls, dtype=np.float32).reshape(-1, 4))[0]
+    to_walls = distances(_boxes(walls))[0]
     # Under the first line of a caption there may be more of it.
     to_walls = to_walls[to_walls > (caption.size * 3 if direction > 0 else 0)]
     near, far = distances(graphics)
@@ -124,12 +183,18 @@ def _region(caption: Line, lines: Sequence[Line], graphics: Boxes, direction: in
     if not chosen.any():
         return None
     for _ in range(_MOST_GROWTH):
-        grown = _touch(graphics, _union(graphics[chosen]), _BETWEEN_PARTS * caption.size)
-        if (grown == chosen).all():
+        region = _union(graphics[chosen])
+        added = _touch(graphics, region, _BETWEEN_PARTS * caption.size) & ~chosen
+        # What could be reached only around some prose is another figure.
+        clear = _boxes(_outside(region[None], loose))
+        reaches = np.hstack(
+            [np.minimum(graphics[added, :2], region[:2]), np.maximum(graphics[added, 2:], region[2:])]
+        )
+        added[added] = ~holds(reaches, clear).any(axis=0)
+        if not added.any():
             break
-        chosen = grown
-    region = _union(graphics[chosen])
-    return region if (region[2:] - region[:2]).min() >= _SMALLEST_POINTS else None
+        chosen |= added
+    return graphics[chosen] if (region[2:] - region[:2]).min() >= _SMALLEST_POINTS else None
 
 
 def _is_label(line: Line, region: Boxes, caption: Line) -> bool:
@@ -158,6 +223,14 @@ def _touch(boxes: Boxes, region: Boxes, reach: float) -> np.ndarray[tuple[int], 
     return np.asarray(
         (boxes[:, :2] < region[2:] + reach).all(axis=1) & (boxes[:, 2:] > region[:2] - reach).all(axis=1)
     )
+
+
+def _overlap(one: Line, other: Line) -> bool:
+    return one.left < other.right and other.left < one.right
+
+
+def _boxes(lines: Sequence[Line]) -> Boxes:
+    return np.array([(n.left, n.top, n.right, n.bottom) for n in lines], dtype=np.float32).reshape(-1, 4)
 
 
 def _bounds(lines: Sequence[Line]) -> Boxes:
