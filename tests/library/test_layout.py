@@ -80,6 +80,14 @@ def test_code_keeps_its_lines_and_indents(text_of):
     assert text_of(*column(prose), *listing).split("\n") == [prose, *(" " * n + line for n, line in code)]
 
 
+@pytest.mark.parametrize("markers", ["a. b. c.", "9) 10) 11)", "(ii) (iii) (iv)"])
+def test_items_that_fill_their_lines_keep_them(text_of, markers):
+    items = [
+        f"{marker} from an area with little salt in it to one that has more" for marker in markers.split()
+    ]
+    assert text_of(*column(items)).split("\n") == items
+
+
 def test_a_table_keeps_its_rows(text_of):
     rows = [
         (f"the lighthouse on the isle of {books.island(n)}", f"was built of grey stone in year {n}")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from app.library.listings import LEADER, is_index_entry
 from app.library.notation import STRUCK_OUT
+from app.library.pdf.items import items_in
 from app.library.pdf.lines import RIGHT_TO_LEFT, Line, Role
 from app.library.pdf.order import Block
 from app.library.pdf.placed import Placed
@@ -49,9 +50,12 @@ def set_page(
     last, last_fixed = None, False
     code = {} if typewritten else _code([line for block in blocks for line in block])
     fixed = set(code).union(*map(_table_rows, blocks))
+    items = items_in([line for block in blocks for line in block if line not in code])
     for block in blocks:
         for n, line in enumerate(block):
             text = code.get(line, line.placed)
+            if (end := items.get(line)) and line.text[end] != " ":  # A wide marker may touch its text.
+                text = Placed.spaced([text[:end], text[end:]])
             if last is not None:
                 if last.role is not Role.TEXT or line.role is not Role.TEXT:
                     joint = "\n\n" if line.role is Role.HEADER and last.role in _ROWS else "\n"
@@ -59,7 +63,7 @@ def set_page(
                     joint = " "
                 elif _is_struck_on(last.text, line.text):
                     joint, parts[-1], text = " ", parts[-1][:-1], text[len(STRUCK_OUT) :]
-                elif last_fixed or line in fixed:
+                elif last_fixed or line in fixed or line in items:
                     joint = "\n"
                 elif spelling.breaks_word(last.text, line.text) and (n or line.text[0].islower()):
                     joint = ""
