@@ -15,6 +15,7 @@ _CAPTION = re.compile(
     r"(?i:fig(?:ure|ura|\.)?|abb(?:ildung|\.)|plate|diagram|chart|map|рис(?:унок|\.)|図|图) ?"
     r"(?:[A-Z]\.?)?\d+(?:[.\-–]\d+)*+(?:[.:]|$| (?![a-z(]))"
 )
+TABLE_CAPTION = re.compile(r"tab(le(au)?|elle|la|\.) ?[\dIVX][\dIVX.:]*", re.IGNORECASE)
 _FEWEST_ENTRIES = 4
 _LONGEST_ENTRY = 200
 

@@ -114,6 +114,10 @@ def edited(content, edit):
     return buffer.getvalue()
 
 
+def untagged(content):
+    return edited(content, lambda writer: writer.root_object.pop("/StructTreeRoot"))
+
+
 def expanding(content, megabytes):
     """A small file whose first page unpacks to that much."""
     line, packer = b"BT /F1 9 Tf (word) Tj ET\n", zlib.compressobj()

@@ -4,29 +4,33 @@ A table is drawn row by row, and columns of prose or of an index are not, which 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from app.library.listings import LEADER, PAGE_NUMBER
+from app.library.pdf.cells import (
+    EXACT_POINTS,
+    FIGURE,
+    Cell,
+    Row,
+    Table,
+    left_of,
+    right_of,
+    spaces_in,
+    text_of,
+)
+from app.library.pdf.drawing import Drawing
+from app.library.pdf.lettering import Lettering
 from app.library.pdf.lines import Line
+from app.library.pdf.merged import header_rows, merge_cells
 from app.library.pdf.order import is_prose
 from app.library.pdf.prose import is_fixed_width
-from app.library.pdf.ruled import FIGURE, Cell, Table
+from app.library.pdf.runs import FLUSH, GUTTER, MARKER, NARROW_GUTTER, is_right_of, pieces_of, runs_of
 
-Row = list[Cell]
-
-_MARKER = re.compile(
-    r"[^\w\s]{1,3}|[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,4})[.)\]]|\([\d.]+[a-z]?\)|\d+(\.\d+){2,}"
-)
 _OPTION = re.compile(r"\(?[a-hA-H][.)] ")
 _LEADS_TO_A_PAGE = re.compile(rf" {LEADER} [\divxl]")
-# In heights of the characters.
-_GUTTER = 0.7
-_WRAPPED = 0.6
-_ABOVE_ITS_ROW = 3.0
-_BETWEEN_ROWS = 2.0
-_FLUSH = 0.25
+_CLOSE_GUTTER = 0.15
 _LEAST_FLUSH = 0.7
 _MOST_SPANNING = 0.2
 _CODE = 0.7
@@ -39,95 +43,78 @@ class _Column:
     right: float
 
     def meets(self, cell: Cell) -> bool:
-        return _left(cell) < self.right and self.left < _right(cell)
+        return left_of(cell) < self.right and self.left < right_of(cell)
 
 
-def aligned_tables(lines: Sequence[Line]) -> Iterator[Table]:
+def aligned_tables(lines: Sequence[Line], drawing: Drawing, lettering: Lettering) -> list[Table]:
+    """Cells are told apart by white space, or where they are set close, by the seams between them."""
     lines = [line for line in lines if not _LEADS_TO_A_PAGE.search(line.text)]
-    if sum(bool(line.gaps) for line in lines) + sum(map(_is_right_of, lines[1:], lines)) < 2:
-        return
-    sources = {piece: line for line in lines for piece in _pieces(line)}
+    tables: list[Table] = []
+    if sum(bool(line.gaps) for line in lines) + sum(map(is_right_of, lines[1:], lines)) > 1:
+        tables += _tables(pieces_of(lines, {}), drawing, GUTTER)
+    seams = {line: _seams(line, lettering) for line in lines} if len(lettering.seams) else {}
+    for close in _tables(pieces_of(lines, seams), drawing, _CLOSE_GUTTER) if any(seams.values()) else ():
+        own = set(close.sources)
+        covers = all(own.issuperset(table.sources) or own.isdisjoint(table.sources) for table in tables)
+        if covers and (len(close.grid[0]) > 2 or _has_header(close)):
+            tables = [*(table for table in tables if own.isdisjoint(table.sources)), close]
+    return tables
+
+
+def _seams(line: Line, lettering: Lettering) -> list[int]:
+    """Those that are no gaps, and do not follow a list's marker."""
+    found = (seam for seam in lettering.seams_in(line) if seam not in line.gaps)
+    return [seam for seam in found if not MARKER.fullmatch(line.text[:seam].split()[-1])]
+
+
+def _tables(sources: Mapping[Line, Line], drawing: Drawing, gutter: float) -> Iterator[Table]:
+    """`sources` has each piece of a line, with its line."""
     code_pitches = {round(piece.pitch or 0, 1) for piece in sources if is_fixed_width(piece)}
-    for run in _runs(_rows(list(sources))):
+
+    def table_of(run: Sequence[Row]) -> Table | None:
         pieces = [piece for row in run for cell in row for piece in cell]
         used = list(dict.fromkeys(sources[piece] for piece in pieces))
         is_whole = sum(source in used for source in sources.values()) == len(pieces)
         # Code keeps its own alignment. Names in its font may still be a table's first column.
         is_code = sum(round(piece.pitch or 0, 1) in code_pitches for piece in pieces) > _CODE * len(pieces)
-        if is_whole and not is_code and _is_table(grid := _gridded(run)):
-            yield Table(_unwrapped(grid), used)
-
-
-def _pieces(line: Line) -> list[Line]:
-    return [line.part(*span) for span in pairwise([0, *line.gaps, None])] if line.gaps else [line]  # type: ignore[arg-type]
-
-
-def _is_right_of(line: Line, last: Line) -> bool:
-    near = last.top - 4 * _ABOVE_ITS_ROW * line.size < line.top < last.bottom + line.size
-    return near and line.left > last.right + _GUTTER * line.size
-
-
-def _rows(pieces: Sequence[Line]) -> list[Row]:
-    """Each piece starts a cell to the right of the last, goes on with the last, or starts a row."""
-    rows: list[Row] = []
-    for piece in pieces:
-        row = rows[-1] if rows else []
-        if len(row) == 1 and _is_right_of(piece, row[0][0]):
-            # A first cell that wraps has so far looked like several rows.
-            while len(rows) > 1 and len(rows[-2]) == 1 and _wraps(rows[-2][0][-1], row[0][0]):
-                above = rows[-2][0][-1]
-                if not (above.bottom > piece.top + _FLUSH * piece.size and _is_right_of(piece, above)):
-                    break
-                row[0][:0] = rows.pop(-2)[0]
-        if row and piece.left > _right(row[-1]) + _GUTTER * piece.size and _is_level_with(piece, row):
-            row.append([piece])
-        elif len(row) > 1 and piece.left > _right(row[-2]) and _wraps(row[-1][-1], piece):
-            row[-1].append(piece)
+        if not is_whole or is_code:
+            return None
+        # A short heading over the gap between two columns may pass for a column, unless it comes last.
+        for last in ((), run[0] if len(run[0]) < len(run[1]) else ()):
+            if grid := _gridded(run, columns := _columns(run, last)):
+                break
         else:
-            rows.append([[piece]])
-    return rows
+            return None
+        tiers, parted = header_rows(grid, drawing), [_parted(row, columns) for row in grid]
+        if not _is_table(parted if tiers else grid, tiers):
+            return None
+        grid = parted[: max(0, tiers - 1)] + _unwrapped(parted[max(0, tiers - 1) :])
+        merge_cells(grid, drawing, tiers)
+        return Table(grid, used, tiers)
+
+    for run in runs_of(list(sources), drawing, gutter):
+        if table := table_of(run):
+            yield table
+        else:  # A line of text may be all that parts two tables.
+            parts = [list(rows) for several, rows in groupby(run, key=lambda row: len(row) > 1) if several]
+            tables = (table_of(part) for part in parts if 1 < len(part) < len(run))
+            yield from (table for table in tables if table and _has_header(table))
 
 
-def _wraps(line: Line, following: Line) -> bool:
-    under = line.middle < following.top < line.bottom + _WRAPPED * line.size
-    figures = FIGURE.fullmatch(line.text) and FIGURE.fullmatch(following.text)
-    return under and following.left < line.right and line.left < following.right and not figures
+def _has_header(table: Table) -> bool:
+    return table.header_rows > 0 or all(text_of(cell)[:1].isupper() for cell in table.grid[0])
 
 
-def _is_level_with(piece: Line, row: Row) -> bool:
-    return _top(row) - _ABOVE_ITS_ROW * piece.size < piece.middle < _bottom(row)
-
-
-def _runs(rows: Sequence[Row]) -> Iterator[list[Row]]:
-    """Rows that follow closely. One with a single cell may be among them, if it keeps to a column."""
-    run: list[Row] = []
-    for row in [*rows, []]:
-        size = row[0][0].size if row else 0
-        follows = bool(run and row) and -size < _top(row) - _bottom(run[-1]) < _BETWEEN_ROWS * size
-        if follows and len(row) == 1:
-            widest = max(run, key=len)
-            follows = (
-                sum(_Column(_left(c), _right(c)).meets(row[0]) for c in widest) <= 1 and len(run[-1]) > 1
-            )
-        if not follows:
-            while run and len(run[-1]) == 1:
-                run.pop()
-            if len(run) > 1:
-                yield run
-            run = []
-        if follows or len(row) > 1:
-            run.append(row)
-
-
-def _gridded(rows: Sequence[Row]) -> list[Row]:
+def _columns(rows: Sequence[Row], last: Sequence[Cell]) -> list[_Column]:
     """The narrow cells set the columns, so that a wide one can be seen to span several."""
     columns: list[_Column] = []
-    for cell in sorted((cell for row in rows for cell in row), key=lambda cell: _right(cell) - _left(cell)):
+    found = (cell for row in rows for cell in row)
+    for cell in sorted(found, key=lambda cell: (cell in last, right_of(cell) - left_of(cell))):
         match [column for column in columns if column.meets(cell)]:
             case []:
-                columns.append(_Column(_left(cell), _right(cell)))
+                columns.append(_Column(left_of(cell), right_of(cell)))
             case [column]:
-                column.left, column.right = min(column.left, _left(cell)), max(column.right, _right(cell))
+                column.left, column.right = min(column.left, left_of(cell)), max(column.right, right_of(cell))
     joined: list[_Column] = []
     for column in sorted(columns, key=lambda column: column.left):
         # Figures set to the right may lie clear of their heading on the left.
@@ -137,31 +124,62 @@ def _gridded(rows: Sequence[Row]) -> list[Row]:
             joined[-1].right = column.right
         else:
             joined.append(column)
-    grid = [[[cell for cell in row if column.meets(cell)] for column in joined] for row in rows]
+    return joined
+
+
+def _gridded(rows: Sequence[Row], columns: Sequence[_Column]) -> list[Row]:
+    """Empty if two cells of a row share a column."""
+    grid = [[[cell for cell in row if column.meets(cell)] for column in columns] for row in rows]
     if any(len(cells) > 1 for row in grid for cells in row):
         return []
     return [[cells[0] if cells else [] for cells in row] for row in grid]
 
 
-def _is_table(grid: Sequence[Row]) -> bool:
+def _parted(row: Row, columns: Sequence[_Column]) -> Row:
+    """What seems to span columns may be several cells that are set close, each where its column is."""
+    for n, (column, following) in enumerate(pairwise(columns)):
+        if len(cell := row[n]) == 1 and cell is row[n + 1]:
+            for offset, start, end in spaces_in(line := cell[0]):
+                is_wide = (
+                    end - start > NARROW_GUTTER * line.size and start < following.left and column.right < end
+                )
+                if is_wide or abs(end - following.left) < EXACT_POINTS:
+                    before, after = [line.part(0, offset)], [line.part(offset)]
+                    row = [(before if x <= n else after) if c is cell else c for x, c in enumerate(row)]
+                    break
+    return row
+
+
+def _is_table(grid: Sequence[Row], header_rows: int) -> bool:
     """And not a list, a row of options, numbered equations, a table of contents or columns of prose."""
-    if not grid or sum(sum(map(bool, row)) > 1 for row in grid) < (3 if len(grid[0]) < 3 else 2):
+    # A running head has a rule under it too.
+    first = [text_of(cell) for cell in grid[0]]
+    is_headed = header_rows > 0 and not any(PAGE_NUMBER.fullmatch(text) or len(text) == 1 for text in first)
+    if sum(sum(map(bool, row)) > 1 for row in grid) < (3 if len(grid[0]) < 3 and not is_headed else 2):
         return False
     columns = [[cell for cell in column if cell] for column in zip(*grid, strict=True)]
     texts = [[cell[0].text for cell in column] for column in columns]
-    told = [column for column in texts if not all(map(_MARKER.fullmatch, column))]
+    told = [column for column in texts if not all(map(MARKER.fullmatch, column))]
     cells = [cell for column in columns for cell in column]
-    spanning = sum(a is b for row in grid for a, b in pairwise(row))
+    spanning = sum(a is b for row in grid[header_rows:] for a, b in pairwise(row))
     pages = [int(text) for text in texts[-1] if text.isdecimal()]
     is_contents = len(columns) <= 3 and all(map(PAGE_NUMBER.fullmatch, texts[-1])) and pages == sorted(pages)
+    is_text = (
+        len(told) < 2
+        or all(is_prose([line for cell in column for line in cell]) for column in columns)
+        or (len(columns) == 2 and max(map(len, cells)) > _MOST_LINES_OF_A_PAIR)
+    )
+    # The headings of an upper tier keep to no column.
+    body = [
+        [cell for cell in column if cell] for column in zip(*grid[max(0, header_rows - 1) :], strict=True)
+    ]
     return (
-        len(told) > 1
-        and all(map(_is_flush, columns))
+        len(columns) > 1
+        and (not is_text or (is_headed and max(map(len, grid[0])) <= _MOST_LINES_OF_A_PAIR))
+        and all(map(_is_flush, body))
         and spanning <= _MOST_SPANNING * len(cells)
         and not (is_contents and not all(map(FIGURE.fullmatch, texts[-2])))
         and sum(bool(_OPTION.match(cell[0].text)) for cell in cells) < len(cells) * 0.7
-        and not all(is_prose([line for cell in column for line in cell]) for column in columns)
-        and (len(columns) > 2 or max(map(len, cells)) <= _MOST_LINES_OF_A_PAIR)
     )
 
 
@@ -169,9 +187,10 @@ def _is_flush(column: Sequence[Cell]) -> bool:
     """Whether most of it lines up on the left, the right or the middle. Figures line up in many ways."""
     if sum(bool(FIGURE.fullmatch(cell[0].text)) for cell in column) >= len(column) / 2:
         return True
-    slack = _FLUSH * column[0][0].size
+    slack = FLUSH * column[0][0].size
     for places in zip(
-        *((_left(cell), _right(cell), (_left(cell) + _right(cell)) / 2) for cell in column), strict=True
+        *((left_of(cell), right_of(cell), (left_of(cell) + right_of(cell)) / 2) for cell in column),
+        strict=True,
     ):
         flush = sum(abs(place - places[-1]) < slack for place in places)
         if flush >= min(len(column), max(2, _LEAST_FLUSH * (len(column) - 1))):
@@ -194,19 +213,3 @@ def _unwrapped(grid: Sequence[Row]) -> list[Row]:
                 continue
         rows.append(row)
     return rows
-
-
-def _left(cell: Cell) -> float:
-    return min(line.left for line in cell)
-
-
-def _right(cell: Cell) -> float:
-    return max(line.right for line in cell)
-
-
-def _top(row: Row) -> float:
-    return min(cell[0].top for cell in row)
-
-
-def _bottom(row: Row) -> float:
-    return max(cell[-1].bottom for cell in row)

@@ -10,10 +10,12 @@ from app.errors import UnreadableBookError
 from app.library import boxes
 from app.library.kinds import Verdict
 from app.library.listings import contents_entry, is_listing
+from app.library.marks import Mark
+from app.library.notation import unread
 from app.library.pdf.bookmarks import mended
 from app.library.pdf.contents import from_contents
 from app.library.pdf.figures import with_figures
-from app.library.pdf.headings import Headings
+from app.library.pdf.headings import Headings, from_tags
 from app.library.pdf.ligatures import spell_ligatures
 from app.library.pdf.lines import Line, Sheet, body_size
 from app.library.pdf.margins import strip_margins
@@ -21,15 +23,17 @@ from app.library.pdf.notes import mark_notes
 from app.library.pdf.notices import page_warnings
 from app.library.pdf.opening import open_pdf
 from app.library.pdf.order import Block, reading_order
+from app.library.pdf.overleaf import join_tables
 from app.library.pdf.pages import ReadPage, read_pages
 from app.library.pdf.prose import is_fixed_width, set_page
 from app.library.pdf.spelling import Spelling
 from app.library.pdf.spreads import leaves_of
 from app.library.pdf.structure import read_structure
-from app.library.pdf.tables import carry_headers
+from app.library.pdf.verdicts import Trouble
 from app.library.reading.document import Document, PageText, ReadingPausedError, ReadRequest
 from app.library.reading.outline import Opening, names_division, outline_of
 
+_DAMAGED = unread("a damaged page")
 _READING_SHARE = 0.8
 _TYPEWRITTEN = 0.8
 _OCR_SIZE_ERROR = 1.25
@@ -50,7 +54,7 @@ def extract(request: ReadRequest, report: Callable[[float], None]) -> Document:
     spelling = _mend_words(leaves, size, [line for page in read for f in page.figures for line in f.words])
     layouts = [reading_order(leaf.lines) for leaf in leaves]
     spelling.join_across_pages(layouts)
-    carry_headers(layouts)
+    join_tables(layouts)
 
     pages, page_layouts = [], []
     for n, (first, last) in enumerate(pairwise(accumulate(map(len, spreads), initial=0))):
@@ -59,7 +63,7 @@ def extract(request: ReadRequest, report: Callable[[float], None]) -> Document:
         label = (structure.labels and structure.labels[n]) or "–".join(printed_labels[first:last])
         pages.append(_page_text(read[n], blocks, label, spelling, typewritten=typewritten))
     pages_read = next((n for n, page in enumerate(read) if page.waiting), None)
-    if not any(page.text for page in pages):
+    if all(page.text in ("", _DAMAGED) for page in pages):
         if pages_read is not None:
             raise ReadingPausedError
         cause = " ".join([*warnings, "Then upload the file again."]) if warnings else "Its pages are blank."
@@ -67,7 +71,7 @@ def extract(request: ReadRequest, report: Callable[[float], None]) -> Document:
 
     openings = mended(structure.all_bookmarks, pages)
     if len(openings) < 2:  # A lone bookmark is often just the file's name.
-        inferred = _infer_sections(page_layouts, pages, size)
+        inferred = _infer_sections(read, page_layouts, pages, size)
         openings = inferred if len(inferred) > 2 * len(openings) else openings
     document = Document(
         title=structure.title,
@@ -96,6 +100,9 @@ def _page_text(
     page: ReadPage, blocks: list[Block], label: str, spelling: Spelling, *, typewritten: bool
 ) -> PageText:
     judged = page.judged
+    if judged.trouble is Trouble.DAMAGED:
+        gap = Mark(kind="unread", start=0, end=len(_DAMAGED))
+        return PageText(label=label, text=_DAMAGED, verdict=judged.verdict, marks=[gap])
     placed, line_numbers = set_page(blocks, spelling, typewritten=typewritten or judged.ocr)
     placed, marks, insertions = with_figures(placed, page.figures)
     for at, length in insertions:
@@ -111,16 +118,24 @@ def _page_text(
     )
 
 
-def _infer_sections(layouts: Sequence[list[Block]], pages: Sequence[PageText], size: float) -> list[Opening]:
+def _infer_sections(
+    read: Sequence[ReadPage], layouts: Sequence[list[Block]], pages: Sequence[PageText], size: float
+) -> list[Opening]:
     lines = [[line for block in layout for line in block] for layout in layouts]
     if sum(page.ocr for page in pages) > len(pages) / 2:
         size *= _OCR_SIZE_ERROR
     listed = [is_listing(page.text, len(pages)) for page in pages]
-    headings = Headings([_listing_title(own) if listed[n] else own for n, own in enumerate(lines)], size)
+    lettered = [
+        [(line, page.lettering.words(line)) for line in (_listing_title(own) if is_listed else own)]
+        for page, own, is_listed in zip(read, lines, listed, strict=True)
+    ]
+    if tagged := from_tags(lettered, [page.tags for page in read]):
+        return tagged
+    headings = Headings(lettered, size)
     contents = [
         own if listed[n] and n <= _CONTENTS_WITHIN * len(pages) else [] for n, own in enumerate(lines)
     ]
-    return headings.by_name() or from_contents(contents, pages) or headings.by_size()
+    return headings.by_name() or from_contents(contents, pages) or headings.by_style()
 
 
 def _listing_title(lines: list[Line]) -> list[Line]:

@@ -26,17 +26,17 @@ _INK_CONTRAST = 64
 _LEAST_INK = 1e-4
 
 
-def text_layer(page: pdfium.PdfPage, drawing: Drawing | None = None, *, layered: bool = False) -> Placed:
-    """Boxes are in points, on the page as it is displayed: cropped and rotated.
-
-    `layered` says that the file has optional content.
-    """
+def seen_glyphs(page: pdfium.PdfPage, drawing: Drawing, *, layered: bool) -> Glyphs:
+    """`layered` says that the file has optional content."""
 
     def look() -> Shades:
         return np.asarray(render(page, _POINTS_PER_INCH))
 
-    size, drawing = page.get_size(), drawing or Drawing.of(page)
-    glyphs = visible(read_glyphs(page, layered=layered), drawing, size, look)
+    return visible(read_glyphs(page, layered=layered), drawing, page.get_size(), look)
+
+
+def text_layer(glyphs: Glyphs, drawing: Drawing, size: tuple[float, float]) -> Placed:
+    """Boxes are in points, on the page as it is displayed: cropped and rotated."""
     drawn = np.flatnonzero(glyphs.drawn)
     turns = np.rint(glyphs.styles["turns"][drawn]).astype(np.intp) % 4
     changes = np.flatnonzero(np.diff(turns, prepend=-1))

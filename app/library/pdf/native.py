@@ -21,7 +21,7 @@ def lean(function: Any) -> Callable[..., Any]:
 @cache
 def _lean(name: str) -> Callable[..., Any]:
     def plain(kind: Any) -> Any:
-        return ctypes.c_void_p if issubclass(kind, ctypes._Pointer) else kind
+        return ctypes.c_void_p if kind and issubclass(kind, ctypes._Pointer) else kind
 
     function = getattr(pdfium.raw, name)
     return ctypes.cast(function, ctypes.PYFUNCTYPE(plain(function.restype), *map(plain, function.argtypes)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -11,12 +11,14 @@ from app.library.kinds import Verdict
 from app.library.pdf.annotations import Annotations
 from app.library.pdf.drawing import Drawing
 from app.library.pdf.figures import Figure, take_figures
-from app.library.pdf.layer import render, text_layer
+from app.library.pdf.layer import render, seen_glyphs, text_layer
+from app.library.pdf.lettering import Lettering
 from app.library.pdf.line_numbers import strip_line_numbers
 from app.library.pdf.lines import Sheet
 from app.library.pdf.ocr import PageReader, placed_words
 from app.library.pdf.placed import Placed
 from app.library.pdf.tables import set_tables
+from app.library.pdf.tags import Tags
 from app.library.pdf.unseen import within
 from app.library.pdf.verdicts import JudgedPage, judge
 from app.library.reading import pictures
@@ -32,6 +34,8 @@ _MOST_PICTURES = 12
 class ReadPage:
     judged: JudgedPage
     figures: Sequence[Figure] = ()
+    lettering: Lettering = field(default_factory=Lettering.none)
+    tags: Tags = field(default_factory=Tags)
     waiting: bool = False
     """Whether OCR has yet to read it, or a picture on it."""
 
@@ -61,7 +65,8 @@ class _Reader:
     def read(self, page: pdfium.PdfPage, index: int) -> ReadPage:
         size, drawing, added = page.get_size(), Drawing.of(page), Annotations.of(page)
         struck = replace(drawing, rules=np.concatenate([drawing.rules, *added.strikes]))
-        layer = text_layer(page, struck, layered=self._layered)
+        glyphs = seen_glyphs(page, struck, layered=self._layered)
+        layer = text_layer(glyphs, struck, size)
         try:
             if not layer.text.strip() and len(drawing.pictures) and self._scans.must_wait(index):
                 raise ReadingPausedError  # before the page is drawn, to see if it has any ink
@@ -78,8 +83,10 @@ class _Reader:
         upright = drawing.turned(size[0], size[1], -sheet.turns)
         strip_line_numbers(sheet)
         figures = [] if judged.ocr else take_figures(page, sheet, upright, self._request.workspace)
-        set_tables(sheet, upright)
-        return ReadPage(judged, figures, waiting=self._pictures.is_behind)
+        lettering = Lettering.none() if judged.ocr else Lettering.of(glyphs, size, -sheet.turns)
+        tags = Tags.of(page)
+        set_tables(sheet, upright, tags, lettering)
+        return ReadPage(judged, figures, lettering, tags, waiting=self._pictures.is_behind)
 
     def _add_words_in_pictures(
         self, page: pdfium.PdfPage, drawing: Drawing, layer: Placed, sheet: Sheet

@@ -2,41 +2,34 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
 from app.library.boxes import Boxes
+from app.library.pdf.cells import FIGURE, MOST_CELL_LINES, Cell, Table
 from app.library.pdf.drawing import Drawing
 from app.library.pdf.lines import Line
+from app.library.pdf.nested import fold_into, inner_frames, parted
 
-Cell = list[Line]
 Box = tuple[float, float, float, float]
 
-FIGURE = re.compile(r"[-−+±<>≤≥~$£€(]*\d[\d.,:/ ]*[%)]?")
 _WORD = re.compile(r"\S+")
 _TOLERANCE_POINTS = 3
 # More are a chart's grid, or squared paper.
 _MOST_CROSSINGS = 2500
 _LEAST_FILLED = 0.25
 _MOST_CROSSING_WORDS = 0.2
-_MOST_CELL_LINES = 25
 _FEW_BANDS = 3
 _MOST_WORDS_UNWRAPPED = 4
 
 
-@dataclass(frozen=True)
-class Table:
-    grid: list[list[Cell]]
-    """A merged cell is the same list in each place that it covers."""
-    sources: Sequence[Line]
-    """The lines that were cut up to fill it."""
-
-
 def ruled_tables(lines: Sequence[Line], drawing: Drawing) -> Iterator[Table]:
-    for boxes in _cell_boxes(drawing):
-        if table := _filled(boxes, lines):
+    drawing, within = parted(drawing, inner_frames(drawing))
+    inner = [boxes for own in within for boxes in _cell_boxes(own)]
+    # What is around an inner table may be only a frame, and then that table stands alone.
+    for boxes in _cell_boxes(drawing) + inner:
+        if table := _filled(boxes, lines, [each for each in inner if each is not boxes]):
             lines = [line for line in lines if line not in table.sources]
             yield table
 
@@ -60,7 +53,7 @@ def _cell_boxes(drawing: Drawing) -> list[list[Box]]:
     return table.cells_to_tables(table.intersections_to_cells(crossings))
 
 
-def _filled(boxes: Sequence[Box], lines: Sequence[Line]) -> Table | None:
+def _filled(boxes: Sequence[Box], lines: Sequence[Line], inner: Sequence[Sequence[Box]] = ()) -> Table | None:
     """None if the text does not keep to the cells, as in a diagram or a frame around the page."""
     corners = np.array(boxes)
     xs, ys = np.unique(corners[:, ::2]), np.unique(corners[:, 1::2])
@@ -98,6 +91,11 @@ def _filled(boxes: Sequence[Box], lines: Sequence[Line]) -> Table | None:
             (first, home), *rest = run
             home.append(line.part(first.start(), (rest[-1][0] if rest else first).end()))
 
+    for inner_boxes in inner:
+        left, top, right, bottom = inner_boxes[0]
+        if (home := at((left + right) / 2, (top + bottom) / 2)) and (nested := _filled(inner_boxes, home)):
+            fold_into(home, nested)
+
     grid = [row for band in grid if any(band) for row in _rows_of(band, grid)]
     used = [
         n for n in range(len(xs) - 1) if any(row[n] and (not n or row[n] is not row[n - 1]) for row in grid)
@@ -108,7 +106,7 @@ def _filled(boxes: Sequence[Box], lines: Sequence[Line]) -> Table | None:
     if (
         not is_table
         or sum(map(bool, cells)) < _LEAST_FILLED * len(cells)
-        or max(map(len, cells)) > _MOST_CELL_LINES
+        or max(map(len, cells)) > MOST_CELL_LINES
     ):
         return None
     return Table(grid, sources)

@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 
 from app.library.kinds import Verdict
 from app.library.pdf.garbling import is_garbled, is_hopeless
-from app.library.pdf.layer import has_ink, picture_share, text_layer
+from app.library.pdf.layer import has_ink, picture_share
 from app.library.pdf.lines import Sheet
 from app.library.pdf.ocr import PageReader
 from app.library.pdf.placed import Placed
@@ -50,10 +50,8 @@ class JudgedPage:
         return cls(Sheet.of(Placed.nowhere(""), 1, 1), Verdict.BLANK, trouble=Trouble.DAMAGED)
 
 
-def judge(page: pdfium.PdfPage, index: int, reader: PageReader, layer: Placed | None = None) -> JudgedPage:
-    """`layer` is the page's `text_layer`, if that has been read already."""
-    size, layer = page.get_size(), text_layer(page) if layer is None else layer
-    verdict = _verdict(page, layer.text)
+def judge(page: pdfium.PdfPage, index: int, reader: PageReader, layer: Placed) -> JudgedPage:
+    size, verdict = page.get_size(), _verdict(page, layer.text)
     if verdict in (Verdict.TEXT, Verdict.BLANK):
         return JudgedPage(Sheet.of(layer, *size), verdict)
 
