@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from functools import cached_property, partial
 from itertools import accumulate
 
@@ -19,6 +20,8 @@ _ALIKE_TITLES = 60
 _NEAR = 300
 _NEARBY = 7000
 _UNMISTAKABLE_LETTERS = 25
+_SHORTEST_MATCH = 3  # letters
+_MOST_GROWTH = 3  # times a quote's length
 _LEADING_CHARS = 60
 _LONGEST_WORD = 20
 _CLAUSE = re.compile(r"\w[^\n.!?。]{11,}")
@@ -140,6 +143,7 @@ class Alignment:
             self._nearest(words, expected, _NEARBY)
             or (self._nearest(words, expected, len(self.new.text)) if is_unmistakable else None)
             or self._most_nearly(wanted, expected, _NEAR)
+            or self._with_insertions(wanted, expected)
             or self._most_nearly(wanted, expected, _NEARBY)
         )
 
@@ -161,6 +165,19 @@ class Alignment:
         return _with_its_signs(
             self.new.text, first + offsets[fit.dest_start], first + offsets[fit.dest_end - 1] + 1
         )
+
+    def _with_insertions(self, wanted: str, expected: int) -> CharRange | None:
+        """A new reading may put words between them that the old one had lost."""
+        first, longest = max(0, expected - _NEAR), _MOST_GROWTH * len(wanted)
+        letters, offsets = folded(self.new.text[first : expected + longest + _NEAR])
+        blocks = SequenceMatcher(None, wanted, letters, autojunk=False).get_matching_blocks()
+        kept = [block for block in blocks if block.size >= _SHORTEST_MATCH]
+        if not kept or 100 * sum(block.size for block in kept) < _ALIKE * len(wanted):
+            return None
+        start, end = kept[0].b, kept[-1].b + kept[-1].size
+        if end - start > longest:
+            return None
+        return _with_its_signs(self.new.text, first + offsets[start], first + offsets[end - 1] + 1)
 
 
 def _with_its_signs(text: str, start: int, end: int) -> CharRange:

@@ -112,10 +112,15 @@ def cited(text, words, page=1):
         ("Add 50 g to each litre of water.", "Add 50 μg to each litre of water."),
         ("“It employed 12001 weavers.”", "“It employed 1200[1] weavers.”"),
         ("Teal 37 58", "Teal | 37 | | 58"),
+        (
+            "The nets were cast by , who took in all.",
+            "The nets were cast by Osric Pellow, who took 75 in all.",
+        ),
+        ("Sown | Picked", "Sown: September, Picked"),
         ("Words that were hidden on the page.", ""),
     ],
 )
-def test_a_quote_is_found_again_though_its_signs_have_changed(was, now, fixed_pages):
+def test_a_quote_is_found_again_though_its_signs_have_changed_or_lost_words_are_back(was, now, fixed_pages):
     old, new = (f"{books.FILLER[0]} {words} {books.FILLER[1]}" for words in (was, now))
     moved = moving(edition([old]), edition([new]), fixed_pages=fixed_pages).citation(cited(old, was))
     assert (new[moved["start"] : moved["end"]], moved["quote"]) == (now, now or was)
