@@ -18,7 +18,7 @@ from bookwarm.assistants.configs import Assistant, config_for
 from tests import books
 from tests.conftest import running
 from tests.decoders.stand_ins import OpenAi
-from tests.support import ADMIN_TOKEN, Api, problem
+from tests.support import ADMIN_TOKEN, PATIENCE_S, Api, problem
 
 
 @asynccontextmanager
@@ -151,6 +151,13 @@ def test_only_a_question_loads_the_models_and_books_are_read_without_them(local_
             assert await result_of(client, "read", book_id=book["id"], page=1)
 
     asyncio.run(assist())
+
+
+def test_the_command_ends_quietly_when_the_assistant_hangs_up(tmp_path, monkeypatch):
+    monkeypatch.setenv("BOOKWARM_DATA_DIR", str(tmp_path))
+    command = [sys.executable, "-m", "bookwarm", "mcp"]
+    ended = subprocess.run(command, input="", capture_output=True, text=True, timeout=PATIENCE_S)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, "", "")
 
 
 def test_no_configuration_is_printed_for_a_token_that_does_not_work(api):
