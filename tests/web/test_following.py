@@ -22,7 +22,7 @@ def test_each_page_that_a_reply_names_is_a_link_and_back_returns_to_the_reply(ap
     reader.play_back(answer | {"answer": HINT, "sentences": [], "notes": ["I read only to page 114."]})
     reader.pane("Tutor")
     turn = reader.ask("A hint, please")
-    named = ["103", "104", "106", "107", "108", "109", "110", "111", "114"]
+    named = ["Page 103", "pages 104", "106", "107", "pp. 108", "109", "p. 110", "page 111", "page 114"]
     expect(turn.get_by_role("link")).to_have_text(named)
     reader.audit()
 

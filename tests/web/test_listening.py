@@ -35,11 +35,13 @@ def goes_on(listener, words, **how):
     hears(listener, words, **how)
 
 
-def test_a_printed_book_is_read_from_its_section_by_a_local_voice_and_its_pages_turn(api, listen):
-    texts = ["Tides\nThe sea comes in.\nWinds\nThe air moves. It never rests.", None, "The rocks stay."]
+def test_a_printed_book_is_read_from_the_screen_by_a_local_voice_and_its_pages_turn(api, listen):
+    tides = "\n".join(["Tides", "Winds drive the sea.", *books.FILLER])
+    texts = [f"{tides}\nWinds\nThe air moves. It never rests.", None, "The rocks stay."]
     outline = [("Tides", 1, 1), ("Winds", 1, 1)]
     listener = listen(api.add(books.pdf(texts, outline=outline)))
     listener.page.locator(".entry-link", has_text="Winds").click()
+    expect(listener.page.get_by_text("It never rests.")).to_be_in_viewport()
     listener.button("Read the book aloud").press("Enter")
     hears(listener, "Winds")
     goes_on(listener, "The air moves.")

@@ -2,6 +2,7 @@
 
 import { api } from "../lib/api.js";
 import { useRef } from "../lib/view.js";
+import { firstOnScreen } from "../reader/offsets.js";
 import { useSpokenRange } from "./following.js";
 import { useNarration } from "./narration.js";
 import { sentencesOf, textOf } from "./words.js";
@@ -14,7 +15,7 @@ export function useBookNarration(book, place) {
   const latest = useRef();
   latest.current = place;
 
-  async function scriptOf(page, offset = 0) {
+  async function scriptOf(page, startIn = () => 0) {
     const { text } = await api.get(`/books/${book.id}/pages/${page}`);
     const inPoints = (units) => [...text.slice(0, units)].length;
     const sentences = sentencesOf(text, book.language).map(({ words, start, end }) => ({
@@ -23,6 +24,7 @@ export function useBookNarration(book, place) {
       start: inPoints(start),
       end: inPoints(end),
     }));
+    const offset = startIn(text);
     const first = sentences.filter(({ end }) => end <= offset).length;
     return { language: book.language, sentences, first, next: () => page < book.pages && after(page) };
   }
@@ -31,8 +33,7 @@ export function useBookNarration(book, place) {
     if (latest.current.page === page) latest.current.turnTo({ page: page + 1 });
     return scriptOf(page + 1);
   }
-  const { page, section } = place;
-  return useNarration(() => scriptOf(page, section?.first_page === page ? section.start : 0));
+  return useNarration(() => scriptOf(place.page, (text) => firstOnScreen(place.page, text)));
 }
 
 /** `answer` is a ref to the element that shows it. */

@@ -3,7 +3,7 @@
 import { api } from "../lib/api.js";
 import { usePreference } from "../lib/preferences.js";
 import { useUnfinished } from "../lib/unfinished.js";
-import { html, useLayoutEffect, useMemo, useRef, useState } from "../lib/view.js";
+import { html, useLayoutEffect, useRef, useState } from "../lib/view.js";
 import { NoteDialog } from "../study/notes.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Notice } from "../ui/notices.js";
@@ -36,10 +36,7 @@ export function BookPane({ book, place, notes, spoken, onAskAbout }) {
     // If it has gone, or is behind another pane, the focus stays on the pages.
     target.focused?.focus({ preventScroll: true });
   }, [target, forQuote]);
-  const arrival = useMemo(
-    () => [`Page ${book.labels[target.page - 1]}`, place.section?.title].filter(Boolean).join(", "),
-    [target],
-  );
+  const arrival = [`Page ${book.labels[target.page - 1]}`, target.section?.title].filter(Boolean).join(", ");
   const asText = prefersText || forQuote;
   const View = isPdf && !asText ? PdfView : TextView;
 

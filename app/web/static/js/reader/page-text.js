@@ -94,8 +94,9 @@ function inline({ book, points, marks, quote, kept, matches }, start, end) {
     const whole = wholes.find((mark) => holds(mark, span));
     const { tex, mathml, picture, alt } = whole ?? {};
     let part = points.slice(span.start, span.end).join("");
-    if (tex) part = html`<${Formula} tex=${tex} display=${span.start === start && span.end === end} />`;
-    if (mathml) part = html`<math>${mathOf(mathml)}</math>`;
+    const isAlone = span.start === start && span.end === end;
+    if (tex) part = html`<${Formula} tex=${tex} display=${isAlone} />`;
+    if (mathml) part = html`<math display=${isAlone ? "block" : "inline"}>${mathOf(mathml)}</math>`;
     if (picture) part = html`<img src=${pictureAddress(book, picture)} alt=${alt} />`;
     const isUnseen = own.some(({ kind }) => kind === "unseen");
     part = html`<span class=${isUnseen && "unseen"} data-from=${span.start} data-to=${span.end}

@@ -14,7 +14,8 @@ const MENTION = new RegExp(
     String.raw`|(?:[Pp]age |[Pp]\. ?)${LABEL}(?:(?:${AND})${LABEL})*)`,
   "u",
 );
-const LABELS = new RegExp(String.raw`(?<![\p{L}\p{N}])(${LABEL})`, "u");
+// The first link of a mention takes in its noun.
+const LINKS = new RegExp(String.raw`(^[Pp][a-z]*[. ]+${LABEL}|(?<![\p{L}\p{N}])${LABEL})`, "u");
 
 /**
  * Returns a function that sets a text, with a link for each page that it names and the book has. `citations` tell
@@ -27,17 +28,18 @@ export function usePageLinks(citations, onCite) {
     const page = cited?.page ?? (book?.labels.indexOf(label) ?? -1) + 1;
     return page > 0 && { page, book_id: cited?.book_id ?? book?.id };
   }
-  function link(label) {
+  function link(words) {
+    const label = words.split(/[. ]/).at(-1);
     const target = pageWith(label);
-    if (!target) return label;
+    if (!target) return words;
     function follow(event) {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       onCite(target);
     }
-    return html`<a class="page-link" href=${addressOf(target.book_id, target)} aria-label="page ${label}"
-      onClick=${follow}>${label}</a>`;
+    return html`<a class="page-link" href=${addressOf(target.book_id, target)} onClick=${follow}
+      aria-label=${words === label ? `page ${label}` : undefined}>${words}</a>`;
   }
-  const mention = (words) => words.split(LABELS).map((part, place) => (place % 2 ? link(part) : part));
+  const mention = (words) => words.split(LINKS).map((part, place) => (place % 2 ? link(part) : part));
   return (text) => text.split(MENTION).map((part, place) => (place % 2 ? mention(part) : withScripts(part)));
 }
