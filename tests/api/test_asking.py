@@ -4,6 +4,7 @@ import pytest
 from app.decoders.embedded import EmbeddedDecoder
 from app.tutor.prompts import PAGE_MARKUP_TOKENS
 from tests import books
+from tests.skilled import Skilled
 from tests.support import eventually, problem
 from tests.tiny_models import WINDOW
 
@@ -64,6 +65,19 @@ def test_a_forced_path_that_cannot_serve_is_a_conflict(serve, stream):
     assert "exceed the ceiling" in problem(api.try_ask(book, "Why?", path="whole_book", stream=stream), 409)
     assert "BOOKWARM_REFRAG=off" in problem(api.try_ask(book, "Why?", path="refrag", stream=stream), 409)
     assert [record["outcome"] for record in api.records()] == ["refused"] * 2
+
+
+def test_an_answer_says_which_language_it_is_in_if_that_can_be_told(api, small, monkeypatch):
+    tutor = Skilled(monkeypatch)
+    for says, language in {
+        "Le phare de cette île est très haut, et les marins le voient de loin.": "fr",
+        "The lighthouse on that island is very tall, and sailors see it from afar.": "en",
+        "22 m.": None,
+    }.items():
+        tutor.says = says
+        answer = api.ask(small, "Why was the bell rung?", max_tokens=99)
+        [turn] = api.json(f"/v1/conversations/{answer['conversation_id']}")["turns"]
+        assert (answer["language"], turn["language"]) == (language, language)
 
 
 def test_a_stream_gives_route_evidence_tokens_and_the_same_answer(api, small):

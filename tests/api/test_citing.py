@@ -58,3 +58,8 @@ def test_naming_an_encoding_has_a_text_read_again(api):
     assert "not a known one" in problem(api.upload(content, name="a.txt", encoding="base64"), 422)
     assert api.add(content, name="a.txt", encoding="Mac-Roman")["id"] == book["id"]
     assert api.json(f"/v1/books/{book['id']}/pages/1")["text"] == "Le phare est fermé en été."
+
+
+def test_a_selection_that_is_not_in_the_text_is_refused_in_a_learner_s_words_too(api, small):
+    refused = api.try_ask(small, "Explain this", selection={"text": "Printed in a margin", "page": 2})
+    assert refused.json()["plain"].startswith("What you selected is not in the book's text.")

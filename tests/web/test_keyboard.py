@@ -62,6 +62,7 @@ def test_reading_asking_a_lesson_and_practice_need_no_pointer(api, read, monkeyp
     expect(focus_of(learner)).to_have_text("Chapter 2")
     keys.press("ArrowRight")
     expect(learner.field("Page")).to_have_value("5")
+    expect(learner.page.get_by_role("heading", name="2.2 In Practice")).to_be_visible()
     assert {"Page 4, Winds", "Page 5"} <= set(learner.page.evaluate("heard"))
 
     to_pane(learner, "Tutor")

@@ -31,7 +31,7 @@ def test_each_equation_is_shown_as_checked_or_wrong_even_in_a_formula_or_code(ap
     expect(turn.locator("code + .miscalculated")).to_have_text("Wrong: the calculator gets 4")
     expect(turn.locator(".marking")).to_have_text("Partly right")
     heard = reader.page.get_by_role("status").filter(has_text="Partly right.")
-    expect(heard).to_contain_text("2 + 2 = 5 is wrong: the calculator gets 4.")
+    expect(heard).to_contain_text("2 + 2 = 5 Wrong: the calculator gets 4")
     reader.audit()
 
 

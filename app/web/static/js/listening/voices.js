@@ -7,12 +7,16 @@ export const canSpeak = "speechSynthesis" in window && "Segmenter" in Intl;
 
 const tagOf = (voice) => voice.lang.replaceAll("_", "-").toLowerCase();
 
+/** Some languages have two codes, such as "iw" and "he". */
+function languageOf(tag) {
+  const code = /^[a-z]{2,3}\b/.exec(tag)?.[0] ?? "und";
+  return code === "nb" ? "no" : new Intl.Locale(code).language;
+}
+
 /** Resolves to a local voice for an ISO 639 code, in the learner's own accent if there is one. Or it throws. */
 export async function voiceFor(language) {
-  const local = () =>
-    speechSynthesis
-      .getVoices()
-      .filter((voice) => voice.localService && tagOf(voice).split("-")[0] === language);
+  const speaksIt = (voice) => languageOf(tagOf(voice)) === languageOf(language);
+  const local = () => speechSynthesis.getVoices().filter((voice) => voice.localService && speaksIt(voice));
   if (!local().length) {
     await new Promise((resolve) => {
       speechSynthesis.addEventListener("voiceschanged", resolve, { once: true });

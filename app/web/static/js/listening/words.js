@@ -7,7 +7,7 @@ const TEX = /\$\$([^$]+)\$\$|\$(?!\s)([^$\n]*[^\s$\\])\$(?!\d)/g;
 const FRACTION = /\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}/g;
 const TYPESETTING =
   /\\(?:left|right|q?quad|text\w*|math\w+|operatorname|(?:begin|end)\{\w+\*?\})|\\\W|[\\{}_&]/g;
-const BLOCKS = "p, h3, li, pre, tr, br";
+const BLOCKS = "p, h3, li, pre, tr, br, .miscalculated";
 const SILENT = ".page-mark, [role=img]";
 
 /** Without TeX's commands and a table's bars. Signs are left, since a voice names them in its own language. */

@@ -9,6 +9,8 @@ import { Found } from "./find-marks.js";
 
 const TAGS = { strong: "strong", emphasis: "em", code: "code" };
 const GAP = "The file has something here that could not be read.";
+// The contents often leave out a heading's number.
+const NUMBER = /^\d[\d.]* /;
 // What the text has in a picture's place, and the words within a figure, which it adds to the caption.
 const STAND_IN = /^\[(?:picture|unreadable formula)(?:\]|: )/;
 const WITHIN_FIGURE = / \[in the figure: .*\]$/;
@@ -44,7 +46,8 @@ export function PageText({ book, text, marks, quote, kept, headings, matches = [
         <thead>${row(first, "th")}</thead><tbody>${rest.map((line) => row(line, "td"))}</tbody>
       </table></div>`;
     }
-    const tag = headings.includes(first.text) || covers(first, "heading") ? "h2" : "p";
+    const isListed = [first.text, first.text.replace(NUMBER, "")].some((title) => headings.includes(title));
+    const tag = isListed || covers(first, "heading") ? "h2" : "p";
     return html`${pictures(lines)}<${tag} data-start=${first.start} dir="auto" tabindex="-1">${inline(page, first.start, first.end)}<//>`;
   });
 }
