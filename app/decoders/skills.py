@@ -95,6 +95,11 @@ class Prompter:
                 pass
         return {label: math.exp(log_prob) for label, log_prob in zip(labels, meter.log_probs, strict=True)}
 
+    async def share_of_yes(self, skill: Skill, words: Words) -> float:
+        """Against no, from 0 to 1. It is 0 if the reply is neither."""
+        chances = await self.chances(skill, words, ("yes", "no"))
+        return chances["yes"] / (sum(chances.values()) or 1)
+
     async def _chances_on_server(self, skill: Skill, words: Words, labels: Sequence[str]) -> dict[str, float]:
         meter, sampling = Meter(), Sampling(_LABEL_TOKENS, 0, self.learner, watched=tuple(labels))
         said = _first_word(await _joined(self._generate(skill, words, sampling, meter)))

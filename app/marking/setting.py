@@ -38,7 +38,7 @@ VERSION = hashlib.sha256(repr((CHECKING, APPLYING, ANSWERING)).encode()).hexdige
 """Changes with the prompts, so that a question that was kept is not taken for one of theirs."""
 
 _TRIES = 2
-_BORNE_OUT = 0.85  # a chance
+_EVEN, _BORNE_OUT = 0.5, 0.85  # chances
 _DRAFT_TOKENS, _ANSWER_TOKENS = 170, 48
 _LONGEST_QUESTION_WORDS, _LONGEST_KEY_WORDS = 60, 28
 _LABELLED_LINE = re.compile(r"\w+ ?[:：] *(.+)")
@@ -143,8 +143,7 @@ async def _tasks(passage: Passage, prompter: Prompter, turn: int, *, easy: bool)
 async def _has_method(passage: Passage, prompter: Prompter) -> bool:
     if len(_QUANTITY.findall(" ".join(_prose(passage)))) < _FEWEST_QUANTITIES:
         return False
-    chances = await prompter.chances(ANSWERING, [*passage, HAS_METHOD], ("yes", "no"))
-    return chances["yes"] > chances["no"]
+    return await prompter.share_of_yes(ANSWERING, [*passage, HAS_METHOD]) > _EVEN
 
 
 def _fields(said: str, count: int) -> list[str]:
@@ -198,8 +197,7 @@ async def may_be_fair(passage: Passage, key: Key, reply: str, prompter: Prompter
         return False
     with suppress(PromptTooLongError):
         words = [*passage, bearing_out(key.question, one_line(reply))]
-        chances = await prompter.chances(ANSWERING, words, ("yes", "no"))
-        return chances["yes"] > _BORNE_OUT * sum(chances.values())
+        return await prompter.share_of_yes(ANSWERING, words) > _BORNE_OUT
     return False
 
 

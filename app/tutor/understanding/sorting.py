@@ -126,8 +126,8 @@ async def _is_so(
     """None if the decoder cannot tell."""
     if await prompter.can(CONFIRM):
         with suppress(PromptTooLongError):
-            chances = await prompter.chances(CONFIRM, confirming(message, question, earlier), ("yes", "no"))
-            return chances["yes"] > (bar or _EVEN.get(question, 0.5)) * sum(chances.values())
+            share = await prompter.share_of_yes(CONFIRM, confirming(message, question, earlier))
+            return share > (bar or _EVEN.get(question, 0.5))
     return None
 
 
