@@ -12,7 +12,6 @@ from app.tutor.translation import NAME_LANGUAGE
 from app.tutor.understanding.skills import (
     ARROW,
     CONFIRM,
-    GIVES_ANSWER,
     INTENT,
     REPLY,
     WANTS_FIGURE,
@@ -58,9 +57,7 @@ class Skilled:
     async def _confirm(self, skill, words, labels):
         """It agrees with its own sorting, unless `confirms` has the question."""
         message, _, question = words.partition("Student: ")[2].rpartition("\n")
-        kind = {GIVES_ANSWER: "check", WANTS_FIGURE: "calculate", WANTS_NO_ANSWER: "hint"}.get(
-            question, "none"
-        )
+        kind = {WANTS_FIGURE: "calculate", WANTS_NO_ANSWER: "hint"}.get(question, "none")
         is_so = self.confirms.get(question, self.intents.get(message, "").startswith(kind))
         return {"yes": float(is_so), "no": float(not is_so)}
 

@@ -51,9 +51,7 @@ async def mark(reply: str, key: Key, prompter: Prompter) -> Verdict | None:
 
 async def _judged(reply: str, key: Key, prompter: Prompter) -> Verdict | None:
     chances = await prompter.chances(MARKING, case(key.question, key.answer, reply), _LABELS)
-    # The key's own words in other roles are what a decoder most often passes.
-    is_borrowed = not _is_a_name(key.answer) and overlap(reply, key.answer) >= _BORROWED
-    verdict = _verdict(_RIGHT_IN_THE_KEYS_WORDS if is_borrowed else _RIGHT, **chances)
+    verdict = _verdict(_RIGHT_IN_THE_KEYS_WORDS if _rearranges(reply, key) else _RIGHT, **chances)
     if verdict == "partly" and _offers_guesses(reply, key):
         return "wrong"
     if (
@@ -110,6 +108,16 @@ async def _chance_of_a_synonym(reply: str, key: Key, prompter: Prompter) -> floa
     if not (are_names and await prompter.can(EQUATING)):
         return 0
     return (await prompter.chances(EQUATING, pair(said, wanted), ("yes", "no")))["yes"]
+
+
+def _rearranges(reply: str, key: Key) -> bool:
+    """Whether it may have the key's own words in other roles, which is what a decoder most often passes."""
+    said, wanted = ([term for term in terms(words) if term.isalpha()] for words in (reply, key.answer))
+    shared = [term for term in said if term in wanted]
+    if _is_a_name(key.answer) or not said or len(shared) / len(said) < _BORROWED:
+        return False
+    is_a_run = f" {' '.join(said)} " in f" {' '.join(wanted)} "
+    return not (is_a_run and set(wanted) <= {*said, *terms(key.question)})
 
 
 def _offers_guesses(reply: str, key: Key) -> bool:

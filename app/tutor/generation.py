@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import replace
 
+from app.clean_text import one_line
 from app.decoders.protocol import Meter, Sampling
 from app.decoders.skills import Prompter
 from app.library import text
@@ -58,11 +59,15 @@ class Writer:
         async with aclosing(self.stream(request)) as pieces:
             return "".join([piece async for piece in pieces]).strip()
 
-    async def sentences(self, request: Request) -> str:
-        """As `text`, on one line and without a last sentence that was cut short."""
-        said = " ".join((await self.text(request)).split())
-        ends = [end for start, end in text.sentences(said) if text.ends_sentence(said[start:end])]
-        return said[: max(ends, default=0)]
+    async def sentence(self, request: Request) -> str:
+        """The decoder's first sentence, on one line. It is empty if that was cut short."""
+        said = ""
+        async with aclosing(self.stream(request)) as pieces:
+            async for piece in pieces:
+                if text.sentences(said := said + piece)[1:]:
+                    break
+        first = next((one_line(said[start:end]) for start, end in text.sentences(said)), "")
+        return first if text.ends_sentence(first) else ""
 
     async def weigh(self, request: Request) -> Sequence[float]:
         """The log-probability that each watched word comes first. Only a decoder in this process can tell."""

@@ -47,6 +47,17 @@ def test_a_reply_in_the_key_s_own_words_must_be_more_surely_right():
     assert [marked(reply, RISING, judge) for reply in replies] == ["right", None]
 
 
+@pytest.mark.parametrize(
+    ("reply", "key"),
+    [
+        ("gives off carbon dioxide", Key("What does yeast do in dough?", "Yeast gives off carbon dioxide")),
+        ("I make it 450 * 7 = 3150", Key("How much flour do 7 loaves need?", "flour = 450 * 7 = 3150")),
+    ],
+)
+def test_the_key_s_figures_or_its_words_in_their_order_raise_no_doubt(reply, key):
+    assert marked(reply, key, Judge({reply: {"right": 0.7, "wrong": 0.3}})) == "right"
+
+
 @pytest.mark.parametrize("reply", ["crust or crumb", "crumb/crust"])
 def test_a_list_of_guesses_gets_no_half_marks(reply):
     assert marked(reply, CRUMB, Judge({reply: "partial"})) == "wrong"

@@ -6,7 +6,7 @@ from app.marking.working import Step, Working
 from app.tutor.replies import calculation
 from app.tutor.replies.check import DIAGNOSE, STATE_KEY
 from app.tutor.replies.explain import MAKE
-from app.tutor.understanding.skills import CARRIES_ON, GIVES_ANSWER, WANTS_NO_ANSWER
+from app.tutor.understanding.skills import CARRIES_ON, WANTS_NO_ANSWER
 from tests.skilled import Skilled
 
 pytestmark = pytest.mark.real_models
@@ -114,12 +114,8 @@ def test_a_word_is_found_and_a_plan_comes_from_the_record(ask, tutor):
     assert tutor.requests == []
 
 
-@pytest.mark.parametrize(
-    ("intent", "doubts"),
-    [(f"check: {ROT}", {GIVES_ANSWER: False}), (f"hint: {ROT}", {WANTS_NO_ANSWER: False})],
-)
-def test_a_message_is_neither_marked_nor_hinted_at_if_a_second_look_disagrees(ask, tutor, intent, doubts):
-    tutor.intents["clay and rotting roots"], tutor.confirms = intent, doubts
+def test_an_answer_is_not_withheld_if_a_second_look_disagrees(ask, tutor):
+    tutor.intents["clay and rotting roots"], tutor.confirms = f"hint: {ROT}", {WANTS_NO_ANSWER: False}
     answer = ask("clay and rotting roots")
     assert (answer["answer"], answer["marking"], answer["mode"]) == (tutor.says, None, "answer")
 

@@ -79,7 +79,7 @@ class Check(Unforeseen):
         if verdict in ("wrong", "partly") and not slips:
             words = noting("The answer", text) + noting("I wrote", message)
             request = Request(words + DIAGNOSE + for_learner(query), max_tokens=_DIAGNOSIS_TOKENS)
-            said += f" {await writer.sentences(request)}"
+            said += f" {await writer.sentence(request)}"
         yield f"\n\n{said.rstrip()}"
         move = Move(query.state.after_aside(), verdict)
         yield replace(basis, move=move, remarks=said.splitlines())

@@ -108,7 +108,8 @@ class Ladder:
         if self._rung >= len(_NUDGES):
             return ""
         task, opening = _NUDGES[self._rung]
-        nudge = await self._worded(task, writer, opening)
+        # After a fact, the decoder goes on to guess the answer.
+        nudge = await self._worded(task, writer, opening, sentences=1 if self._rung else _NUDGE_SENTENCES)
         fact = nudge.removeprefix(opening).strip()
         if own_terms(fact) <= own_terms(self._stem):
             return ""
@@ -117,8 +118,7 @@ class Ladder:
     async def why_not(self, attempt: str, writer: Writer) -> str:
         """One sentence, since in a second the decoder goes on to guess the answer."""
         task, opening = _WHY_NOT
-        said = await self._worded(noting("I answered", attempt) + task, writer, opening, attempt)
-        return next((said[start:end] for start, end in text.sentences(said)), "")
+        return await self._worded(noting("I answered", attempt) + task, writer, opening, attempt, sentences=1)
 
     @property
     def _rung(self) -> int:
@@ -167,7 +167,14 @@ class Ladder:
             kept |= key.answer | set(terms(others)).difference(terms(key.prompt))
         return kept.difference(terms(self._stem))
 
-    async def _worded(self, task: str, writer: Writer, opening: str = "", attempt: str = "") -> str:
+    async def _worded(
+        self,
+        task: str,
+        writer: Writer,
+        opening: str = "",
+        attempt: str = "",
+        sentences: int = _NUDGE_SENTENCES,
+    ) -> str:
         """The decoder's words, up to where they tell too much."""
         secret = self._secret(attempt)
         request = self._request(task, secret, attempt)
@@ -179,7 +186,7 @@ class Ladder:
         gaps = int(self._rung > 0 and not attempt and not self.query.guidance.closed_keys)
         # A figure from nowhere is a step that the decoder has taken for the learner.
         given = figures(" ".join([self._stem, attempt, self.problem.method, *map(str, request.excerpts)]))
-        for sentence in (said[start:end] for start, end in text.sentences(said)[:_NUDGE_SENTENCES]):
+        for sentence in (said[start:end] for start, end in text.sentences(said)[:sentences]):
             if gaps and secret.is_given_away_by(sentence):  # a clue, with a gap
                 sentence = f"{secret.struck_from(sentence, GAP).rstrip('.')}."
             tells = secret.is_given_away_by(sentence) or self._tells(sentence) or figures(sentence) - given

@@ -116,6 +116,7 @@ _SORTED = (
         "to know if they are right",
         "check: How many notes do major and minor keys have?",
     ),
+    (saying("can you check how the book defines a delta"), "a fact", "question: What is a delta?"),
     (saying("search for isthmus"), "to find a word", "find: isthmus"),
     (
         saying("how do I fix a dripping tap", *_TAX),
@@ -137,6 +138,11 @@ _SORTED = (
         saying("I think free trade is always good. Play devil's advocate."),
         "a counter-argument",
         "request: objections to free trade",
+    ),
+    (
+        saying("not sure I've got tempo right. how can I tell which marking is correct for a march?"),
+        "an explanation",
+        "question: Which tempo marking suits a march?",
     ),
     (saying("unit 7 from the start, I was off sick"), "to be taught", "lesson: chapter 7"),
     (saying("ok now you ask and I'll answer", *_CLOUDS), "to be tested", "quiz: kinds of cloud"),
@@ -163,6 +169,16 @@ _SORTED = (
         "check: What builds deltas?",
     ),
     (saying("can you make me a cheat sheet of unit 3"), "a sheet", "sheet: chapter 3"),
+    (
+        saying("can you redo that with balloons instead", *_YEAST),
+        "another version",
+        "request: why bread rises",
+    ),
+    (
+        saying("I wrote this for homework: Inflation is when prices rise. It helps savers. Is it any good?"),
+        "comments on their writing",
+        "feedback: inflation",
+    ),
     (saying("whats on for today"), "advice on revising", "plan"),
     (saying("that one's weak. got a better example?", *_TAX), "another example", "request: tariffs"),
 )
@@ -195,7 +211,6 @@ INTENT = Skill(
 )
 
 
-GIVES_ANSWER = "Is the student asking whether something that they have said is correct?"
 WANTS_FIGURE = "Is the answer to this a number that has to be worked out?"
 CARRIES_ON = "Is the student still talking about the same thing, and not about a new subject?"
 WANTS_NO_ANSWER = "Does the student ask for only a hint, or say not to give the answer?"
@@ -214,8 +229,6 @@ CONFIRM = Skill(
             ("who won the cup last year", CARRIES_ON, "no", "Why does bread rise?"),
             ("What should I change first?", CARRIES_ON, "yes", "Is my essay on tariffs any good?"),
             ("And how do I get a stain out of a shirt?", CARRIES_ON, "no", "What is a tariff?"),
-            ("A tariff is a tax on exports, right?", GIVES_ANSWER, "yes"),
-            ("mean rainfall of 4 9 12 30, using the book's way", GIVES_ANSWER, "no"),
             ("mean rainfall of 4 9 12 30, using the book's way", WANTS_FIGURE, "yes"),
             ("How do I tune a guitar?", WANTS_NO_ANSWER, "no"),
             (
@@ -224,19 +237,15 @@ CONFIRM = Skill(
                 "no",
             ),
             ("which wind brings the rain? just point me the right way", WANTS_NO_ANSWER, "yes"),
-            ("8 cm on the map so I make it 2 km", GIVES_ANSWER, "yes"),
             ("I ran 12 of the 20 laps. Put that as a share like in the book.", WANTS_FIGURE, "yes"),
-            ("I don't buy that. Is there a better argument?", GIVES_ANSWER, "no"),
             ("I can't get my bread to rise, any idea why?", WANTS_NO_ANSWER, "no"),
             ("Why did prices fall by 30% in 1931?", WANTS_FIGURE, "no"),
-            ("Deltas are built by waves. Grade this.", GIVES_ANSWER, "yes"),
             ("15% off 80, first step only, I'll do the rest", WANTS_NO_ANSWER, "yes"),
-            ("oh so minor keys have fewer notes then", GIVES_ANSWER, "yes"),
         )
     ),
     (
-        (confirming("Lima is in Chile, isn't it?", GIVES_ANSWER), "yes"),
-        (confirming("Where is Lima?", GIVES_ANSWER), "no"),
         (confirming("How much do 7 loaves cost at 3 each?", WANTS_FIGURE), "yes"),
+        (confirming("Where is Lima?", WANTS_FIGURE), "no"),
+        (confirming("Where is Lima? Only a hint, please.", WANTS_NO_ANSWER), "yes"),
     ),
 )

@@ -14,7 +14,6 @@ from app.tutor.understanding.skills import (
     ARROW,
     CARRIES_ON,
     CONFIRM,
-    GIVES_ANSWER,
     GO_ON,
     INTENT,
     REPLY,
@@ -36,7 +35,7 @@ _ASKED_CHARS, _SAID_CHARS, _MESSAGE_CHARS = 300, 480, 800
 _LONGEST_GUESS_TERMS = 3
 _SHORTEST_WRITING_WORDS = 15
 # A model leans to yes on one question and to no on another. These shares of yes part them best.
-_EVEN = {GIVES_ANSWER: 0.63, WANTS_NO_ANSWER: 0.33}
+_EVEN = {WANTS_NO_ANSWER: 0.33, CARRIES_ON: 0.05, WANTS_FIGURE: 0.5}
 _PLAINLY = 0.55  # To overrule the sorting takes more. "No idea" is half a request for a hint.
 
 
@@ -92,9 +91,8 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
         return query
     if kind == "feedback" and len(message.split()) < _SHORTEST_WRITING_WORDS:
         kind = "request"
-    # To mark what is no claim, withhold what was asked for or miss a sum is worth a second look.
-    doubt = {"check": GIVES_ANSWER, "hint": WANTS_NO_ANSWER}.get(kind)
-    if doubt and await _is_so(doubt, message, prompter) is False:
+    # To withhold what was asked for, or to miss a sum, is worth a second look.
+    if kind == "hint" and await _is_so(WANTS_NO_ANSWER, message, prompter) is False:
         kind, words = "question", words * bool(last)
     if kind in ("question", "calculate") and not query.selected and figures_stated(message):
         if await _is_so(WANTS_NO_ANSWER, message, prompter, bar=_PLAINLY):
@@ -127,7 +125,7 @@ async def _is_so(
     if await prompter.can(CONFIRM):
         with suppress(PromptTooLongError):
             share = await prompter.share_of_yes(CONFIRM, confirming(message, question, earlier))
-            return share > (bar or _EVEN.get(question, 0.5))
+            return share > (bar or _EVEN[question])
     return None
 
 
