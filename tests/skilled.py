@@ -71,7 +71,7 @@ class Skilled:
                 message, "other" if "?" in message or message in self.intents else "answer"
             )
 
-    async def _question_on(self, passage, prompter, *, avoid=(), easy=False, language=""):
+    async def _question_on(self, passage, prompter, *, avoid=(), easy=False, language="", taught=""):
         lines = "".join(map(str, passage)).splitlines()
         for sentence in (line[start:end] for line in lines for start, end in text.sentences(line)):
             lead, _, last = sentence.rstrip(".").rpartition(" ")

@@ -41,9 +41,10 @@ _RIVERS = "How do the Nile and the Rhine compare?", "the Nile is longer than the
 MARKING = Skill(
     "You mark a student's answer against the key. Judge the meaning, not the wording: synonyms, everyday "
     "words, bad spelling and other languages are fine, and the student need not say more than the question "
-    "asks. An answer is wrong if it contradicts the key, swaps its roles, names something else, offers "
-    "several guesses, or gives no answer. It is partial if it is true and leaves out half of what is asked. "
-    "Trust the key over your own knowledge. Reply with one word: right, partial or wrong.",
+    "asks, but may add detail. An answer is wrong if it contradicts the key, swaps its roles, names "
+    "something else, offers several guesses, or gives no answer. It is partial if it is true and leaves out "
+    "half of what is asked. Trust the key over your own knowledge. Reply with one word: right, partial or "
+    "wrong.",
     (
         (case(*_DELTA, "new land made from the mud a river dumps where it meets the sea"), "right"),
         (case(*_TEMPO, "adagio is fast, and allegro is slow"), "wrong"),
@@ -56,10 +57,30 @@ MARKING = Skill(
         (case(*_SCARCE, "demand falls while supply stays the same"), "wrong"),
         (case(*_PORT, "So there's no way a bottle from Chile is port. Have I got it?"), "right"),
         (case(*_SCARCE, "bad years cost more"), "wrong"),
+        (
+            case(
+                *_DELTA,
+                "A delta is a landform at the mouth of a river, which is built up where the current slows "
+                "and deposits its sediment, often in the shape of a fan.",
+            ),
+            "right",
+        ),
         (case(*_SALT, "so it tastes better"), "partial"),
         (case("What is 20% off 50?", "50 * 0.8 = 40", "a fifth is 10 so I'd pay 40, yes?"), "right"),
         (case(*_SCARCE, "supply falls, so farmers have more to sell"), "wrong"),
         (case(*_STRAIT, "it's the strait, i think"), "right"),
+        (
+            case(*_RAISED, "Leavened bread means bread that stays flat, as no gas can form in its dough."),
+            "wrong",
+        ),
+        (
+            case(
+                *_SCARCE,
+                "A poor harvest raises prices because demand stays the same, while the supply of food "
+                "falls, so that buyers compete for what is left.",
+            ),
+            "right",
+        ),
         (case(*_STRAIT, "a strait or a gulf"), "wrong"),
         (case(*_RAISED, "the kind that puffs up with bubbles"), "right"),
     ),

@@ -4,9 +4,11 @@ import hashlib
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice, product
 
 import structlog
 
+from app.books.runs import LEAD_IN
 from app.clean_text import one_line
 from app.decoders.skills import Prompter
 from app.errors import PromptTooLongError
@@ -23,6 +25,7 @@ from app.marking.setting_prompts import (
     HAS_METHOD,
     UNKNOWN,
     Task,
+    agreeing,
     asking,
     bearing_out,
     setting,
@@ -37,15 +40,15 @@ Passage = Sequence[str | Cut]
 VERSION = hashlib.sha256(repr((CHECKING, APPLYING, ANSWERING)).encode()).hexdigest()
 """Changes with the prompts, so that a question that was kept is not taken for one of theirs."""
 
-_TRIES = 2
-_EVEN, _BORNE_OUT = 0.5, 0.85  # chances
+_TASKS_TRIED, _MOST_TRIES = 2, 3
+_EVEN, _BORNE_OUT, _AGREED, _DENIED = 0.5, 0.85, 0.7, 0.3  # chances
 _DRAFT_TOKENS, _ANSWER_TOKENS = 170, 48
 _LONGEST_QUESTION_WORDS, _LONGEST_KEY_WORDS = 60, 28
 _LABELLED_LINE = re.compile(r"\w+ ?[:：] *(.+)")
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:the|this|that) (?:given |previous |following )?(?:passage|excerpt|text|book|chapter|section|author"
-    r"|example|code|listing|main idea|figure|graph|diagram|table)\b(?!:)"
-    r"|\b(?:figure|table|section|chapter|page) \d"
+    r"|example|code|listing|main idea(?! of| behind| that)|figure|graph|diagram|table)\b(?!:)"
+    r"|\bof the following\b|\b(?:figure|table|section|chapter|page) \d"
     r"|\bthe (?:first|second|third|fourth|last) (?:premise|argument|objection|point|method|version)\b"
     r"|\b(?:shown|described|mentioned|discussed|given) (?:above|below|earlier|here)\b",
     re.IGNORECASE,
@@ -72,20 +75,29 @@ async def can_set(prompter: Prompter) -> bool:
 
 
 async def question_on(
-    passage: Passage, prompter: Prompter, *, avoid: Sequence[str] = (), easy: bool = False, language: str = ""
+    passage: Passage,
+    prompter: Prompter,
+    *,
+    avoid: Sequence[str] = (),
+    easy: bool = False,
+    language: str = "",
+    taught: str = "",
 ) -> Key | None:
     """A question that stands alone, with a short key and the sentence that best holds it.
 
-    An `easy` one asks for the passage's main idea, and any other applies, compares or calculates. None if no
-    decoder is fit, or if nothing came out fair. Raises as `Decoder.generate` does.
+    An `easy` one asks for the passage's main idea, and any other applies, compares or calculates. If the
+    learner has just been `taught` the passage, it is set on those words. The passage must still answer it.
+    None if no decoder is fit, or if nothing came out fair. Raises as `Decoder.generate` does.
     """
     if not await can_set(prompter):
         return None
     skill, words = CHECKING if easy else APPLYING, "".join(map(str, passage))
+    wordings = [[LEAD_IN, taught, "\n\n"], passage] if taught else [passage]
     try:
-        for task in await _tasks(passage, prompter, len(avoid), easy=easy):
-            request = setting(words, task, avoid, language)
-            said = await prompter.text(skill, [*passage, request], _DRAFT_TOKENS)
+        tasks = await _tasks(passage, prompter, len(avoid), easy=easy)
+        for shown_as, task in islice(product(wordings, tasks), _MOST_TRIES):
+            request = setting("".join(map(str, shown_as)), task, avoid, language)
+            said = await prompter.text(skill, [*shown_as, request], _DRAFT_TOKENS)
             if not (fields := _fields(said, 2 if easy else 3)):
                 continue
             *stated, question, answer = fields
@@ -93,7 +105,7 @@ async def question_on(
             draft = Key(question, answer.removesuffix("."), _quote(passage, idea, answer))
             fault = fault_in(draft, avoid)
             is_translated = language and main_language([f"{question} {answer}"]) != main_language([words])
-            if not (is_translated or _is_grounded(draft, idea, words)):
+            if not (is_translated or _is_grounded(draft, idea, f"{words} {taught}")):
                 fault = "it is not about the passage"
             if not fault and (key := await _confirmed(draft, passage, prompter)):
                 return key
@@ -137,7 +149,7 @@ async def _tasks(passage: Passage, prompter: Prompter, turn: int, *, easy: bool)
     tasks = [Task.EXPLAIN, Task.DEFINE] if easy else [Task.APPLY, Task.COMPARE]
     if not easy and await _has_method(passage, prompter):
         tasks.insert(0, Task.CALCULATE)
-    return [tasks[(turn + n) % len(tasks)] for n in range(_TRIES)]
+    return [tasks[(turn + n) % len(tasks)] for n in range(_TASKS_TRIED)]
 
 
 async def _has_method(passage: Passage, prompter: Prompter) -> bool:
@@ -199,6 +211,16 @@ async def may_be_fair(passage: Passage, key: Key, reply: str, prompter: Prompter
         words = [*passage, bearing_out(key.question, one_line(reply))]
         return await prompter.share_of_yes(ANSWERING, words) > _BORNE_OUT
     return False
+
+
+async def can_answer(prompter: Prompter) -> bool:
+    return await prompter.can(ANSWERING)
+
+
+async def agrees(passage: Passage, statement: str, prompter: Prompter) -> bool | None:
+    """Whether the passage bears out a learner's statement. None if the decoder is unsure."""
+    share = await prompter.share_of_yes(ANSWERING, [*passage, agreeing(one_line(statement))])
+    return True if share >= _AGREED else False if share <= _DENIED else None
 
 
 async def answer_from(passage: Passage, question: str, prompter: Prompter) -> str | None:

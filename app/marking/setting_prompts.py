@@ -44,6 +44,10 @@ def bearing_out(question: str, reply: str) -> str:
     )
 
 
+def agreeing(statement: str) -> str:
+    return asking(f"A student wrote “{statement}” Do the excerpts agree with that, yes or no?")
+
+
 def asking(question: str) -> str:
     return f"Question: {question}"
 

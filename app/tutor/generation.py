@@ -59,15 +59,15 @@ class Writer:
         async with aclosing(self.stream(request)) as pieces:
             return "".join([piece async for piece in pieces]).strip()
 
-    async def sentence(self, request: Request) -> str:
-        """The decoder's first sentence, on one line. It is empty if that was cut short."""
+    async def sentences(self, request: Request, most: int) -> str:
+        """The decoder's first few, on one line and without one that was cut short."""
         said = ""
         async with aclosing(self.stream(request)) as pieces:
             async for piece in pieces:
-                if text.sentences(said := said + piece)[1:]:
+                if text.sentences(said := said + piece)[most:]:
                     break
-        first = next((one_line(said[start:end]) for start, end in text.sentences(said)), "")
-        return first if text.ends_sentence(first) else ""
+        firsts = (one_line(said[start:end]) for start, end in text.sentences(said)[:most])
+        return " ".join(filter(text.ends_sentence, firsts))
 
     async def weigh(self, request: Request) -> Sequence[float]:
         """The log-probability that each watched word comes first. Only a decoder in this process can tell."""

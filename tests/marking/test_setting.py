@@ -37,6 +37,15 @@ def test_any_other_is_dropped_and_there_is_one_more_try(second_pass):
     assert (set_by(author), len(author.settings)) == (None, 2)
 
 
+def test_a_lesson_s_question_is_set_on_what_was_taught_and_answered_from_the_book():
+    taught = "Fire a kiln slowly, or a damp pot cracks."
+    author = Author({"kiln": [CRACKS]})
+    assert set_by(author, taught=taught).question == CRACKS[0]
+    [setting], [reading] = author.settings, author.readings
+    assert (taught in setting, "Shrinkage" in setting) == (True, False)
+    assert (taught in reading, "Shrinkage" in reading) == (False, True)
+
+
 @pytest.mark.parametrize("arithmetic", ["(20 - 17) / 20", "[20 - 17] / 20", "(20 - 17) / 20 = 0.18"])
 def test_a_calculation_s_key_is_computed(arithmetic):
     key = set_by(Author({"kiln": [(TILE, arithmetic)]}, {TILE: TILE_WORKED}))
@@ -54,6 +63,8 @@ def test_a_calculation_is_dropped_unless_it_comes_out_the_same_when_worked_afres
         ("According to the passage, why does clay crack?", "Steam"),
         ("What does Figure 2.1 tell a potter?", "Heat slowly"),
         ("What does the code print?", "A warning"),
+        ("Which of the following cracks wet clay?", "Steam"),
+        ("What is the main idea?", "Heat slowly"),
         ("Why does wet clay crack? What prevents it?", "Steam"),
         ("Does wet clay crack in a kiln?", "Yes, it does"),
         ("What happens to clay that cracks in a kiln?", "The clay cracks"),

@@ -3,9 +3,9 @@
 import pytest
 
 from app.marking.working import Step, Working
-from app.tutor.replies import calculation
+from app.tutor.replies import calculation, coaching
 from app.tutor.replies.check import DIAGNOSE, STATE_KEY
-from app.tutor.replies.explain import MAKE
+from app.tutor.replies.explain import ANEW, MAKE
 from app.tutor.understanding.skills import CARRIES_ON, WANTS_NO_ANSWER
 from tests.skilled import Skilled
 
@@ -52,6 +52,60 @@ def test_a_request_gets_its_subjects_evidence_and_one_outside_the_book_is_refuse
     made = ask("Give me an analogy.", ask(ROT), path="retrieval")
     assert (made["found"], MAKE in tutor.requests[-1], "holds water" in tutor.requests[-1]) == (True,) * 3
     assert not ask("a poem pls", made, path="retrieval")["found"]
+
+
+SPONGE = "Clay is like a sponge that never lets go of its water."
+BATH = "Think of a bath whose plug is stuck fast in the drain."
+
+
+def test_what_is_made_up_says_nothing_twice_and_is_begun_again_if_it_copies_the_last(ask, tutor):
+    tutor.intents = dict.fromkeys(["an analogy pls", "another"], "request: why roots rot in clay")
+    tutor.says = lambda request: (
+        BATH if ANEW in request else f"{SPONGE} Roots cannot breathe in it, and drown. So, {SPONGE}\n\nDone."
+    )
+    first = ask("an analogy pls")
+    assert first["answer"] == f"{SPONGE} Roots cannot breathe in it, and drown. \n\nDone."
+    assert ask("another", first)["answer"].endswith(BATH)
+
+
+def test_problems_that_are_alike_are_all_kept(ask, tutor):
+    tutor.intents["two problems pls"] = "request: why roots rot in clay"
+    tutor.says = " ".join(f"How long does a row of {n} trees take to drain in clay?" for n in (5, 8))
+    assert ask("two problems pls")["answer"] == tutor.says
+
+
+@pytest.fixture
+def comments_on(ask, tutor, monkeypatch):
+    async def can_answer(prompter):
+        return True
+
+    async def agrees(passage, statement, prompter):
+        return None if "often" in statement else "sand" not in statement
+
+    def comments_on(paragraph):
+        tutor.intents[message := f"Please comment on my essay. {paragraph}"] = "feedback: roots in clay"
+        return ask(message)["answer"]
+
+    monkeypatch.setattr(coaching, "can_answer", can_answer)
+    monkeypatch.setattr(coaching, "agrees", agrees)
+    return comments_on
+
+
+def test_each_sentence_of_a_paragraph_is_checked_before_the_decoder_comments(comments_on, tutor):
+    said = comments_on("Heavy clay holds water. Roots rot most in dry sand. Trees are often planted in clay.")
+    assert [line for line in said.splitlines() if line.startswith("-")] == [
+        "- “Heavy clay holds water.” The book agrees.",
+        "- “Roots rot most in dry sand.” **The book does not bear this out.**",
+        "- “Trees are often planted in clay.” I cannot tell whether the book agrees.",
+    ]
+    [request] = tutor.requests
+    assert ("dry sand" in request, "Heavy clay holds water. Roots" in request) == (True, False)
+    assert (tutor.says in said, said.endswith("?")) == (True, True)
+
+
+def test_a_sound_paragraph_is_told_what_it_leaves_out(comments_on, tutor):
+    said = comments_on("Heavy clay holds water for a long time. The roots of a tree will rot in wet soil.")
+    assert ("not bear" in said, coaching.FURTHER[0] in tutor.requests[-1]) == (False, True)
 
 
 @pytest.mark.parametrize(
@@ -112,6 +166,14 @@ def test_a_word_is_found_and_a_plan_comes_from_the_record(ask, tutor):
     replies = [ask("how am I doing"), ask("what first")]
     assert ([each["task"] for each in replies], "Soil" in replies[1]["answer"]) == (["plan", "plan"], True)
     assert tutor.requests == []
+
+
+@pytest.mark.parametrize(
+    ("closing", "marking"), [("Why do roots rot?", None), ("Where is the slip?", "wrong")]
+)
+def test_a_learner_who_tells_a_case_and_then_asks_is_not_marked(ask, tutor, closing, marking):
+    tutor.intents[message := f"I planted my trees in heavy clay. {closing}"] = f"check: {ROT}"
+    assert ask(message)["marking"] == marking
 
 
 def test_an_answer_is_not_withheld_if_a_second_look_disagrees(ask, tutor):

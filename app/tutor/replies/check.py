@@ -25,14 +25,17 @@ from app.tutor.verify.review import Basis
 
 # The answer comes last, since a decoder that opens with yes or no will argue for its guess.
 STATE_KEY = "In two or three sentences, say what the book holds on this, and so what the answer is. Be brief."
-DIAGNOSE = "That is mistaken. In one kind sentence, tell me just where I went wrong. Speak to me as “you”."
+DIAGNOSE = (
+    "That is mistaken. In one kind sentence, name the step or idea that I got wrong, and say what is true "
+    "instead. Speak to me as “you”."
+)
 _VERDICTS: dict[Marking | None, str] = {
     "right": "**So you are right.**",
     "partly": "**So you are partly right.**",
     "wrong": "**So that is not right.**",
     None: "I cannot be sure whether yours says the same, so compare the two.",
 }
-_DIAGNOSIS_TOKENS = 70
+_DIAGNOSIS_TOKENS, _DIAGNOSIS_SENTENCES = 90, 2
 _LONGEST_PLEA_WORDS = 7
 
 
@@ -79,7 +82,7 @@ class Check(Unforeseen):
         if verdict in ("wrong", "partly") and not slips:
             words = noting("The answer", text) + noting("I wrote", message)
             request = Request(words + DIAGNOSE + for_learner(query), max_tokens=_DIAGNOSIS_TOKENS)
-            said += f" {await writer.sentence(request)}"
+            said += f" {await writer.sentences(request, _DIAGNOSIS_SENTENCES)}"
         yield f"\n\n{said.rstrip()}"
         move = Move(query.state.after_aside(), verdict)
         yield replace(basis, move=move, remarks=said.splitlines())

@@ -38,10 +38,7 @@ MAKE = (
     "Do just that, with no preamble. Build on the book's ideas and terms, make up any analogy, example or "
     "problem that I want, and take a quite different line from any before."
 )
-COACH = (
-    "Take my sentences in turn. For each, quote a few of my words, say whether the book agrees, and if not "
-    "what it says. End with one question to guide my next draft. Do not write a new version for me."
-)
+ANEW = " You have begun to repeat yourself, so use nothing from your earlier replies."
 UNFOLD = "Say in a few sentences what that passage says or asks, and which ideas of the book help with it."
 COMPARE = "Say what each part is about. Then say what they have in common, and how they differ."
 CORRECT = "The question assumes something that the book contradicts. Say what the book holds, and why."
@@ -65,6 +62,8 @@ class Explanation:
     evidence: Evidence
     against: Sequence[Sentence] = ()
     """Sentences that contradict what the question assumes."""
+    has_repeated: bool = False
+    """Whether a first try at a request began as an earlier reply did."""
 
     @property
     def quotes(self) -> Sequence[Sentence]:
@@ -123,15 +122,16 @@ class Explanation:
             return replace(request, words=asking(str(query.choice), JUSTIFY))
         if query.gapped:
             return replace(request, words=key + asking(query.gapped, FILL), history=())
-        if query.kind in ("request", "feedback"):
+        if query.kind == "request":
             # In the learner's voice, or the decoder speaks of "the student".
             words = noting("Passage", " ".join(quote.text for quote in query.selected))
-            words += noting("The subject", query.topic * (query.kind == "request"))
-            task = MAKE if query.kind == "request" else COACH
+            words += noting("The subject", query.topic)
             length = at_most(int(_MAKING_FACTOR * plan.budget.answer_words))
-            history = [(asked, _gist_of(said)) for asked, said in request.history]
             return replace(
-                request, words=f"{words}{query.question.question}\n\n{task}{length}", history=history
+                request,
+                words=f"{words}{query.question.question}\n\n{MAKE}{ANEW * self.has_repeated}{length}",
+                history=[(asked, _gist_of(said)) for asked, said in request.history],
+                opening="Here is something quite different." * self.has_repeated,
             )
         length = at_most(plan.budget.answer_words)
         if self.against:  # Left to itself, a decoder explains why the false thing is true.

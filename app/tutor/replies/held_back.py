@@ -7,14 +7,12 @@ checked too.
 from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from app.books.keys import ClosedKeys
 from app.index.book_index import Sentence
-from app.library import text
 from app.tutor.generation import Writer
 from app.tutor.prompts import Request
-from app.tutor.replies.reply import Reply, Writing
+from app.tutor.replies.reply import Reply, Writing, breaks_after, in_sentences
 from app.tutor.routing.planner import Plan
 from app.tutor.verify.review import Basis
 
@@ -40,7 +38,7 @@ class Guarded:
 
     async def write(self, writer: Writer) -> Writing:
         begun = False
-        async with aclosing(_in_sentences(self.reply.write(writer))) as writing:
+        async with aclosing(in_sentences(self.reply.write(writer))) as writing:
             async for item in writing:
                 if isinstance(item, Basis):
                     yield self._basis(item)
@@ -52,10 +50,7 @@ class Guarded:
             yield Basis()
 
     def _passed(self, sentence: str) -> str:
-        """One that is dropped still ends its paragraph."""
-        if not self.keys.given_away_by(sentence, self.asked):
-            return sentence
-        return sentence[len(sentence.rstrip("\n")) :]
+        return breaks_after(sentence) if self.keys.given_away_by(sentence, self.asked) else sentence
 
     def _basis(self, basis: Basis) -> Basis:
         return replace(
@@ -64,24 +59,3 @@ class Guarded:
             sources=basis.sources and self.keys.shown(basis.sources, self.asked),
             notes=[*basis.notes, self.keys.note],
         )
-
-
-async def _in_sentences(writing: Writing) -> Writing:
-    """Each sentence waits until it is whole."""
-    waiting = ""
-    async with aclosing(writing):
-        async for item in writing:
-            if isinstance(item, Basis):
-                yield item
-                continue
-            *whole, waiting = _sentences(waiting + item)
-            for sentence in whole:
-                yield sentence
-    for sentence in _sentences(waiting):
-        yield sentence
-
-
-def _sentences(words: str) -> list[str]:
-    """At least one, each with the space after it, so that they join up again."""
-    starts = [start for start, _ in text.sentences(words)]
-    return [words[start:end] for start, end in pairwise([0, *starts[1:], len(words)])]

@@ -14,6 +14,7 @@ from app.tutor.query.shape import assumed_by
 from app.tutor.query.whereabouts import Asks
 from app.tutor.replies.calculation import Calculation
 from app.tutor.replies.check import Check, Key
+from app.tutor.replies.coaching import Coaching
 from app.tutor.replies.explain import Explanation
 from app.tutor.replies.held_back import guarded
 from app.tutor.replies.hint import hint_for
@@ -23,6 +24,7 @@ from app.tutor.replies.multiple_choice import Choice
 from app.tutor.replies.place import pointed_at
 from app.tutor.replies.probe import Probe
 from app.tutor.replies.quiz import quiz_for
+from app.tutor.replies.repeats import Unrepeated
 from app.tutor.replies.reply import Reply, Stated, nothing_found
 from app.tutor.replies.sharing import SharedRuns
 from app.tutor.replies.sheet import sheet_for
@@ -99,6 +101,10 @@ class Replies:
             return Check(Key(query, evidence))
         if query.kind == "calculate":
             return Calculation(explanation)
+        if query.kind == "request":
+            return Unrepeated(explanation)
+        if query.kind == "feedback":
+            return Coaching(explanation, self._checker)
         if (assumed := assumed_by(query.asked)) and query.book.index.language == ENGLISH:
             sentences = evidence.packed(USUAL_EVIDENCE_TOKENS).sentences
             explanation = replace(explanation, against=self._checker.contradicting(assumed, sentences))

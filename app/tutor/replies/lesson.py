@@ -138,7 +138,7 @@ class Teaching:
         """The explanation and the question are kept apart, so that the one is not lost with the other."""
         kept, book_id = self.lessons.kept, self.query.book.id
         if found := await asyncio.to_thread(kept.find, book_id, key):
-            yield found.text
+            yield (written := found.text)
         else:
             written = ""
             async with aclosing(writer.stream(request)) as pieces:
@@ -151,7 +151,7 @@ class Teaching:
         if found := await asyncio.to_thread(kept.find, book_id, f"{key} question"):
             yield OpenQuestion.model_validate_json(found.text)
             return
-        question = await question_for(self.evidence.quotes[0], context, self.query, writer)
+        question = await question_for(self.evidence.quotes[0], context, self.query, writer, taught=written)
         await asyncio.to_thread(kept.keep, book_id, f"{key} question", question.model_dump_json(), [], [])
         yield question
 
@@ -173,7 +173,8 @@ class _Feedback(Unforeseen):
         if attempt and not lesson.missed:
             lesson = lesson.but(asked=lesson.asked + 1, right=lesson.right + (verdict == "right"))
         lines = [VERDICTS[verdict]] * (query.kind == "answer") + [answer_to(asked)]
-        if not (attempt and attempt.verdict == "wrong" and self.evidence.quotes) or lesson.missed:
+        is_miss = verdict == "wrong" or query.kind != "answer"
+        if not (is_miss and self.evidence.quotes) or lesson.missed:
             lesson = lesson.but(finished=lesson.step + 1 == lesson.steps)
             lines.append(_farewell(lesson) if lesson.finished else _GO_ON)
             yield await in_their_language("\n\n".join(lines), query, writer)
@@ -186,10 +187,14 @@ class _Feedback(Unforeseen):
         words = noting("Question", asked.prompt) + noting("Its answer", asked.answer)
         words += noting("I replied", query.question.question * (query.kind == "answer"))
         request = Request(words + TEACH_AGAIN + at_most(_AGAIN_WORDS) + for_learner(query), context.excerpts)
+        taught = ""
         async with aclosing(writer.stream(request)) as pieces:
             async for piece in pieces:
+                taught += piece
                 yield piece
-        question = await question_for(self.evidence.quotes[-1], context, query, writer, [asked.prompt])
+        question = await question_for(
+            self.evidence.quotes[-1], context, query, writer, [asked.prompt], taught
+        )
         yield f"\n\n{question.prompt}"
         move = Move(State(open=question, lesson=lesson.but(missed=True)), verdict, asks=True)
         yield replace(basis, move=move, remarks=[*basis.remarks, question.prompt])

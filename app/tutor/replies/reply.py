@@ -1,10 +1,13 @@
 """What the pipeline needs of a reply, and the reply that needs no decoder."""
 
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Protocol
 
 from app.index.book_index import Sentence
+from app.library.text import sentences
 from app.tutor.generation import Writer
 from app.tutor.prompts import Request
 from app.tutor.query.parser import ParsedQuery
@@ -74,3 +77,29 @@ def nothing_found(query: ParsedQuery) -> Stated:
     if title := query.span.title:
         return not_found(f"I found nothing about that in this part of the book ({title}). Try a wider scope.")
     return not_found("The book does not seem to say. If you think that it does, try other words.")
+
+
+async def in_sentences(writing: Writing) -> Writing:
+    """Each sentence waits until it is whole."""
+    waiting = ""
+    async with aclosing(writing):
+        async for item in writing:
+            if isinstance(item, Basis):
+                yield item
+                continue
+            *whole, waiting = _sentences(waiting + item)
+            for sentence in whole:
+                yield sentence
+    for sentence in _sentences(waiting):
+        yield sentence
+
+
+def breaks_after(sentence: str) -> str:
+    """What is left of one that is dropped, so that its paragraph still ends."""
+    return sentence[len(sentence.rstrip("\n")) :]
+
+
+def _sentences(words: str) -> list[str]:
+    """At least one, each with the space after it, so that they join up again."""
+    starts = [start for start, _ in sentences(words)]
+    return [words[start:end] for start, end in pairwise([0, *starts[1:], len(words)])]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from app.books.lexicon import Lexicon
 from app.clean_text import one_line
 from app.index.book_index import Sentence
+from app.index.words import overlap
 from app.marking.marker import Key
 from app.marking.setting import answer_from, fault_in, likeness, question_on
 from app.retrieval.evidence import Context
@@ -21,19 +22,26 @@ _FEWEST_USES = 2
 
 
 async def question_for(
-    fact: Sentence, context: Context, query: ParsedQuery, writer: Writer, asked: Sequence[str] = ()
+    fact: Sentence,
+    context: Context,
+    query: ParsedQuery,
+    writer: Writer,
+    asked: Sequence[str] = (),
+    taught: str = "",
 ) -> OpenQuestion:
     """If the decoder can set none that a second pass agrees with, it is on a term, or else on the `fact`."""
     easy = query.task == "lesson" or query.guidance.level == "primary"
     passage, language = quoted(context.excerpts), query.reply_language
-    key = await question_on(passage, writer.prompter, avoid=asked, easy=easy, language=language)
+    key = await question_on(
+        passage, writer.prompter, avoid=asked, easy=easy, language=language, taught=taught
+    )
     if key and not query.guidance.closed_keys.given_away_by(f"{key.question} {key.answer}"):
         quote = max(
             context.sentences,
             key=lambda each: (each.text == key.quote, likeness(each.text, key.question, key.answer)),
         )
         return OpenQuestion(prompt=key.question, answer=key.answer, quote=Citation.of(quote))
-    for question in _on_terms(context, query):
+    for question in _on_terms(context, query, taught):
         if (prompt := await in_their_language(question.prompt, query, writer)) not in asked:
             return question.but(prompt=prompt)
     words = f"{_ASK}\n{one_line(fact.text)}" + f"\n\nWrite it in {language}." * bool(language)
@@ -49,10 +57,12 @@ async def question_for(
     return OpenQuestion(prompt=prompt, answer=one_line(fact.text), quote=Citation.of(fact), is_markable=False)
 
 
-def _on_terms(context: Context, query: ParsedQuery) -> Iterator[OpenQuestion]:
-    """The glossary's terms that the passage dwells on, the most particular to it first."""
+def _on_terms(context: Context, query: ParsedQuery, taught: str) -> Iterator[OpenQuestion]:
+    """The glossary's terms that the passage dwells on, and any lesson too. The most particular come first."""
     book, own = query.book, Lexicon(" ".join(sentence.text for sentence in context.sentences))
     used = [term for term in book.glossary if own.uses(term.name) >= _FEWEST_USES]
+    if taught and not query.reply_language:
+        used = [term for term in used if overlap(term.name, taught) == 1]
     for term in sorted(used, key=lambda term: -own.uses(term.name) / max(1, book.lexicon.uses(term.name))):
         if not query.guidance.closed_keys.hides_term(term):
             quote = max(context.sentences, key=lambda each: likeness(each.text, term.name, term.meaning))

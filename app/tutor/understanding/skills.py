@@ -21,7 +21,8 @@ _PRICE = "A coat costs 80 and is cut by 15%. What is the new price?"
 REPLY = Skill(
     "A tutor has asked a student something. Say in one word what the student's message is.\n"
     "answer: an attempt at the answer, right or wrong, sure or unsure\n"
-    "stuck: they do not know, pass, or want a hint or help\n"
+    "stuck: they do not know, or pass\n"
+    "hint: they ask for a hint, a clue or help\n"
     "reveal: they want to be told the answer\n"
     "next: they want to go on, or only say that they have understood\n"
     "other: a question of their own, a new problem, or another request",
@@ -33,12 +34,14 @@ REPLY = Skill(
             (_DELTA, "okay", "next"),
             (_DELTA, "wait, what does sediment mean?", "other"),
             (_TEMPO, "is it crescendo?", "answer"),
-            (_TEMPO, "not a clue, help me out a little more", "stuck"),
+            (_TEMPO, "not a clue", "stuck"),
+            (_DELTA, "can I get a nudge", "hint"),
             (_TEMPO, "got it, carry on", "next"),
             (_TEMPO, "just give me the solution", "reveal"),
             (_TEMPO, "Who wrote the first symphony?", "other"),
             (_PRICE, "80 - 15 = 65?", "answer"),
-            (_PRICE, "how do I even start this", "stuck"),
+            (_PRICE, "how do I even start this", "hint"),
+            (_TEMPO, "kk", "next"),
             (_PRICE, "more please", "next"),
             (_PRICE, "A shop sells 40 hats at 6 each. What is its revenue?", "other"),
             (_DELTA, "pass, I can't do this one", "stuck"),
@@ -48,6 +51,9 @@ REPLY = Skill(
             (_TEMPO, "Oh! So it has to be ritardando", "answer"),
             (_TEMPO, "makes sense", "next"),
             (_TEMPO, "ask me a different one, on something else", "next"),
+            (_PRICE, "still lost, help me out a little further", "hint"),
+            (_DELTA, "so what's the answer", "reveal"),
+            (_PRICE, "say that again in easier words", "other"),
             (GO_ON, "yep", "next"),
             (GO_ON, "why was my answer wrong?", "other"),
             (GO_ON, "another one", "next"),
@@ -175,9 +181,22 @@ _SORTED = (
         "request: why bread rises",
     ),
     (
-        saying("I wrote this for homework: Inflation is when prices rise. It helps savers. Is it any good?"),
+        saying(
+            "here is what I wrote, what needs fixing? Inflation is when prices rise. It happens because "
+            "shops get greedy. So it is good for savers."
+        ),
         "comments on their writing",
         "feedback: inflation",
+    ),
+    (
+        saying("do tariffs save jobs or not? walk me through what the book makes of it"),
+        "an explanation",
+        "question: Do tariffs save jobs?",
+    ),
+    (
+        saying("I put the yeast in boiling water, and then I mixed my dough. What will I get?"),
+        "a fact",
+        "question: What happens to dough whose yeast was put in boiling water?",
     ),
     (saying("whats on for today"), "advice on revising", "plan"),
     (saying("that one's weak. got a better example?", *_TAX), "another example", "request: tariffs"),

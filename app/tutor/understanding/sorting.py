@@ -6,9 +6,11 @@ from typing import cast
 from app.clean_text import one_line
 from app.decoders.skills import Prompter
 from app.errors import PromptTooLongError
+from app.index.words import overlap
+from app.library.text import sentences
 from app.tutor.history.state import OpenQuestion
 from app.tutor.query.follow_ups import own_terms
-from app.tutor.query.kinds import as_reply, is_settled, of_kind
+from app.tutor.query.kinds import as_reply, is_plain_question, is_settled, of_kind
 from app.tutor.query.parser import Kind, ParsedQuery
 from app.tutor.understanding.skills import (
     ARROW,
@@ -29,14 +31,15 @@ _KINDS = (
     *("question", "request", "sheet", "feedback", "check", "calculate", "hint"),
     *("lesson", "quiz", "plan", "progress", "find"),
 )
-_REPLIES = ("answer", "stuck", "reveal", "next")
+_REPLIES = ("answer", "stuck", "hint", "reveal", "next")
 _INTENT_TOKENS = 96
 _ASKED_CHARS, _SAID_CHARS, _MESSAGE_CHARS = 300, 480, 800
 _LONGEST_GUESS_TERMS = 3
 _SHORTEST_WRITING_WORDS = 15
+_SAME_QUESTION = 0.5  # a share of terms
 # A model leans to yes on one question and to no on another. These shares of yes part them best.
 _EVEN = {WANTS_NO_ANSWER: 0.33, CARRIES_ON: 0.05, WANTS_FIGURE: 0.5}
-_PLAINLY = 0.55  # To overrule the sorting takes more. "No idea" is half a request for a hint.
+_PLAINLY = 0.55  # To overrule the sorting takes more.
 
 
 async def as_answered(query: ParsedQuery, prompter: Prompter) -> ParsedQuery | None:
@@ -61,10 +64,7 @@ async def as_answered(query: ParsedQuery, prompter: Prompter) -> ParsedQuery | N
     if not (kind == "next" or (problem and kind in _REPLIES)):
         return None
     # On the tutor's own question, not to know is a miss, and to ask for a hint is not.
-    may_want_hint = kind in ("stuck", "reveal") and problem and not problem.is_learners
-    if may_want_hint and (
-        query.mode == "hint" or await _is_so(WANTS_NO_ANSWER, message, prompter, bar=_PLAINLY)
-    ):
+    if kind in ("stuck", "reveal") and problem and not problem.is_learners and query.mode == "hint":
         kind = "hint"
     return as_reply(query, cast(Kind, kind))
 
@@ -91,16 +91,24 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
         return query
     if kind == "feedback" and len(message.split()) < _SHORTEST_WRITING_WORDS:
         kind = "request"
-    # To withhold what was asked for, or to miss a sum, is worth a second look.
-    if kind == "hint" and await _is_so(WANTS_NO_ANSWER, message, prompter) is False:
+    # To mark what is no claim, withhold what was asked for or miss a sum is worth a second look.
+    if (kind == "check" and _ends_by_asking(message, words)) or (
+        kind == "hint" and await _is_so(WANTS_NO_ANSWER, message, prompter) is False
+    ):
         kind, words = "question", words * bool(last)
-    if kind in ("question", "calculate") and not query.selected and figures_stated(message):
-        if await _is_so(WANTS_NO_ANSWER, message, prompter, bar=_PLAINLY):
+    if kind in ("question", "calculate", "request") and not query.selected and figures_stated(message):
+        if kind != "request" and await _is_so(WANTS_NO_ANSWER, message, prompter, bar=_PLAINLY):
             words = words if kind == "question" else ""  # A calculation's are only its method's name.
             kind = "hint"
-        elif kind == "question" and await is_calculation(message, prompter):
+        elif kind != "calculate" and await is_calculation(message, prompter):
             kind = "calculate"
     return of_kind(query, kind, words)
+
+
+def _ends_by_asking(message: str, behind_it: str) -> bool:
+    """Whether it puts the very question that it was taken to answer, and so has only told its own case."""
+    closing = next((message[start:end] for start, end in reversed(sentences(message))), "")
+    return is_plain_question(closing) and overlap(closing, behind_it) >= _SAME_QUESTION
 
 
 async def is_calculation(problem: str, prompter: Prompter) -> bool:

@@ -81,6 +81,9 @@ class Checker:
 
         return finding
 
+    def sources(self, quotes: Collection[Sentence]) -> Sources:
+        return Sources(quotes, self._vectors)
+
     @property
     def has_model(self) -> bool:
         return self.helper.model is not None

@@ -2,7 +2,7 @@
 
 Each mark needs evidence of its own. An entailment model is easily misled by sentences that are put together
 from several places, so only an unbroken passage can give support. Doubt is the other way round: it is cast
-only if not even the best sentences from everywhere make a claim likely. What lies between gets no mark.
+only if not even the best sentences from everywhere make a claim plausible. What lies between gets no mark.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -26,9 +26,7 @@ Chances = Callable[[str, str], tuple[float, float]]
 _PASSAGE_CHARS = 700
 _GATHERED_CHARS = 1000
 _SURE = 0.95
-_LIKELY = 0.7
-_PLAUSIBLE = 0.5
-_SUSPECT = 0.05
+_PLAUSIBLE = 0.3
 _CONTRADICTED = 0.9
 # The model calls any two unrelated sentences a contradiction, so they must also be about one thing.
 _SAME_SUBJECT_SHARE = 0.6
@@ -133,14 +131,14 @@ class Judge:
         stated = figures_stated(f"{joined(shown.quotes)} {self._question}") if figures(words) else set()
         if not (figures(words) <= stated and shown.is_near(words, gathered)):
             return False
-        if len(self._books) == 1:
-            passage = shown.passage(words, _PASSAGE_CHARS)
-            if shown.is_near(words, passage) and self._chances(joined(passage), words)[0] >= _LIKELY:
-                return True
         by_book = {book: [q for q in gathered if q.book_id == book] for book in self._books}
-        premise = " ".join(self._premise(book, own) for book, own in by_book.items() if own)
-        entailed, contradicted = self._chances(premise, words)
-        return entailed >= _PLAUSIBLE and contradicted < _SUSPECT
+        premises = [" ".join(self._premise(book, own) for book, own in by_book.items() if own)]
+        if len(self._books) == 1 and shown.is_near(words, passage := shown.passage(words, _PASSAGE_CHARS)):
+            premises.append(joined(passage))
+        entailed, contradicted = map(
+            max, zip(*(self._chances(each, words) for each in premises), strict=True)
+        )
+        return entailed >= max(_PLAUSIBLE, contradicted)
 
     def _against(self, claim: Claim) -> list[Sentence]:
         """The nearest passage must deny it, and nothing elsewhere may put that in doubt."""
