@@ -41,7 +41,7 @@ def test_a_lesson_s_question_is_set_on_what_was_taught_and_answered_from_the_boo
     taught = "Fire a kiln slowly, or a damp pot cracks."
     author = Author({"kiln": [CRACKS]})
     assert set_by(author, taught=taught).question == CRACKS[0]
-    [setting], [reading] = author.settings, author.readings
+    [(_, setting)], [reading] = author.settings, author.readings
     assert (taught in setting, "Shrinkage" in setting) == (True, False)
     assert (taught in reading, "Shrinkage" in reading) == (False, True)
 

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app.errors import DecoderError
-from app.tutor.replies import marked
+from app.tutor.history.state import OpenQuestion
+from app.tutor.replies import lesson, marked
 from app.tutor.replies.lesson import TEACH, TEACH_AGAIN
 from app.tutor.replies.sharing import SharedRuns
 from tests.skilled import Skilled
@@ -157,11 +158,20 @@ def test_a_quiz_is_marked_against_its_own_key_goes_on_and_feeds_the_record(api, 
 
 @pytest.mark.parametrize("begin", [learn, lambda ask: ask("Quiz me on pears")])
 def test_a_hint_on_the_tutors_question_keeps_its_key_and_counts_as_no_miss(api, ask, tutor, begin):
-    tutor.replies["a clue please"], tutor.intents["a clue please"] = "stuck", "hint"
+    tutor.replies["a clue please"] = "hint"
     key = tutor.key_to((asked := begin(ask))["answer"])
     hint = ask("a clue please", asked)
     assert (hint["answer"][:8], key in hint["answer"], deck(api)) == ("**Hint 1", False, [])
     assert (ask(key, hint)["marking"], deck(api)) == ("right", [(1, 0)])
+
+
+def test_not_to_know_gets_another_explanation_though_the_question_cannot_be_marked(ask, tutor, monkeypatch):
+    async def unmarkable(fact, *arguments, **options):
+        return OpenQuestion(prompt="What is the main point?", answer=fact.text, is_markable=False)
+
+    monkeypatch.setattr(lesson, "question_for", unmarkable)
+    again = ask("idk", learn(ask))
+    assert (tutor.says in again["answer"], again["asks"]) == (True, True)
 
 
 def test_a_miss_is_recorded_though_its_explanation_fails(api, ask, tutor):
