@@ -15,6 +15,7 @@ from app.errors import PromptTooLongError
 from app.index.words import overlap, terms
 from app.library import text
 from app.library.language import main_language
+from app.marking.answering import Passage, answer_from
 from app.marking.calculator import CalculationError, evaluate, shown
 from app.marking.literal import settled
 from app.marking.marker import Key, can_judge, mark
@@ -23,26 +24,20 @@ from app.marking.setting_prompts import (
     APPLYING,
     CHECKING,
     HAS_METHOD,
-    UNKNOWN,
     Task,
-    agreeing,
-    asking,
     bearing_out,
     setting,
 )
 from app.marking.working import worked
-from models.messages import Cut
 
 log = structlog.get_logger()
-
-Passage = Sequence[str | Cut]
 
 VERSION = hashlib.sha256(repr((CHECKING, APPLYING, ANSWERING)).encode()).hexdigest()
 """Changes with the prompts, so that a question that was kept is not taken for one of theirs."""
 
 _TASKS_TRIED, _MOST_TRIES = 2, 3
-_EVEN, _BORNE_OUT, _AGREED, _DENIED = 0.5, 0.85, 0.7, 0.3  # chances
-_DRAFT_TOKENS, _ANSWER_TOKENS = 170, 48
+_EVEN, _BORNE_OUT = 0.5, 0.85  # chances
+_DRAFT_TOKENS = 170
 _LONGEST_QUESTION_WORDS, _LONGEST_KEY_WORDS = 60, 28
 _LABELLED_LINE = re.compile(r"\w+ ?[:：] *(.+)")
 _POINTS_ELSEWHERE = re.compile(
@@ -211,25 +206,6 @@ async def may_be_fair(passage: Passage, key: Key, reply: str, prompter: Prompter
         words = [*passage, bearing_out(key.question, one_line(reply))]
         return await prompter.share_of_yes(ANSWERING, words) > _BORNE_OUT
     return False
-
-
-async def can_answer(prompter: Prompter) -> bool:
-    return await prompter.can(ANSWERING)
-
-
-async def agrees(passage: Passage, statement: str, prompter: Prompter) -> bool | None:
-    """Whether the passage bears out a learner's statement. None if the decoder is unsure."""
-    share = await prompter.share_of_yes(ANSWERING, [*passage, agreeing(one_line(statement))])
-    return True if share >= _AGREED else False if share <= _DENIED else None
-
-
-async def answer_from(passage: Passage, question: str, prompter: Prompter) -> str | None:
-    """In a few words. None if the passage does not settle it, or no decoder is fit."""
-    if await prompter.can(ANSWERING):
-        with suppress(PromptTooLongError):
-            reply = await prompter.text(ANSWERING, [*passage, asking(question)], _ANSWER_TOKENS)
-            return None if reply.casefold().startswith(UNKNOWN) else reply
-    return None
 
 
 async def _computed(draft: Key, passage: Passage, prompter: Prompter) -> Key | None:

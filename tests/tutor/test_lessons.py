@@ -10,6 +10,7 @@ from app.tutor.history.state import OpenQuestion
 from app.tutor.replies import lesson, marked
 from app.tutor.replies.lesson import TEACH, TEACH_AGAIN
 from app.tutor.replies.sharing import SharedRuns
+from app.tutor.schemas import Citation
 from tests.skilled import Skilled
 from tests.support import eventually
 
@@ -167,7 +168,7 @@ def test_a_hint_on_the_tutors_question_keeps_its_key_and_counts_as_no_miss(api, 
 
 def test_not_to_know_gets_another_explanation_though_the_question_cannot_be_marked(ask, tutor, monkeypatch):
     async def unmarkable(fact, *arguments, **options):
-        return OpenQuestion(prompt="What is the main point?", answer=fact.text, is_markable=False)
+        return OpenQuestion(prompt="Sum it up?", answer=fact.text, quote=Citation.of(fact), is_markable=False)
 
     monkeypatch.setattr(lesson, "question_for", unmarkable)
     again = ask("idk", learn(ask))

@@ -14,7 +14,8 @@ from app.decoders.skills import Prompter
 from app.errors import BusyError, ConflictError, DecoderError
 from app.index.book_index import Sentence
 from app.library.gaps import GAP
-from app.marking.setting import VERSION, Passage, are_alike, can_set, likeness, question_on
+from app.marking.answering import Passage
+from app.marking.setting import VERSION, are_alike, can_set, likeness, question_on
 from app.practice.schemas import Card, PracticeRequest
 from app.practice.writing.bank import Bank
 from app.practice.writing.ideas import Ideas

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from app.clean_text import one_line
 from app.index.book_index import OPENING_PRONOUN
-from app.marking.setting import agrees, can_answer
+from app.marking.answering import agrees, can_answer
 from app.retrieval.evidence import Context
 from app.tutor.generation import Writer
 from app.tutor.prompts import Request, noting, quoted

@@ -7,8 +7,8 @@ from app.books.keys import Key
 from app.books.shelf import LoadedBook
 from app.index.words import overlap, terms
 from app.library.kinds import ENGLISH
+from app.marking.answering import answer_from
 from app.marking.marker import can_judge
-from app.marking.setting import answer_from
 from app.retrieval.evidence import Context, Evidence
 from app.retrieval.search import PassageSearch
 from app.tutor.finder import Finder

@@ -6,8 +6,9 @@ from app.books.lexicon import Lexicon
 from app.clean_text import one_line
 from app.index.book_index import Sentence
 from app.index.words import overlap
+from app.marking.answering import answer_from
 from app.marking.marker import Key
-from app.marking.setting import answer_from, fault_in, likeness, question_on
+from app.marking.setting import fault_in, likeness, question_on
 from app.retrieval.evidence import Context
 from app.tutor.generation import Writer
 from app.tutor.history.state import OpenQuestion
