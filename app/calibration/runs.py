@@ -32,7 +32,9 @@ class Run(BaseModel):
     depth: Depth
     state: RunState
     step: str = Field(description="What is being measured, or was last.")
-    progress: float = Field(description="The share of its texts that it has read.")
+    progress: float = Field(
+        description="From 0 to 1. It stays at 0 while a server's ceiling is searched for."
+    )
     error: str | None
     started_at: datetime
 

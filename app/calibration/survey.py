@@ -29,6 +29,7 @@ _LONGEST_CONTEXT = 32_768
 _ASIDES, _ASIDE_TOKENS = 3, 128  # A message may be sorted, confirmed and marked before it is answered.
 _TELLING_SPEEDUP = 3
 _CROWDS = (1, 2, 4, 8)
+_NEARLY_DONE = 0.99
 
 
 @dataclass
@@ -38,10 +39,16 @@ class _Progress:
     advance: Callable[[float], object]
     planned_tokens: int = 1
     read_tokens: int = 0
+    share: float = 0.0
 
     def add(self, tokens: int) -> None:
         self.read_tokens += tokens
-        self.advance(self.read_tokens / self.planned_tokens)
+        self.reach(self.read_tokens / self.planned_tokens)
+
+    def reach(self, share: float) -> None:
+        """It never goes back, and is not whole while anything is left to do."""
+        self.share = min(max(self.share, share), _NEARLY_DONE)
+        self.advance(self.share)
 
 
 async def measure(
@@ -74,7 +81,7 @@ async def measure(
         longest = min(longest, _LONGEST_PAID_SHORT_CURVE) if info.charges else longest
         sizes = sorted({min(size, longest) for size in _SHORT_CURVE_SIZES})
         progress.planned_tokens = sum(sizes)
-        curve = await _short_curve(prober, sizes)
+        curve = await _short_curve(prober, sizes, progress)
     found = _findings(info, depth, ceiling, curve, survey)
     if not (info.in_process or info.charges):
         report("whether a book stays cached")
@@ -129,14 +136,17 @@ async def _ceiling(info: DecoderInfo, prober: Prober, depth: Depth) -> Ceiling:
     )
 
 
-async def _short_curve(prober: Prober, sizes: list[int]) -> list[CurvePoint]:
+async def _short_curve(prober: Prober, sizes: list[int], progress: _Progress) -> list[CurvePoint]:
+    """It ends with its sizes or with its time, so it has come as far as the nearer of the two says."""
     curve: list[CurvePoint] = []
     for size in sizes:
         with prober.text(size) as text:
             curve.append(_point(size, [await _read(prober, text, max_tokens=1)]))
         # The next would take as long as all of these together.
-        if len(curve) >= _FEWEST_POINTS and 2 * sum(p.cold_ms for p in curve) > 1000 * _SHORT_CURVE_S:
+        time_used = 2 * sum(p.cold_ms for p in curve) / (1000 * _SHORT_CURVE_S)
+        if len(curve) >= _FEWEST_POINTS and time_used > 1:
             break
+        progress.reach(min(time_used, progress.read_tokens / sum(sizes[:_FEWEST_POINTS])))
     return curve
 
 

@@ -57,6 +57,16 @@ def test_the_search_ends_within_one_percent_and_never_above(limit, excess, per_w
     assert found.requests <= 25
 
 
+def test_a_short_curve_that_runs_out_of_time_is_seen_to_near_its_end(start, reach, monkeypatch):
+    monkeypatch.setattr("app.calibration.survey._SHORT_CURVE_S", 1e-6)
+    shares = []
+    found = asyncio.run(
+        measure(reach(start(Vllm, advertised=32_768, limit=32_768)), "standard", advance=shares.append)
+    )
+    assert (len(found.curve), shares) == (3, sorted(shares))
+    assert 0.4 < shares[-1] < 1, "two of its three texts were read before the last, though seven were planned"
+
+
 def test_a_survey_finds_what_the_model_can_use_and_what_stays_warm(start, reach):
     server = start(Vllm, finds_facts_within=3000, holds=3, seconds_per_token=2e-5, hybrid=True)
     found = asyncio.run(measure(reach(server), "full"))

@@ -27,7 +27,7 @@ export function CalibrationPage() {
   return html`<${Page} title="Calibration" lead="How much the model holds and how fast it reads. Questions are routed on this.">
     <${Loaded} from=${found}>
       ${(calibration) => html`
-        <${Measuring} charges=${calibration.charges} onDone=${found.reload} />
+        <${Measuring} calibration=${calibration} onDone=${found.reload} />
         <${Findings} ...${calibration} />
         <${Curve} calibration=${calibration} />
         ${calibration.survey && html`<${Survey} ...${calibration.survey} />`}
