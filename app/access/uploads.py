@@ -31,6 +31,7 @@ class Allowance(BaseModel):
     may_upload: bool
     used_bytes: int
     quota_bytes: int | None = Field(description="Null if there is no limit.")
+    max_file_bytes: int = Field(description="The largest file that could be taken, if there is room for it.")
 
 
 class Uploads:
@@ -41,8 +42,10 @@ class Uploads:
 
     def allowance(self, user: User) -> Allowance:
         quota = self._quota_bytes(user)
+        largest = min(limit for limit in (self._settings.max_upload_bytes, quota) if limit is not None)
         with self._database.session() as session:
-            return Allowance(may_upload=quota != 0, used_bytes=_used_bytes(session, user), quota_bytes=quota)
+            used = _used_bytes(session, user)
+        return Allowance(may_upload=quota != 0, used_bytes=used, quota_bytes=quota, max_file_bytes=largest)
 
     def require_allowed(self, user: User, sent_bytes: int = 0) -> None:
         """Before an upload is read. One that fits the whole quota may be a file that is held already."""

@@ -1,5 +1,6 @@
 """How stored rows look to clients. The tutor's own requests and replies are in `app.tutor.schemas`."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field, field_validator
@@ -169,7 +170,9 @@ class RequestView(_View):
     created_at: datetime
     request_id: str | None
     user_id: str = Field(description="Empty beside an unanswered question, and after an erasure.")
+    user_name: str | None = None
     book_id: str
+    book_title: str | None = Field(None, description="Null if the book has been deleted.")
     model: str
     outcome: Outcome
     error: str | None
@@ -184,8 +187,10 @@ class RequestView(_View):
     timings: Timings
 
     @classmethod
-    def of(cls, record: RequestRecord) -> "RequestView":
-        flat = record.model_dump()
+    def of(cls, record: RequestRecord, names: Mapping[str, str] = {}) -> "RequestView":
+        """`names` are of books and users, by id."""
+        named = {"book_title": names.get(record.book_id), "user_name": names.get(record.user_id)}
+        flat = record.model_dump() | named
         return cls.model_validate(
             flat | {"route": flat if record.path else None, "usage": flat, "timings": flat}
         )
@@ -196,8 +201,12 @@ class RequestPage(BaseModel):
     total: int
 
 
+class HeldView(HeldPrefix):
+    book_title: str | None
+
+
 class CacheView(CacheUse):
-    books: list[HeldPrefix] = Field(description="What is open, or was prepared ahead, most recent first.")
+    books: list[HeldView] = Field(description="What is open, or was prepared ahead, most recent first.")
 
 
 class CalibrationRequest(BaseModel):

@@ -17,6 +17,7 @@ _MOST = 200
 
 class Unanswered(BaseModel):
     book_id: str
+    book_title: str | None
     question: str
     count: int
     last_asked_at: datetime = Field(description="The start of that day, in UTC.")
@@ -50,8 +51,13 @@ def unanswered(database: Database, period: Period, path: str | None) -> list[Una
     query = query.group_by(Conversation.book_id, words)
     day = func.date(func.max(Turn.created_at))
     with database.session() as session:
-        rows = session.exec(query.order_by(count.desc(), day.desc(), words).limit(_MOST))
-        return [Unanswered(book_id=b, question=q, count=n, last_asked_at=_day_of(at)) for b, q, n, at in rows]
+        rows = session.exec(query.order_by(count.desc(), day.desc(), words).limit(_MOST)).all()
+        books = session.exec(select(Book).where(col(Book.id).in_({row[0] for row in rows}))).unique()
+        titles = {book.id: book.title for book in books}
+    return [
+        Unanswered(book_id=b, book_title=titles.get(b), question=q, count=n, last_asked_at=_day_of(at))
+        for b, q, n, at in rows
+    ]
 
 
 def _day_of(moment: datetime) -> datetime:

@@ -42,10 +42,11 @@ class Filters(Period):
     user_id: str | None = None
     path: PathName | None = None
     outcome: Outcome | None = None
+    found: bool | None = Field(None, description="Whether the book held an answer. Only `ok` rows say.")
     fallback: bool | None = Field(None, description="Whether another path served than the one preferred.")
 
     def conditions(self) -> list[ColumnElement[bool]]:
-        equal = self.model_dump(include={"book_id", "user_id", "path", "outcome"}, exclude_none=True)
+        equal = self.model_dump(include={"book_id", "user_id", "path", "outcome", "found"}, exclude_none=True)
         conditions = [getattr(RequestRecord, name) == value for name, value in equal.items()]
         if self.user_id is not None:
             conditions.append(~UNNAMED)

@@ -63,7 +63,8 @@ def drop_empty(session: Session, before: datetime) -> None:
 def count(session: Session, filters: Filters) -> list[Counts]:
     """Parts that add up to the exact counts. Some may be negative."""
     since, until = filters.since, filters.until
-    if filters.book_id or filters.user_id or (since and until and since >= until):
+    is_untallied = filters.book_id or filters.user_id or filters.found is not None
+    if is_untallied or (since and until and since >= until):
         queries = [_from_rows(filters.conditions())]
     else:
         # Whole days, less the start of the first that is outside the period, plus the start of the last.

@@ -54,6 +54,7 @@ def test_nothing_tells_an_admin_who_asked_an_unanswered_question(serve, monkeypa
         assert learner.put(f"/v1/answers/{unanswered['id']}/rating", json={"rating": "down"}).is_success
     own_id, row = user_id(api, "Learner 1"), api.json(f"/v1/telemetry/requests/{unanswered['id']}")
     assert row["user_id"] == api.json(f"/v1/telemetry/requests/{beside['id']}")["user_id"] == ""
+    assert [each["user_name"] for each in api.records()] == [None, None, None, "Learner 1"]
     assert [each["id"] for each in api.records(user_id=own_id)] == [answered["id"]]
     assert api.json("/v1/telemetry/summary", user_id=own_id)["count"] == 1
     sheet = api.get("/v1/telemetry/requests.csv").text

@@ -34,6 +34,7 @@ def test_totals_are_those_of_the_rows_for_any_filter_and_after_ratings_and_expir
             book_id=chance.choice("ab"),
             model="m",
             outcome=chance.choice(list(Outcome)),
+            found=chance.choice([True, False, None]),
             path=chance.choice(paths),
             preferred_path=chance.choice(paths),
             cache_hit=chance.choice([True, False, None]),
@@ -55,6 +56,7 @@ def test_totals_are_those_of_the_rows_for_any_filter_and_after_ratings_and_expir
             "path": "retrieval",
             "outcome": chance.choice(list(Outcome)),
             "fallback": chance.random() < 0.5,
+            "found": chance.random() < 0.5,
             "book_id": "a",
         }
         filters = Filters(**dict(chance.sample(list(wanted.items()), chance.randrange(4))))

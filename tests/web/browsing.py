@@ -113,7 +113,9 @@ class Visitor:
         self.page.locator("[type=file]").set_input_files(file)
 
     def sign_in(self, token=ADMIN_TOKEN, route=""):
-        self.go(route)
+        """With no `route`, on the page that is asking for it."""
+        if route is not None:
+            self.go(route)
         self.button("Use a token instead").click()
         self.field("API token").fill(token)
         self.button("Sign in").click()

@@ -29,6 +29,10 @@ def stored_rows(api):
         return connection.execute("SELECT * FROM requests ORDER BY created_at DESC").fetchall()
 
 
+def outcome_of(row):
+    return "Not found" if row["found"] == 0 else OUTCOMES[row["outcome"]]
+
+
 def percent(part, whole):
     return f"{math.floor(100 * part / whole + 0.5)}%" if whole else "–"
 
@@ -90,9 +94,7 @@ def assert_console_agrees(page, rows):
     expect(latest.locator("td:nth-of-type(4)")).to_have_text(
         ["–" if row["prompt_tokens"] is None else f"{row['prompt_tokens']:,}" for row in rows[:20]]
     )
-    expect(latest.locator(".tag")).to_have_text(
-        ["Not found" if row["found"] == 0 else OUTCOMES[row["outcome"]] for row in rows[:20]]
-    )
+    expect(latest.locator(".tag")).to_have_text([outcome_of(row) for row in rows[:20]])
 
 
 @pytest.fixture
@@ -150,7 +152,9 @@ def test_every_figure_agrees_with_the_rows(api, small, visit, gate, monkeypatch)
     admin.sign_in(route="admin/telemetry")
     assert_console_agrees(admin.page, rows)
     unanswered = admin.page.get_by_role("region", name="Not in the book").locator("li")
-    expect(unanswered).to_have_text([re.compile(rf"{re.escape(ABSENT)}.*2 times", re.DOTALL)])
+    expect(unanswered).to_have_text(
+        [re.compile(rf"{re.escape(ABSENT)}.*Three Lighthouses.*2 times", re.DOTALL)]
+    )
     admin.sees("Several books")
     admin.audit()
 
@@ -164,12 +168,15 @@ def test_every_figure_agrees_with_the_rows(api, small, visit, gate, monkeypatch)
 
     def exported():
         with admin.page.expect_download() as download:
-            admin.link("Export CSV").click()
+            admin.button("Export CSV").click()
         return list(csv.DictReader(io.StringIO(download.value.path().read_text(encoding="utf-8-sig"))))
 
     assert [line["id"] for line in exported()] == [row["id"] for row in on_path]
     assert ("'=Cold", "Learner 1") in {(line["book_title"], line["user_name"]) for line in exported()}
     admin.field("Path").select_option("")
-    admin.field("Outcome").select_option("refused")
-    expect(admin.page.locator(".requests tbody tr")).to_have_count(3)
-    assert [line["id"] for line in exported()] == [row["id"] for row in rows if row["outcome"] == "refused"]
+    for label in ("Answered", "Not found", "Refused"):
+        admin.field("Outcome").select_option(label)
+        ids = [row["id"] for row in rows if outcome_of(row) == label]
+        expect(admin.page.locator(".requests tbody .tag")).to_have_text([label] * len(ids))
+        expect(admin.page.locator(".paging")).to_contain_text(f"of {len(ids)}")
+        assert [line["id"] for line in exported()] == ids

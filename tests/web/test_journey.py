@@ -82,7 +82,7 @@ def test_from_an_upload_to_a_highlighted_quote_and_its_telemetry(api, visit):
     admin.page.keyboard.press("Escape")
     expect(row.get_by_role("button")).to_be_focused()
     with admin.page.expect_download() as download:
-        admin.link("Export CSV").click()
+        admin.button("Export CSV").click()
     assert record["id"] in download.value.path().read_text(encoding="utf-8")
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests import books
 from tests.support import Api, eventually, problem
-from tests.web.browsing import PASSWORD
+from tests.web.browsing import PASSWORD, on_both_screens
 
 DROP = """files => {
     const dataTransfer = new DataTransfer();
@@ -67,7 +67,7 @@ def test_a_learner_manages_their_account_until_an_admin_signs_them_out(api, smal
     with Api(api.base_url, token) as program:
         program.ask(small, books.question(1))
         with learner.page.expect_download() as download:
-            learner.link("Export").click()
+            learner.button("Export").click()
         assert books.question(1) in str(json.loads(download.value.path().read_bytes()))
         learner.button("Erase").click()
         learner.button("Erase everything").click()
@@ -154,8 +154,9 @@ def test_uploads_go_on_and_keep_their_results_while_the_admin_is_elsewhere(api, 
     admin.sees("Three Lighthouses")
 
 
-def test_a_calibration_is_stopped_and_then_run_to_its_end(api, visit, gate):
-    admin = visit()
+@on_both_screens
+def test_a_calibration_is_stopped_and_then_run_to_its_end(api, visit, gate, screen):
+    admin = visit(**screen)
     admin.sign_in(route="admin/calibration")
     before = api.json("/v1/calibration")
     admin.sees(before["advice"][0])
@@ -172,6 +173,10 @@ def test_a_calibration_is_stopped_and_then_run_to_its_end(api, visit, gate):
     admin.choose("Standard")
     admin.button("Measure again").click()
     expect(admin.page.locator(".facts")).to_contain_text("Standard")
+    ending = f"has finished. The ceiling is {api.json('/v1/calibration')['ceiling_tokens']:,} tokens."
+    expect(admin.page.get_by_role("status").filter(has_text="The standard measurement")).to_contain_text(
+        ending
+    )
     curve = admin.page.get_by_role("group", name="The curve").locator("tbody th")
     expect(curve).to_have_text([f"{point['tokens']:,}" for point in api.json("/v1/calibration")["curve"]])
     admin.audit()

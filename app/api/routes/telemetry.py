@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -6,7 +7,7 @@ from pydantic import Field
 from sqlmodel import col, select
 
 from app.api.dependencies import Admin, App
-from app.api.schemas import CacheView, RequestPage, RequestView
+from app.api.schemas import CacheView, HeldView, RequestPage, RequestView
 from app.errors import UnknownIdError
 from app.library.tables import Book
 from app.privacy.unanswered import Unanswered, unanswered
@@ -32,14 +33,14 @@ class PeriodOnPath(Period):
 def list_requests(app: App, _: Admin, query: Annotated[PagedFilters, Query()]) -> RequestPage:
     """One item for each question, failed and cancelled ones too, newest first."""
     records, total = app.telemetry.requests(query, query.limit, query.offset)
-    return RequestPage(items=[RequestView.of(record) for record in records], total=total)
+    return RequestPage(items=_views(app, records), total=total)
 
 
 @router.get("/requests.csv", response_class=StreamingResponse, responses={200: {"content": {"text/csv": {}}}})
 def export_requests(app: App, _: Admin, filters: Annotated[Filters, Query()]) -> StreamingResponse:
     """The same rows, all of them, safe to open in a spreadsheet."""
     headers = {"Content-Disposition": 'attachment; filename="bookwarm-requests.csv"'}
-    names = _titles(app) | {user.id: user.name for user in app.core.accounts.users()}
+    names = _titles(app) | _user_names(app)
     rows = as_csv(app.telemetry.batches(filters), names)
     return StreamingResponse(rows, media_type="text/csv", headers=headers)
 
@@ -48,7 +49,7 @@ def export_requests(app: App, _: Admin, filters: Annotated[Filters, Query()]) ->
 def get_request(app: App, _: Admin, answer_id: str) -> RequestView:
     """One question's route and timings."""
     if record := app.telemetry.find([answer_id]).get(answer_id):
-        return RequestView.of(record)
+        return _views(app, [record])[0]
     raise UnknownIdError(
         f"There is no request with the id '{answer_id}'. List the requests to see their ids."
     )
@@ -69,7 +70,10 @@ def list_titles(app: App, _: Admin) -> dict[str, str]:
 @router.get("/cache")
 def get_cache(app: App, _: Admin) -> CacheView:
     """What is warm now, and how much of each such book is stored."""
-    return CacheView(**dict(app.decoder.cache_use), books=app.held())
+    held = app.held()
+    titles = _titles_of(app, (each.book_id for each in held))
+    books = [HeldView(**dict(each), book_title=titles.get(each.book_id)) for each in held]
+    return CacheView(**dict(app.decoder.cache_use), books=books)
 
 
 @router.get("/models")
@@ -82,6 +86,19 @@ def list_helper_models(app: App, _: Admin) -> list[HelperStatus]:
 def summarise_requests(app: App, _: Admin, filters: Annotated[Filters, Query()]) -> Summary:
     """For each path: counts, the cache hit rate, tokens reused, and first-token percentiles cold and warm."""
     return app.telemetry.summary(filters)
+
+
+def _views(app: App, records: Sequence[RequestRecord]) -> list[RequestView]:
+    names = _titles_of(app, (record.book_id for record in records)) | _user_names(app)
+    return [RequestView.of(record, names) for record in records]
+
+
+def _user_names(app: App) -> dict[str, str]:
+    return {user.id: user.name for user in app.core.accounts.users()}
+
+
+def _titles_of(app: App, book_ids: Iterable[str]) -> dict[str, str]:
+    return {book.id: book.title for book in app.core.library.books(col(Book.id).in_(set(book_ids)))}
 
 
 def _titles(app: App) -> dict[str, str]:

@@ -2,19 +2,19 @@
 
 import { BooksPage } from "./admin/books.js";
 import { PeoplePage } from "./admin/people.js";
-import { forgetUploads } from "./admin/upload-queue.js";
+import { forgetUploads, keepUploadsFor } from "./admin/upload-queue.js";
 import { BinPage } from "./bin/bin.js";
 import { UndoBar } from "./bin/undo.js";
 import { ClassPage } from "./classes/class.js";
 import { ClassesPage } from "./classes/classes.js";
 import { EnrolPage } from "./classes/enrol.js";
 import { FeedbackPage } from "./feedback/feedback.js";
-import { restoreSession, sessionDoubts } from "./lib/api.js";
-import { useEvent, useLoad } from "./lib/hooks.js";
+import { quoted } from "./lib/format.js";
 import { openOutbox } from "./lib/outbox.js";
 import { useAddress } from "./lib/router.js";
+import { useSession } from "./lib/session.js";
 import { forgetUnfinished, keepUnfinishedFor } from "./lib/unfinished.js";
-import { html, useEffect, useMemo } from "./lib/view.js";
+import { html, useMemo } from "./lib/view.js";
 import { AccountPage } from "./pages/account.js";
 import { Doorway, JoinPage, SignInPage } from "./pages/entry.js";
 import { SearchPage } from "./pages/search.js";
@@ -43,20 +43,20 @@ const ADMIN_PAGES = {
 
 export function App() {
   const { path, query, visit } = useAddress();
-  const session = useLoad(restoreSession, []);
-  useEvent(sessionDoubts, "doubt", session.reload);
-  // Another tab may have signed in or out meanwhile.
-  useEvent(document, "visibilitychange", () => document.hidden || session.reload());
-
+  const session = useSession();
   const user = session.value;
-  useEffect(() => forgetUploads, [user?.id]);
   // Not in an effect, which would come after the pages had read what waits in the browser.
   useMemo(() => {
     openOutbox(user?.id);
-    if (user) keepUnfinishedFor(user.id);
+    if (!user) return;
+    keepUnfinishedFor(user.id);
+    keepUploadsFor(user.id);
   }, [user?.id]);
   function changeUser(changed) {
-    if (!changed) forgetUnfinished();
+    if (!changed) {
+      forgetUnfinished();
+      forgetUploads();
+    }
     session.set(changed);
   }
 
@@ -69,7 +69,7 @@ export function App() {
   }
   if (user === undefined) return html`<main><${Loading} /></main>`;
   if (kind === "enrol") return html`<${EnrolPage} code=${id} user=${user} onSignIn=${session.set} />`;
-  if (user === null) return html`<${SignInPage} onSignIn=${session.set} />`;
+  if (user === null) return html`<${SignInPage} hasEnded=${session.hasEnded} onSignIn=${session.set} />`;
 
   return html`
     <${Current} user=${user} path=${path} query=${query} visit=${visit} onUser=${changeUser} />
@@ -83,15 +83,26 @@ function Current({ visit, ...props }) {
   const key = `${user.id} ${visit}`;
   if (kind === "books" && id) return html`<${ReaderPage} key=${key} bookId=${id} query=${query} />`;
   const pages = user.role === "admin" ? { ...PAGES, ...ADMIN_PAGES } : PAGES;
-  const otherwise = kind === "classes" ? ClassPage : NotFoundPage;
+  const missing = Object.hasOwn(ADMIN_PAGES, path) ? AdminsOnlyPage : NotFoundPage;
+  const otherwise = kind === "classes" ? ClassPage : missing;
   const Chosen = Object.hasOwn(pages, path) ? pages[path] : otherwise;
-  return html`<${Shell} user=${user} path=${path}><${Chosen} key=${key} ...${props} /><//>`;
+  // What a page has loaded depends on the role, so it starts afresh with a new one.
+  return html`<${Shell} user=${user} path=${path}><${Chosen} key="${key} ${user.role}" ...${props} /><//>`;
+}
+
+function AdminsOnlyPage({ user }) {
+  return html`<${Page} title="For admins">
+    <${Empty} icon="lock" title="Only an admin can open this page">
+      <p>You are signed in as ${quoted(user.name)}, who is a ${user.role}.</p>
+      <a class="button" href="#/">Go to the shelf</a>
+    <//>
+  <//>`;
 }
 
 function NotFoundPage() {
   return html`<${Page} title="Page not found">
     <${Empty} icon="search" title="There is nothing at this address">
-      <p>The link may be mistyped, or meant for an admin.</p>
+      <p>The link may be mistyped.</p>
       <a class="button" href="#/">Go to the shelf</a>
     <//>
   <//>`;

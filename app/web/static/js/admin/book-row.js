@@ -30,7 +30,7 @@ const STAGES = { text: "Text", tokens: "Tokens", lexical: "Keywords", dense: "Me
 const TYPED = ["markdown", "text", "html"];
 const STATE_ICONS = { done: "check", failed: "x" };
 
-export function BookRow({ book, role, open, onChange }) {
+export function BookRow({ book, owner, role, open, onChange }) {
   const action = (icon, verb, dialog) =>
     html`<${IconButton} icon=${icon} label="${verb} ${book.title}" title=${verb}
       onClick=${() => open(dialog, { book, role, onChange })} />`;
@@ -44,6 +44,7 @@ export function BookRow({ book, role, open, onChange }) {
         ${" · added "}<${Time} of=${book.created_at} />
         ${book.restricted && html` · <${Icon} name="lock" /> restricted`}
       </p>
+      ${role === "admin" && html`<p class="muted owner">${whose(book, owner)}</p>`}
       <ol class="stages" aria-label="Stages">${book.stages.map((stage) => html`<${Stage} ...${stage} />`)}</ol>
     </div>
     <div class="book-fit">${book.answerable && role === "admin" && html`<${Fit} book=${book} />`}</div>
@@ -64,6 +65,11 @@ export function BookRow({ book, role, open, onChange }) {
       }
     </div>
   </li>`;
+}
+
+function whose({ owner_id }, owner) {
+  if (!owner_id) return html`<${Icon} name="library" /> The library’s`;
+  return html`<${Icon} name="user" /> ${owner ? html`Owned by <bdi>${owner.name}</bdi> (${owner.role})` : "Someone’s own"}`;
 }
 
 function Unlock({ book, onTried }) {

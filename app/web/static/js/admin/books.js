@@ -2,11 +2,11 @@
 
 import { api } from "../lib/api.js";
 import { useBooks } from "../lib/books.js";
-import { bytes } from "../lib/format.js";
-import { useLoad } from "../lib/hooks.js";
+import { bytes, quoted } from "../lib/format.js";
+import { useLoad, useReturn } from "../lib/hooks.js";
 import { html } from "../lib/view.js";
 import { useDialog } from "../ui/dialog.js";
-import { Loaded } from "../ui/notices.js";
+import { Loaded, Notice } from "../ui/notices.js";
 import { Page } from "../ui/shell.js";
 import { BookRow } from "./book-row.js";
 import { Uploads } from "./uploads.js";
@@ -22,19 +22,35 @@ const unfinished = (book) => book.status === "queued" || book.status === "proces
 export function BooksPage({ user }) {
   const books = useBooks({ mine: user.role !== "admin" }, (books) => books.some(unfinished) && POLL_MS);
   const room = useLoad(() => api.get("/me/uploads"), [books.value?.length]).value;
+  const owners = useOwners(user, books.value);
+  useReturn(books.reload);
   const [dialog, open] = useDialog(books.reload);
   const row = (book) => html`<${BookRow} key=${book.id} book=${book} role=${user.role} open=${open}
-    onChange=${books.reload} />`;
+    owner=${owners.get(book.owner_id)} onChange=${books.reload} />`;
   const used =
-    room &&
+    room?.may_upload &&
     `Only you and the admins can open them. They take ${bytes(room.used_bytes)} of your ${bytes(room.quota_bytes)}.`;
+  const none = books.title && html`<p class="nothing">No title holds ${quoted(books.title)}.</p>`;
   const title = user.role === "admin" ? "Books" : "Your own books";
   return html`<${Page} title=${title} lead=${LEADS[user.role] ?? used} actions=${books.finder}>
-    <${Uploads} roomy=${books.value?.length === 0 && !books.title} onAdded=${books.reload} />
+    ${
+      room?.may_upload === false
+        ? html`<${Notice}><p>Only an admin or a teacher may add books here.</p><//>`
+        : html`<${Uploads} roomy=${books.value?.length === 0 && !books.title} isNarrowed=${Boolean(books.title)}
+          onShowAll=${books.showAll} onAdded=${books.reload} />`
+    }
     <${Loaded} from=${books}>
-      ${(all) => all.length > 0 && html`<ul class="book-rows">${all.map(row)}</ul>`}
+      ${(all) => (all.length ? html`<ul class="book-rows">${all.map(row)}</ul>` : none)}
     <//>
     ${books.more}
     ${dialog}
   <//>`;
+}
+
+/** For an admin, who alone sees other people's books here: the users by id, loaded again for a new owner. */
+function useOwners({ role }, books = []) {
+  const ids = role === "admin" ? [...new Set(books.map((book) => book.owner_id).filter(Boolean))].sort() : [];
+  const users = useLoad(async () => (ids.length ? api.get("/users") : []), ids);
+  useReturn(users.reload);
+  return new Map(users.value?.map((user) => [user.id, user]));
 }

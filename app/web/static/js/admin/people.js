@@ -1,6 +1,6 @@
 import { api } from "../lib/api.js";
 import { listed, moment, quoted } from "../lib/format.js";
-import { useLoad } from "../lib/hooks.js";
+import { useLoad, useReturn } from "../lib/hooks.js";
 import { inFull } from "../lib/router.js";
 import { html, useState } from "../lib/view.js";
 import { Dialog, FormDialog, useDialog } from "../ui/dialog.js";
@@ -14,6 +14,7 @@ const ROLES = { learner: "Learner", teacher: "Teacher", admin: "Admin" };
 
 export function PeoplePage({ user: me }) {
   const users = useLoad(() => api.get("/users"), []);
+  useReturn(users.reload);
   const [dialog, open] = useDialog(users.reload);
   const invite = html`<button class="primary" onClick=${() => open(InviteDialog)}>
     <${Icon} name="plus" />Invite
@@ -99,8 +100,12 @@ function InviteDialog({ user, onClose }) {
 
 function ChangeDialog({ user, onClose }) {
   const [role, setRole] = useState(user.role);
-  return html`<${FormDialog} title="Change ${quoted(user.name)}" submit="Save" onClose=${onClose}
-    onSubmit=${({ name }) => api.patch(`/users/${user.id}`, { name, role })}>
+  // Only what was changed here, or a list that is out of date would undo another admin's change.
+  async function save({ name }) {
+    const changes = Object.entries({ name, role }).filter(([field, value]) => value !== user[field]);
+    if (changes.length) await api.patch(`/users/${user.id}`, Object.fromEntries(changes));
+  }
+  return html`<${FormDialog} title="Change ${quoted(user.name)}" submit="Save" onClose=${onClose} onSubmit=${save}>
     <${Field} label="Name" name="name" maxlength="100" defaultValue=${user.name} autocomplete="off"
       hint="If they have a password, they sign in with this name." />
     <${Choice} label="Role" options=${ROLES} value=${role} onChange=${setRole} />

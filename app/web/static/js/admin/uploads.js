@@ -1,12 +1,12 @@
 // Files are chosen, or dropped anywhere on the page.
 
-import { percent } from "../lib/format.js";
+import { percent, quoted } from "../lib/format.js";
 import { useEvent } from "../lib/hooks.js";
-import { html, useState } from "../lib/view.js";
+import { html, useEffect, useState } from "../lib/view.js";
 import { Bar } from "../ui/figures.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Notice } from "../ui/notices.js";
-import { useUploads } from "./upload-queue.js";
+import { mayRetry, useUploads } from "./upload-queue.js";
 
 const ACCEPTED = [
   ".pdf,.epub,.html,.htm,.xhtml,.md,.markdown,.txt",
@@ -16,8 +16,13 @@ const ACCEPTED = [
 
 const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
 
-export function Uploads({ roomy, onAdded }) {
+/** A new book takes its upload's place at the head of the list. While the list `isNarrowed`, it may not be there. */
+export function Uploads({ roomy, isNarrowed, onShowAll, onAdded }) {
   const { uploads, add, dismiss } = useUploads(onAdded);
+  const isListed = ({ book, wasHeld }) => book && !wasHeld && !isNarrowed;
+  useEffect(() => uploads.filter(isListed).forEach(({ file }) => dismiss(file)), [uploads, isNarrowed]);
+  const row = (upload) => html`<${Upload} key=${upload.file} ...${upload} onShowAll=${onShowAll}
+    onRetry=${() => add([upload.file])} onDismiss=${() => dismiss(upload.file)} />`;
   const [hovering, setHovering] = useState(false);
   function choose({ target }) {
     add(target.files);
@@ -47,19 +52,24 @@ export function Uploads({ roomy, onAdded }) {
       </span>
     </label>
     <div class="uploads" aria-live="polite">
-      ${uploads.map((upload) => html`<${Upload} ...${upload} onDismiss=${() => dismiss(upload.file)} />`)}
+      ${uploads.filter((upload) => !isListed(upload)).map(row)}
     </div>
   `;
 }
 
-function Upload({ file, share, tone, outcome, onDismiss }) {
-  if (!outcome) {
+function Upload({ file, share, book, wasHeld, error, onRetry, onShowAll, onDismiss }) {
+  if (!book && !error) {
     return html`<p class="upload">
       <bdi>${file.name}</bdi><${Bar} share=${share} /><small aria-hidden="true">${percent(share)}</small>
+      <${IconButton} icon="x" label="Cancel ${file.name}" title="Cancel" onClick=${onDismiss} />
     </p>`;
   }
-  return html`<${Notice} tone=${tone}>
-    <p><strong><bdi>${file.name}</bdi>:</strong> ${outcome}</p>
+  const notice = (tone, words, action) => html`<${Notice} tone=${tone}>
+    <p><strong><bdi>${file.name}</bdi>:</strong> ${words} ${action}</p>
     <${IconButton} icon="x" label="Dismiss" onClick=${onDismiss} />
   <//>`;
+  const link = (label, onClick) => html`<button class="link" onClick=${onClick}>${label}</button>`;
+  if (error) return notice("error", error.message, mayRetry(error) && link("Try again", onRetry));
+  if (wasHeld) return notice("info", `It is here already, as ${quoted(book.title)}.`);
+  return notice("success", "It has been added.", link("Show all books", onShowAll));
 }

@@ -1,8 +1,13 @@
 // The client of the public API. Addresses are relative, so the pages also work under a proxy's prefix.
 
 const UNREACHABLE = "The server cannot be reached. Check your connection, and try again.";
+const BROKEN_OFF = "The connection was lost. Check it, and try again.";
+const UNREADABLE =
+  "The browser cannot read it. It may be a folder, or have been moved or changed since it was chosen.";
+const PROXY_LIMIT =
+  "A proxy in front of the server refused it as too large. An admin can raise the proxy’s limit.";
 
-/** Fires "doubt" when a reply suggests that the session has ended. */
+/** Fires "doubt" when a reply suggests that the session has ended, or that its user or their role has changed. */
 export const sessionDoubts = new EventTarget();
 /** Fires "doubt" when a reply suggests that the server has restarted, then "starting" and "ready" if so. */
 export const tutorNews = new EventTarget();
@@ -41,12 +46,15 @@ export async function request(method, address, body, options = {}) {
 }
 
 function refusal(address, status, problem) {
-  if (status === 401 && address !== url("/session")) sessionDoubts.dispatchEvent(new Event("doubt"));
+  if ([401, 403].includes(status) && address !== url("/session"))
+    sessionDoubts.dispatchEvent(new Event("doubt"));
   if (status === 503 && address !== url("/status")) tutorNews.dispatchEvent(new Event("doubt"));
+  if (problem?.detail) return errorOf(problem);
   // A proxy's error page is no problem document.
-  return problem?.detail
-    ? errorOf(problem)
-    : new ApiError(`The server answered with error ${status}. Try again shortly.`, status);
+  return new ApiError(
+    status === 413 ? PROXY_LIMIT : `The server answered with error ${status}. Try again shortly.`,
+    status,
+  );
 }
 
 /** A fault of the server is told in full only to an admin, who can mend it. */
@@ -55,7 +63,12 @@ export const errorOf = ({ status, detail, plain }) =>
 
 async function json(...call) {
   const response = await request(...call);
-  return response.status === 204 ? null : response.json();
+  return response.status === 204 ? null : response.json().catch(brokenOff);
+}
+
+/** The browser's own words for a body that stops short say nothing. */
+function brokenOff(error) {
+  throw error.name === "AbortError" ? error : new ApiError(BROKEN_OFF);
 }
 
 export const api = {
@@ -67,8 +80,9 @@ export const api = {
 };
 
 /** Resolves to the reply's `body` and `status`. Not by `fetch`, which reports no progress. */
-export function sendFile(path, fields, onProgress) {
+export function sendFile(path, fields, { onProgress, signal } = {}) {
   return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
     const form = new FormData();
     for (const field of Object.entries(fields)) form.append(...field);
     const upload = new XMLHttpRequest();
@@ -76,7 +90,17 @@ export function sendFile(path, fields, onProgress) {
     upload.responseType = "json";
     for (const header of Object.entries(csrfHeader())) upload.setRequestHeader(...header);
     upload.upload.onprogress = ({ loaded, total }) => onProgress?.(loaded / total);
-    upload.onerror = () => reject(new ApiError("The upload broke off. The file may be over the size limit."));
+    // The browser reports a file that it cannot read just as it does a lost connection.
+    upload.onerror = () =>
+      fields.file
+        .slice(0, 1)
+        .arrayBuffer()
+        .then(
+          () => reject(new ApiError(BROKEN_OFF)),
+          () => reject(new ApiError(UNREADABLE, 422)),
+        );
+    upload.onabort = () => reject(signal?.reason ?? new ApiError(BROKEN_OFF));
+    signal?.addEventListener("abort", () => upload.abort());
     upload.onload = () =>
       upload.status < 300
         ? resolve({ body: upload.response, status: upload.status })
@@ -87,7 +111,7 @@ export function sendFile(path, fields, onProgress) {
 
 /** Unlike a plain link, it throws a refusal, where that would be saved as the file. */
 export async function save(address, name) {
-  const href = URL.createObjectURL(await (await request("GET", address)).blob());
+  const href = URL.createObjectURL(await (await request("GET", address)).blob().catch(brokenOff));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

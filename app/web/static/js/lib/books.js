@@ -11,6 +11,7 @@ const TYPING_MS = 250;
 /**
  * As `useLoad`, of the first books whose titles hold the words typed into `finder`. `more` is the button that
  * adds the next ones, while there are any. `finder` appears once there are enough books to need it.
+ * `showAll` empties it.
  */
 export function useBooks(parameters, pollMs) {
   const [typed, setTyped] = useState("");
@@ -27,6 +28,7 @@ export function useBooks(parameters, pollMs) {
     ...loaded,
     value: loaded.value?.slice(0, shown),
     title,
+    showAll: () => setTyped(""),
     more: isCut && html`<button type="button" class="more" onClick=${showMore}>Show more books</button>`,
     finder:
       (typed || title || !loaded.value || loaded.value.length > PAGE / 3) &&

@@ -7,6 +7,7 @@ import { THEMES, applyTheme } from "../lib/theme.js";
 import { forgetUnfinished } from "../lib/unfinished.js";
 import { html, useState } from "../lib/view.js";
 import { FormDialog, useDialog } from "../ui/dialog.js";
+import { useDownload } from "../ui/download.js";
 import { Time } from "../ui/figures.js";
 import { Choice, Field, Form, NewPassword, Secret } from "../ui/forms.js";
 import { Icon } from "../ui/icon.js";
@@ -107,6 +108,7 @@ function Tokens() {
 
 function Data({ onChange }) {
   const [erased, setErased] = useState(false);
+  const download = useDownload();
   const [dialog, open] = useDialog(onChange);
   const erase = () =>
     open(FormDialog, {
@@ -124,9 +126,10 @@ function Data({ onChange }) {
   return html`<${Card} title="Your data"
     lead="Only you can read your conversations and notes, apart from any answer that you share. Each class says what its teachers see. Admins see when you asked and how the answer went, and, with no name beside them, the questions that a book could not answer.">
     <div class="buttons">
-      <a class="button" href=${url("/me/export")} download><${Icon} name="download" />Export</a>
+      ${download.button("Export", url("/me/export"), "bookwarm-export.json")}
       <button onClick=${erase}><${Icon} name="trash-2" />Erase</button>
     </div>
+    <${Failure} error=${download.error} />
     ${erased && html`<${Notice} tone="success" role="status"><p>Your data is erased.</p><//>`}
     ${dialog}
   <//>`;

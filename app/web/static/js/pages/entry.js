@@ -5,7 +5,9 @@ import { count } from "../lib/format.js";
 import { useAction, useLoad, useTitle } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { Check, Field, Form, NewPassword } from "../ui/forms.js";
-import { Failure, Loading } from "../ui/notices.js";
+import { Failure, Loading, Notice } from "../ui/notices.js";
+
+const ENDED = "Your session has ended. Sign in to go back to where you were, and try again there.";
 
 export function Doorway({ title, children }) {
   useTitle(title);
@@ -19,10 +21,11 @@ export function Doorway({ title, children }) {
 /** What the school's OpenID Connect provider is called, if there is one. */
 const useProvider = () => useLoad(() => api.get("/sign-in"), []).value?.provider;
 
-export function SignInPage({ onSignIn }) {
+export function SignInPage({ hasEnded, onSignIn }) {
   const [byToken, setByToken] = useState(false);
   const provider = useProvider();
   return html`<${Doorway} title="Sign in">
+    ${hasEnded && html`<${Notice} tone="warning" role="alert"><p>${ENDED}</p><//>`}
     ${
       provider &&
       html`<a class="button"

@@ -1,13 +1,13 @@
 // What a learner keeps of a book, and takes away from it.
 
-import { request, save, url } from "../lib/api.js";
-import { useAction, useLoad } from "../lib/hooks.js";
+import { request, url } from "../lib/api.js";
+import { useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { chaptersOf } from "../reader/sections.js";
 import { Quoted } from "../tutor/quoted.js";
 import { Quotes } from "../tutor/quotes.js";
+import { useDownload } from "../ui/download.js";
 import { Choice, Select } from "../ui/forms.js";
-import { Icon } from "../ui/icon.js";
 import { Failure, Loaded, Notice } from "../ui/notices.js";
 import { Notes } from "./notes.js";
 
@@ -17,14 +17,12 @@ export function Study({ book, notes, chapter, onCite }) {
   const chapters = chaptersOf(book.outline);
   const [view, setView] = useState("notes");
   const [section, setSection] = useState(chapter?.id ?? "");
-  const { error, run } = useAction();
+  const { button, error } = useDownload();
   const { guide, ...withoutGuide } = VIEWS;
   const views = book.guidance.hints_only ? withoutGuide : VIEWS;
   const parts = [["", "The whole book"], ...chapters.map(({ id, title }) => [id, title])];
-  const download = (label, suffix, parameters) => html`<button
-    onClick=${() => run(() => save(url(`/books/${book.id}/export.${suffix}`, parameters), `${book.title}.${suffix}`))}>
-    <${Icon} name="download" />${label}
-  </button>`;
+  const download = (label, suffix, parameters) =>
+    button(label, url(`/books/${book.id}/export.${suffix}`, parameters), `${book.title}.${suffix}`);
   return html`<div class="panel study">
     <${Choice} label="View" options=${views} value=${view} onChange=${setView} />
     ${

@@ -5,10 +5,11 @@ import { html } from "../lib/view.js";
 import { Bar, PathName } from "../ui/figures.js";
 import { Loaded } from "../ui/notices.js";
 import { Card } from "../ui/shell.js";
+import { bookOf } from "./names.js";
 
 const POLL_MS = 5000;
 
-export function Cache({ names }) {
+export function Cache() {
   const cache = useLoad(
     () => api.get("/telemetry/cache"),
     [],
@@ -16,7 +17,7 @@ export function Cache({ names }) {
   );
   const row = (prefix) => html`<li>
     <div>
-      <bdi>${names.book(prefix.book_id)}</bdi>
+      <bdi>${bookOf(prefix)}</bdi>
       <small>
         <${PathName} path=${prefix.path} /> · ${partOf(prefix.scope)}${count(prefix.tokens, "token")}${storeOf(prefix)}
       </small>

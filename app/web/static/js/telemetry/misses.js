@@ -7,10 +7,11 @@ import { html } from "../lib/view.js";
 import { PathName, Time } from "../ui/figures.js";
 import { Loaded } from "../ui/notices.js";
 import { Card } from "../ui/shell.js";
+import { bookOf } from "./names.js";
 
 const LATEST_FALLBACKS = { fallback: true, limit: 20 };
 
-export function Fallbacks({ filters, names, onOpen }) {
+export function Fallbacks({ filters, onOpen }) {
   const loaded = useLoad(() => api.get("/telemetry/requests", { ...filters, ...LATEST_FALLBACKS }), []);
   const row = (request) => html`<li key=${request.id}>
     <div>
@@ -18,7 +19,7 @@ export function Fallbacks({ filters, names, onOpen }) {
         <${PathName} path=${request.route.path} /> in place of <${PathName} path=${request.preferred_path} />
       </p>
       <small>${sentence(request.route.reason)}</small>
-      <small><bdi>${names.book(request.book_id)}</bdi> · <${Time} of=${request.created_at} /></small>
+      <small><bdi>${bookOf(request)}</bdi> · <${Time} of=${request.created_at} /></small>
     </div>
     <button class="link" onClick=${() => onOpen(request)}>Timeline</button>
   </li>`;
@@ -32,12 +33,12 @@ export function Fallbacks({ filters, names, onOpen }) {
   <//>`;
 }
 
-export function Unanswered({ filters: { book_id, since, path }, names }) {
+export function Unanswered({ filters: { book_id, since, path } }) {
   const loaded = useLoad(() => api.get("/telemetry/unanswered", { book_id, since, path }), []);
-  const row = ({ book_id, question, count, last_asked_at }) => html`<li>
+  const row = ({ question, count, last_asked_at, ...book }) => html`<li>
     <div>
       <p class="asked"><bdi>${question}</bdi></p>
-      <small><bdi>${names.book(book_id)}</bdi> · ${day(last_asked_at, "UTC")}</small>
+      <small><bdi>${bookOf(book)}</bdi> · ${day(last_asked_at, "UTC")}</small>
     </div>
     ${count > 1 && html`<span class="tag">${number(count)} times</span>`}
   </li>`;

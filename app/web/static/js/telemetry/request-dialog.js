@@ -3,6 +3,7 @@ import { html } from "../lib/view.js";
 import { Dialog } from "../ui/dialog.js";
 import { Facts, PathName } from "../ui/figures.js";
 import { Notice } from "../ui/notices.js";
+import { askerOf, bookOf } from "./names.js";
 import { CACHE_STATES, outcomeOf } from "./requests.js";
 
 const STEPS = {
@@ -13,7 +14,7 @@ const STEPS = {
 };
 const RATINGS = { up: "Helpful", down: "Not helpful", null: "–" };
 
-export function RequestDialog({ request, names, onClose }) {
+export function RequestDialog({ request, onClose }) {
   const { route, usage, timings } = request;
   const facts = {
     "First token": duration(timings.ttft_ms),
@@ -23,8 +24,8 @@ export function RequestDialog({ request, names, onClose }) {
     "Of them cached": number(usage.cached_tokens),
     "Of those spliced": number(usage.spliced_tokens),
     "Answer tokens": number(usage.completion_tokens),
-    Book: html`<bdi>${names.book(request.book_id)}</bdi>`,
-    "Asked by": html`<bdi>${names.user(request.user_id)}</bdi>`,
+    Book: html`<bdi>${bookOf(request)}</bdi>`,
+    "Asked by": html`<bdi>${askerOf(request)}</bdi>`,
     Outcome: outcomeOf(request),
     Rating: RATINGS[request.rating],
     Model: request.model || "–",

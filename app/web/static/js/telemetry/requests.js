@@ -4,22 +4,32 @@ import { useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { PathName, Table } from "../ui/figures.js";
 import { Select } from "../ui/forms.js";
-import { IconButton } from "../ui/icon.js";
 import { Loaded } from "../ui/notices.js";
+import { Paging } from "../ui/paging.js";
 import { Card } from "../ui/shell.js";
+import { bookOf } from "./names.js";
 
 export const CACHE_STATES = { true: "Warm", false: "Cold", null: "–" };
-const OUTCOMES = { ok: "Answered", cancelled: "Stopped", refused: "Refused", error: "Failed" };
+const OUTCOMES = {
+  ok: "Answered",
+  unfound: "Not found",
+  cancelled: "Stopped",
+  refused: "Refused",
+  error: "Failed",
+};
 const ROWS = 20;
 
-export const outcomeOf = ({ outcome, found }) =>
-  outcome === "ok" && !found ? "Not found" : OUTCOMES[outcome];
+export const outcomeOf = ({ outcome, found }) => OUTCOMES[outcome === "ok" && !found ? "unfound" : outcome];
 
-export function Requests({ filters, outcome, onOutcome, names, onOpen }) {
+/** The API's filters for a key of `OUTCOMES`. It calls both an answer and a "not found" `ok`. */
+export const filtersOf = (outcome) =>
+  ({ ok: { outcome, found: "true" }, unfound: { outcome: "ok", found: "false" } })[outcome] ?? { outcome };
+
+export function Requests({ filters, outcome, onOutcome, onOpen }) {
   const [offset, setOffset] = useState(0);
   // Reloaded in place, so that the table does not collapse under the buttons that turn its pages.
   const page = useLoad(
-    () => api.get("/telemetry/requests", { ...filters, outcome, offset, limit: ROWS }),
+    () => api.get("/telemetry/requests", { ...filters, ...filtersOf(outcome), offset, limit: ROWS }),
     [],
   );
   function show(from) {
@@ -30,16 +40,11 @@ export function Requests({ filters, outcome, onOutcome, names, onOpen }) {
     onOutcome(to);
     show(0);
   }
-  const turn = (icon, label, to) => {
-    const possible = 0 <= to && to < page.value.total;
-    return html`<${IconButton} icon=${icon} label=${label} aria-disabled=${!possible}
-      onClick=${() => possible && show(to)} />`;
-  };
   // The row takes the click, also that of its button, which is there for the keyboard.
   const row = (request) => html`<tr key=${request.id} onClick=${() => onOpen(request)}>
     <th scope="row"><button class="link">${moment(request.created_at)}</button></th>
     <td>${request.route ? html`<${PathName} path=${request.route.path} />` : "–"}</td>
-    <td class="title"><bdi>${names.book(request.book_id)}</bdi></td>
+    <td class="title"><bdi>${bookOf(request)}</bdi></td>
     <td>${CACHE_STATES[request.cache_hit]}</td>
     <td class="figure">${number(request.usage.prompt_tokens)}</td>
     <td class="figure">${duration(request.timings.ttft_ms)}</td>
@@ -53,12 +58,7 @@ export function Requests({ filters, outcome, onOutcome, names, onOpen }) {
       </tr></thead>
       <tbody>${items.map(row)}</tbody>
     <//>
-    <div class="paging">
-      <small role="status">
-        ${number(offset + 1)}–${number(Math.min(offset + ROWS, total))} of ${number(total)}
-      </small>
-      ${turn("chevron-left", "Newer", offset - ROWS)}${turn("chevron-right", "Older", offset + ROWS)}
-    </div>
+    <${Paging} offset=${offset} size=${ROWS} total=${total} onTurn=${show} />
   `;
 
   const filter = html`<${Select} label="Outcome" options=${{ "": "Any", ...OUTCOMES }} value=${outcome}

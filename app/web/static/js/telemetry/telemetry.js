@@ -1,20 +1,21 @@
 // The console: which path each question took, how fast, and why.
 
 import { api, url } from "../lib/api.js";
-import { useLoad } from "../lib/hooks.js";
+import { useLoad, useReturn } from "../lib/hooks.js";
 import { remember } from "../lib/router.js";
 import { html, useState } from "../lib/view.js";
 import { useDialog } from "../ui/dialog.js";
+import { useDownload } from "../ui/download.js";
 import { PATHS } from "../ui/figures.js";
 import { Select } from "../ui/forms.js";
-import { Icon, IconButton } from "../ui/icon.js";
-import { Empty, Loaded } from "../ui/notices.js";
+import { IconButton } from "../ui/icon.js";
+import { Empty, Failure, Loaded } from "../ui/notices.js";
 import { Page } from "../ui/shell.js";
 import { Cache } from "./cache.js";
 import { HelperModels } from "./helper-models.js";
 import { Fallbacks, Unanswered } from "./misses.js";
 import { RequestDialog } from "./request-dialog.js";
-import { Requests } from "./requests.js";
+import { Requests, filtersOf } from "./requests.js";
 import { Speed } from "./speed.js";
 import { ByPath, Totals } from "./summary.js";
 
@@ -29,23 +30,14 @@ const PERIODS = {
 const PERIOD_HOURS = { hour: 1, day: 24, week: 7 * 24, month: 30 * 24 };
 const PATH_NAMES = Object.fromEntries(Object.entries(PATHS).map(([path, { name }]) => [path, name]));
 
-/** Records outlive their books and users. */
-async function loadNames() {
-  const [titles, users] = await Promise.all([api.get("/telemetry/titles"), api.get("/users")]);
-  const people = Object.fromEntries(users.map(({ id, name }) => [id, name]));
-  return {
-    titles,
-    book: (id) => titles[id] ?? (id ? "A deleted book" : "Several books"),
-    user: (id) => people[id] ?? "Not named",
-  };
-}
-
 export function TelemetryPage({ query }) {
   const [chosen, setChosen] = useState({ period: "week", book: "", path: "", ...query });
   // The period is counted back from one moment for every part of the page, so that their figures agree.
   const [now, setNow] = useState(Date.now);
   const [outcome, setOutcome] = useState("");
-  const names = useLoad(loadNames, []);
+  const titles = useLoad(() => api.get("/telemetry/titles"), []);
+  useReturn(titles.reload);
+  const download = useDownload();
   const hours = PERIOD_HOURS[chosen.period];
   const since = hours && new Date(now - hours * HOUR_MS).toISOString();
   const filters = { book_id: chosen.book, path: chosen.path, since };
@@ -53,40 +45,40 @@ export function TelemetryPage({ query }) {
   function choose(change) {
     setChosen({ ...chosen, ...change });
     remember(change);
+    refresh();
   }
   function refresh() {
     setNow(Date.now());
-    names.reload();
+    titles.reload();
   }
   const select = (name, label, options) => html`<${Select} label=${label} options=${options}
     value=${chosen[name]} onChange=${(value) => choose({ [name]: value })} />`;
+  const csv = url("/telemetry/requests.csv", { ...filters, ...filtersOf(outcome) });
+  const books = { "": "Every book", ...titles.value };
+  if (titles.value) books[chosen.book] ??= "A book that is deleted or was never asked";
   const actions = html`<div class="buttons">
     <${IconButton} icon="refresh-cw" label="Refresh" onClick=${refresh} />
-    <a class="button" href=${url("/telemetry/requests.csv", { ...filters, outcome })} download>
-      <${Icon} name="download" />Export CSV
-    </a>
+    ${download.button("Export CSV", csv, "bookwarm-requests.csv")}
   </div>`;
-  const report = (names) =>
-    html`<${Report} key=${JSON.stringify([chosen, now])} filters=${filters} names=${names}
-      outcome=${outcome} onOutcome=${setOutcome} />`;
   return html`<${Page} title="Telemetry" lead="Which path each question took, how fast, and why."
     actions=${actions}>
+    <${Failure} error=${download.error} />
     <${HelperModels} />
     <div class="filters">
       ${select("period", "Period", PERIODS)}
-      ${select("book", "Book", { "": "Every book", ...names.value?.titles })}
+      ${select("book", "Book", books)}
       ${select("path", "Path", { "": "Every path", ...PATH_NAMES })}
     </div>
-    <${Loaded} from=${names}>${report}<//>
+    <${Report} key=${JSON.stringify([chosen, now])} filters=${filters} outcome=${outcome} onOutcome=${setOutcome} />
   <//>`;
 }
 
-function Report({ filters, names, outcome, onOutcome }) {
+function Report({ filters, outcome, onOutcome }) {
   const summary = useLoad(() => api.get("/telemetry/summary", filters), []);
   const [dialog, open] = useDialog();
-  const shared = { filters, names, onOpen: (request) => open(RequestDialog, { request, names }) };
+  const shared = { filters, onOpen: (request) => open(RequestDialog, { request }) };
   const decoder = html`<div class="side-by-side uneven">
-    <${Speed} ...${shared} /><${Cache} names=${names} />
+    <${Speed} ...${shared} /><${Cache} />
   </div>`;
   return html`<${Loaded} from=${summary}>
     ${(summary) =>
