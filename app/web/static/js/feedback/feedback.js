@@ -7,6 +7,7 @@ import { useAction, useLoad, useReturn } from "../lib/hooks.js";
 import { remember } from "../lib/router.js";
 import { html, useEffect, useState } from "../lib/view.js";
 import { Markdown } from "../tutor/markdown.js";
+import { usePageLinks } from "../tutor/page-links.js";
 import { Quotes } from "../tutor/quotes.js";
 import { PathName, Time } from "../ui/figures.js";
 import { Choice } from "../ui/forms.js";
@@ -61,14 +62,16 @@ function Item({ item, onGone }) {
       onGone();
     }
   }
-  const page =
-    item.citations.find((cited) => (cited.book_id ?? book_id) === book_id)?.page ?? scope?.first_page;
+  const citations = item.citations.map((cited) => ({ ...cited, book_id: cited.book_id ?? book_id }));
+  const open = (cited) => location.assign(addressOf(cited.book_id, cited));
+  const withLinks = usePageLinks(citations, open);
+  const page = citations.find((cited) => cited.book_id === book_id)?.page ?? scope?.first_page ?? 1;
   return html`<article class="card feedback">
     <header>
       <div>
         <h2 dir="auto">${item.question}</h2>
         <p class="muted">
-          <a href=${addressOf(book_id, { page: page ?? 1 })}><bdi>${item.book_title}</bdi></a>
+          <a href=${addressOf(book_id, { page })}><bdi>${item.book_title}</bdi></a>
           ${scope?.title && html`, <bdi>${scope.title}</bdi>`}
           ${" · shared by "}<bdi>${item.user_name}</bdi> <${Time} of=${item.shared_at} />
         </p>
@@ -76,9 +79,8 @@ function Item({ item, onGone }) {
     </header>
     ${selection && html`<p class="muted">About the words: <q dir="auto">${selection}</q></p>`}
     ${item.comment && html`<p class="comment"><strong>What was wrong:</strong> <bdi>${item.comment}</bdi></p>`}
-    <div class="answer"><${Markdown} text=${item.answer} marks=${[]} /></div>
-    <${Quotes} citations=${item.citations}
-      onCite=${(cited) => location.assign(addressOf(cited.book_id ?? book_id, cited))} />
+    <div class="answer"><${Markdown} text=${item.answer} marks=${[]} setWords=${withLinks} /></div>
+    <${Quotes} citations=${citations} onCite=${open} />
     ${route && html`<small><${PathName} path=${route.path} />. ${sentence(route.reason)}</small>`}
     <${Failure} error=${error} />
     <footer>
