@@ -44,7 +44,7 @@ class BookWords:
         """[pages]: how often it begins on each."""
         starts, *following = (self._positions(word, phrase.exact) for word in phrase.words)
         for offset, positions in enumerate(following, start=1):
-            starts = starts[np.isin(starts + offset, positions)]
+            starts = starts[np.isin(starts + offset, positions, kind="table")]
         return np.diff(np.searchsorted(np.sort(starts), self.page_starts))
 
     def _positions(self, word: Word, exact: bool) -> Numbers:

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests import books, primer
 from tests.web.browsing import MARKUP, on_both_screens
 
+LONG_TITLE = "Three Lighthouses of the Northern Islands, with Some Account of Their Keepers"
 FILLER = "\n\n".join(books.FILLER * 4)
 NOTES = f"""# Birds
 
@@ -121,7 +122,7 @@ def test_find_and_hits_mark_words_in_prose_tables_and_formulas(api, read, screen
 
 @on_both_screens
 def test_search_shows_every_hit_and_keeps_hits_and_answers_for_back(api, visit, gate, screen):
-    small = api.add(markdown(map(books.page_text, range(1, 4))), name="Small.md")
+    api.add(markdown(map(books.page_text, range(1, 4))), name="Small.md", title=LONG_TITLE)
     api.add(markdown(map(books.page_text, range(4, 24))), name="Large.md")
     api.add(markdown(primer.TEXTS), name="Baking.md")
     visitor = visit(**screen)
@@ -138,8 +139,8 @@ def test_search_shows_every_hit_and_keeps_hits_and_answers_for_back(api, visit, 
     expect(page.locator(".book-pane").locator("mark, .highlight").first).to_be_in_viewport()
     page.go_back()
     expect(hits.nth(22)).to_be_focused()
-    visitor.field("In").select_option(label=small["title"])
-    expect(hits).to_have_text([re.compile(small["title"])] * 3)
+    visitor.field("In").select_option(label=LONG_TITLE)
+    expect(hits).to_have_text([re.compile(LONG_TITLE)] * 3)
     visitor.audit()
 
     visitor.field("In").select_option(label="All your books")
