@@ -73,7 +73,7 @@ def _require_own(session: Session, user: User, answer_id: str) -> None:
         raise UnknownIdError(f"Your conversations hold no answer with the id '{answer_id}'.")
 
 
-def _shared(*conditions: ColumnElement[bool]) -> Select[tuple[SharedAnswer, Turn, Book]]:
+def _shared(*conditions: ColumnElement[bool]) -> Select[SharedAnswer, Turn, Book]:
     """The latest first. The joins leave out what is in the bin."""
     return (
         select(SharedAnswer, Turn, Book)
