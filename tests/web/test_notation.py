@@ -16,6 +16,8 @@ ALMANAC = rf"""# Tides
 
 {SUM}
 
+<math><mi>{"w" * 60}</mi></math>
+
 | Port | Opened | Tonnage | Harbourmaster | Range | Registration | Berths |
 |---|---|---|---|---|---|---|
 | Averly | 1742 | 1,250,000 | Featherstonehaugh | $r^2$ | 20481742 | 17 |

@@ -100,6 +100,7 @@ function inline({ book, points, marks, quote, kept, matches }, start, end) {
     const isAlone = span.start === start && span.end === end;
     if (tex) part = html`<${Formula} tex=${tex} display=${isAlone} />`;
     if (mathml) part = html`<math display=${isAlone ? "block" : "inline"}>${mathOf(mathml)}</math>`;
+    if (mathml && isAlone) part = html`<span class="formula display" tabindex="0">${part}</span>`;
     if (picture) part = html`<img src=${pictureAddress(book, picture)} alt=${alt} />`;
     const isUnseen = own.some(({ kind }) => kind === "unseen");
     part = html`<span class=${isUnseen && "unseen"} data-from=${span.start} data-to=${span.end}

@@ -66,7 +66,7 @@ export function TextView({ book, place, kept, spoken, zoom }) {
   }
   function turnByKey({ target, key, shiftKey, altKey, ctrlKey, metaKey }) {
     // There the arrows scroll sideways.
-    if (target.matches("pre, .table, .formula, math")) return;
+    if (target.matches("pre, .table, .formula")) return;
     if (key in TURNS && !(shiftKey || altKey || ctrlKey || metaKey)) turn(TURNS[key]);
   }
   const headings = beginningOn(book.outline, page).map(({ title }) => title);

@@ -12,7 +12,7 @@ function loadKatex() {
   return import("../../vendor/katex/katex.mjs");
 }
 
-/** What cannot be set stays as it was written. */
+/** What cannot be set stays as it was written. One on `display` may be too wide, and is scrolled by keys too. */
 export function Formula({ tex, display = false }) {
   const element = useRef();
   useLayoutEffect(() => {
@@ -22,5 +22,6 @@ export function Formula({ tex, display = false }) {
       .then(({ default: katex }) => katex.render(tex, target, { ...OPTIONS, displayMode: display }))
       .catch(() => (target.textContent = tex));
   }, [tex, display]);
-  return html`<span ref=${element} class="formula ${display ? "display" : ""}" dir="ltr" data-tex=${tex} />`;
+  return html`<span ref=${element} class="formula ${display ? "display" : ""}" dir="ltr" data-tex=${tex}
+    tabindex=${display ? 0 : undefined} />`;
 }
