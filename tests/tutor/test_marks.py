@@ -63,7 +63,14 @@ def marks(checker, answer, sources=ORCHARD):
 
 @pytest.mark.parametrize(
     ("chances", "wanted"),
-    [((0.99, 0), ["supported"]), ((0.8, 0), []), ((0.1, 0.1), ["beyond"]), ((0, 0.99), ["contradicted"])],
+    [
+        ((0.99, 0), ["supported"]),
+        ((0.8, 0), []),
+        ((0.4, 0.2), []),
+        ((0.4, 0.55), ["beyond"]),
+        ((0.1, 0.1), ["beyond"]),
+        ((0, 0.99), ["contradicted"]),
+    ],
 )
 def test_each_mark_needs_evidence_and_what_is_merely_likely_gets_none(chances, wanted):
     assert marks(checker_with(Fixed(*chances)), "Pears are kept in straw.") == wanted
