@@ -36,6 +36,8 @@ class Work:
 class Day:
     work: Sequence[Work]
     note: str | None = None
+    later: Sequence[Sequence[Unit]] = ()
+    """What each of the days after it would begin, up to the one for review."""
 
 
 def plan_day(standing: Standing, days_left: int | None) -> Day:
@@ -67,7 +69,8 @@ def plan_day(standing: Standing, days_left: int | None) -> Day:
         )
     if not today:
         notes.append("You have done today's share of new work." if done else "Today is full with reviews.")
-    return Day([*reviews, *today], " ".join(notes) or None)
+    later = _shared_out(backlog[len(today) :], days - 1, min(share, MOST_MINUTES)) if days else []
+    return Day([*reviews, *today], " ".join(notes) or None, later)
 
 
 def counted(count: int, noun: str) -> str:
@@ -145,6 +148,11 @@ def _fitting(backlog: Sequence[Work], minutes: float) -> list[Work]:
         chosen.append(work)
         left -= work.minutes
     return chosen
+
+
+def _shared_out(backlog: Sequence[Work], days: int, minutes_each: float) -> list[list[Unit]]:
+    begun = list(zip(backlog, accumulate((work.minutes for work in backlog), initial=0), strict=False))
+    return [[w.unit for w, after in begun if w.unit and after // minutes_each == day] for day in range(days)]
 
 
 def _minutes_done(standing: Standing) -> int:

@@ -1,7 +1,7 @@
 """A learner's standing, and their work for today, in the chat's Markdown."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal
 
 from app.lessons.planning import Day, Work, counted, duration
@@ -13,6 +13,7 @@ Saved = Literal["plan", "date"]
 _SAVED = {"plan": "this plan", "date": "the date for the whole book, which has no outline to choose from"}
 _MOST_NAMED = 5
 _MOST_LISTED = 4
+_MOST_DAYS = 6  # so that a weekday names each
 
 
 def progress(standing: Standing, day: Day, exam_on: date | None, today: date) -> str:
@@ -59,6 +60,7 @@ def advice(
         " ".join(filter(None, [_when(exam_on, today), lead if standing.units else ""])),
         f"**Today, about {duration(sum(work.minutes for work in day.work))}:**" if lines else "",
         "\n".join(lines),
+        _days_after(today, day.later),
         day.note,
         ending,
     )
@@ -74,6 +76,14 @@ def _when(exam_on: date | None, today: date) -> str:
     days = (exam_on - today).days
     distance = {0: "today", 1: "tomorrow"}.get(days, f"in {days} days")
     return f"Your exam is {distance}, on {in_words(exam_on)}."
+
+
+def _days_after(today: date, later: Sequence[Sequence[Unit]]) -> str:
+    days = [
+        (today + timedelta(days=n), units) for n, units in enumerate(later[:_MOST_DAYS], start=1) if units
+    ]
+    lines = [f"- **{day:%A}:** {_named(units)}" for day, units in days]
+    return "**The next days:**\n\n" + "\n".join(lines) if lines else ""
 
 
 def _line(work: Work) -> str:

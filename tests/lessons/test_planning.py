@@ -68,6 +68,14 @@ def test_following_the_plan_shares_the_work_and_leaves_the_last_day_for_review()
     assert ({work.do for work in last.work} - {"review"}, last.note) == ({"practise"}, None)
 
 
+def test_the_days_after_today_share_what_is_left_in_order():
+    day = plan_day(all_new := standing(book=LONG), 5)
+    named = [work.unit for work in day.work] + [unit for units in day.later for unit in units]
+    assert (named, len(day.later), all(day.later)) == (list(all_new.units), 3, True)
+    said = wording.advice(all_new, day, NOW.date() + timedelta(days=5), NOW.date())
+    assert f"- **{NOW + timedelta(days=1):%A}:** {day.later[0][0].title}" in said.replace("\\", "")
+
+
 def test_it_says_when_there_is_too_much():
     day = plan_day(standing(book=LONG), 3)
     assert sum(work.minutes for work in day.work) == MOST_MINUTES

@@ -198,6 +198,23 @@ def test_a_learner_is_not_called_wrong_if_a_second_working_differs(ask, tutor, m
     assert ask("12 trees, so I make it 99")["marking"] is None
 
 
+def test_an_attempt_at_a_hint_is_right_if_a_second_working_agrees_with_it(ask, tutor, monkeypatch):
+    values = iter([23, 132])
+
+    async def worked(problem, excerpts, prompter):
+        return Working("Multiply.", [Step("total", str(value := next(values)), value)])
+
+    monkeypatch.setattr(calculation, "worked", worked)
+    tutor.intents[YIELD] = "calculate: the yield of a row"
+    assert ask("132", ask(YIELD, mode="hint"), mode="hint")["marking"] == "right"
+
+
+def test_a_second_hint_on_a_calculation_never_only_repeats_the_method(ask, tutor, calculator):
+    tutor.says = "That makes 132."
+    second = ask("idk", ask(YIELD, mode="hint"), mode="hint")["answer"]
+    assert ("Multiply the trees" in second, "The book says" in second) == (False, True)
+
+
 def test_a_sheet_is_the_books_own_formulas_and_asks_nothing_of_the_decoder(api, tutor):
     source = "# Tides\n\nThe range is the gap.\n\n$$R = H - L$$\n\n# Winds\n\n$$v = d / t$$\n"
     tutor.intents["a sheet on the tides please"] = "sheet: tides"

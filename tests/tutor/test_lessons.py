@@ -175,6 +175,12 @@ def test_not_to_know_gets_another_explanation_though_the_question_cannot_be_mark
     assert (tutor.says in again["answer"], again["asks"]) == (True, True)
 
 
+def test_a_quiz_keeps_its_subject_when_another_question_is_asked_for(ask, tutor):
+    tutor.intents = {"test me on pruning": "quiz: pruning", "hit me again": "quiz"}
+    second = ask("hit me again", ask("test me on pruning"))
+    assert (second["task"], ask("idk", second)["citations"][0]["page"]) == ("quiz", 3)
+
+
 def test_a_miss_is_recorded_though_its_explanation_fails(api, ask, tutor):
     def fail(request):
         raise DecoderError("The model failed.")

@@ -41,10 +41,10 @@ async def reasoned_working_for(problem: str, evidence: Evidence, writer: Writer)
     return reasoned or await working_for(problem, evidence, writer)
 
 
-async def comes_out_again(answer: str, problem: str, evidence: Evidence, writer: Writer) -> bool:
-    """A formula is misread too often for a learner to be called wrong on one working."""
+async def worked_again(problem: str, evidence: Evidence, writer: Writer) -> str | None:
+    """Its result. A formula is misread too often for a learner to be called wrong on one working."""
     again = await working_for(problem, evidence, writer, 2 * EXCERPT_TOKENS)
-    return again is not None and again.answer == answer
+    return again.answer if again else None
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from app.marking.equations import equations_in
 from app.tutor.generation import Writer
 from app.tutor.history.state import Move, OpenQuestion
 from app.tutor.prompts import Request, asking, noting
-from app.tutor.replies.calculation import comes_out_again, working_for
+from app.tutor.replies.calculation import worked_again, working_for
 from app.tutor.replies.explain import Explanation, for_learner
 from app.tutor.replies.marked import in_their_language, verdict_on
 from app.tutor.replies.reply import Unforeseen, Writing
@@ -75,7 +75,7 @@ class Check(Unforeseen):
         slips = await asyncio.to_thread(_slips, message)
         if verdict == "right":
             verdict = None if slips else verdict
-        elif verdict and working and not await comes_out_again(working.answer, problem, evidence, writer):
+        elif verdict and working and await worked_again(problem, evidence, writer) != working.answer:
             verdict = None
         lines = [_VERDICTS[verdict], *slips]
         said = await in_their_language(" ".join(lines), query, writer)

@@ -18,7 +18,7 @@ from app.tutor.prompts import Request, asking, quoted
 from app.tutor.query.parser import ParsedQuery
 from app.tutor.query.pasted import MultipleChoice
 from app.tutor.query.rewriting import rewritten
-from app.tutor.replies.calculation import comes_out_again, reasoned_working_for
+from app.tutor.replies.calculation import reasoned_working_for, worked_again
 from app.tutor.replies.ladder import GAP, Ladder
 from app.tutor.replies.marked import VERDICTS, in_their_language, verdict_on
 from app.tutor.replies.multiple_choice import likeliest, rotations
@@ -117,9 +117,11 @@ class Hint:
         verdict = await verdict_on(self.query, problem, writer) if self._may_mark else None
         if verdict in (None, "right") or not problem.steps:
             return verdict
-        return (
-            verdict if await comes_out_again(problem.answer, problem.prompt, self.evidence, writer) else None
-        )
+        if (again := await worked_again(problem.prompt, self.evidence, writer)) in (None, problem.answer):
+            return verdict if again else None
+        # Two workings differ, and the learner's settles it if it agrees with the second.
+        is_right = await verdict_on(self.query, problem.but(answer=again), writer) == "right"
+        return "right" if is_right else None
 
     def _ladder(self, problem: OpenQuestion, context: Context) -> Ladder:
         return Ladder(self.query, problem, self.evidence, context, self.checker, self.key)

@@ -136,6 +136,8 @@ class Ladder:
                 ["Work these out in turn:", "", *(f"- `{s}`" for s in steps), "", "What do you get?"]
             )
         method = nudge or problem.method * (not self._tells(problem.method))
+        if self._rung and not nudge and not self._tells(self.place.text):  # The method has been given.
+            method = f"The book says: “{one_line(self.place.text)}”"
         if self._rung and len(problem.steps) > _FEW_STEPS and not self._tells(problem.steps[0]):
             method += f" Begin with `{problem.steps[0]}`."
         return f"{method} Page {self.place.label} has the method. What is your first step?".lstrip()

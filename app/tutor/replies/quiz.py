@@ -1,6 +1,7 @@
 """A quiz in the chat: one question at a time, each marked against the key that was set with it."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.books.key_sentences import stands_alone
@@ -27,13 +28,16 @@ def quiz_for(query: ParsedQuery, finder: Finder) -> Reply:
     if state.open and query.kind in ("answer", "stuck", "reveal"):
         quotes = [state.open.quote.as_sentence()] if state.open.quote else []
         return _Marked(query, state.open, finder.around(quotes))
-    quiz = state.quiz if state.quiz and query.kind == "next" else _begun(query)
+    quiz = _begun(query)
+    # "Ask me another", under whatever kind it was sorted, keeps to the subject and the part.
+    if state.quiz and (query.kind == "next" or not (quiz.subject or query.named or query.question.task)):
+        quiz = state.quiz
     if quiz.subject:
         evidence = finder.searched(quiz.subject)
         pieces = query.book.layout.pieces
         passages = ([pieces[n].quote for n in own] for own in evidence.passages.values())
         found = [max(own, key=lambda s: (stands_alone(s), overlap(quiz.subject, s.text))) for own in passages]
-        facts = found if evidence.confidence else []
+        facts = _on_the_subject(found, quiz.subject, query) if evidence.confidence else []
     else:
         last = [] if quiz.part.title or quiz.asked else last_quotes(query.history)
         facts = [*last, *finder.key_sentences(quiz.part.span)]
@@ -41,6 +45,16 @@ def quiz_for(query: ParsedQuery, finder: Finder) -> Reply:
         return nothing_found(query)
     fact = facts[sum(turn.task == "quiz" and turn.asks for turn in query.history) % len(facts)]
     return QuizQuestion(query, quiz, fact, finder.around([fact]))
+
+
+def _on_the_subject(found: Sequence[Sentence], subject: str, query: ParsedQuery) -> list[Sentence]:
+    """Search's later hits stray. Those are kept that name the subject, or share a chapter with the best."""
+    chapters = [query.book.contents.at(each.page, each.start, "chapter") for each in found]
+    return [
+        each
+        for each, chapter in zip(found, chapters, strict=True)
+        if chapter == chapters[0] or overlap(subject, each.text) == 1
+    ]
 
 
 def _begun(query: ParsedQuery) -> Quiz:

@@ -24,8 +24,8 @@ REPLY = Skill(
     "stuck: they do not know, or pass\n"
     "hint: they ask for a hint, a clue or help\n"
     "reveal: they want to be told the answer\n"
-    "next: they want to go on, or only say that they have understood\n"
-    "other: a question of their own, a new problem, or another request",
+    "next: they want to go on, to skip it or to be asked another, or only say that they have understood\n"
+    "other: a question of their own, or something that they want explained or solved",
     tuple(
         (replying(asked, message), kind)
         for asked, message, kind in (
@@ -54,6 +54,12 @@ REPLY = Skill(
             (_PRICE, "still lost, help me out a little further", "hint"),
             (_DELTA, "so what's the answer", "reveal"),
             (_PRICE, "say that again in easier words", "other"),
+            (_DELTA, "leave that, give me a fresh one pls", "next"),
+            (_PRICE, "Set me one more", "next"),
+            (_TEMPO, "umm legato maybe?", "answer"),
+            (_DELTA, "so do lakes have them as well?", "other"),
+            (_PRICE, "er, could it be 70?", "answer"),
+            (_TEMPO, "can I have a different question", "next"),
             (GO_ON, "yep", "next"),
             (GO_ON, "why was my answer wrong?", "other"),
             (GO_ON, "another one", "next"),
@@ -197,6 +203,11 @@ _SORTED = (
         saying("I put the yeast in boiling water, and then I mixed my dough. What will I get?"),
         "a fact",
         "question: What happens to dough whose yeast was put in boiling water?",
+    ),
+    (
+        saying("two more, but tougher", "interest rates", "1. A loan of 900 costs 5% a year. What is owed?"),
+        "some problems",
+        "request: interest rates",
     ),
     (saying("whats on for today"), "advice on revising", "plan"),
     (saying("that one's weak. got a better example?", *_TAX), "another example", "request: tariffs"),

@@ -135,10 +135,8 @@ class Judge:
         premises = [" ".join(self._premise(book, own) for book, own in by_book.items() if own)]
         if len(self._books) == 1 and shown.is_near(words, passage := shown.passage(words, _PASSAGE_CHARS)):
             premises.append(joined(passage))
-        entailed, contradicted = map(
-            max, zip(*(self._chances(each, words) for each in premises), strict=True)
-        )
-        return entailed >= max(_PLAUSIBLE, contradicted)
+        entailed, contradicted = zip(*(self._chances(each, words) for each in premises), strict=True)
+        return bool(max(entailed) >= max(_PLAUSIBLE, *contradicted))
 
     def _against(self, claim: Claim) -> list[Sentence]:
         """The nearest passage must deny it, and nothing elsewhere may put that in doubt."""
