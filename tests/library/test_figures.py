@@ -3,10 +3,9 @@
 import pytest
 from PIL import Image
 
-from app.library.flowing.illustrations import embedded_address
 from tests import books
 from tests.library.specimens import CAPTION, chart
-from tests.library.typesetting import Text, column, epub, photograph, png, rule, typeset
+from tests.library.typesetting import Text, column, data_url, epub, photograph, png, rule, typeset
 
 PROSE = " ".join(books.FILLER)
 RED = Image.new("RGB", (300, 200), "red")
@@ -69,8 +68,8 @@ def test_a_sentence_about_a_figure_is_no_caption(read):
                 members={"OPS/a.png": png(RED)},
             ),
         ),
-        ("a.md", f"![Two bars]({embedded_address(png(RED))})\n\n{CAPTION}".encode()),
-        ("a.html", f'<p><img src="{embedded_address(png(RED))}" alt="Two bars"><p>{CAPTION}'.encode()),
+        ("a.md", f"![Two bars]({data_url(RED)})\n\n{CAPTION}".encode()),
+        ("a.html", f'<p><img src="{data_url(RED)}" alt="Two bars"><p>{CAPTION}'.encode()),
     ],
     ids=["epub", "markdown", "html"],
 )

@@ -1,5 +1,6 @@
 """PDFs with their text exactly where a test wants it, and EPUBs."""
 
+import base64
 import io
 import textwrap
 import zipfile
@@ -75,6 +76,10 @@ def notice(*lines):
 def png(picture):
     picture.save(saved := io.BytesIO(), "PNG")
     return saved.getvalue()
+
+
+def data_url(picture):
+    return f"data:image/png;base64,{base64.b64encode(png(picture)).decode()}"
 
 
 def line_of(*parts, y=100, font="Helvetica"):

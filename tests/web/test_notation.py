@@ -4,8 +4,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from app.library.flowing.illustrations import embedded_address
-from tests.library.typesetting import png
+from tests.library.typesetting import data_url
 from tests.web.browsing import on_both_screens
 from tests.web.teaching import reply_to
 
@@ -22,7 +21,7 @@ ALMANAC = rf"""# Tides
 |---|---|---|---|---|---|---|
 | Averly | 1742 | 1,250,000 | Featherstonehaugh | $r^2$ | 20481742 | 17 |
 
-![A tide gauge]({embedded_address(png(Image.new("RGB", (300, 90), "teal")))})
+![A tide gauge]({data_url(Image.new("RGB", (300, 90), "teal"))})
 
 The gauge stands on the quay.
 """

@@ -6,10 +6,9 @@ from playwright.sync_api import expect
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from app.library.flowing.illustrations import embedded_address
 from app.tutor.warming.storing import Progress, Storer
 from tests import books
-from tests.library.typesetting import png
+from tests.library.typesetting import data_url
 from tests.support import eventually
 from tests.web.browsing import MARKUP, PHONE
 
@@ -129,7 +128,7 @@ def test_a_book_keeps_its_tables_code_formulas_and_pictures_and_its_quotes_stay_
     source = f"""<h1>Lights</h1><p>😀 A <b>tall</b> lamp is
         <math><mfrac><mn>3</mn><mn>8</mn></mfrac></math> glass.
         <table><tr><th>Island<th>Height<tr><td>😀 Kirlom<td>21<tr><td>Navpol &lt;b&gt;<td></table>
-        <pre>if fog:\n    ring()</pre><img src="{embedded_address(png(Image.new("RGB", (300, 90), "red")))}">
+        <pre>if fog:\n    ring()</pre><img src="{data_url(Image.new("RGB", (300, 90), "red"))}">
         <p>Figure 1. A buoy off the point.</p>"""
     reader = read(api.add(source.encode(), name="lights.html"))
     leaf = reader.page.locator(".leaf")

@@ -4,9 +4,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from app.library.flowing.illustrations import embedded_address
 from tests import books
-from tests.library.typesetting import png
+from tests.library.typesetting import data_url
 from tests.web.browsing import DESKTOP, MARKUP, on_both_screens
 
 WORKING = rf"😀 So **3/5 = 0.6**, and $\frac{{4}}{{5}} = 0.8$ too. Then `2 + 2 = 5` and 7 * 6 = 42. {MARKUP}"
@@ -81,7 +80,7 @@ for port in ports:
     print("<b>")
 ```
 
-![A tide gauge]({embedded_address(png(Image.new("RGB", (300, 90), "teal")))})
+![A tide gauge]({data_url(Image.new("RGB", (300, 90), "teal"))})
 
 The gauge stands on the quay.
 """

@@ -70,11 +70,6 @@ class Illustrations:
         return Illustration(save_picture(picture, self._workspace), lines)
 
 
-def embedded_address(content: bytes) -> str:
-    """Its real format is told from its content."""
-    return f"data:image/png;base64,{base64.b64encode(content).decode()}"
-
-
 def write_picture(tag: Tag, illustrate: Illustrate, writing: Writing) -> None:
     address = str(tag.get("src") or tag.get("xlink:href") or tag.get("href", ""))
     described = one_line(str(tag.get("alt", "")))
