@@ -79,7 +79,9 @@ class Judge:
             return Finding(
                 claim, "supported", list(dict.fromkeys(q for own in support.values() for q in own))
             )
-        if self._is_plausible(claim):
+        # A clause from the book lends plausibility to the whole, so the others must have their own.
+        others = [each for each in support if not support[each]] if any(support.values()) else []
+        if all(self._is_plausible(each) for each in (claim, *others) if is_statement(each.alone)):
             return Finding(claim, Unmarked.UNSURE, self.shown.resembling(claim.alone))
         if against := self._against(claim):
             return Finding(claim, "contradicted", against)
