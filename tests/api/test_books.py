@@ -140,7 +140,13 @@ def test_the_reader_gets_the_file_its_cover_and_a_quotes_highlight(api):
     assert (whole.content, whole.headers["content-type"]) == (books.SMALL, "application/pdf")
     assert (part.status_code, part.content) == (206, books.SMALL[5:100])
     assert Image.open(io.BytesIO(api.get(f"{url}/cover").content)).height == 600
-    assert api.json(f"{url}/pages")[1] == {"page": 2, "label": "2", "verdict": "text", "ocr": False}
+    assert api.json(f"{url}/pages")[1] == {
+        "page": 2,
+        "label": "2",
+        "verdict": "text",
+        "ocr": False,
+        "unread": [],
+    }
 
     first, *_ = api.json(f"{url}/pages/2/highlight", start=0, end=20)["rectangles"]
     assert (first["x"], first["y"]) == pytest.approx((72 / 595, 72 / 842), abs=0.003)

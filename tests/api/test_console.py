@@ -86,7 +86,7 @@ def test_admins_see_what_went_unanswered_but_not_who_asked(api, small, monkeypat
             learner.ask(small, question)
     rows = api.json("/v1/telemetry/unanswered")
     assert [(row["question"], row["count"]) for row in rows] == [("Zzz qqq?", 2), ("Xxx?", 1)]
-    assert set(rows[0]) == {"book_id", "question", "count", "last_asked_at"}
+    assert set(rows[0]) == {"book_id", "book_title", "question", "count", "last_asked_at"}
     assert api.json("/v1/telemetry/unanswered", since="2999-01-01") == []
 
 

@@ -172,6 +172,7 @@ def test_no_route_shows_a_closed_key(school, hints_only, monkeypatch):
     sweep = Sweep(school, hints_only)
     paths = school.learner.json("/openapi.json")["paths"]
     routes = [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]
+    routes.sort(key=lambda route: "/v1/answers/" not in route)  # An answer goes with its conversation.
     for _, alike in groupby(sorted(routes, key=turn_of), key=turn_of):
         for route in alike:
             sweep.walk(route)
