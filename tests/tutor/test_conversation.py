@@ -169,6 +169,20 @@ def test_a_word_is_found_and_a_plan_comes_from_the_record(ask, tutor):
 
 
 @pytest.mark.parametrize(
+    ("message", "is_search"),
+    [
+        ("can you search the book for the name Penhale", True),
+        ("In which valley is Penhale's press?", False),
+        ("find what Penhale built", False),
+    ],
+)
+def test_a_message_that_asks_more_than_a_words_pages_is_answered(ask, tutor, message, is_search):
+    tutor.intents[message], tutor.says = "find: Penhale", "Osric Penhale built the first cider press."
+    answer = ask(message)["answer"]
+    assert ("is on page 4" in answer, answer == tutor.says) == (is_search, not is_search)
+
+
+@pytest.mark.parametrize(
     ("closing", "marking"), [("Why do roots rot?", None), ("Where is the slip?", "wrong")]
 )
 def test_a_learner_who_tells_a_case_and_then_asks_is_not_marked(ask, tutor, closing, marking):

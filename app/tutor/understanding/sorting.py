@@ -6,7 +6,7 @@ from typing import cast
 from app.clean_text import one_line
 from app.decoders.skills import Prompter
 from app.errors import PromptTooLongError
-from app.index.words import overlap
+from app.index.words import overlap, terms
 from app.library.text import sentences
 from app.tutor.history.state import OpenQuestion
 from app.tutor.query.follow_ups import own_terms
@@ -32,6 +32,9 @@ _KINDS = (
     *("lesson", "quiz", "plan", "progress", "find"),
 )
 _REPLIES = ("answer", "stuck", "hint", "reveal", "next")
+_OF_SEARCHING = (
+    "find search look locate word name term phrase page place book text mention appear occur use every"
+)
 _INTENT_TOKENS = 96
 _ASKED_CHARS, _SAID_CHARS, _MESSAGE_CHARS = 300, 480, 800
 _LONGEST_GUESS_TERMS = 3
@@ -91,6 +94,9 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
         return query
     if kind == "feedback" and len(message.split()) < _SHORTEST_WRITING_WORDS:
         kind = "request"
+    # Asked where a thing is, a decoder thinks of its page. A list of pages answers nothing more.
+    if kind == "find" and own_terms(message).difference(terms(f"{words} {_OF_SEARCHING}")):
+        kind, words = "question", ""
     # To mark what is no claim, withhold what was asked for or miss a sum is worth a second look.
     if (kind == "check" and _ends_by_asking(message, words)) or (
         kind == "hint" and await _is_so(WANTS_NO_ANSWER, message, prompter) is False
