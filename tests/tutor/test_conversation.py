@@ -145,6 +145,14 @@ def test_hints_on_a_calculation_give_its_method_and_never_its_result(ask, tutor,
     assert ask("132", hints[0], mode="hint")["marking"] == "right"
 
 
+@pytest.mark.parametrize(
+    ("why", "is_told"), [("23 only adds to the 12.", True), ("the row gives 11.", False)]
+)
+def test_a_wrong_attempt_is_not_met_with_the_decoders_own_guess(ask, tutor, calculator, why, is_told):
+    tutor.says = lambda request: why if "That is wrong" in request else "Count the trees first."
+    assert (why in ask("23", ask(YIELD, mode="hint"), mode="hint")["answer"]) == is_told
+
+
 def test_a_hint_asked_for_in_words_withholds_until_the_answer_is_asked_for(ask, tutor):
     tutor.intents["just a nudge: who built the press"], tutor.says = f"hint: {WHO}", "Osric Penhale"
     first = ask("just a nudge: who built the press")

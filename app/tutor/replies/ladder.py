@@ -186,8 +186,10 @@ class Ladder:
         said, kept = one_line(f"{opening} {said}"), []
         # Where a gap falls would confirm the decoder's guess at homework.
         gaps = int(self._rung > 0 and not attempt and not self.query.guidance.closed_keys)
-        # A figure from nowhere is a step that the decoder has taken for the learner.
-        given = figures(" ".join([self._stem, attempt, self.problem.method, *map(str, request.excerpts)]))
+        # A figure from nowhere is a step that the decoder has taken for the learner. Against an attempt, even
+        # one from the book is its guess at the result.
+        read = [] if attempt else [self.problem.method, *map(str, request.excerpts)]
+        given = figures(" ".join([self._stem, attempt, *read]))
         for sentence in (said[start:end] for start, end in text.sentences(said)[:sentences]):
             if gaps and secret.is_given_away_by(sentence):  # a clue, with a gap
                 sentence = f"{secret.struck_from(sentence, GAP).rstrip('.')}."
