@@ -38,6 +38,8 @@ class Day:
     note: str | None = None
     later: Sequence[Sequence[Unit]] = ()
     """What each of the days after it would begin, up to the one for review."""
+    unreached: Sequence[Unit] = ()
+    """What no day before the exam would begin."""
 
 
 def plan_day(standing: Standing, days_left: int | None) -> Day:
@@ -70,7 +72,8 @@ def plan_day(standing: Standing, days_left: int | None) -> Day:
     if not today:
         notes.append("You have done today's share of new work." if done else "Today is full with reviews.")
     later = _shared_out(backlog[len(today) :], days - 1, min(share, MOST_MINUTES)) if days else []
-    return Day([*reviews, *today], " ".join(notes) or None, later)
+    unreached = _units(backlog[len(today) + sum(map(len, later)) :]) if days else []
+    return Day([*reviews, *today], " ".join(notes) or None, later, unreached)
 
 
 def counted(count: int, noun: str) -> str:
@@ -88,7 +91,8 @@ def _last_day(standing: Standing, reviews: list[Work], backlog: Sequence[Work], 
         note = (
             f"There is more than fits before the exam: {counted(left, 'section')} would be left unfinished."
         )
-        return Day([*reviews, *today], f"{note} Ask your teacher which matter most.")
+        unreached = _units(backlog[len(today) :])
+        return Day([*reviews, *today], f"{note} Ask your teacher which matter most.", unreached=unreached)
     learnt = (unit for unit in standing.units if unit.is_learnt and _last_new_work(standing, unit) > _SITTING)
     checks = [
         Work("practise", unit, "A last check, with new questions.", _PRACTICE_MINUTES)
@@ -153,6 +157,10 @@ def _fitting(backlog: Sequence[Work], minutes: float) -> list[Work]:
 def _shared_out(backlog: Sequence[Work], days: int, minutes_each: float) -> list[list[Unit]]:
     begun = list(zip(backlog, accumulate((work.minutes for work in backlog), initial=0), strict=False))
     return [[w.unit for w, after in begun if w.unit and after // minutes_each == day] for day in range(days)]
+
+
+def _units(backlog: Sequence[Work]) -> list[Unit]:
+    return [work.unit for work in backlog if work.unit]
 
 
 def _minutes_done(standing: Standing) -> int:

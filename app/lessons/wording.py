@@ -61,6 +61,7 @@ def advice(
         f"**Today, about {duration(sum(work.minutes for work in day.work))}:**" if lines else "",
         "\n".join(lines),
         _days_after(today, day.later),
+        f"**No time is left for:** {_named(day.unreached)}." if day.unreached else "",
         day.note,
         ending,
     )

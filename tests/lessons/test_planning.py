@@ -76,6 +76,17 @@ def test_the_days_after_today_share_what_is_left_in_order():
     assert f"- **{NOW + timedelta(days=1):%A}:** {day.later[0][0].title}" in said.replace("\\", "")
 
 
+@given(st.integers(0, 9))
+def test_every_section_has_a_day_or_is_named_as_left_out(days_left):
+    day = plan_day(all_new := standing(book=LONG), days_left)
+    placed = [work.unit for work in day.work] + [unit for units in day.later for unit in units]
+    assert [*placed, *day.unreached] == list(all_new.units)
+    assert bool(day.unreached) == ("more than fits" in (day.note or ""))
+    said = wording.advice(all_new, day, NOW.date() + timedelta(days=days_left), NOW.date())
+    left_out = said.replace("\\", "").partition("**No time is left for:** ")[2]
+    assert left_out.partition(";")[0] == (day.unreached[0].title if day.unreached else "")
+
+
 def test_it_says_when_there_is_too_much():
     day = plan_day(standing(book=LONG), 3)
     assert sum(work.minutes for work in day.work) == MOST_MINUTES
