@@ -20,6 +20,7 @@ _PLURAL = re.compile(r"(?<=[^\W\d_]{3}[^\Ws\d_])s$")
 _YES_OR_NO = re.compile(r"(?:yes|no|true|false)\b")
 _BEFORE_A_VALUE = re.compile(r"(?:about|around|roughly|approximately)? ?[~≈]? ?")
 _ONE_WORKING = re.compile(r"(?:(?!\band\b|[,.] |;).)*[=≈] ?")
+_TO_A_CONCLUSION = re.compile(r".*\d.*(?:[=≈]|\b(?:so|is|it's|that's|gives?|gets?|got|makes?|equals?)\b) ?")
 _UNIT = re.compile(r"(?: [^\W\d_][^\s\d]*){0,3}")
 _VERDICTS: dict[Closeness, Verdict] = {"same": "right", "near": "partly", "other": "wrong"}
 
@@ -64,6 +65,15 @@ def lacks_the_value(reply: str, key: Key) -> bool:
     """Whether the key comes to a figure, and the reply gives only others."""
     wanted, said = _value_of(key.answer, worked=True), figures_in(in_digits(_plain(reply)))
     return bool(wanted and said and all(figure.against(wanted.figure) != "same" for figure in said))
+
+
+def ends_on_the_value(reply: str, key: Key) -> bool:
+    """Whether the key comes to a figure, and the reply is a working that concludes with it."""
+    text, wanted = in_digits(_plain(reply)), _value_of(key.answer, worked=True)
+    working = _TO_A_CONCLUSION.match(text)
+    if not (wanted and working and (said := _value_of(text[working.end() :]))):
+        return False
+    return _share_a_unit(said, wanted, key.question) and said.figure.against(wanted.figure) == "same"
 
 
 def _plain(text: str) -> str:

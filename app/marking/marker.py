@@ -9,7 +9,7 @@ from app.errors import PromptTooLongError
 from app.index.words import overlap, terms
 from app.marking.comparison import EQUATING, MARKING, SPELLING, case, decoy_case, pair
 from app.marking.key import Key, Verdict
-from app.marking.literal import bare, lacks_the_value, settled
+from app.marking.literal import bare, ends_on_the_value, lacks_the_value, settled
 
 __all__ = ["MARKING", "Key", "Verdict", "can_judge", "mark"]
 
@@ -54,10 +54,7 @@ async def _judged(reply: str, key: Key, prompter: Prompter) -> Verdict | None:
     verdict = _verdict(_RIGHT_IN_THE_KEYS_WORDS if _rearranges(reply, key) else _RIGHT, **chances)
     if verdict == "partly" and _offers_guesses(reply, key):
         return "wrong"
-    if (
-        verdict != "right"
-        and (alike := await _chance_of_a_synonym(reply, key, prompter)) >= _PERHAPS_A_SYNONYM
-    ):
+    if verdict != "right" and (alike := await _second_look(reply, key, prompter)) >= _PERHAPS_A_SYNONYM:
         # Two looks that flatly disagree settle nothing.
         verdict = "right" if alike >= _SYNONYM and chances["right"] >= _CONCEIVABLE else None
     if verdict != "right":
@@ -101,8 +98,13 @@ async def _respelt(reply: str, key: Key, prompter: Prompter) -> str:
     return reply
 
 
-async def _chance_of_a_synonym(reply: str, key: Key, prompter: Prompter) -> float:
-    """It is 0 unless both are names. The same words in another order are none."""
+async def _second_look(reply: str, key: Key, prompter: Prompter) -> float:
+    """The chance that it comes to the key's figure, or is a synonym of its name.
+
+    The same words in another order are no synonym.
+    """
+    if ends_on_the_value(reply, key) and not _ALTERNATIVE.search(reply):
+        return 1
     said, wanted = bare(reply), bare(key.answer)
     are_names = _is_a_name(said) and _is_a_name(wanted) and sorted(said.split()) != sorted(wanted.split())
     if not (are_names and await prompter.can(EQUATING)):

@@ -110,6 +110,23 @@ def test_a_name_that_seems_wrong_is_asked_about_as_a_synonym(first, alike, verdi
     assert marked("the soft part", CRUMB, judge) == verdict
 
 
+@pytest.mark.parametrize(
+    ("reply", "first", "verdict"),
+    [
+        ("ohh 21 divided by 12 so 1.75", 0.1, "right"),
+        ("21/12 = 1.75", 0.1, "right"),
+        ("21/12 = 1.75", 0.01, None),
+        ("21/12 = 1.57", 0.1, "wrong"),
+        ("21/12 = 1.75 million", 0.1, "wrong"),
+        ("21/12 is not 1.75", 0.1, "wrong"),
+        ("2.5 or else it is 1.75", 0.1, "wrong"),
+    ],
+)
+def test_a_working_that_ends_on_the_key_s_value_is_not_called_wrong(reply, first, verdict):
+    judge = Judge({reply: {"right": first, "wrong": 1 - first}})
+    assert marked(reply, Key("What is her standard score?", "1.75"), judge) == verdict
+
+
 def test_the_key_s_words_in_another_order_are_no_synonym():
     judge = Judge({"yeast kills salt": "wrong"}, synonyms={"yeast kills salt": "yes"})
     assert marked("yeast kills salt", Key("What happens?", "salt kills yeast"), judge) == "wrong"
