@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from app.books import numerals
 from app.books.contents import Contents
 from app.books.locating import sentences_with
+from app.tutor.query.kinds import of_kind
 from app.tutor.query.rewriting import rewritten
 from tests.indexes import book_of, sections_of
 from tests.tutor import asking
@@ -214,3 +215,24 @@ def test_any_selection_is_quoted_from_its_page(data):
 def test_numerals():
     written = ["14", "XIV", "fourteen", "Fourteenth", "14th", "xlix", "mix", "iiii", ""]
     assert list(map(numerals.value, written)) == [14] * 5 + [49, None, None, None]
+
+
+@pytest.mark.parametrize(
+    ("message", "restated", "title", "topic"),
+    [
+        ("1.2 makes no sense, take me through it", "section 1.2", "Neap tides", ""),
+        ("1.2 makes no sense, take me through it", "section 1.1", "Neap tides", ""),
+        ("1.2 makes no sense, take me through it", "1.2", "Neap tides", ""),
+        ("1.2 makes no sense, take me through it", "spring tides", "Neap tides", ""),
+        ("I got 9.5 in the test. Go over 1.2", "", "Neap tides", ""),
+        ("go over topic 2, I only got 1.2 for it", "chapter 2", "Boats and nets", ""),
+        ("go over tides of 1.2 metres", "tides of 1.2 metres", None, "tides of 1.2 metres"),
+    ],
+)
+def test_a_section_number_that_was_typed_outweighs_the_decoders_guess(message, restated, title, topic):
+    query = of_kind(parsed(message), "lesson", restated)
+    assert (query.span.entry and query.span.entry.name, query.topic) == (title, topic)
+
+
+def test_a_typed_section_that_the_book_lacks_is_not_swapped_for_another():
+    assert of_kind(parsed("go over 1.7"), "lesson", "section 1.2").missing == "section 1.7"

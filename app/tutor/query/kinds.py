@@ -7,7 +7,13 @@ from app.tutor.query.about_book import fact_asked, words_sought
 from app.tutor.query.follow_ups import own_terms, points_back
 from app.tutor.query.intent import is_courtesy
 from app.tutor.query.parser import Kind, ParsedQuery
-from app.tutor.query.references import mentions_in, span_named, without_mentions
+from app.tutor.query.references import (
+    Mention,
+    bare_section_numbers,
+    mentions_in,
+    span_named,
+    without_mentions,
+)
 from app.tutor.query.shape import questions_in
 from app.tutor.schemas import Task, span_of
 
@@ -82,10 +88,10 @@ def of_kind(query: ParsedQuery, kind: Kind, words: str) -> ParsedQuery:
     query = replace(query, kind=kind, task=_TASKS.get(kind, "question"))
     if kind == "hint":
         query = replace(query, mode="hint")
-    if kind in ("lesson", "quiz", "sheet") and not query.named and (named := mentions_in(words)):
-        if (span := span_named(named[0], query.book, query.question)) is None:
-            return replace(query, missing=named[0].written)
-        query = replace(query, span=span, span_was_named=True)
+    if kind in ("lesson", "quiz", "sheet") and not query.named and (named := _part_meant(query, words)):
+        if (span := span_named(named, query.book, query.question)) is None:
+            return replace(query, missing=named.written)
+        query, words = replace(query, span=span, span_was_named=True), words * bool(mentions_in(words))
     if kind == "check" and query.selected:  # The exercise is the question behind the claim.
         return replace(query, words=" ".join(quote.text for quote in query.selected), restated=True)
     if not (words := without_mentions(words).strip()) or query.selected:
@@ -94,3 +100,12 @@ def of_kind(query: ParsedQuery, kind: Kind, words: str) -> ParsedQuery:
         # A claim's own words lead search to its place in the book, even if it is wrong.
         return replace(query, words=words, restated=True, topic=f"{words} {query.words}" * (kind == "check"))
     return replace(query, topic=f"{words}. {query.words}" if kind in ("calculate", "feedback") else words)
+
+
+def _part_meant(query: ParsedQuery, words: str) -> Mention | None:
+    """A decoder may miscopy a number, or guess at its subject. So one that the learner typed comes first."""
+    typed, rest = bare_section_numbers(query.question.question)
+    if own_terms(words) & own_terms(rest):  # It has drawn on the learner's other words.
+        typed = []
+    typed.sort(key=lambda mention: span_named(mention, query.book, query.question) is None)
+    return next(iter([*typed, *mentions_in(words)]), None)

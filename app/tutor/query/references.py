@@ -40,6 +40,7 @@ _ON_SCREEN = re.compile(
     rf"(?P<first>)(?:\s+of\s+{_OWN}|(?!\s+of\b))",
     re.IGNORECASE,
 )
+_BARE = re.compile(r"(?<![\w.])\d{1,4}(?:\.\d{1,4})+(?![\w%])")
 COMPARES = re.compile(
     r"\b(?:compar\w+|contrast\w*|differ\w*|distinguish\w*|versus|vs\b\.?"
     r"|as opposed|unlike|similar\w*|between)",
@@ -93,6 +94,12 @@ def mentions_in(question: str, *, on_screen: bool = False) -> list[Mention]:
         return [mention for mention in found if mention.kind == found[0].kind]
     ends = ((m, end) for m in found for end in (m.first, m.last) if end)
     return [replace(mention, first=end, last=None) for mention, end in ends]
+
+
+def bare_section_numbers(message: str) -> tuple[list[Mention], str]:
+    """Each figure such as "12.4" read as a section, though it may be a quantity, and the other words."""
+    read = [mention for number in _BARE.findall(message) for mention in mentions_in(f"section {number}")]
+    return read, _BARE.sub("", message)
 
 
 def without_mentions(question: str) -> str:
