@@ -68,6 +68,16 @@ def test_what_is_made_up_says_nothing_twice_and_is_begun_again_if_it_copies_the_
     assert ask("another", first)["answer"].endswith(BATH)
 
 
+@pytest.mark.parametrize(("opening", "times"), [("", 2), ("```\ndrain()\n```\n", 4)])
+def test_an_answer_that_goes_round_is_stopped_unless_it_shows_code(ask, tutor, opening, times):
+    passage = (
+        f"{SPONGE} Roots cannot breathe in it, and so they drown within a few wet weeks of spring. {BATH}"
+    )
+    tutor.says = opening + "\n\n".join(f"**Part {n}**\n\n{passage}" for n in range(4))
+    answer = ask(ROT)["answer"]
+    assert (answer.count(SPONGE), answer[-1]) == (times, ".")
+
+
 def test_problems_that_are_alike_are_all_kept(ask, tutor):
     tutor.intents["two problems pls"] = "request: why roots rot in clay"
     tutor.says = " ".join(f"How long does a row of {n} trees take to drain in clay?" for n in (5, 8))
@@ -235,6 +245,21 @@ def test_a_second_hint_on_a_calculation_never_only_repeats_the_method(ask, tutor
     tutor.says = "That makes 132."
     second = ask("idk", ask(YIELD, mode="hint"), mode="hint")["answer"]
     assert ("Multiply the trees" in second, "The book says" in second) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("middle", "begins"),
+    [(Step("each", "11", 11), None), (Step("each", "trees - 1", 11), "each = trees - 1")],
+)
+def test_a_second_hint_begins_with_a_sum_that_is_not_the_last(ask, tutor, monkeypatch, middle, begins):
+    async def worked(problem, excerpts, prompter):
+        givens = [Step("trees", "12", 12), Step("rows", "[1, -2.5]", [1, -2.5])]
+        return Working("Multiply.", [*givens, middle, Step("total", "trees * each", 132)])
+
+    tutor.intents[YIELD] = "calculate: the yield of a row"
+    monkeypatch.setattr(calculation, "worked", worked)
+    second = ask("idk", ask(YIELD, mode="hint"), mode="hint")["answer"]
+    assert (second.partition("Begin with `")[2].partition("`")[0] or None) == begins
 
 
 def test_a_sheet_is_the_books_own_formulas_and_asks_nothing_of_the_decoder(api, tutor):

@@ -8,6 +8,7 @@ from textwrap import shorten
 
 from app.errors import BookwarmError
 from app.index.book_index import Sentence
+from app.library.text import ends_sentence
 from app.retrieval.confidence import Confidence
 from app.retrieval.evidence import Context, Evidence
 from app.tutor.generation import Writer
@@ -53,6 +54,7 @@ _LEVELS = {
 }
 _RECALLED_CHARS = 240
 _MAKING_FACTOR = 1.25
+_LOOP_WORDS = 30
 _GIST_CHARS, _MOST_PROSE_BREAKS = 140, 2
 
 
@@ -73,7 +75,7 @@ class Explanation:
         return self.request(plan, plan.context(self.evidence))
 
     async def write(self, writer: Writer) -> Writing:
-        """The first words are held back for as long as they may be the agreed refusal."""
+        """The first words are held back for as long as they may be the agreed refusal. A loop is cut off."""
         context = await asyncio.to_thread(writer.plan.context, self.evidence)
         request = self.request(writer.plan, context)
         yield Basis(self.quotes, [*context.sentences, *held_by(writer.plan, self.query)])
@@ -81,9 +83,12 @@ class Explanation:
         try:
             async with aclosing(writer.stream(request)) as pieces:
                 async for piece in pieces:
+                    if (held[-1:].isspace() or piece[:1].isspace()) and _has_looped(held):
+                        break
+                    held += piece
                     if not holding:
                         yield piece
-                    elif (held := held + piece).startswith(NOT_COVERED):
+                    elif held.startswith(NOT_COVERED):
                         break
                     elif not (holding := NOT_COVERED.startswith(held)):
                         yield request.opening + held
@@ -142,6 +147,13 @@ class Explanation:
         if plan.budget.sparing and evidence.key_words and shape_of(query.words).is_single and not notes:
             notes, request = key, replace(request, excerpts=())
         return replace(request, words=notes + asking(asked, _task_of(query) + length))
+
+
+def _has_looped(said: str) -> bool:
+    """Whether it has just ended a long stretch of prose for the second time. Code may rightly recur."""
+    if not ends_sentence(said.rstrip()) or "```" in said or len(words := said.split()) < 2 * _LOOP_WORDS:
+        return False
+    return " ".join(words[-_LOOP_WORDS:]) in " ".join(words[:-_LOOP_WORDS])
 
 
 def _gist_of(reply: str) -> str:

@@ -38,7 +38,7 @@ _DISCREETLY = " Use at most two short sentences. Do not give the answer, and do 
 _RUNGS = len(_NUDGES) + 1
 _NUDGE_TOKENS, _NUDGE_SENTENCES = 70, 2
 _PLACES_READ = 2
-_FEW_STEPS = 3
+_GIVEN = re.compile(r".* = [-\[]*[\d.]+(?:, *-?[\d.]+)*\]?")  # a step that only copies from the question
 _MOSTLY = 0.5
 GAP = "[…]"
 _FRAME = re.compile(
@@ -138,8 +138,9 @@ class Ladder:
         method = nudge or problem.method * (not self._tells(problem.method))
         if self._rung and not nudge and not self._tells(self.place.text):  # The method has been given.
             method = f"The book says: “{one_line(self.place.text)}”"
-        if self._rung and len(problem.steps) > _FEW_STEPS and not self._tells(problem.steps[0]):
-            method += f" Begin with `{problem.steps[0]}`."
+        sums = [step for step in problem.steps if not _GIVEN.fullmatch(step)]
+        if self._rung and sums[1:] and not self._tells(sums[0]):
+            method += f" Begin with `{sums[0]}`."
         return f"{method} Page {self.place.label} has the method. What is your first step?".lstrip()
 
     def _tells(self, words: str) -> bool:
