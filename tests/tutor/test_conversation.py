@@ -6,7 +6,7 @@ from app.marking.working import Step, Working
 from app.tutor.replies import calculation, coaching
 from app.tutor.replies.check import DIAGNOSE, STATE_KEY
 from app.tutor.replies.explain import ANEW, MAKE
-from app.tutor.understanding.skills import CARRIES_ON, WANTS_NO_ANSWER
+from app.tutor.understanding.skills import CARRIES_ON, ON_STUDIES, WANTS_NO_ANSWER
 from tests.skilled import Skilled
 
 pytestmark = pytest.mark.real_models
@@ -201,11 +201,19 @@ def test_a_message_that_asks_more_than_a_words_pages_is_answered(ask, tutor, mes
 
 
 @pytest.mark.parametrize(
-    ("closing", "marking"), [("Why do roots rot?", None), ("Where is the slip?", "wrong")]
+    ("closing", "marking"),
+    [("Why do roots rot?", None), ("Why do my roots rot?", None), ("Where is my slip?", "wrong")],
 )
 def test_a_learner_who_tells_a_case_and_then_asks_is_not_marked(ask, tutor, closing, marking):
     tutor.intents[message := f"I planted my trees in heavy clay. {closing}"] = f"check: {ROT}"
     assert ask(message)["marking"] == marking
+
+
+def test_advice_on_the_learners_own_trouble_comes_from_the_book_and_is_no_study_plan(ask, tutor):
+    message = "Our roots rot in the clay. What should we do first?"
+    tutor.intents[message], tutor.confirms = "plan", {ON_STUDIES: False}
+    answer = ask(message)
+    assert (answer["task"], answer["answer"]) == ("question", tutor.says)
 
 
 def test_an_answer_is_not_withheld_if_a_second_look_disagrees(ask, tutor):

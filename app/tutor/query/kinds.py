@@ -24,9 +24,8 @@ _TASKS: dict[Kind, Task] = {
     "progress": "plan",
     "sheet": "summary",
 }
-_PLAIN = re.compile(
-    r"(?:wh(?:at(?! about)|y|o|en|ere|ich)|how(?! about))\b(?:(?!\b(?:i|me|my)\b)\D)*\?", re.I
-)
+_OPEN = re.compile(r"(?:wh(?:at(?! about)|y|o|en|ere|ich)|how(?! about))\b\D*\?", re.I)
+_THE_LEARNER = re.compile(r"\b(?:i|me|my)\b", re.I)
 _FEWEST_PLAIN_TERMS = 1
 
 
@@ -42,8 +41,13 @@ def is_settled(query: ParsedQuery) -> bool:
 
 
 def is_plain_question(words: str) -> bool:
-    """One sentence that opens with a question word, and has neither a figure nor the learner in it."""
-    return bool(_PLAIN.fullmatch(words)) and len(questions_in(words)) == 1
+    """An open question that does not have the learner in it."""
+    return is_open_question(words) and not _THE_LEARNER.search(words)
+
+
+def is_open_question(words: str) -> bool:
+    """One sentence that opens with a question word, and has no figure in it."""
+    return bool(_OPEN.fullmatch(words)) and len(questions_in(words)) == 1
 
 
 def as_reply(query: ParsedQuery, kind: Kind) -> ParsedQuery:

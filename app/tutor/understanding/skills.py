@@ -279,3 +279,27 @@ CONFIRM = Skill(
         (confirming("Where is Lima? Only a hint, please.", WANTS_NO_ANSWER), "yes"),
     ),
 )
+
+# "What should we do first?" asks for a plan in either case, and only one of them is the tutor's to draw up.
+ON_STUDIES = Skill(
+    "A student wrote to the tutor of their textbook. Say yes if the message is about their own studying: "
+    "what to revise, when, or how they are getting on. Say no if it asks for advice on some other task or "
+    "trouble.",
+    tuple(
+        (saying(message), said)
+        for message, said in (
+            ("whats on for today", "yes"),
+            ("Our choir has a concert next week and the tenors are still flat. Where do we start?", "no"),
+            ("been ill for ages and I'm way behind, what now", "yes"),
+            ("The shop is losing money and the rent is due on Monday. What should I do first?", "no"),
+            ("only got half an hour before the bus, what's worth doing", "yes"),
+            ("paper on rivers and coasts on the 9th, sort my week out", "yes"),
+            ("how are we doing if the dough has not risen after an hour?", "no"),
+            ("am I any better than last week?", "yes"),
+        )
+    ),
+    (
+        (saying("What should I revise for my exam?"), "yes"),
+        (saying("Our roof is leaking. What should we do?"), "no"),
+    ),
+)

@@ -10,7 +10,7 @@ from app.index.words import overlap, terms
 from app.library.text import sentences
 from app.tutor.history.state import OpenQuestion
 from app.tutor.query.follow_ups import own_terms
-from app.tutor.query.kinds import as_reply, is_plain_question, is_settled, of_kind
+from app.tutor.query.kinds import as_reply, is_open_question, is_settled, of_kind
 from app.tutor.query.parser import Kind, ParsedQuery
 from app.tutor.understanding.skills import (
     ARROW,
@@ -18,6 +18,7 @@ from app.tutor.understanding.skills import (
     CONFIRM,
     GO_ON,
     INTENT,
+    ON_STUDIES,
     REPLY,
     WANTS_FIGURE,
     WANTS_NO_ANSWER,
@@ -42,6 +43,7 @@ _SHORTEST_WRITING_WORDS = 15
 _SAME_QUESTION = 0.5  # a share of terms
 # A model leans to yes on one question and to no on another. These shares of yes part them best.
 _EVEN = {WANTS_NO_ANSWER: 0.33, CARRIES_ON: 0.05, WANTS_FIGURE: 0.5}
+_NOT_ON_STUDIES = 0.15
 _PLAINLY = 0.55  # To overrule the sorting takes more.
 
 
@@ -97,6 +99,8 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
     # Asked where a thing is, a decoder thinks of its page. A list of pages answers nothing more.
     if kind == "find" and own_terms(message).difference(terms(f"{words} {_OF_SEARCHING}")):
         kind, words = "question", ""
+    if kind in ("plan", "progress") and await _asks_for_other_advice(message, prompter):
+        kind, words = "question", ""
     # To mark what is no claim, withhold what was asked for or miss a sum is worth a second look.
     if (kind == "check" and _ends_by_asking(message, words)) or (
         kind == "hint" and await _is_so(WANTS_NO_ANSWER, message, prompter) is False
@@ -114,7 +118,14 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
 def _ends_by_asking(message: str, behind_it: str) -> bool:
     """Whether it puts the very question that it was taken to answer, and so has only told its own case."""
     closing = next((message[start:end] for start, end in reversed(sentences(message))), "")
-    return is_plain_question(closing) and overlap(closing, behind_it) >= _SAME_QUESTION
+    return is_open_question(closing) and overlap(closing, behind_it) >= _SAME_QUESTION
+
+
+async def _asks_for_other_advice(message: str, prompter: Prompter) -> bool:
+    if await prompter.can(ON_STUDIES):
+        with suppress(PromptTooLongError):
+            return await prompter.share_of_yes(ON_STUDIES, saying(message)) < _NOT_ON_STUDIES
+    return False
 
 
 async def is_calculation(problem: str, prompter: Prompter) -> bool:
