@@ -7,10 +7,11 @@ import pytest
 
 from app.errors import DecoderError
 from app.tutor.history.state import OpenQuestion
-from app.tutor.replies import lesson, marked
-from app.tutor.replies.lesson import TEACH, TEACH_AGAIN
+from app.tutor.replies import lesson, marked, setting
+from app.tutor.replies.lesson import GOING_ON, TEACH, TEACH_AGAIN
 from app.tutor.replies.sharing import SharedRuns
 from app.tutor.schemas import Citation
+from tests import books
 from tests.skilled import Skilled
 from tests.support import eventually
 
@@ -196,3 +197,38 @@ def test_a_reply_that_misses_the_key_but_fits_the_passage_is_not_called_wrong(ap
 
     monkeypatch.setattr(marked, "may_be_fair", may_be_fair)
     assert (ask("Apple trees", learn(ask))["marking"], deck(api)) == (None, [])
+
+
+def test_only_a_sections_first_step_is_asked_to_introduce_it(api, tutor):
+    pages = [
+        " ".join(f"Loaf {n} of batch {page} rose well in the warm room." for n in range(30)) for page in "123"
+    ]
+    book = api.add(books.pdf([f"Dough\n{pages[0]}", *pages[1:]], outline=[("Dough", 1, 1)]))
+    first = api.ask(book, "Learn", task="lesson", scope={"pages": [1, 3]})
+    api.ask(book, "Continue", task="continue", conversation_id=first["conversation_id"])
+    assert [GOING_ON in request for request in tutor.requests if TEACH in request][:2] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("meaning", "asked"),
+    [
+        ("a culture of wild yeast that is kept alive", "what does “starter” mean"),
+        ("one who begins a race", "main point"),
+    ],
+)
+def test_no_key_is_set_that_the_passage_does_not_give(api, tutor, monkeypatch, meaning, asked):
+    async def nothing(*arguments, **options):
+        return None
+
+    async def from_memory(*arguments):
+        return "whoever fires the pistol"
+
+    monkeypatch.setattr(setting, "question_on", nothing)
+    monkeypatch.setattr(setting, "answer_from", from_memory)
+    tutor.says = lambda request: "A starter leavens bread." if TEACH in request else "Who is a starter?"
+    text = "Bakers keep a starter alive, as a culture of wild yeast. They feed the starter with flour daily."
+    glossary = (
+        f"Glossary\ncrumb: the holes inside a loaf.\nstarter: {meaning}.\nproof: the last rise of dough."
+    )
+    book = api.add(books.pdf([text, glossary]))
+    assert asked in api.ask(book, "Learn", task="lesson", scope={"pages": [1, 1]})["answer"]

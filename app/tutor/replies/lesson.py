@@ -31,6 +31,11 @@ TEACH = (
     "I am new to this. Teach me its main idea in one paragraph of your own plain words, explaining each term "
     "as you come to it. Use the book's example if it gives one. Do not mention the excerpt, and ask nothing."
 )
+# Without this, each step of a long section defines its subject again, and leaves out its own point.
+GOING_ON = (
+    " I have already learnt the start of this section, so do not define its subject again. Open with the new "
+    "point, step or objection that this passage makes."
+)
 TEACH_AGAIN = (
     "I do not understand that answer yet. Explain it in a new and simpler way, with an everyday example "
     "or comparison. Do not judge my reply, and ask nothing."
@@ -62,7 +67,9 @@ class Lessons:
             if known.isdisjoint(step.pieces) and (evidence := finder.whole(step.pieces)).quotes:
                 skipped = sum(not known.isdisjoint(each.pieces) for each in steps[lesson.step + 1 : n])
                 here = lesson.but(step=n, at=starts[n], steps=len(steps), missed=False)
-                return Teaching(replace(query, span=lesson.part.span), here, step, evidence, skipped, self)
+                task = TEACH + GOING_ON * (n > 0 and steps[n - 1].title == step.title)
+                within = replace(query, span=lesson.part.span)
+                return Teaching(within, here, step, task, evidence, skipped, self)
         return Stated(query.guidance.closed_keys.note) if begins else _Ending(query, lesson)
 
     def _begun(self, query: ParsedQuery, finder: Finder) -> Lesson | None:
@@ -90,6 +97,7 @@ class Teaching:
     query: ParsedQuery
     lesson: Lesson
     step: Step
+    task: str
     evidence: Evidence
     skipped: int
     lessons: Lessons
@@ -103,7 +111,8 @@ class Teaching:
 
     async def write(self, writer: Writer) -> Writing:
         context = await asyncio.to_thread(writer.plan.context, self.evidence)
-        words = TEACH + at_most(int(_STEP_SHARE * writer.plan.budget.answer_words)) + for_learner(self.query)
+        length = at_most(int(_STEP_SHARE * writer.plan.budget.answer_words))
+        words = self.task + length + for_learner(self.query)
         request, question = Request(words, context.excerpts), None
         made_from = (
             [*map(str, context.excerpts)],

@@ -20,6 +20,7 @@ from app.tutor.schemas import Citation
 _ASK = "Write one short quiz question that tests this fact, without giving its answer:"
 _QUESTION_TOKENS = 64
 _FEWEST_USES = 2
+_GIVEN = 0.5  # a share of terms
 
 
 async def question_for(
@@ -52,7 +53,7 @@ async def question_for(
     plain = Key(
         prompt + mark, await answer_from(passage, prompt + mark, writer.prompter) or one_line(fact.text)
     )
-    if mark and not fault_in(plain, asked):
+    if mark and not fault_in(plain, asked) and _gives(context, plain.answer):
         return OpenQuestion(prompt=plain.question, answer=plain.answer, quote=Citation.of(fact))
     prompt = f"In your own words, what is the main point of page {fact.label}?"
     return OpenQuestion(prompt=prompt, answer=one_line(fact.text), quote=Citation.of(fact), is_markable=False)
@@ -62,6 +63,7 @@ def _on_terms(context: Context, query: ParsedQuery, taught: str) -> Iterator[Ope
     """The glossary's terms that the passage dwells on, and any lesson too. The most particular come first."""
     book, own = query.book, Lexicon(" ".join(sentence.text for sentence in context.sentences))
     used = [term for term in book.glossary if own.uses(term.name) >= _FEWEST_USES]
+    used = [term for term in used if _gives(context, term.meaning)]
     if taught and not query.reply_language:
         used = [term for term in used if overlap(term.name, taught) == 1]
     for term in sorted(used, key=lambda term: -own.uses(term.name) / max(1, book.lexicon.uses(term.name))):
@@ -69,3 +71,8 @@ def _on_terms(context: Context, query: ParsedQuery, taught: str) -> Iterator[Ope
             quote = max(context.sentences, key=lambda each: likeness(each.text, term.name, term.meaning))
             prompt = f"In your own words, what does “{term.name}” mean?"
             yield OpenQuestion(prompt=prompt, answer=one_line(term.meaning), quote=Citation.of(quote))
+
+
+def _gives(context: Context, answer: str) -> bool:
+    """A glossary may define a word in another chapter's sense, and a decoder may answer from memory."""
+    return overlap(answer, " ".join(sentence.text for sentence in context.sentences)) >= _GIVEN
