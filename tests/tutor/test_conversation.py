@@ -192,6 +192,7 @@ def test_a_word_is_found_and_a_plan_comes_from_the_record(ask, tutor):
         ("can you search the book for the name Penhale", True),
         ("In which valley is Penhale's press?", False),
         ("find what Penhale built", False),
+        ("where does the word Penhale turn up? my index is torn", True),
     ],
 )
 def test_a_message_that_asks_more_than_a_words_pages_is_answered(ask, tutor, message, is_search):

@@ -33,9 +33,8 @@ _KINDS = (
     *("lesson", "quiz", "plan", "progress", "find"),
 )
 _REPLIES = ("answer", "stuck", "hint", "reveal", "next")
-_OF_SEARCHING = (
-    "find search look locate word name term phrase page place book text mention appear occur use every"
-)
+_OF_WORDS = "word phrase"
+_OF_SEARCHING = "find search look locate name term page place book text mention appear occur use every"
 _INTENT_TOKENS = 96
 _ASKED_CHARS, _SAID_CHARS, _MESSAGE_CHARS = 300, 480, 800
 _LONGEST_GUESS_TERMS = 3
@@ -96,8 +95,7 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
         return query
     if kind == "feedback" and len(message.split()) < _SHORTEST_WRITING_WORDS:
         kind = "request"
-    # Asked where a thing is, a decoder thinks of its page. A list of pages answers nothing more.
-    if kind == "find" and own_terms(message).difference(terms(f"{words} {_OF_SEARCHING}")):
+    if kind == "find" and _asks_more_than_pages(message, words):
         kind, words = "question", ""
     if kind in ("plan", "progress") and await _asks_for_other_advice(message, prompter):
         kind, words = "question", ""
@@ -113,6 +111,14 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
         elif kind != "calculate" and await is_calculation(message, prompter):
             kind = "calculate"
     return of_kind(query, kind, words)
+
+
+def _asks_more_than_pages(message: str, sought: str) -> bool:
+    """Asked where a thing is, a decoder thinks of its page. One that is called a word is no thing."""
+    rest = set(terms(message)).difference(terms(sought))
+    return rest.isdisjoint(terms(_OF_WORDS)) and bool(
+        (rest & own_terms(message)).difference(terms(_OF_SEARCHING))
+    )
 
 
 def _ends_by_asking(message: str, behind_it: str) -> bool:
