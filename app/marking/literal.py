@@ -20,7 +20,7 @@ _PLURAL = re.compile(r"(?<=[^\W\d_]{3}[^\Ws\d_])s$")
 _YES_OR_NO = re.compile(r"(?:yes|no|true|false)\b")
 _BEFORE_A_VALUE = re.compile(r"(?:about|around|roughly|approximately)? ?[~≈]? ?")
 _ONE_WORKING = re.compile(r"(?:(?!\band\b|[,.] |;).)*[=≈] ?")
-_TO_A_CONCLUSION = re.compile(r".*\d.*(?:[=≈]|\b(?:so|is|it's|that's|gives?|gets?|got|makes?|equals?)\b) ?")
+_TO_A_CONCLUSION = re.compile(r"\D*\d.*(?:[=≈]|\b(?:so|is|it's|that's|gives?|gets?|got|makes?|equals?)\b) ?")
 _UNIT = re.compile(r"(?: [^\W\d_][^\s\d]*){0,3}")
 _VERDICTS: dict[Closeness, Verdict] = {"same": "right", "near": "partly", "other": "wrong"}
 
