@@ -203,7 +203,12 @@ def test_a_message_that_asks_more_than_a_words_pages_is_answered(ask, tutor, mes
 
 @pytest.mark.parametrize(
     ("closing", "marking"),
-    [("Why do roots rot?", None), ("Why do my roots rot?", None), ("Where is my slip?", "wrong")],
+    [
+        ("Why do roots rot?", None),
+        ("Why do my roots rot?", None),
+        ("Where is the slip?", "wrong"),
+        ("Where is my slip?", "wrong"),
+    ],
 )
 def test_a_learner_who_tells_a_case_and_then_asks_is_not_marked(ask, tutor, closing, marking):
     tutor.intents[message := f"I planted my trees in heavy clay. {closing}"] = f"check: {ROT}"

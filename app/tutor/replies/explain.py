@@ -79,29 +79,29 @@ class Explanation:
         context = await asyncio.to_thread(writer.plan.context, self.evidence)
         request = self.request(writer.plan, context)
         yield Basis(self.quotes, [*context.sentences, *held_by(writer.plan, self.query)])
-        held, holding = "", True
+        said, holding = "", True
         try:
             async with aclosing(writer.stream(request)) as pieces:
                 async for piece in pieces:
-                    if (held[-1:].isspace() or piece[:1].isspace()) and _has_looped(held):
+                    if (said[-1:].isspace() or piece[:1].isspace()) and _has_looped(said):
                         break
-                    held += piece
+                    said += piece
                     if not holding:
                         yield piece
-                    elif held.startswith(NOT_COVERED):
+                    elif said.startswith(NOT_COVERED):
                         break
-                    elif not (holding := NOT_COVERED.startswith(held)):
-                        yield request.opening + held
+                    elif not (holding := NOT_COVERED.startswith(said)):
+                        yield request.opening + said
         except BookwarmError:
-            if holding and held:  # the learner still gets what was said before the failure
-                yield held
+            if holding and said:  # the learner still gets what was said before the failure
+                yield said
             raise
-        if held.startswith(NOT_COVERED):
+        if said.startswith(NOT_COVERED):
             refusal = nothing_found(self.query)
             yield refusal.text
             yield refusal.basis
-        elif holding and held:
-            yield held
+        elif holding and said:
+            yield said
 
     def request(self, plan: Plan, context: Context) -> Request:
         query = self.query

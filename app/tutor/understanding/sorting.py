@@ -4,7 +4,7 @@ from contextlib import aclosing, suppress
 from typing import cast
 
 from app.clean_text import one_line
-from app.decoders.skills import Prompter
+from app.decoders.skills import Prompter, Skill
 from app.errors import PromptTooLongError
 from app.index.words import overlap, terms
 from app.library.text import sentences
@@ -115,10 +115,9 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
 
 def _asks_more_than_pages(message: str, sought: str) -> bool:
     """Asked where a thing is, a decoder thinks of its page. One that is called a word is no thing."""
-    rest = set(terms(message)).difference(terms(sought))
-    return rest.isdisjoint(terms(_OF_WORDS)) and bool(
-        (rest & own_terms(message)).difference(terms(_OF_SEARCHING))
-    )
+    is_called_a_word = set(terms(_OF_WORDS)).intersection(terms(message)).difference(terms(sought))
+    more = own_terms(message).difference(terms(f"{sought} {_OF_SEARCHING}"))
+    return bool(more) and not is_called_a_word
 
 
 def _ends_by_asking(message: str, behind_it: str) -> bool:
@@ -128,10 +127,8 @@ def _ends_by_asking(message: str, behind_it: str) -> bool:
 
 
 async def _asks_for_other_advice(message: str, prompter: Prompter) -> bool:
-    if await prompter.can(ON_STUDIES):
-        with suppress(PromptTooLongError):
-            return await prompter.share_of_yes(ON_STUDIES, saying(message)) < _NOT_ON_STUDIES
-    return False
+    share = await _share_of_yes(ON_STUDIES, saying(message), prompter)
+    return share is not None and share < _NOT_ON_STUDIES
 
 
 async def is_calculation(problem: str, prompter: Prompter) -> bool:
@@ -153,10 +150,15 @@ async def _is_so(
     question: str, message: str, prompter: Prompter, earlier: str = "", bar: float | None = None
 ) -> bool | None:
     """None if the decoder cannot tell."""
-    if await prompter.can(CONFIRM):
+    share = await _share_of_yes(CONFIRM, confirming(message, question, earlier), prompter)
+    return None if share is None else share > (bar or _EVEN[question])
+
+
+async def _share_of_yes(skill: Skill, words: str, prompter: Prompter) -> float | None:
+    """None if the decoder lacks the skill, or has no room for the words."""
+    if await prompter.can(skill):
         with suppress(PromptTooLongError):
-            share = await prompter.share_of_yes(CONFIRM, confirming(message, question, earlier))
-            return share > (bar or _EVEN[question])
+            return await prompter.share_of_yes(skill, words)
     return None
 
 
