@@ -1,5 +1,6 @@
 """BERT's layers in int8, run on a batch's real tokens laid end to end, so that padding costs nothing."""
 
+import ctypes
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -24,6 +25,9 @@ def is_plain_bert(config: Any) -> bool:
 
 
 class Layer(nn.Module):
+    _distances: ctypes.Structure | None = None
+    """For a model whose attention weighs how far apart tokens are."""
+
     def __init__(self, kernels: Kernels, layer: Any, reading: Sequence[nn.Linear] = ()) -> None:
         """`reading` are the projections to queries, keys and values, if they have other names than BERT's."""
         super().__init__()
@@ -53,12 +57,12 @@ class Layer(nn.Module):
         keys_values, query_starts = self._key_value(states), starts
         if first_token_only:
             states, query_starts = states[starts[:-1]], torch.arange(len(starts))
-        attended = self.attend(self._query(states), query_starts, keys_values, starts)
+        attended = self._attend(self._query(states), query_starts, keys_values, starts)
         states = self._attention_norm(self._mix(attended, add_to=states))
         output: Tensor = self._output_norm(self._narrow(self._widen(states), add_to=states))
         return output
 
-    def attend(self, queries: Tensor, query_starts: Tensor, keys_values: Tensor, starts: Tensor) -> Tensor:
+    def _attend(self, queries: Tensor, query_starts: Tensor, keys_values: Tensor, starts: Tensor) -> Tensor:
         width, attended = queries.shape[1], torch.empty_like(queries)
         self._attend_within(
             address(queries, int(query_starts[-1]), width),
@@ -68,6 +72,7 @@ class Layer(nn.Module):
             len(starts) - 1,
             self.heads,
             width // self.heads,
+            self._distances and ctypes.byref(self._distances),
             attended.data_ptr(),
             torch.get_num_threads(),
         )

@@ -1,16 +1,18 @@
 """DeBERTa's layers in int8. They are BERT's, but their attention also weighs how far apart tokens are."""
 
+import ctypes
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import torch
-from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
+from torch import Tensor
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 from models.int8.bert import Layer, PackedLayers
 from models.int8.library import Kernels
+
+_MOST_TOKENS = 512
+_STRIP = 32  # the most keys that the kernel takes at once
 
 
 def is_plain_deberta(config: Any) -> bool:
@@ -33,6 +35,8 @@ class PackedDeberta(PackedLayers):
 
     def forward(self, states: Tensor, attention_mask: Tensor | None = None, **_: Any) -> Any:
         """The mask is [texts, tokens]."""
+        if states.shape[1] > _MOST_TOKENS:
+            raise ValueError(f"a text may have {_MOST_TOKENS} tokens, not {states.shape[1]}")
         output = super().forward(
             states, None if attention_mask is None else attention_mask[:, None, None] > 0
         )
@@ -40,40 +44,24 @@ class PackedDeberta(PackedLayers):
         return output
 
 
+class _Distances(ctypes.Structure):
+    _fields_ = (("keys", ctypes.c_void_p), ("queries", ctypes.c_void_p), ("columns", ctypes.c_int64))
+
+
 class _Layer(Layer):
     @torch.no_grad()
     def __init__(self, kernels: Kernels, layer: Any, encoder: Any) -> None:
         attention = layer.attention.self
         super().__init__(kernels, layer, (attention.query_proj, attention.key_proj, attention.value_proj))
-        self._buckets, self._farthest = encoder.position_buckets, encoder.max_relative_positions
+        each_way, farthest = encoder.position_buckets, encoder.max_relative_positions
+        key_less_query = torch.arange(-_MOST_TOKENS, _MOST_TOKENS + _STRIP)
+        signed = make_log_bucket_position(-key_less_query, each_way, farthest)
+        buckets = (signed.long() + each_way).clamp(0, 2 * each_way - 1)
 
         # Stock code projects these again for every text, which costs as much as reading 85 more tokens.
-        def of_distances(linear: nn.Linear) -> Tensor:
-            return self._by_head(linear(encoder.get_rel_embedding())).half()  # [heads, 2 * buckets, width]
-
-        self._distance_queries = of_distances(attention.query_proj)
-        self._distance_keys = of_distances(attention.key_proj)
-
-    def attend(self, queries: Tensor, query_starts: Tensor, keys_values: Tensor, starts: Tensor) -> Tensor:
-        texts = zip(pairwise(query_starts.tolist()), pairwise(starts.tolist()), strict=True)
-        return torch.cat([self._within(queries[a:b], keys_values[c:d]) for (a, b), (c, d) in texts])
-
-    def _within(self, queries: Tensor, keys_values: Tensor) -> Tensor:
-        """One text's first queries, over all of its keys and values."""
-        query, key, value = map(self._by_head, (queries, *keys_values.chunk(2, dim=1)))
-        count, tokens = query.shape[1], key.shape[1]
-        buckets = make_log_bucket_position(torch.arange(1 - tokens, count), self._buckets, self._farthest)
-        buckets = (buckets.long() + self._buckets).clamp(0, 2 * self._buckets - 1)
-        used = slice(int(buckets[0]), int(buckets[-1]) + 1)
-        apart = buckets[torch.arange(count)[:, None] - torch.arange(tokens) + tokens - 1] - used.start
-        apart = apart.expand(len(query), -1, -1)  # [heads, count, tokens]
-        bias = (query @ self._distance_keys[:, used].float().mT).gather(2, apart)
-        bias += (self._distance_queries[:, used].float() @ key.mT).gather(1, apart)
-        scale = (3 * query.shape[2]) ** -0.5
-        attended = scaled_dot_product_attention(
-            query[None], key[None], value[None], bias * scale, scale=scale
-        )
-        return attended[0].transpose(0, 1).flatten(1)
-
-    def _by_head(self, rows: Tensor) -> Tensor:
-        return rows.view(len(rows), self.heads, -1).transpose(0, 1)
+        self._by_distance = [  # [heads * width, distances]
+            linear(encoder.get_rel_embedding())[buckets].T.contiguous()
+            for linear in (attention.key_proj, attention.query_proj)
+        ]
+        zeros = (each[:, _MOST_TOKENS:].data_ptr() for each in self._by_distance)
+        self._distances = _Distances(*zeros, len(buckets))

@@ -16,7 +16,7 @@ _SIGNATURES = {
     "pack": (None, [_ADDRESS, _ADDRESS, _NUMBER]),
     "project": (None, [_ADDRESS, _ADDRESS, _NUMBER, _ADDRESS, _NUMBER, _ADDRESS, _NUMBER]),
     "attend": (None, [_ADDRESS, _NUMBER, _ADDRESS, _ADDRESS, _NUMBER]),
-    "attend_within": (None, [*[_ADDRESS] * 4, *[_NUMBER] * 3, _ADDRESS, _NUMBER]),
+    "attend_within": (None, [*[_ADDRESS] * 4, *[_NUMBER] * 3, _ADDRESS, _ADDRESS, _NUMBER]),
     "cut": (None, [_ADDRESS, _NUMBER, _NUMBER, _ADDRESS, _NUMBER]),
     "splice": (None, [_ADDRESS, _NUMBER, _NUMBER, _ADDRESS, _ADDRESS, _NUMBER]),
     "compact": (None, [_ADDRESS, _NUMBER, _NUMBER, _ADDRESS]),

@@ -5,8 +5,13 @@
 #include "attention.c"
 #include "projection.c"
 
-void attend_within(const float *, const int64_t *, const float *, const int64_t *, int64_t, int64_t, int64_t, float *,
-                   int64_t);
+typedef struct {
+    const float *keys, *queries;
+    int64_t columns;
+} Distances;
+
+void attend_within(const float *, const int64_t *, const float *, const int64_t *, int64_t, int64_t, int64_t,
+                   const Distances *, float *, int64_t);
 
 enum { THREADS = 2 };
 
@@ -45,16 +50,18 @@ static void of_attention(void) {
     fwrite(outputs, sizeof(float), ROWS * HEADS * WIDTH, stdout);
 }
 
-static void of_encoder_attention(void) {
-    enum { TOKENS = 45, HEADS = 2, WIDTH = 20 };
+static void of_encoder_attention(int by_distance) {
+    enum { TOKENS = 45, HEADS = 2, WIDTH = 20, COLUMNS = 3 * TOKENS };
     const int64_t starts[] = {0, 37, TOKENS};
     float *queries = seeded(TOKENS * HEADS * WIDTH), *outputs = zeros(4 * TOKENS * HEADS * WIDTH);
-    attend_within(queries, starts, seeded(2 * TOKENS * HEADS * WIDTH), starts, 2, HEADS, WIDTH, outputs, THREADS);
+    float *keys_values = seeded(2 * TOKENS * HEADS * WIDTH), *tables = seeded(2 * HEADS * WIDTH * COLUMNS) + TOKENS;
+    const Distances distances = {tables, tables + HEADS * WIDTH * COLUMNS, COLUMNS};
+    attend_within(queries, starts, keys_values, starts, 2, HEADS, WIDTH, by_distance ? &distances : 0, outputs, THREADS);
     fwrite(outputs, sizeof(float), TOKENS * HEADS * WIDTH, stdout);
 }
 
 int main(void) {
     of_projections();
     of_attention();
-    of_encoder_attention();
+    of_encoder_attention(0), of_encoder_attention(1);
 }
