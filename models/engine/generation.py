@@ -191,6 +191,9 @@ class Generation(Job):
         path = [0]
         while (row := children.get((path[-1], self._say(predictions[path[-1]])))) and not self._finished:
             path.append(row)
+        self._speculator.missed(
+            [predictions[row] for (parent, _), row in children.items() if parent == path[-1]]
+        )
         if piece.parents:
             runner.keep_path(self._state, len(tokens), path)
 

@@ -19,6 +19,7 @@ Context = tuple[int, ...]
 
 # How far each source is trusted over those before it. Text is looked up by its last one to four tokens.
 _TRUST_IN_RECYCLED = 0.6
+_TRUST_IN_MISSES, _MISSES = 0.2, 3
 _TRUST_IN_TEXT = (0.15, 0.2, 0.25, 0.4)
 # A whole book has most shorter runs somewhere, by chance.
 _BOOK_MATCH, _TRUST_IN_BOOK = 3, 0.3
@@ -26,7 +27,7 @@ _NEWEST_WEIGHT = 0.4
 _KEPT_CANDIDATES = 8
 _LATEST_PLACES = 8
 # Even a row that waits for memory costs something in attention.
-_LEAST_CHANCE = 0.03
+_LEAST_CHANCE = 0.01
 
 
 class Recycled:
@@ -45,9 +46,7 @@ class Recycled:
     def learn(self, tokens: Sequence[int], predictions: Sequence[Prediction]) -> None:
         """From every row of a tree, the wrong guesses too."""
         for token, prediction in zip(tokens, predictions, strict=True):
-            weights = np.exp(prediction.scores - prediction.scores[0])
-            shares = (weights / weights.sum())[:_KEPT_CANDIDATES].tolist()
-            expected = dict(zip(prediction.tokens.tolist(), shares, strict=False))
+            expected = _expected(prediction)
             self._after[token] = _best(_mixed(self._after.get(token, expected), expected, _NEWEST_WEIGHT))
 
     def count(self, token: int) -> None:
@@ -61,6 +60,7 @@ class Speculator:
     def __init__(self, prompt: Iterable[int], book: NDArray[np.int32]) -> None:
         self._book = book
         self._ending: Context = ()
+        self._after_misses: Chances = {}
         self._followers: defaultdict[Context, list[int]] = defaultdict(list)
         for token in prompt:
             self.add(token)
@@ -69,6 +69,15 @@ class Speculator:
         for start in range(len(self._ending)):
             self._followers[self._ending[start:]].append(token)
         self._ending = _extended(self._ending, token)
+        self._after_misses = {}
+
+    def missed(self, predictions: Sequence[Prediction]) -> None:
+        """Of the wrong guesses at the last token, the likeliest first.
+
+        Such a guess is often another word for the same place, which the same word would follow.
+        """
+        for count, prediction in enumerate(predictions[:_MISSES], 1):
+            self._after_misses = _mixed(self._after_misses, _expected(prediction), 1 / count)
 
     def tree(self, most: int, recycled: Recycled) -> tuple[list[int], list[int]]:
         """The last token and the likeliest ways to go on from it, and the places of their parents."""
@@ -79,15 +88,17 @@ class Speculator:
             minus_chance, parent, context = heapq.heappop(frontier)
             tokens.append(context[-1])
             parents.append(parent)
-            for token, chance in self._chances(context, recycled).items():
+            for token, chance in self._chances(context, recycled, is_root=len(tokens) == 1).items():
                 if -minus_chance * chance >= _LEAST_CHANCE:
                     heapq.heappush(
                         frontier, (minus_chance * chance, len(tokens) - 1, _extended(context, token))
                     )
         return tokens, parents
 
-    def _chances(self, context: Context, recycled: Recycled) -> Chances:
+    def _chances(self, context: Context, recycled: Recycled, *, is_root: bool) -> Chances:
         chances = recycled.after(context[-1])
+        if is_root and self._after_misses:
+            chances = _mixed(chances, self._after_misses, _TRUST_IN_MISSES)
         if context[-_BOOK_MATCH:] not in self._followers and (quoted := self._in_book(context)):
             chances = _mixed(chances, _shares(quoted), _TRUST_IN_BOOK)
         for length, trust in enumerate(_TRUST_IN_TEXT[: len(context)], 1):
@@ -104,6 +115,12 @@ class Speculator:
             starts = starts[book[starts + n] == context[n - _BOOK_MATCH]]
         followers: list[int] = book[starts + _BOOK_MATCH].tolist()
         return followers
+
+
+def _expected(prediction: Prediction) -> Chances:
+    weights = np.exp(prediction.scores - prediction.scores[0])
+    shares = (weights / weights.sum())[:_KEPT_CANDIDATES].tolist()
+    return dict(zip(prediction.tokens.tolist(), shares, strict=False))
 
 
 def _extended(context: Context, token: int) -> Context:

@@ -13,6 +13,8 @@ from models.engine.sampling import predictions_of
 _DECODING_ROWS = {"cpu": 24, "mps": 64, "cuda": 256}
 # A wider tree adds only unlikely guesses.
 _MOST_ROWS_EACH = 24
+# The last free rows do cost a little. Several replies' first guesses repay that, and one reply's last do not.
+_MOST_SHARE_EACH = 0.75
 # A warm-up goes in short steps, since a question that arrives during one must wait for its end.
 _WARMING_SHARE = 4
 # Past this depth attention is most of the work on a CPU, so a pass takes fewer rows to last no longer.
@@ -37,8 +39,9 @@ class Step:
         self.pieces: dict[Job, Piece[Any]] = {}
         decoding = [job for job in live if not job.unread_tokens]
         spare = float(min(runner.free_rows, _DECODING_ROWS[runner.device.type]))
+        most = min(_MOST_ROWS_EACH, _MOST_SHARE_EACH * runner.free_rows)
         for left, job in zip(range(len(decoding), 0, -1), decoding, strict=True):
-            rows = max(1, min(_MOST_ROWS_EACH, round(spare / left / self._row_cost(job))))
+            rows = max(1, round(min(most, spare / left) / self._row_cost(job)))
             spare -= self._add(job, rows) * self._row_cost(job)
 
         room = runner.step_tokens

@@ -63,6 +63,14 @@ def test_what_the_model_expected_even_after_a_wrong_guess_serves_the_next_reply(
     assert paths(Speculator([11, 5], NO_BOOK).tree(4, recycled)) == [(7,), (6,), (6, 9)]
 
 
+def test_what_would_have_followed_a_wrong_guess_is_guessed_after_the_right_token_and_no_later():
+    speculator = Speculator([5], NO_BOOK)
+    speculator.missed([expecting(7), expecting(8, 7)])
+    assert paths(speculator.tree(9, Recycled())) == [(7,), (8,)]
+    speculator.add(6)
+    assert paths(speculator.tree(9, Recycled())) == []
+
+
 def test_after_a_token_never_seen_the_commonest_are_guessed():
     recycled = Recycled()
     for token in [*range(100, 150), 1, 2, 1, 2, 1, 1]:

@@ -24,8 +24,6 @@ from models.messages import Segment, Vectors, positions, token_ids, window
 # From the devices' published ratios of arithmetic to bandwidth. A CPU's differ too much, and are measured.
 _GPU_FREE_ROWS = {"mps": 16, "cuda": 128}
 _TIMED_ROWS = 48
-# Arithmetic begins to show before it takes as long as fetching the weights does.
-_HIDDEN_SHARE = 0.75
 
 
 @dataclass(frozen=True)
@@ -228,7 +226,7 @@ class FusedRunner(Runner[FusedState]):
             seconds_a_layer(1, self._feed_forwards),
             seconds_a_layer(_TIMED_ROWS, self._feed_forwards[:8]),
         )
-        return max(1, round(_HIDDEN_SHARE * _TIMED_ROWS * min(1, one / many)))
+        return max(1, round(_TIMED_ROWS * min(1, one / many)))
 
     def _merge(self, lora: Path | None) -> None:
         """A LoRA is merged into a copy of the attention weights, and costs nothing after that."""
