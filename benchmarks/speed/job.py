@@ -47,7 +47,7 @@ def row(*cells: str) -> str:
 
 
 def spread(values: Sequence[float], unit: str) -> str:
-    digits = 2 if median(values) < 10 else 1
+    digits = 1 + sum(median(values) < limit for limit in (10, 0.1))
     return f"{median(values):.{digits}f} {unit} ({min(values):.{digits}f}-{max(values):.{digits}f})"
 
 

@@ -68,10 +68,11 @@ def _figures(server: Server, known: KnownQuestion, peers: list[Peer]) -> Iterato
 
 
 def _afresh(server: Server, known: KnownQuestion) -> tuple[float, Generation]:
-    """The wait, and the first prompt that the decoder was sent."""
+    """The wait, and the prompt with the evidence. The peer is spared any that sorted the message."""
     with patch.object(Engine, "submit", autospec=True, side_effect=Engine.submit) as submit:
         reply = server.ask(known.as_typed, afresh=True, max_tokens=4)
-    return reply.first_word_s, submit.call_args_list[0].args[1]
+    prompts = (call.args[1] for call in submit.call_args_list)
+    return reply.first_word_s, max(prompts, key=lambda prompt: len(_ids_of(prompt)[1]))
 
 
 def _ids_of(prompt: Generation) -> tuple[list[int], list[int]]:
