@@ -7,7 +7,6 @@ from app.assembly.core import Core
 from app.decoders.absent import AbsentDecoder
 from app.decoders.protocol import Decoder
 from app.decoders.remote.decoder import RemoteDecoder
-from app.decoders.remote.dialects.sglang import Sglang
 from app.decoders.remote.service import Service
 from app.recipes.service import Recipes
 
@@ -44,7 +43,5 @@ def _ready_for_vectors(service: Service, recipes: Recipes) -> int | None:
         return None
     from models.refrag.prompt_embedder import PromptEmbedder
 
-    embedder = PromptEmbedder(recipes.refrag_decoder)
-    if isinstance(service.dialect, Sglang):
-        service.dialect.embed_prompt = embedder.embed
-    return embedder.width
+    service.dialect.embedder = PromptEmbedder(recipes.refrag_decoder)
+    return service.dialect.embedder.width

@@ -1,4 +1,4 @@
-"""A whole prompt as vectors, for a server that cannot take tokens and vectors together."""
+"""Text and vectors as one run of vectors, for a server that cannot take them side by side as they are."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -10,7 +10,7 @@ from transformers import AutoConfig
 
 from models.chat import ChatTokenizer
 from models.hub import ModelFiles
-from models.messages import Message, Vectors
+from models.messages import Message, Part, Segment, Vectors
 from models.refrag.stem import Stem
 
 
@@ -20,13 +20,33 @@ class PromptEmbedder:
     def __init__(self, files: ModelFiles) -> None:
         self._files = files
         self._tokenizer = ChatTokenizer(files)
-        self.width: int = AutoConfig.from_pretrained(files.folder).get_text_config(decoder=True).hidden_size
+        config = AutoConfig.from_pretrained(files.folder).get_text_config(decoder=True)
+        self.width: int = config.hidden_size
+        self.model_type: str = config.model_type
+        self.multiplier: float = getattr(config, "embedding_multiplier", 1)
+        """What the model multiplies its input by. The rows that are given here have not been."""
 
-    def embed(self, prefix: Sequence[Message], turns: Sequence[Message]) -> NDArray[np.float32]:
-        """[positions, width]"""
-        segments = self._tokenizer.encode_prefix(prefix) + self._tokenizer.encode_suffix(prefix, turns)
+    def prompt(self, prefix: Sequence[Message], turns: Sequence[Message]) -> NDArray[np.float32]:
+        """In the chat template, as [positions, width]."""
+        return self._rows(
+            self._tokenizer.encode_prefix(prefix) + self._tokenizer.encode_suffix(prefix, turns)
+        )
+
+    def parts(self, parts: Sequence[Part]) -> NDArray[np.float32]:
+        """Some of one message, as [positions, width]."""
+        segments: list[Segment] = []
+        text = ""
+        for part in parts:
+            if isinstance(part, Vectors):
+                segments += [self._tokenizer.encode(text), part]
+            text = "" if isinstance(part, Vectors) else text + str(part)
+        return self._rows([*segments, self._tokenizer.encode(text)])
+
+    def _rows(self, segments: Sequence[Segment]) -> NDArray[np.float32]:
         rows = [
-            s.rows if isinstance(s, Vectors) else self._stem.states(torch.tensor(s)).numpy() for s in segments
+            s.rows if isinstance(s, Vectors) else self._stem.states(torch.tensor(s)).numpy()
+            for s in segments
+            if len(s)
         ]
         return np.concatenate(rows, dtype=np.float32)
 

@@ -7,8 +7,11 @@ import pytest
 import torch
 
 from app.decoders.protocol import Meter
+from app.decoders.remote.dialects import vllm
 from app.library.arrays import PagedVectors
-from tests import books
+from models.hub import locate
+from models.refrag.prompt_embedder import PromptEmbedder
+from tests import books, tiny_models
 from tests.decoders.model import ANSWER
 from tests.decoders.stand_ins import Anthropic, LlamaCpp, Ollama, OpenAi, Sglang, Vllm
 from tests.library.specimens import ILLUSTRATED
@@ -18,6 +21,11 @@ from tests.support import eventually, problem
 def stored_vectors(api, book):
     (starts,) = api.services.core.store.source(book["id"]).parent.glob("refrag-*/*.json")
     return torch.tensor(PagedVectors.read(starts.parent, starts.stem).rows)
+
+
+def among(rows, stored):
+    """Which of them are stored vectors, since the skeleton's tokens stand between those."""
+    return torch.cdist(rows.float(), stored.float(), p=float("inf")).amin(dim=1) < 1e-5
 
 
 @pytest.mark.parametrize("kind", [LlamaCpp, Ollama])
@@ -161,7 +169,9 @@ def test_slow_reads_raise_the_predicted_wait_and_not_the_ceiling(start, bookwarm
     )
 
 
-def test_vllm_is_sent_the_stored_vectors_and_caches_them(start, bookwarm_on, tiny):
+def test_vllm_is_sent_the_prompt_that_was_trained_on_and_caches_it(start, bookwarm_on, tiny, monkeypatch):
+    calls, messages = [], vllm.Vllm.messages
+    monkeypatch.setattr(vllm.Vllm, "messages", lambda self, call: calls.append(call) or messages(self, call))
     server = start(Vllm)
     server.takes_embeddings = True
     api = bookwarm_on(server, refrag="always", refrag_weights=tiny["model"])
@@ -169,8 +179,27 @@ def test_vllm_is_sent_the_stored_vectors_and_caches_them(start, bookwarm_on, tin
     api.warm(book)
     answer, stored = api.ask(book, books.question(4)), stored_vectors(api, book)
     assert answer["route"]["path"] == "refrag"
-    assert torch.equal(torch.cat(server.embedded_parts)[-len(stored) :], stored)
     assert answer["usage"]["cached_tokens"] > len(stored)
+
+    embedder, system = PromptEmbedder(locate(tiny["model"])), calls[-1].prefix.messages[0]
+    text, _ = server.chats[-1]["messages"][0]["content"]
+    # The server joins them with a line break.
+    read = torch.cat([torch.tensor(embedder.parts([text["text"], "\n"])).half(), server.embedded_parts[-1]])
+    assert torch.equal(read, torch.tensor(embedder.parts(system.parts)).half())
+    assert torch.equal(read[among(read, stored)], stored)
+
+
+@pytest.mark.parametrize(("architecture", "factor"), [("granite", 1), ("granitemoehybrid", 12)])
+def test_sglang_is_sent_vectors_multiplied_only_where_it_would_not_multiply_them(
+    start, bookwarm_on, tmp_path, architecture, factor
+):
+    server, model = start(Sglang), tiny_models.save_decoder(tmp_path / "model", architecture)
+    server.radix_cache = False
+    api = bookwarm_on(server, refrag="always", refrag_weights=str(model))
+    book = api.add(books.LARGE)
+    assert api.ask(book, books.question(4))["route"]["path"] == "refrag"
+    stored = stored_vectors(api, book)
+    assert among(server.embeds / factor, stored).sum() == len(stored)
 
 
 def test_sglang_takes_vectors_on_a_server_of_its_own(start, bookwarm_on, tiny):
@@ -182,9 +211,7 @@ def test_sglang_takes_vectors_on_a_server_of_its_own(start, bookwarm_on, tiny):
     assert (answer["answer"], answer["route"]["path"]) == ("".join(ANSWER), "refrag")
     assert (answer["route"]["ceiling_tokens"], api.records()[0]["model"]) == (4000, "other")
     stored = stored_vectors(api, book).float()
-    # The skeleton's tokens stand between them.
-    is_stored = torch.cdist(vectors.embeds, stored, p=float("inf")).amin(dim=1) < 1e-5
-    torch.testing.assert_close(vectors.embeds[is_stored], stored, atol=1e-5, rtol=0)
+    torch.testing.assert_close(vectors.embeds[among(vectors.embeds, stored)], stored, atol=1e-5, rtol=0)
 
     vectors.model.limit = 1200
     assert api.ask(book, books.question(4))["route"]["path"] == "retrieval"

@@ -4,13 +4,16 @@ import base64
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from app.decoders.protocol import FinishReason, Meter, Prefix, Sampling
 from app.decoders.remote.defusing import defused
 from app.decoders.remote.endpoint import Endpoint
 from app.errors import DecoderError
 from models.messages import Message, Vectors
+
+if TYPE_CHECKING:
+    from models.refrag.prompt_embedder import PromptEmbedder
 
 Json = dict[str, Any]
 
@@ -72,6 +75,8 @@ class Dialect:
     may_charge: ClassVar[bool] = True
     embeddings_cure: ClassVar[str | None] = None
     """How to make the server take vectors. None if it never does."""
+    embedder: "PromptEmbedder | None" = None
+    """Of the served model. It is set before any call that has vectors."""
     always_takes_pictures: ClassVar[bool] = False
     least_reply_tokens: ClassVar[int] = 16
     """The smallest `max_tokens` that it takes."""

@@ -1,8 +1,4 @@
-from collections.abc import Callable, Sequence
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from app.decoders.protocol import Meter
 from app.decoders.remote.dialects.base import (
@@ -16,11 +12,9 @@ from app.decoders.remote.dialects.base import (
 )
 from app.decoders.remote.dialects.vllm import TEMPLATE_OPTIONS, tokenized_length
 from app.decoders.remote.endpoint import Endpoint
-from app.errors import DecoderError
-from models.messages import Message
 
-EmbedPrompt = Callable[[Sequence[Message], Sequence[Message]], NDArray[np.floating[Any]]]
-"""A prefix's messages and the turns after it, to the decoder's whole input, [positions, hidden]."""
+# Its code for these models multiplies the embeddings of token ids, and not those that it is sent.
+_LEFT_UNMULTIPLIED = ("granitemoehybrid",)
 
 
 class Sglang(Dialect):
@@ -30,7 +24,6 @@ class Sglang(Dialect):
     least_reply_tokens = 1
     embeddings_cure = "run a second SGLang with --disable-radix-cache, and name it in BOOKWARM_REFRAG_URL"
 
-    embed_prompt: EmbedPrompt | None = None
     _streams_increments = False
 
     def recognises(self, endpoint: Endpoint) -> bool:
@@ -53,10 +46,11 @@ class Sglang(Dialect):
         """Vectors go only to the native route, and then the whole prompt must be vectors."""
         if not call.has_vectors:
             return super().request(model, call)
-        if self.embed_prompt is None:
-            raise DecoderError("SGLang needs the model's embeddings. Set BOOKWARM_REFRAG_WEIGHTS.")
+        assert self.embedder
         sampling = {"max_new_tokens": call.sampling.max_tokens, "temperature": call.sampling.temperature}
-        rows = self.embed_prompt(call.prefix.messages, call.turns)
+        rows = self.embedder.prompt(call.prefix.messages, call.turns)
+        if self.embedder.model_type in _LEFT_UNMULTIPLIED:
+            rows *= self.embedder.multiplier
         # Written in full, a half-precision number takes three times the room that it needs.
         embeds = rows.astype(np.float64).round(5).tolist()
         body = {"input_embeds": embeds, "sampling_params": sampling, "stream": True}

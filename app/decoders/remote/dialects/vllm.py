@@ -1,12 +1,17 @@
 import base64
 import io
 from functools import lru_cache
+from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from app.decoders.remote.dating import DATE_VARIABLES
 from app.decoders.remote.defusing import defused
 from app.decoders.remote.dialects.base import Call, Dialect, Json, log_prob_wishes
 from app.decoders.remote.endpoint import Endpoint
-from models.messages import Vectors
+from models.messages import Message, Part, Vectors
+
+if TYPE_CHECKING:
+    from models.refrag.prompt_embedder import PromptEmbedder
 
 TEMPLATE_OPTIONS = {"chat_template_kwargs": {"enable_thinking": False, "thinking": False, **DATE_VARIABLES}}
 
@@ -32,15 +37,20 @@ class Vllm(Dialect):
         messages = super().messages(call)
         for sent, message in zip(messages, call.prefix.messages, strict=False):
             if any(isinstance(part, Vectors) for part in message.parts):
-                sent["content"] = [
-                    {"type": "text", "text": defused(part)}
-                    if isinstance(part, str)
-                    else {"type": "prompt_embeds", "data": _serialised(part)}
-                    for part in message.parts
-                ]
-                if call.header and sent is messages[0]:
-                    sent["content"].insert(0, {"type": "text", "text": call.header})
+                sent["content"] = self._with_vectors(call.header * (sent is messages[0]), message)
         return messages
+
+    def _with_vectors(self, header: str, message: Message) -> list[Json]:
+        """vLLM puts a line break between parts, which no adapter is trained on.
+
+        So there are only two, which are cut at the last line break before the vectors.
+        """
+        assert self.embedder
+        opening = list(takewhile(lambda part: not isinstance(part, Vectors), message.parts))
+        lines, _, last_line = "".join(map(str, opening)).rpartition("\n")
+        data = _serialised(self.embedder, (last_line, *message.parts[len(opening) :]))
+        text = header + defused(lines)
+        return [{"type": "text", "text": text}] * bool(text) + [{"type": "prompt_embeds", "data": data}]
 
 
 def tokenized_length(endpoint: Endpoint, model: str, text: str) -> int | None:
@@ -50,10 +60,10 @@ def tokenized_length(endpoint: Endpoint, model: str, text: str) -> int | None:
 
 
 @lru_cache(maxsize=8)
-def _serialised(vectors: Vectors) -> str:
-    """The stored rows as they are: the server's prefix cache knows them by their bytes."""
+def _serialised(embedder: "PromptEmbedder", parts: tuple[Part, ...]) -> str:
+    """In half precision, as vectors are stored. The server's prefix cache knows them by their bytes."""
     import torch
 
     buffer = io.BytesIO()
-    torch.save(torch.tensor(vectors.rows), buffer)
+    torch.save(torch.from_numpy(embedder.parts(parts)).half(), buffer)
     return base64.b64encode(buffer.getvalue()).decode()
