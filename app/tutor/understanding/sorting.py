@@ -26,7 +26,7 @@ from app.tutor.understanding.skills import (
     replying,
     saying,
 )
-from app.tutor.verify.figures import figures_stated
+from app.tutor.verify.figures import figures, figures_stated
 
 _KINDS = (
     *("question", "request", "sheet", "feedback", "check", "calculate", "hint"),
@@ -104,13 +104,18 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
         kind == "hint" and await _is_so(WANTS_NO_ANSWER, message, prompter) is False
     ):
         kind, words = "question", words * bool(last)
-    if kind in ("question", "calculate", "request") and not query.selected and figures_stated(message):
+    if kind in ("question", "calculate", "request") and not query.selected and _sets_figures(message):
         if kind != "request" and await _is_so(WANTS_NO_ANSWER, message, prompter, bar=_PLAINLY):
             words = words if kind == "question" else ""  # A calculation's are only its method's name.
             kind = "hint"
         elif kind != "calculate" and await is_calculation(message, prompter):
             kind = "calculate"
     return of_kind(query, kind, words)
+
+
+def _sets_figures(message: str) -> bool:
+    """A lone number in words mostly counts what is asked for, as in "Describe two uses"."""
+    return bool(figures(message)) or len(figures_stated(message)) > 1
 
 
 def _asks_more_than_pages(message: str, sought: str) -> bool:
