@@ -33,22 +33,22 @@ def rows(job: Job) -> Iterator[str]:
     with served(job.pdf) as server:
         for known in others[:_EARLIER_QUESTIONS]:
             server.ask(known.as_typed)
-        peers = _best_peers(job, _afresh(server, others[0])[1])
-        runs = collected(figure for known in asked for figure in _figures(server, known, peers))
+        reader, writer = _best_peers(job, _afresh(server, others[0])[1])
+        runs = collected(figure for known in asked for figure in _figures(server, known, reader, writer))
     yield from _compared(runs)
 
 
-def _best_peers(job: Job, prompt: Generation) -> list[Peer]:
+def _best_peers(job: Job, prompt: Generation) -> tuple[Peer, Peer]:
     """The quickest to read and the quickest to write, which may be one, by a short trial."""
     prefix, suffix = _ids_of(prompt)
     peers = [Peer(gguf, job.peer_folder, flash=flash) for gguf in job.ggufs for flash in (False, True)]
     reading = {peer: peer.read(prefix, suffix[-_TRIAL_TOKENS:]) for peer in peers}
     writing = {peer: peer.write(_TRIAL_ANSWER_TOKENS, (), guesses=0) for peer in peers}
     collected((f"trial, {peer.name}", value[peer]) for value in (reading, writing) for peer in peers)
-    return list({min(peers, key=reading.__getitem__), max(peers, key=writing.__getitem__)})
+    return min(peers, key=reading.__getitem__), max(peers, key=writing.__getitem__)
 
 
-def _figures(server: Server, known: KnownQuestion, peers: list[Peer]) -> Iterator[tuple[str, float]]:
+def _figures(server: Server, known: KnownQuestion, reader: Peer, writer: Peer) -> Iterator[tuple[str, float]]:
     reply = server.ask(known.as_typed)
     yield "stored", reply.first_word_s
     yield f"stored, {'multiple choice' if known.options else 'open'}", reply.first_word_s
@@ -60,11 +60,12 @@ def _figures(server: Server, known: KnownQuestion, peers: list[Peer]) -> Iterato
         yield "ending", reply.done_at - reply.piece_times[-1]
         _type_out(server, known.as_typed)
         yield "typed", server.ask(known.as_typed, max_tokens=1).first_word_s
-    for peer in peers:
-        yield f"reads: {peer.name}", peer.read(*_ids_of(prompt))
-        for guesses in _PEER_GUESSES * explains:
-            speed = peer.write(_PEER_ANSWER_TOKENS, prompt._stop_ids, guesses)
-            yield f"writes: {peer.name}{', prompt lookup' * bool(guesses)}", speed
+    yield f"reads: {reader.name}", reader.read(*_ids_of(prompt))
+    if explains and writer is not reader:
+        writer.read(*_ids_of(prompt))
+    for guesses in _PEER_GUESSES * explains:
+        speed = writer.write(_PEER_ANSWER_TOKENS, prompt._stop_ids, guesses)
+        yield f"writes: {writer.name}{', prompt lookup' * bool(guesses)}", speed
 
 
 def _afresh(server: Server, known: KnownQuestion) -> tuple[float, Generation]:
