@@ -10,6 +10,7 @@ from typing import TypeVar
 from app.assembly.core import Core
 from app.decoders.remote.service import Service
 from app.errors import BookwarmError, BusyError, DecoderError, UnreachableError
+from app.library.language import load_classifier
 from app.runtime.status import Status
 from app.settings import Settings
 from models.catalogue import LISTED, THOROUGH
@@ -78,6 +79,7 @@ class Startup:
                 for remote in filter(None, (settings.llm, settings.refrag_llm) if self._patient else ()):
                     Service.find(replace(remote, timeout_s=0)).close()  # It would wait for one that loads.
                 self._report(_loading(settings))
+                load_classifier()
                 return open_models()
             except (BusyError, DecoderError) as error:
                 if not (self._patient and (waited or isinstance(error, BusyError | UnreachableError))):

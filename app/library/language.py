@@ -30,6 +30,11 @@ def language_of(text: str) -> str | None:
     return str(py3langid.classify(text)[0]) if _is_prose(text) else None
 
 
+def load_classifier() -> None:
+    """Or the first answer would load it, on the event loop."""
+    py3langid.classify("")
+
+
 def _is_prose(text: str) -> bool:
     encoded = text.encode()
     letters = sum(byte > 127 or chr(byte).isalpha() or byte == ord(" ") for byte in encoded)

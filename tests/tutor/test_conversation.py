@@ -6,7 +6,7 @@ from app.marking.working import Step, Working
 from app.tutor.replies import calculation, coaching
 from app.tutor.replies.check import DIAGNOSE, STATE_KEY
 from app.tutor.replies.explain import ANEW, MAKE
-from app.tutor.understanding.skills import CARRIES_ON, ON_STUDIES, WANTS_NO_ANSWER
+from app.tutor.understanding.skills import CARRIES_ON, ON_STUDIES, WANTS_FIGURE, WANTS_NO_ANSWER
 from tests.skilled import Skilled
 
 pytestmark = pytest.mark.real_models
@@ -289,6 +289,24 @@ def test_a_message_with_no_subject_of_its_own_is_answered_if_it_carries_on(ask, 
     first = ask(ROT, path="retrieval")
     answer = ask("Which should I worry about most?", first, path="retrieval")
     assert (answer["found"], answer["citations"][0]) == (True, first["citations"][0])
+
+
+@pytest.mark.parametrize(
+    ("message", "is_worked"),
+    [
+        ("Describe two causes of rot in an orchard.", False),
+        ("Give the yield of 12 trees.", True),
+        ("Give the yield of twelve trees at eleven each.", True),
+    ],
+)
+def test_one_number_in_words_does_not_make_a_question_a_sum(ask, tutor, calculator, message, is_worked):
+    tutor.confirms = {WANTS_FIGURE: True}
+    assert ("Multiply the trees" in ask(message)["answer"]) == is_worked
+
+
+def test_a_task_whose_answer_is_no_number_is_explained_and_not_worked(ask, tutor, calculator):
+    tutor.confirms = {WANTS_FIGURE: False}
+    assert ask(YIELD)["answer"] == tutor.says
 
 
 def test_a_closing_plea_is_kept_from_the_marker(ask, tutor):

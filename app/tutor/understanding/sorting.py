@@ -43,6 +43,7 @@ _SAME_QUESTION = 0.5  # a share of terms
 # A model leans to yes on one question and to no on another. These shares of yes part them best.
 _EVEN = {WANTS_NO_ANSWER: 0.33, CARRIES_ON: 0.05, WANTS_FIGURE: 0.5}
 _NOT_ON_STUDIES = 0.15
+_NO_FIGURE = 0.3
 _PLAINLY = 0.55  # To overrule the sorting takes more.
 
 
@@ -110,6 +111,8 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
             kind = "hint"
         elif kind != "calculate" and await is_calculation(message, prompter):
             kind = "calculate"
+        elif kind == "calculate" and query.follows is None and await _wants_no_figure(message, prompter):
+            kind, words = "question", ""
     return of_kind(query, kind, words)
 
 
@@ -141,6 +144,11 @@ async def is_calculation(problem: str, prompter: Prompter) -> bool:
     return bool(
         figures_stated(problem) and await _is_so(WANTS_FIGURE, _cut(problem, _MESSAGE_CHARS), prompter)
     )
+
+
+async def _wants_no_figure(message: str, prompter: Prompter) -> bool:
+    """A task such as transcribing a gene has steps and digits too. Its workings would fail, and slowly."""
+    return await _is_so(WANTS_FIGURE, message, prompter, bar=_NO_FIGURE) is False
 
 
 async def carries_on(query: ParsedQuery, prompter: Prompter) -> bool:
