@@ -29,13 +29,17 @@ torch.set_num_threads(1)
 os.environ["OMP_NUM_THREADS"] = "1"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--device", default="cpu", help="Where the tiny models run, such as cuda.")
+
+
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since many tests wait for a server."""
     return (os.cpu_count() or 1) + 1
 
 
 @pytest.fixture(scope="session")
-def tiny(tmp_path_factory):
+def tiny(tmp_path_factory, pytestconfig):
     """Settings that name the tiny models."""
     folder = tmp_path_factory.mktemp("models")
     encoder = str(tiny_models.save_encoder(folder / "encoder"))
@@ -47,7 +51,7 @@ def tiny(tmp_path_factory):
         "reranker": str(tiny_models.save_encoder(folder / "reranker", scoring=True)),
         "extractor": "off",
         "checker": "off",
-        "device": "cpu",
+        "device": pytestconfig.getoption("device"),
         "precision": "float32",
     }
 

@@ -14,7 +14,7 @@ def start(tiny, tmp_path):
     with ExitStack() as stack:
 
         def start(budget_tokens=100_000, disk_bytes=0, model=tiny["model"], precision="float32", **options):
-            runner = load_runner(locate(str(model)), torch.device("cpu"), precision)
+            runner = load_runner(locate(str(model)), torch.device(tiny["device"]), precision)
             disk = DiskTier(tmp_path / "kv", disk_bytes, runner.kv_format)
             engine = Engine(runner, runner.kv_bytes(budget_tokens), disk, **options)
             stack.callback(engine.close)

@@ -1,0 +1,1 @@
+"""The embedded engine on a GPU, against transformers on the same card."""
