@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from transformers import AutoConfig
 
 from models.chat import ChatTokenizer
+from models.engine.fused.layers import input_scale
 from models.hub import ModelFiles
 from models.messages import Message, Part, Segment, Vectors
 from models.refrag.stem import Stem
@@ -23,7 +24,7 @@ class PromptEmbedder:
         config = AutoConfig.from_pretrained(files.folder).get_text_config(decoder=True)
         self.width: int = config.hidden_size
         self.model_type: str = config.model_type
-        self.multiplier: float = getattr(config, "embedding_multiplier", 1)
+        self.multiplier = input_scale(config)
         """What the model multiplies its input by. The rows that are given here have not been."""
 
     def prompt(self, prefix: Sequence[Message], turns: Sequence[Message]) -> NDArray[np.float32]:

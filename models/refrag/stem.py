@@ -26,7 +26,7 @@ class Stem:
         use_fastest_linear(self._model)
         self.embeddings = self._model.get_input_embeddings()
         self.width: int = self.embeddings.embedding_dim
-        self.multiplies_input = input_scale(self._model) != 1
+        self.multiplies_input = input_scale(self._model.config) != 1
 
     @torch.no_grad()
     def states(self, ids: torch.Tensor) -> torch.Tensor:

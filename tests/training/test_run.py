@@ -162,7 +162,7 @@ def test_a_decoder_that_multiplies_its_input_starts_with_vectors_among_its_embed
     bench = Bench(Recipes(settings(model=model)), settings())
     chunks = chunked(bench.tokenizer.encode(books.page_text(1)), 16)
     vectors, table = bench.untrained(16, 1, chunks).project(chunks), bench.reader.model.get_input_embeddings()
-    assert input_scale(bench.reader.model) > 1
+    assert input_scale(bench.reader.model.config) > 1
     assert 0.3 < vectors.norm(dim=1).mean() / table.weight.norm(dim=1).median() < 1.5
 
 

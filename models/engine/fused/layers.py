@@ -78,9 +78,9 @@ def rotary_shift(rotary: Tensor, distance: int) -> Tensor:
     return torch.cat([cosines, -sines if distance < 0 else sines])
 
 
-def input_scale(model: Any) -> float:
+def input_scale(config: Any) -> float:
     """Of the first layer's input, whether that comes as tokens or as vectors."""
-    return float(getattr(model.config, "embedding_multiplier", 1))
+    return float(getattr(config, "embedding_multiplier", 1))
 
 
 def attention_weights(

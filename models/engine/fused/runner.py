@@ -47,7 +47,7 @@ class FusedRunner(Runner[FusedState]):
         self._table = nn.Embedding.from_pretrained(words.to(self.device, copy=True))
         release_mapped(words)
         self._feed_forwards = layers.feed_forwards(model, arithmetic)
-        self._input_scale = layers.input_scale(model)
+        self._input_scale = layers.input_scale(model.config)
         self._attention: dict[Path | None, list[layers.AttentionWeights]] = {
             None: layers.attention_weights(model, arithmetic, {})
         }
