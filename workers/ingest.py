@@ -81,11 +81,13 @@ class Ingest:
         """
         names = [name for queue in queues for name in QUEUES[queue]]
         for book in self._library.books():
-            for stage in map(book.stage, names):
-                if stage.state not in UNFINISHED and self._is_stale(stage, book):
-                    Claim(self._database, stage).take(
-                        state=StageState.PENDING, progress=0.0, attempts=0, error=None
-                    )
+            for name in names:
+                self._requeue_if_stale(book, name)
+
+    def _requeue_if_stale(self, book: Book, name: StageName) -> None:
+        stage = book.stage(name)
+        if stage.state not in UNFINISHED and self._is_stale(stage, book):
+            Claim(self._database, stage).take(state=StageState.PENDING, progress=0.0, attempts=0, error=None)
 
     def _is_stale(self, stage: Stage, book: Book) -> bool:
         if stage.state == StageState.FAILED:
@@ -193,7 +195,11 @@ class Ingest:
         stage_log.info(f"stage {state}", device=device, seconds=round(time.monotonic() - began, 2))
         if not recipe and stage.recipe == VECTORS_WANTED:
             recipe = VECTORS_WANTED  # for a worker that has the decoder
-        return claim.set(state=state, recipe=recipe, progress=1.0, finished_at=now())
+        finished = claim.set(state=state, recipe=recipe, progress=1.0, finished_at=now())
+        # A model may have come while the stage ran, and `requeue_stale` passes over one that is running.
+        if finished and (current := self._book(book.id)):
+            self._requeue_if_stale(current, stage.name)
+        return finished
 
     def _put_back(self, stage: Stage, claim: Claim, error: Exception) -> None:
         """An attempt counts only if the book may have been the cause."""

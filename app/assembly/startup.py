@@ -73,13 +73,13 @@ class Startup:
 
         A wrong key or model name is an error at first. In a server that is coming up, it may pass.
         """
+        load_classifier()
         settings, waited = self._core.settings, False
         while True:
             try:
                 for remote in filter(None, (settings.llm, settings.refrag_llm) if self._patient else ()):
                     Service.find(replace(remote, timeout_s=0)).close()  # It would wait for one that loads.
                 self._report(_loading(settings))
-                load_classifier()
                 return open_models()
             except (BusyError, DecoderError) as error:
                 if not (self._patient and (waited or isinstance(error, BusyError | UnreachableError))):

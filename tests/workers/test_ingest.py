@@ -1,5 +1,6 @@
 import io
 import shutil
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
@@ -13,6 +14,7 @@ from app.db import now
 from app.library.arrays import read_vectors, write_vectors
 from app.library.pdf.tesseract import find_engine
 from app.library.tables import StageName
+from app.recipes.counting import ESTIMATE
 from models.encoders import TextEmbedder
 from tests import books, tiny_models
 from tests.conftest import running
@@ -380,3 +382,20 @@ def test_a_password_is_kept_only_until_it_is_tried_and_the_book_can_still_be_rea
     core.library.retry(book_id, "open sesame")
     drain(core, ["cpu"])
     assert core.library.book(book_id).error is None
+
+
+def test_a_decoder_that_comes_while_tokens_are_estimated_counts_every_page(core, monkeypatch):
+    book_id, estimate = add(core), ESTIMATE.count
+
+    def estimate_until_it_comes(text):
+        core.recipes.awaited.clear()
+        return estimate(text)
+
+    monkeypatch.setattr("app.recipes.service.ESTIMATE", replace(ESTIMATE, count=estimate_until_it_comes))
+    core.recipes.awaited.add("decoder")
+    drain(core, ["cpu"])
+
+    pages = core.library.pages(book_id)
+    counted = [core.recipes.page_counter.count(page.running_text) for page in pages]
+    assert [page.tokens for page in pages] == counted
+    assert core.library.book(book_id).tokens == sum(counted)
