@@ -10,7 +10,7 @@ from torch import Tensor
 
 from benchmarks.gpu.driver import Driver
 from benchmarks.gpu.peer import Peer
-from benchmarks.speed.job import rates, row, waits
+from benchmarks.speed.job import rate_together, rates, row, waits
 from models.engine.engine import MAX_RUNNING
 from models.engine.jobs import EncodedPrefix
 from models.engine.runner import Piece
@@ -113,10 +113,9 @@ def _writing(ours: Driver, peer: Peer, learners: int, *, compiled: bool) -> str:
 
 
 def _tokens_per_s(ours: Driver, prefix: EncodedPrefix, learners: int, suffix_tokens: int) -> float:
-    """While all of them are writing."""
-    replies = ours.ask(prefix, [_ids(suffix_tokens) for _ in range(learners)], _REPLY)
-    first, last = max(each[0] for each in replies), min(each[-1] for each in replies)
-    return sum(first < at <= last for each in replies for at in each) / (last - first)
+    rate = rate_together(ours.ask(prefix, [_ids(suffix_tokens) for _ in range(learners)], _REPLY))
+    assert rate, "the engine runs this many at once"
+    return rate
 
 
 def _wait(ours: Driver, prefix: EncodedPrefix, suffix_tokens: int) -> float:

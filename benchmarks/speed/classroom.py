@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
 
 from app.evaluation.questions import KnownQuestion
-from benchmarks.speed.job import Job, collected, rates, row, spread
+from benchmarks.speed.job import Job, collected, rate_together, rates, row, spread
 from benchmarks.speed.serving import Reply, Server, served
 
 _MEMORY_BYTES = 8 << 30
@@ -46,12 +46,8 @@ def _round(server: Server, questions: Iterator[KnownQuestion]) -> Iterator[tuple
         pieces = [at for reply in replies for at in reply.piece_times]
         span_s = max(reply.done_at for reply in replies) - min(reply.asked_at for reply in replies)
         yield f"{name}, in all", len(pieces) / span_s
-        first, last = (
-            max(each.piece_times[0] for each in replies),
-            min(each.piece_times[-1] for each in replies),
-        )
-        if first < last:
-            yield name, sum(first < at <= last for at in pieces) / (last - first)
+        if rate := rate_together([reply.piece_times for reply in replies]):
+            yield name, rate
 
 
 def _together(server: Server, questions: Sequence[KnownQuestion], delays_s: Sequence[float]) -> list[Reply]:

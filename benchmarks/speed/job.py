@@ -42,6 +42,13 @@ def collected(figures: Iterable[tuple[str, float]]) -> Runs:
     return runs
 
 
+def rate_together(piece_times: Sequence[Sequence[float]]) -> float | None:
+    """Several replies' tokens a second, while all of them are writing. None if they never all are."""
+    first, last = max(each[0] for each in piece_times), min(each[-1] for each in piece_times)
+    pieces = sum(first < at <= last for each in piece_times for at in each)
+    return pieces / (last - first) if first < last else None
+
+
 def row(*cells: str) -> str:
     return f"| {' | '.join(cells)} |"
 
