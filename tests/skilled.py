@@ -74,14 +74,14 @@ class Skilled:
                 message, "other" if "?" in message or message in self.intents else "answer"
             )
 
-    async def _question_on(self, passage, prompter, *, avoid=(), easy=False, language="", taught=""):
+    async def _question_on(self, passage, prompter, *, avoid=(), unlike=(), **_):
         lines = "".join(map(str, passage)).splitlines()
         for sentence in (line[start:end] for line in lines for start, end in text.sentences(line)):
             lead, _, last = sentence.rstrip(".").rpartition(" ")
             if (
                 text.ends_sentence(sentence)
                 and lead
-                and (question := f"Which word ends “{lead} …”?") not in avoid
+                and (question := f"Which word ends “{lead} …”?") not in (*avoid, *unlike)
             ):
                 self.keys[question] = last
                 return Key(question, last, sentence)

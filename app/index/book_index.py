@@ -20,7 +20,7 @@ from app.library.rows import header_over, is_row, spelt_out
 from app.library.tables import Page, Passage
 
 _LISTING_WEIGHT = 0.2
-OPENING_PRONOUN = re.compile(
+_OPENING_PRONOUN = re.compile(
     r"\W*(that|(\w+,? ){0,3}(he|she|it|they|this|these|his|her|their|its))\b", re.IGNORECASE
 )
 
@@ -57,7 +57,7 @@ class Sentence:
     @property
     def leans_back(self) -> bool:
         """Whether it needs the sentence before it."""
-        return self.text[0].islower() or bool(OPENING_PRONOUN.match(self.text))
+        return self.text[0].islower() or bool(_OPENING_PRONOUN.match(self.text))
 
 
 @dataclass(frozen=True)

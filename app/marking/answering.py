@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from statistics import fmean
 
 from app.clean_text import one_line
 from app.decoders.skills import Prompter
@@ -19,9 +20,12 @@ async def can_answer(prompter: Prompter) -> bool:
     return await prompter.can(ANSWERING)
 
 
-async def agrees(passage: Passage, statement: str, prompter: Prompter) -> bool | None:
-    """Whether the passage bears out a learner's statement. None if the decoder is unsure."""
-    share = await prompter.share_of_yes(ANSWERING, [*passage, agreeing(one_line(statement))])
+async def agrees(
+    passage: Passage, statement: str, prompter: Prompter, *, subject: str = "", earlier: str = ""
+) -> bool | None:
+    """Whether the passage bears out a learner's statement, which follows an `earlier`. None if unsure."""
+    questions = agreeing(one_line(statement), one_line(subject), one_line(earlier))
+    share = fmean([await prompter.share_of_yes(ANSWERING, [*passage, each]) for each in questions])
     return True if share >= _AGREED else False if share <= _DENIED else None
 
 

@@ -74,6 +74,7 @@ async def question_on(
     prompter: Prompter,
     *,
     avoid: Sequence[str] = (),
+    unlike: Sequence[str] = (),
     easy: bool = False,
     language: str = "",
     taught: str = "",
@@ -82,6 +83,8 @@ async def question_on(
 
     An `easy` one asks for the passage's main idea, and any other applies, compares or calculates. If the
     learner has just been `taught` the passage, it is set on those words. The passage must still answer it.
+    It repeats no question in `avoid`, which were set on this passage, or in `unlike`, which were set on
+    others. The decoder is not shown those, since it would copy them with a word changed.
     None if no decoder is fit, or if nothing came out fair. Raises as `Decoder.generate` does.
     """
     if not await can_set(prompter):
@@ -89,7 +92,7 @@ async def question_on(
     skill, words = CHECKING if easy else APPLYING, "".join(map(str, passage))
     wordings = [[LEAD_IN, taught, "\n\n"], passage] if taught else [passage]
     try:
-        tasks = await _tasks(passage, prompter, len(avoid), easy=easy)
+        tasks = await _tasks(passage, prompter, len(avoid) + len(unlike), easy=easy)
         for shown_as, task in islice(product(wordings, tasks), _MOST_TRIES):
             request = setting("".join(map(str, shown_as)), task, avoid, language)
             said = await prompter.text(skill, [*shown_as, request], _DRAFT_TOKENS)
@@ -98,7 +101,7 @@ async def question_on(
             *stated, question, answer = fields
             idea = stated[0] if stated else f"{question} {answer}"
             draft = Key(question, answer.removesuffix("."), _quote(passage, idea, answer))
-            fault = fault_in(draft, avoid)
+            fault = fault_in(draft, [*avoid, *unlike])
             is_translated = language and main_language([f"{question} {answer}"]) != main_language([words])
             if not (is_translated or _is_grounded(draft, idea, f"{words} {taught}")):
                 fault = "it is not about the passage"

@@ -44,8 +44,15 @@ def bearing_out(question: str, reply: str) -> str:
     )
 
 
-def agreeing(statement: str) -> str:
-    return asking(f"A student wrote “{statement}” Do the excerpts agree with that, yes or no?")
+def agreeing(statement: str, subject: str, earlier: str) -> list[str]:
+    """The same question twice. A pronoun may stand for the subject, or for something just before."""
+    ask = "Do the excerpts agree with {}, yes or no?".format
+    wordings = [
+        f"{f'Writing about {subject}, a' if subject else 'A'} student said “{statement}” {ask('that')}"
+    ]
+    if earlier:
+        wordings.append(f"After “{earlier}”, a student wrote “{statement}” {ask('this last sentence')}")
+    return list(map(asking, wordings))
 
 
 def asking(question: str) -> str:

@@ -108,10 +108,10 @@ class Finder:
         query = self._query
         if query.selected:
             return self._about_selection()
-        if query.kind == "request" and query.named and not own_terms(subject_of(query.topic)):
+        if query.is_request and query.named and not own_terms(subject_of(query.topic)):
             return self._overview(query.named)
         if query.topic:
-            return self.searched(query.topic)
+            return self.searched(query.topic + f". {query.words}" * (query.kind == "feedback"))
         if query.places:
             return self._in_places() if query.has_subject else self._overview(query.places)
         if query.choice:

@@ -126,6 +126,12 @@ def test_a_decoder_that_is_absent_or_fails_its_trials_sets_nothing():
     assert author.settings == []
 
 
+def test_a_question_from_another_passage_is_neither_shown_nor_repeated():
+    author = Author({"kiln": [CRACKS]})
+    assert set_by(author, unlike=[CRACKS[0]]) is None
+    assert [CRACKS[0] in request for _, request in author.settings] == [False, False]
+
+
 def test_a_passage_that_does_not_fit_gives_no_question():
     author = Author({"kiln": [CRACKS]})
     author.info = replace(author.info, ceiling_tokens=500)

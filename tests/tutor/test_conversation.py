@@ -1,11 +1,15 @@
 """What becomes of a message once the decoder has sorted it."""
 
+import re
+from functools import partialmethod
+
 import pytest
 
 from app.marking.working import Step, Working
 from app.tutor.replies import calculation, coaching
 from app.tutor.replies.check import DIAGNOSE, STATE_KEY
-from app.tutor.replies.explain import ANEW, MAKE
+from app.tutor.replies.explain import ANEW, MAKE, SET
+from app.tutor.routing.planner import Plan
 from app.tutor.understanding.skills import CARRIES_ON, ON_STUDIES, WANTS_FIGURE, WANTS_NO_ANSWER
 from tests.skilled import Skilled
 
@@ -78,10 +82,11 @@ def test_an_answer_that_goes_round_is_stopped_unless_it_shows_code(ask, tutor, o
     assert (answer.count(SPONGE), answer[-1]) == (times, ".")
 
 
-def test_problems_that_are_alike_are_all_kept(ask, tutor):
-    tutor.intents["two problems pls"] = "request: why roots rot in clay"
+def test_problems_are_asked_for_unsolved_and_are_all_kept_though_alike(ask, tutor):
+    tutor.intents["two problems pls"] = "problems: why roots rot in clay"
     tutor.says = " ".join(f"How long does a row of {n} trees take to drain in clay?" for n in (5, 8))
     assert ask("two problems pls")["answer"] == tutor.says
+    assert (SET in tutor.requests[-1], "holds water" in tutor.requests[-1]) == (True, True)
 
 
 @pytest.fixture
@@ -89,13 +94,15 @@ def comments_on(ask, tutor, monkeypatch):
     async def can_answer(prompter):
         return True
 
-    async def agrees(passage, statement, prompter):
+    async def agrees(passage, statement, prompter, **_):
+        tutor.compared[statement] = "".join(passage)
         return None if "often" in statement else "sand" not in statement
 
     def comments_on(paragraph):
         tutor.intents[message := f"Please comment on my essay. {paragraph}"] = "feedback: roots in clay"
         return ask(message)["answer"]
 
+    tutor.compared = {}
     monkeypatch.setattr(coaching, "can_answer", can_answer)
     monkeypatch.setattr(coaching, "agrees", agrees)
     return comments_on
@@ -111,6 +118,19 @@ def test_each_sentence_of_a_paragraph_is_checked_before_the_decoder_comments(com
     [request] = tutor.requests
     assert ("dry sand" in request, "Heavy clay holds water. Roots" in request) == (True, False)
     assert (tutor.says in said, said.endswith("?")) == (True, True)
+
+
+def test_a_sentence_that_cannot_be_judged_is_shown_the_books_own(comments_on):
+    said = comments_on("Heavy clay often holds water for too long in a wet year.")
+    _, compare, *_ = filter(None, said.splitlines())
+    assert re.fullmatch(r"  Compare page 2: “.*holds water.*”", compare)
+
+
+def test_each_sentence_of_a_paragraph_is_searched_for(comments_on, tutor, monkeypatch):
+    monkeypatch.setattr(Plan, "context", partialmethod(Plan.context, most_tokens=120))
+    comments_on("Heavy clay holds water for long. Summer pruning slows the growth of roots in clay.")
+    clay, pruning = tutor.compared.values()
+    assert ("holds water" in clay, "Summer pruning slows" in pruning) == (True, True)
 
 
 def test_a_sound_paragraph_is_told_what_it_leaves_out(comments_on, tutor):
@@ -193,6 +213,8 @@ def test_a_word_is_found_and_a_plan_comes_from_the_record(ask, tutor):
         ("In which valley is Penhale's press?", False),
         ("find what Penhale built", False),
         ("where does the word Penhale turn up? my index is torn", True),
+        ("look for Penhale please. My friend swears that he saw him", True),
+        ("search for Penhale. What did he build?", False),
     ],
 )
 def test_a_message_that_asks_more_than_a_words_pages_is_answered(ask, tutor, message, is_search):

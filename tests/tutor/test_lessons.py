@@ -182,6 +182,11 @@ def test_a_quiz_keeps_its_subject_when_another_question_is_asked_for(ask, tutor)
     assert (second["task"], ask("idk", second)["citations"][0]["page"]) == ("quiz", 3)
 
 
+def test_a_wish_for_problems_during_a_quiz_gets_its_next_question(ask, tutor):
+    tutor.intents["set me another on pruning"] = "problems: pruning"
+    assert tutor.key_to(ask("set me another on pruning", ask("Quiz me"))["answer"])
+
+
 def test_a_miss_is_recorded_though_its_explanation_fails(api, ask, tutor):
     def fail(request):
         raise DecoderError("The model failed.")

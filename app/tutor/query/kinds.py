@@ -103,7 +103,7 @@ def of_kind(query: ParsedQuery, kind: Kind, words: str) -> ParsedQuery:
     if kind in ("question", "check", "hint"):
         # A claim's own words lead search to its place in the book, even if it is wrong.
         return replace(query, words=words, restated=True, topic=f"{words} {query.words}" * (kind == "check"))
-    return replace(query, topic=f"{words}. {query.words}" if kind in ("calculate", "feedback") else words)
+    return replace(query, topic=f"{words}. {query.words}" if kind == "calculate" else words)
 
 
 def _part_meant(query: ParsedQuery, words: str) -> Mention | None:

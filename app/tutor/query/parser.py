@@ -25,7 +25,7 @@ from app.tutor.query.whereabouts import Whereabouts, whereabouts
 from app.tutor.schemas import Mode, Question, Selected, Task, span_of
 
 Kind = Literal[
-    "question", "request", "sheet", "feedback", "check", "calculate", "hint",
+    "question", "request", "problems", "sheet", "feedback", "check", "calculate", "hint",
     "lesson", "quiz", "plan", "progress", "find",
     "answer", "stuck", "reveal", "next",
 ]  # fmt: skip
@@ -74,6 +74,11 @@ class ParsedQuery:
     """What to search for, if `words` would mislead: an analogy's subject, or a calculation's method."""
 
     @property
+    def is_request(self) -> bool:
+        """Whether the tutor is to make something up."""
+        return self.kind in ("request", "problems")
+
+    @property
     def asked(self) -> str:
         """In the learner's own words, less any that name a part of the book."""
         return self.question.question if self.language or self.restated or self.topic else self.words
@@ -100,7 +105,7 @@ class ParsedQuery:
         """What the next follow-up will be about."""
         if self.task != "question":
             return self.span.entry.name if self.span.entry else ""
-        if self.kind == "request" and self.topic:
+        if self.is_request and self.topic:
             return self.topic
         return self.words if self.follows is None else self.follows
 

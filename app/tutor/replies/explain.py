@@ -39,6 +39,11 @@ MAKE = (
     "Do just that, with no preamble. Build on the book's ideas and terms, make up any analogy, example or "
     "problem that I want, and take a quite different line from any before."
 )
+# Told only to make problems, a decoder solves each, even if it is asked not to.
+SET = (
+    "Write the problems that I want, numbered and with no headings. Each gives a small case and then asks "
+    "one thing, in at most three sentences. Give no solutions, and reuse no problem from before."
+)
 ANEW = " You have begun to repeat yourself, so use nothing from your earlier replies."
 UNFOLD = "Say in a few sentences what that passage says or asks, and which ideas of the book help with it."
 COMPARE = "Say what each part is about. Then say what they have in common, and how they differ."
@@ -127,14 +132,15 @@ class Explanation:
             return replace(request, words=asking(str(query.choice), JUSTIFY))
         if query.gapped:
             return replace(request, words=key + asking(query.gapped, FILL), history=())
-        if query.kind == "request":
+        if query.is_request:
             # In the learner's voice, or the decoder speaks of "the student".
             words = noting("Passage", " ".join(quote.text for quote in query.selected))
             words += noting("The subject", query.topic)
+            task = (SET if query.kind == "problems" else MAKE) + ANEW * self.has_repeated
             length = at_most(int(_MAKING_FACTOR * plan.budget.answer_words))
             return replace(
                 request,
-                words=f"{words}{query.question.question}\n\n{MAKE}{ANEW * self.has_repeated}{length}",
+                words=f"{words}{query.question.question}\n\n{task}{length}",
                 history=[(asked, _gist_of(said)) for asked, said in request.history],
                 opening="Here is something quite different." * self.has_repeated,
             )

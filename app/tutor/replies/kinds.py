@@ -80,7 +80,7 @@ class Replies:
             )
         if query.mode == "hint":
             return hint_for(query, self._search, self._checker)
-        if query.kind == "request" or _ASKS_FOR_TERMS.search(query.words):
+        if query.is_request or _ASKS_FOR_TERMS.search(query.words):
             return self._study_aid(self._answer, query)
         return self._answer(query, finder)
 
@@ -101,10 +101,10 @@ class Replies:
             return Check(Key(query, evidence))
         if query.kind == "calculate":
             return Calculation(explanation)
-        if query.kind == "request":
+        if query.is_request:
             return Unrepeated(explanation)
         if query.kind == "feedback":
-            return Coaching(explanation, self._checker)
+            return Coaching(explanation, finder, self._checker)
         if (assumed := assumed_by(query.asked)) and query.book.index.language == ENGLISH:
             sentences = evidence.packed(USUAL_EVIDENCE_TOKENS).sentences
             explanation = replace(explanation, against=self._checker.contradicting(assumed, sentences))

@@ -84,5 +84,5 @@ def _occurrences(sought: Sought, query: ParsedQuery) -> Stated | None:
     pages = ", ".join(labels[:_MOST_PAGES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
     in_body = sorted(found, key=lambda quote: quote.page not in query.book.contents.body)
     quotes = [] if query.guidance.hints_only else in_body[:_MOST_QUOTES]
-    text = f"Yes. “{sought.words}” is on page{'s' * (len(labels) > 1)} {pages}."
+    text = "Yes. " * (query.kind != "find") + f"“{sought.words}” is on page{'s' * (len(labels) > 1)} {pages}."
     return Stated(text, basis_without_keys(quotes, query))

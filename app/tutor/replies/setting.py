@@ -34,8 +34,10 @@ async def question_for(
     """If the decoder can set none that a second pass agrees with, it is on a term, or else on the `fact`."""
     easy = query.task == "lesson" or query.guidance.level == "primary"
     passage, language = quoted(context.excerpts), query.reply_language
+    # A lesson asks again on the passage that it has taught, and a quiz moves on.
+    avoid, unlike = (asked, ()) if taught else ((), asked)
     key = await question_on(
-        passage, writer.prompter, avoid=asked, easy=easy, language=language, taught=taught
+        passage, writer.prompter, avoid=avoid, unlike=unlike, easy=easy, language=language, taught=taught
     )
     if key and not query.guidance.closed_keys.given_away_by(f"{key.question} {key.answer}"):
         quote = max(

@@ -29,7 +29,7 @@ from app.tutor.understanding.skills import (
 from app.tutor.verify.figures import figures, figures_stated
 
 _KINDS = (
-    *("question", "request", "sheet", "feedback", "check", "calculate", "hint"),
+    *("question", "request", "problems", "sheet", "feedback", "check", "calculate", "hint"),
     *("lesson", "quiz", "plan", "progress", "find"),
 )
 _REPLIES = ("answer", "stuck", "hint", "reveal", "next")
@@ -96,6 +96,8 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
         return query
     if kind == "feedback" and len(message.split()) < _SHORTEST_WRITING_WORDS:
         kind = "request"
+    if kind == "problems" and query.state.quiz:
+        kind = "quiz"
     if kind == "find" and _asks_more_than_pages(message, words):
         kind, words = "question", ""
     if kind in ("plan", "progress") and await _asks_for_other_advice(message, prompter):
@@ -124,7 +126,9 @@ def _sets_figures(message: str) -> bool:
 def _asks_more_than_pages(message: str, sought: str) -> bool:
     """Asked where a thing is, a decoder thinks of its page. One that is called a word is no thing."""
     is_called_a_word = set(terms(_OF_WORDS)).intersection(terms(message)).difference(terms(sought))
-    more = own_terms(message).difference(terms(f"{sought} {_OF_SEARCHING}"))
+    said = [message[start:end] for start, end in sentences(message)]
+    asking = " ".join(each for each in said if overlap(sought, each) or is_open_question(each)) or message
+    more = own_terms(asking).difference(terms(f"{sought} {_OF_SEARCHING}"))
     return bool(more) and not is_called_a_word
 
 
