@@ -15,6 +15,7 @@ from app.tutor.understanding.skills import (
     INTENT,
     ON_STUDIES,
     REPLY,
+    WANTS_ANOTHER,
     WANTS_FIGURE,
     WANTS_NO_ANSWER,
 )
@@ -53,12 +54,13 @@ class Skilled:
             yield piece
 
     async def _can(self, skill):
-        return skill in (REPLY, INTENT, CONFIRM, ON_STUDIES, WORKING)
+        return skill in (REPLY, INTENT, CONFIRM, ON_STUDIES, WANTS_ANOTHER, WORKING)
 
     async def _confirm(self, skill, words, labels):
         """It agrees with its own sorting, unless `confirms` has the question or the skill."""
-        if skill is ON_STUDIES:
-            return {"yes": float(is_so := self.confirms.get(skill, True)), "no": float(not is_so)}
+        if skill in (ON_STUDIES, WANTS_ANOTHER):
+            is_so = self.confirms.get(skill, skill is ON_STUDIES)
+            return {"yes": float(is_so), "no": float(not is_so)}
         message, _, question = words.partition("Student: ")[2].rpartition("\n")
         kind = {WANTS_FIGURE: "calculate", WANTS_NO_ANSWER: "hint"}.get(question, "none")
         is_so = self.confirms.get(question, self.intents.get(message, "").startswith(kind))

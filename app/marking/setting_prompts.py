@@ -46,13 +46,10 @@ def bearing_out(question: str, reply: str) -> str:
 
 def agreeing(statement: str, subject: str, earlier: str) -> list[str]:
     """The same question twice. A pronoun may stand for the subject, or for something just before."""
-    ask = "Do the excerpts agree with {}, yes or no?".format
-    wordings = [
-        f"{f'Writing about {subject}, a' if subject else 'A'} student said “{statement}” {ask('that')}"
-    ]
-    if earlier:
-        wordings.append(f"After “{earlier}”, a student wrote “{statement}” {ask('this last sentence')}")
-    return list(map(asking, wordings))
+    who = f"Writing about {subject}, a student" if subject else "A student"
+    alone = f"{who} said “{statement}” Do the excerpts agree with that"
+    after = f"After “{earlier}”, a student wrote “{statement}” Do the excerpts agree with this last sentence"
+    return [asking(f"{each}, yes or no?") for each in ([alone, after] if earlier else [alone])]
 
 
 def asking(question: str) -> str:

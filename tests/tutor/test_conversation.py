@@ -89,6 +89,12 @@ def test_problems_are_asked_for_unsolved_and_are_all_kept_though_alike(ask, tuto
     assert (SET in tutor.requests[-1], "holds water" in tutor.requests[-1]) == (True, True)
 
 
+def test_a_problem_with_figures_that_ends_by_asking_is_no_claim(ask, tutor):
+    message = "A row has 12 Russet trees. What do 12 trees yield?"
+    tutor.intents[message] = "check: What do 12 Russet trees yield?"
+    assert ask(message)["marking"] is None
+
+
 @pytest.fixture
 def comments_on(ask, tutor, monkeypatch):
     async def can_answer(prompter):

@@ -11,6 +11,7 @@ from app.tutor.replies import lesson, marked, setting
 from app.tutor.replies.lesson import GOING_ON, TEACH, TEACH_AGAIN
 from app.tutor.replies.sharing import SharedRuns
 from app.tutor.schemas import Citation
+from app.tutor.understanding.skills import WANTS_ANOTHER
 from tests import books
 from tests.skilled import Skilled
 from tests.support import eventually
@@ -185,6 +186,12 @@ def test_a_quiz_keeps_its_subject_when_another_question_is_asked_for(ask, tutor)
 def test_a_wish_for_problems_during_a_quiz_gets_its_next_question(ask, tutor):
     tutor.intents["set me another on pruning"] = "problems: pruning"
     assert tutor.key_to(ask("set me another on pruning", ask("Quiz me"))["answer"])
+
+
+@pytest.mark.parametrize("wants_another", [True, False])
+def test_an_aside_in_a_quiz_may_be_a_wish_for_another_question(ask, tutor, wants_another):
+    tutor.confirms[WANTS_ANOTHER] = wants_another
+    assert (ask("anything on pruning?", ask("Quiz me"))["task"] == "quiz") == wants_another
 
 
 def test_a_miss_is_recorded_though_its_explanation_fails(api, ask, tutor):

@@ -25,7 +25,7 @@ from app.tutor.verify.claims import Claim, claims_of
 from app.tutor.verify.review import Basis
 from app.tutor.verify.sources import Sources, joined
 
-INSTEAD = "In one or two sentences, say what the book holds on this very point."
+INSTEAD = "The book does not bear that out. In two sentences, say what it holds on this point."
 FURTHER = "In one sentence, tell me an important thing that the book says on this, and I do not."
 _REMARKS = {
     True: "The book agrees.",
@@ -71,9 +71,10 @@ class Coaching(Unforeseen):
             read += own.sentences
             if verdict is False:
                 has_faults = True
-                yield f"\n  {await self._comment(claim.alone, INSTEAD, own, writer, 'The book says that')}\n"
+                said = await self._comment(claim.alone, INSTEAD, own, writer, "Instead, the book says that")
+                yield f"\n  {said}\n"
             elif verdict is None and nearest:  # A decoder that is unsure would only echo the learner.
-                quote = max(nearest, key=lambda each: overlap(claim.alone, each.text))
+                quote = max(nearest, key=lambda each: overlap(f"{query.topic} {claim.alone}", each.text))
                 compare = await in_their_language(f"Compare page {quote.label}:", query, writer)
                 remarks.append(f"{one_line(compare)} “{one_line(quote.text)}”")
                 yield f"\n  {remarks[-1]}\n"

@@ -141,7 +141,7 @@ class Explanation:
             return replace(
                 request,
                 words=f"{words}{query.question.question}\n\n{task}{length}",
-                history=[(asked, _gist_of(said)) for asked, said in request.history],
+                history=[(asked, _gist_of(said, query)) for asked, said in request.history],
                 opening="Here is something quite different." * self.has_repeated,
             )
         length = at_most(plan.budget.answer_words)
@@ -162,9 +162,10 @@ def _has_looped(said: str) -> bool:
     return " ".join(words[-_LOOP_WORDS:]) in " ".join(words[:-_LOOP_WORDS])
 
 
-def _gist_of(reply: str) -> str:
-    """Asked for another analogy, a decoder copies the last with new nouns. A list may be referred to."""
-    return reply if reply.count("\n") > _MOST_PROSE_BREAKS else f"{reply[:_GIST_CHARS]}…"
+def _gist_of(reply: str, query: ParsedQuery) -> str:
+    """Asked for more, a decoder copies the last with new nouns. Other requests may refer to a list."""
+    is_needed = reply.count("\n") > _MOST_PROSE_BREAKS and query.kind != "problems"
+    return reply if is_needed else f"{reply[:_GIST_CHARS]}…"
 
 
 def for_learner(query: ParsedQuery, *, in_english: bool = False) -> str:

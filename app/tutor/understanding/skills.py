@@ -305,3 +305,28 @@ ON_STUDIES = Skill(
         (saying("Our roof is leaking. What should we do?"), "no"),
     ),
 )
+
+# Among six kinds of reply, a decoder takes most wordings of this wish for a new request.
+WANTS_ANOTHER = Skill(
+    "A tutor is giving a quiz. Say yes if the student wants to be asked a new question in place of this one. "
+    "Say no if they answer, want help with this one, or want something explained.",
+    tuple(
+        (replying(asked, message), said)
+        for asked, message, said in (
+            (_DELTA, "nah, not keen on rivers. what other ones are there", "yes"),
+            (_DELTA, "wait, what does sediment mean?", "no"),
+            (_TEMPO, "could I have an extra one, on rhythm this time?", "yes"),
+            (_TEMPO, "say that again in other words", "no"),
+            (_PRICE, "that's baby stuff, make it tougher", "yes"),
+            (_PRICE, "one more nudge please", "no"),
+            (_DELTA, "it runs into another river", "no"),
+            (_TEMPO, "We never did this. Anything different?", "yes"),
+            (_PRICE, "never mind that, explain inflation to me", "no"),
+            (_DELTA, "Hmm. Put it aside and let me have a go at some other topic.", "yes"),
+        )
+    ),
+    (
+        (replying("What is the capital of Peru?", "Let's leave this one and try a different one."), "yes"),
+        (replying("What is the capital of Peru?", "How do glaciers move?"), "no"),
+    ),
+)

@@ -1,5 +1,6 @@
 """Sort a message into the kinds that the tutor treats differently, and make a follow-up stand alone."""
 
+import re
 from contextlib import aclosing, suppress
 from typing import cast
 
@@ -20,6 +21,7 @@ from app.tutor.understanding.skills import (
     INTENT,
     ON_STUDIES,
     REPLY,
+    WANTS_ANOTHER,
     WANTS_FIGURE,
     WANTS_NO_ANSWER,
     confirming,
@@ -44,6 +46,7 @@ _SAME_QUESTION = 0.5  # a share of terms
 _EVEN = {WANTS_NO_ANSWER: 0.33, CARRIES_ON: 0.05, WANTS_FIGURE: 0.5}
 _NOT_ON_STUDIES = 0.15
 _NO_FIGURE = 0.3
+_ANOTHER = 0.35
 _PLAINLY = 0.55  # To overrule the sorting takes more.
 
 
@@ -61,11 +64,12 @@ async def as_answered(query: ParsedQuery, prompter: Prompter) -> ParsedQuery | N
     if question.question.strip(".! ").casefold() in ("next", "continue"):
         return as_reply(query, "next")
     kind, message = _guessed(query), _cut(question.question, _MESSAGE_CHARS)
+    words = replying(_cut(problem.prompt, _ASKED_CHARS) if problem else GO_ON, message)
     if await prompter.can(REPLY):
         with suppress(PromptTooLongError):
-            kind = await prompter.word(
-                REPLY, replying(_cut(problem.prompt, _ASKED_CHARS) if problem else GO_ON, message)
-            )
+            kind = await prompter.word(REPLY, words)
+    if state.quiz and kind in ("other", "hint"):
+        kind = "next" if (await _share_of_yes(WANTS_ANOTHER, words, prompter) or 0) > _ANOTHER else kind
     if not (kind == "next" or (problem and kind in _REPLIES)):
         return None
     # On the tutor's own question, not to know is a miss, and to ask for a hint is not.
@@ -135,7 +139,7 @@ def _asks_more_than_pages(message: str, sought: str) -> bool:
 def _ends_by_asking(message: str, behind_it: str) -> bool:
     """Whether it puts the very question that it was taken to answer, and so has only told its own case."""
     closing = next((message[start:end] for start, end in reversed(sentences(message))), "")
-    return is_open_question(closing) and overlap(closing, behind_it) >= _SAME_QUESTION
+    return is_open_question(re.sub(r"\d", "", closing)) and overlap(closing, behind_it) >= _SAME_QUESTION
 
 
 async def _asks_for_other_advice(message: str, prompter: Prompter) -> bool:
