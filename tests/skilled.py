@@ -70,7 +70,8 @@ class Skilled:
         self.sorted.append(words)
         message = words.rpartition("Student: ")[2]
         if skill is INTENT:
-            yield f"Wants this{ARROW}" + self.intents.get(message, f"question: {message}")
+            intent = self.intents.get(message, f"question: {message}")
+            yield intent if ARROW in intent else f"Wants this{ARROW}{intent}"
         else:
             yield self.replies.get(
                 message, "other" if "?" in message or message in self.intents else "answer"

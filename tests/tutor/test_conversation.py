@@ -10,7 +10,13 @@ from app.tutor.replies import calculation, coaching
 from app.tutor.replies.check import DIAGNOSE, STATE_KEY
 from app.tutor.replies.explain import ANEW, MAKE, SET
 from app.tutor.routing.planner import Plan
-from app.tutor.understanding.skills import CARRIES_ON, ON_STUDIES, WANTS_FIGURE, WANTS_NO_ANSWER
+from app.tutor.understanding.skills import (
+    CARRIES_ON,
+    ON_STUDIES,
+    WANTS_FIGURE,
+    WANTS_NO_ANSWER,
+    WANTS_SOLUTIONS,
+)
 from tests.skilled import Skilled
 
 pytestmark = pytest.mark.real_models
@@ -83,10 +89,13 @@ def test_an_answer_that_goes_round_is_stopped_unless_it_shows_code(ask, tutor, o
 
 
 def test_problems_are_asked_for_unsolved_and_are_all_kept_though_alike(ask, tutor):
-    tutor.intents["two problems pls"] = "problems: why roots rot in clay"
+    tutor.intents["two problems pls"] = "Wants some problems -> request: why roots rot in clay"
     tutor.says = " ".join(f"How long does a row of {n} trees take to drain in clay?" for n in (5, 8))
     assert ask("two problems pls")["answer"] == tutor.says
     assert (SET in tutor.requests[-1], "holds water" in tutor.requests[-1]) == (True, True)
+    tutor.confirms[WANTS_SOLUTIONS] = True
+    ask("two problems pls")
+    assert MAKE in tutor.requests[-1]
 
 
 def test_a_problem_with_figures_that_ends_by_asking_is_no_claim(ask, tutor):

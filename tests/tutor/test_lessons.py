@@ -184,7 +184,7 @@ def test_a_quiz_keeps_its_subject_when_another_question_is_asked_for(ask, tutor)
 
 
 def test_a_wish_for_problems_during_a_quiz_gets_its_next_question(ask, tutor):
-    tutor.intents["set me another on pruning"] = "problems: pruning"
+    tutor.intents["set me another on pruning"] = "Wants a problem -> request: pruning"
     assert tutor.key_to(ask("set me another on pruning", ask("Quiz me"))["answer"])
 
 

@@ -120,7 +120,7 @@ _SORTED = (
     (
         saying("set me four problems on interest rates for tonight"),
         "some problems",
-        "problems: interest rates",
+        "request: interest rates",
     ),
     (saying("which parts am I weak on so far?"), "their own results", "progress"),
     (
@@ -207,10 +207,9 @@ _SORTED = (
     (
         saying("two more, but tougher", "interest rates", "1. A loan of 900 costs 5% a year. What is owed?"),
         "some problems",
-        "problems: interest rates",
+        "request: interest rates",
     ),
     (saying("whats on for today"), "advice on revising", "plan"),
-    (saying("a few sums on map scales, each one solved for me"), "worked examples", "request: map scales"),
     (saying("that one's weak. got a better example?", *_TAX), "another example", "request: tariffs"),
 )
 
@@ -218,9 +217,8 @@ INTENT = Skill(
     "Sort a student's message to the tutor of their textbook. Never answer it. Say what they want, and then "
     "give its kind with what is listed here.\n"
     "question: a fact or an explanation, on any subject. Give the question so that it stands alone\n"
-    "request: an analogy, examples, solutions, a simpler version or a counter-argument. Give only "
+    "request: an analogy, examples, problems, a simpler version or a counter-argument. Give only "
     "its subject matter\n"
-    "problems: exercises for them to do. Give only their subject matter\n"
     "sheet: a sheet of formulas or key terms. Give the part or topic\n"
     "feedback: comments on their own paragraph. Give its subject matter\n"
     "check: they state an answer of their own, to have it marked. Give the what, how or why question "
@@ -245,6 +243,7 @@ INTENT = Skill(
 
 WANTS_FIGURE = "Is the answer to this a number that has to be worked out?"
 CARRIES_ON = "Is the student still talking about the same thing, and not about a new subject?"
+WANTS_SOLUTIONS = "Does the student ask to be shown solutions or answers?"
 WANTS_NO_ANSWER = "Does the student ask for only a hint, or say not to give the answer?"
 
 

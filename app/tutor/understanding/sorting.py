@@ -24,6 +24,7 @@ from app.tutor.understanding.skills import (
     WANTS_ANOTHER,
     WANTS_FIGURE,
     WANTS_NO_ANSWER,
+    WANTS_SOLUTIONS,
     confirming,
     replying,
     saying,
@@ -31,10 +32,11 @@ from app.tutor.understanding.skills import (
 from app.tutor.verify.figures import figures, figures_stated
 
 _KINDS = (
-    *("question", "request", "problems", "sheet", "feedback", "check", "calculate", "hint"),
+    *("question", "request", "sheet", "feedback", "check", "calculate", "hint"),
     *("lesson", "quiz", "plan", "progress", "find"),
 )
 _REPLIES = ("answer", "stuck", "hint", "reveal", "next")
+_OF_PROBLEMS = "problems exercises questions"
 _OF_WORDS = "word phrase"
 _OF_SEARCHING = "find search look locate name term page place book text mention appear occur use every"
 _INTENT_TOKENS = 96
@@ -43,7 +45,7 @@ _LONGEST_GUESS_TERMS = 3
 _SHORTEST_WRITING_WORDS = 15
 _SAME_QUESTION = 0.5  # a share of terms
 # A model leans to yes on one question and to no on another. These shares of yes part them best.
-_EVEN = {WANTS_NO_ANSWER: 0.33, CARRIES_ON: 0.05, WANTS_FIGURE: 0.5}
+_EVEN = {WANTS_NO_ANSWER: 0.33, CARRIES_ON: 0.05, WANTS_FIGURE: 0.5, WANTS_SOLUTIONS: 0.6}
 _NOT_ON_STUDIES = 0.15
 _NO_FIGURE = 0.3
 _ANOTHER = 0.35
@@ -99,6 +101,8 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
     if kind is None:
         return query
     if kind == "feedback" and len(message.split()) < _SHORTEST_WRITING_WORDS:
+        kind = "request"
+    if kind == "problems" and await _is_so(WANTS_SOLUTIONS, message, prompter):
         kind = "request"
     if kind == "problems" and query.state.quiz:
         kind = "quiz"
@@ -192,8 +196,10 @@ async def _intent(words: str, prompter: Prompter, enough: tuple[str, ...]) -> tu
                 said = (said + piece).lstrip()
                 if said.partition(ARROW)[2].casefold().rstrip(": ") in enough or "\n" in said:
                     break
-    kind, _, rest = said.partition("\n")[0].partition(ARROW)[2].partition(":")
-    kind = kind.strip().casefold()
+    wanted, _, sorting = said.partition("\n")[0].partition(ARROW)
+    kind, _, rest = sorting.partition(":")
+    if (kind := kind.strip().casefold()) == "request" and overlap(_OF_PROBLEMS, wanted):
+        return "problems", rest.strip()
     return cast(Kind, kind) if kind in _KINDS else None, rest.strip()
 
 
