@@ -179,6 +179,11 @@ def test_a_slip_in_the_learners_sum_or_the_decoders_is_caught(ask, tutor, calcul
     assert [(each["holds"], each["value"]) for each in ask(ROT)["equations"]] == [(False, "17")]
 
 
+def test_a_hints_key_is_the_calculators_though_it_may_be_no_number(ask, tutor, calculator):
+    tutor.confirms[WANTS_FIGURE] = False
+    assert "Multiply the trees" in ask(YIELD, mode="hint")["answer"]
+
+
 def test_hints_on_a_calculation_give_its_method_and_never_its_result(ask, tutor, calculator):
     tutor.says = "Count the trees first. That makes 132."
     hints = [ask(YIELD, mode="hint")]

@@ -121,7 +121,7 @@ async def understood(query: ParsedQuery, prompter: Prompter) -> ParsedQuery:
             kind = "hint"
         elif kind != "calculate" and await is_calculation(message, prompter):
             kind = "calculate"
-        elif kind == "calculate" and query.follows is None and await _wants_no_figure(message, prompter):
+        elif kind == "calculate" and await _needs_no_working(query, message, prompter):
             kind, words = "question", ""
     return of_kind(query, kind, words)
 
@@ -158,8 +158,13 @@ async def is_calculation(problem: str, prompter: Prompter) -> bool:
     )
 
 
-async def _wants_no_figure(message: str, prompter: Prompter) -> bool:
-    """A task such as transcribing a gene has steps and digits too. Its workings would fail, and slowly."""
+async def _needs_no_working(query: ParsedQuery, message: str, prompter: Prompter) -> bool:
+    """A task such as transcribing a gene has steps and digits too. Its workings would fail, and slowly.
+
+    Hints try them all the same: the calculator slices strings too, and attempts are marked against its key.
+    """
+    if query.follows is not None or query.mode == "hint":
+        return False
     return await _is_so(WANTS_FIGURE, message, prompter, bar=_NO_FIGURE) is False
 
 
